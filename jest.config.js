@@ -1,0 +1,23 @@
+const swc = {
+  swcrc: false,
+  module: { type: 'es6' },
+  jsc: {
+    target: 'es2024',
+    parser: { syntax: 'typescript', decorators: true },
+    transform: { legacyDecorator: true, decoratorMetadata: true, useDefineForClassFields: false },
+  },
+};
+
+/** @type {import('jest').Config} */
+export default {
+  testEnvironment: 'node',
+  testMatch: ['**/*.spec.ts'],
+  testTimeout: 120_000,
+  extensionsToTreatAsEsm: ['.ts'],
+  modulePathIgnorePatterns: ['<rootDir>/.cache', '<rootDir>/.nx', '/dist/package.json', '/\\.venv/'],
+  moduleNameMapper: {
+    '^@greenroom/testing$': '<rootDir>/tools/testing/src/index.ts',
+    '^@greenroom/(.*)$': ['<rootDir>/libs/$1/src/index.ts', '<rootDir>/services/$1/src/index.ts'],
+  },
+  transform: { '^.+\\.ts$': ['@swc/jest', swc] },
+};

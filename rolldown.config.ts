@@ -1,0 +1,14 @@
+import { defineConfig } from 'rolldown';
+
+// Nest names these optional packages, and Greenroom uses none of them.
+const unusedByNest =
+  /^(@nestjs\/(websockets|platform-express)|@fastify\/(view|multipart)|@grpc\/|kafkajs|mqtt|ioredis|amqplib|amqp-connection-manager)/;
+
+export default defineConfig({
+  input: { main: 'apps/cli/src/main.ts' },
+  platform: 'node',
+  tsconfig: 'tsconfig.base.json',
+  external: [unusedByNest],
+  logLevel: 'warn',
+  output: { dir: 'dist/cli', format: 'esm', cleanDir: true, keepNames: true },
+});

@@ -1,0 +1,23 @@
+import type { Handoff, JsonObject } from '@greenroom/documents';
+import type { Fault } from '../records/fault.ts';
+import type { ConversationKey } from '../records/run.ts';
+import type { EndReason, ToolCall, Visibility } from '../records/transcript.ts';
+import type { Tokens, Usage } from '../records/usage.ts';
+import type * as generated from '../generated/greenroom/v1/attempt_pb.ts';
+import type { EventsOf } from './events-of.ts';
+
+export type AttemptEvents = EventsOf<
+  typeof generated,
+  {
+    conversation: ConversationKey;
+    visibility: Visibility;
+    status: 'scripted' | 'continue' | 'done' | 'gave_up';
+    tokens?: Tokens;
+    native?: JsonObject;
+    call: ToolCall;
+    handoff: Handoff;
+    endReason: EndReason;
+    fault?: Fault;
+    usage: Usage;
+  }
+>;

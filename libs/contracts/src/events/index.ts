@@ -1,0 +1,32 @@
+import type { Envelope } from '../generated/greenroom/v1/envelope_pb.ts';
+import type { AttemptEvents } from './attempt.ts';
+import type { CatalogEvents } from './catalog.ts';
+import type { EvaluationEvents } from './evaluation.ts';
+import type { OperationsEvents } from './operations.ts';
+import type { PlanEvents } from './plan.ts';
+import type { RunEvents } from './run.ts';
+import type { TenantEvents } from './tenant.ts';
+
+export type EventData = AttemptEvents &
+  CatalogEvents &
+  EvaluationEvents &
+  OperationsEvents &
+  PlanEvents &
+  RunEvents &
+  TenantEvents;
+export type EventType = keyof EventData;
+
+/** An event that is yet to be appended. */
+export type NewEvent<T extends EventType = EventType> = { [Type in T]: { type: Type; data: EventData[Type] } }[T];
+
+export type StoredEvent<T extends EventType = EventType> = NewEvent<T> &
+  Omit<Envelope, '$typeName' | '$unknown' | 'type' | 'data'> & {
+    /** The envelope exactly as it is stored and hashed. */
+    line: string;
+  };
+
+export type AttemptEventType = keyof AttemptEvents;
+export type CatalogEventType = keyof CatalogEvents;
+export type EvaluationEventType = keyof EvaluationEvents;
+export type RunEventType = keyof RunEvents;
+export type TenantEventType = keyof TenantEvents;

@@ -1,0 +1,11 @@
+export type * from './events/index.ts';
+export * from './page.ts';
+export * from './records/fault.ts';
+export * from './records/run.ts';
+export * from './records/transcript.ts';
+export * from './records/usage.ts';
+export * from './records/verdict.ts';
+export * from './requests/catalog.ts';
+export * from './requests/request.ts';
+export * from './streams.ts';
+export * from './subscriptions.ts';

@@ -1,0 +1,28 @@
+import { Nested, Text, Whole, type DocumentClass } from '@greenroom/documents';
+
+export const DEFAULT_PAGE_SIZE = 50;
+
+export class PageQuery {
+  @Text({ optional: true, about: "The previous page's `next`." })
+  cursor?: string;
+
+  @Whole({ optional: true, min: 1, max: 1000, about: `Default: ${DEFAULT_PAGE_SIZE}.` })
+  limit?: number;
+}
+
+export interface Page<T> {
+  items: T[];
+  next?: string;
+}
+
+/** A base for the class that describes a page: `class RunPage extends PageOf(Run) {}`. */
+export function PageOf<T extends object>(item: DocumentClass<T>): DocumentClass<Page<T>> {
+  class Paged {
+    @Nested(() => item, { list: true })
+    items!: T[];
+
+    @Text({ optional: true, about: 'The cursor of the next page, when there is one.' })
+    next?: string;
+  }
+  return Paged;
+}

@@ -1,0 +1,123 @@
+import { Agent, CHANNELS, Mapping, Models, Nested, OneOf, Text, Whole, type Channel } from '@greenroom/documents';
+
+export const STYLES = ['calm', 'frustrated', 'confused', 'hurried'] as const;
+export type Style = (typeof STYLES)[number];
+
+/** The last event of a stream, which vouches for all before it. */
+export class Head {
+  @Whole()
+  version!: number;
+
+  @Text()
+  hash!: string;
+}
+
+export class Seal {
+  @Nested(() => Head)
+  attempt!: Head;
+
+  @Nested(() => Head)
+  evaluation!: Head;
+}
+
+export class Counts {
+  @Whole()
+  passed!: number;
+
+  @Whole()
+  failed!: number;
+
+  @Whole()
+  unresolved!: number;
+}
+
+/** An agent as it was when a run took it. Its keys are references to secrets. */
+export class AgentVersion {
+  @Text()
+  agentId!: string;
+
+  @Whole({ optional: true, about: 'The published version. Absent for the draft.' })
+  number?: number;
+
+  @Nested(() => Agent)
+  agent!: Agent;
+}
+
+/** Everything that is fixed when a run starts. */
+export class RunDefinition {
+  @Text()
+  suiteId!: string;
+
+  @Text()
+  suiteName!: string;
+
+  @Whole({ about: "Its place among the suite's runs, from 1." })
+  number!: number;
+
+  @Text()
+  planId!: string;
+
+  @Nested(() => Head)
+  plan!: Head;
+
+  @Nested(() => AgentVersion, { list: true, about: 'One; in a comparison, the baseline and then the candidate.' })
+  versions!: AgentVersion[];
+
+  @Nested(() => Models)
+  models!: Models;
+
+  @OneOf(STYLES, { list: true })
+  styles!: Style[];
+
+  @Whole()
+  repetitions!: number;
+
+  @Whole()
+  concurrency!: number;
+
+  @Whole({ about: 'How many conversations the run holds.' })
+  total!: number;
+
+  @Mapping()
+  labels!: Record<string, string>;
+}
+
+/** Which conversation of a run this is. */
+export class ConversationKey {
+  @Whole({ about: 'Its place in the run, from 0.' })
+  index!: number;
+
+  @Whole({ about: "Its scenario's place in the plan, from 0." })
+  scenarioIndex!: number;
+
+  @Text()
+  scenarioId!: string;
+
+  @Text()
+  scenarioName!: string;
+
+  @OneOf(STYLES)
+  style!: Style;
+
+  @OneOf(CHANNELS)
+  channel!: Channel;
+
+  @Whole({ about: 'From 1.' })
+  repetition!: number;
+
+  @Whole({ about: "Its agent's place in the run's versions, from 0." })
+  side!: number;
+}
+
+export const STOP_REASONS = ['cancelled', 'budget', 'fault'] as const;
+
+export class RunStop {
+  @OneOf(STOP_REASONS)
+  reason!: (typeof STOP_REASONS)[number];
+
+  @Text()
+  message!: string;
+}
+
+export const TRIGGERS = ['first', 'recovery', 'request'] as const;
+export type Trigger = (typeof TRIGGERS)[number];

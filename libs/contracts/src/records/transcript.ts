@@ -1,0 +1,104 @@
+import {
+  Anything,
+  Flag,
+  HANDOFFS,
+  Mapping,
+  Nested,
+  OneOf,
+  Text,
+  Whole,
+  type Handoff,
+  type Json,
+  type JsonObject,
+} from '@greenroom/documents';
+
+export const END_REASONS = [
+  'customer_done',
+  'customer_gave_up',
+  'script_ended',
+  'agent_ended',
+  'takeover',
+  'max_turns',
+  'repetition',
+  'interrupted',
+] as const;
+export type EndReason = (typeof END_REASONS)[number];
+
+export const RESPONSE_ORIGINS = [
+  'saved',
+  /** Rendered by a model from the scenario's description. */
+  'described',
+  /** Generic, because the scenario saves none for the tool. */
+  'simulated',
+  /** A route, handoff or knowledge search, which behaves as it really does. */
+  'native',
+  /** The agent ran the tool itself and reported it. */
+  'observed',
+  /** An error, because no saved response matched. */
+  'unmatched',
+  /** An error, because the tool is unknown or the arguments are not a JSON object. */
+  'invalid',
+] as const;
+
+export class ToolCall {
+  @Text()
+  id!: string;
+
+  @Text()
+  name!: string;
+
+  @Mapping({ optional: true, about: 'Absent when the arguments were not a JSON object.' })
+  input?: JsonObject;
+
+  @Text({ optional: true, about: 'The arguments as sent, when they were not a JSON object.' })
+  rawInput?: string;
+
+  @Anything({ optional: true })
+  output?: Json;
+
+  @Text({ optional: true })
+  error?: string;
+
+  @OneOf(RESPONSE_ORIGINS)
+  origin!: (typeof RESPONSE_ORIGINS)[number];
+}
+
+/** What Greenroom could see of the agent's doings. A check on anything else is unresolved. */
+export class Visibility {
+  @Flag()
+  tools!: boolean;
+
+  @Flag()
+  routing!: boolean;
+
+  @Flag()
+  handoffs!: boolean;
+}
+
+export const STEP_ROLES = ['customer', 'agent', 'tool', 'route', 'handoff', 'knowledge'] as const;
+
+export class Step {
+  @Whole({ about: "The version of its event in the attempt's stream." })
+  step!: number;
+
+  @Whole()
+  turn!: number;
+
+  @OneOf(STEP_ROLES)
+  role!: (typeof STEP_ROLES)[number];
+
+  @Text({ about: 'What was said or looked up; for a tool or route, its name.' })
+  text!: string;
+
+  @Whole({ optional: true })
+  latencyMs?: number;
+
+  @Nested(() => ToolCall, { optional: true })
+  call?: ToolCall;
+
+  @OneOf(HANDOFFS, { optional: true })
+  handoff?: Handoff;
+
+  @Text({ optional: true, about: 'The knowledge source.' })
+  source?: string;
+}

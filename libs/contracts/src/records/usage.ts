@@ -1,0 +1,39 @@
+import { Nested, Whole } from '@greenroom/documents';
+
+export class Tokens {
+  @Whole({ about: 'Requests sent, retries included.' })
+  calls!: number;
+
+  @Whole()
+  input!: number;
+
+  @Whole()
+  output!: number;
+}
+
+export const ROLES = ['customer', 'agent', 'judge', 'tools'] as const;
+export type Role = (typeof ROLES)[number];
+
+export class Usage {
+  @Nested(() => Tokens, { optional: true })
+  customer?: Tokens;
+
+  @Nested(() => Tokens, { optional: true })
+  agent?: Tokens;
+
+  @Nested(() => Tokens, { optional: true })
+  judge?: Tokens;
+
+  @Nested(() => Tokens, { optional: true })
+  tools?: Tokens;
+}
+
+export function addTokens(a: Tokens | undefined, b: Tokens): Tokens {
+  return a ? { calls: a.calls + b.calls, input: a.input + b.input, output: a.output + b.output } : b;
+}
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  const sum = { ...a };
+  for (const role of ROLES) if (b[role]) sum[role] = addTokens(a[role], b[role]);
+  return sum;
+}

@@ -1,0 +1,38 @@
+import { randomBytes } from 'node:crypto';
+
+export interface Stream {
+  tenant: string;
+  /** `kind/id` */
+  stream: string;
+}
+
+const named =
+  (kind: string) =>
+  (tenant: string, id: string): Stream => ({ tenant, stream: `${kind}/${id}` });
+
+export const tenantStream = (tenant: string): Stream => named('tenant')(tenant, tenant);
+export const agentStream = named('agent');
+export const suiteStream = named('suite');
+export const pointStream = named('point');
+export const planStream = named('plan');
+export const runStream = named('run');
+export const runNumbersStream = named('run-numbers');
+export const attemptStream = named('attempt');
+export const evaluationStream = named('evaluation');
+export const parkedStream = named('parked');
+
+export const idOf = ({ stream }: Stream): string => stream.slice(stream.indexOf('/') + 1);
+
+/** An id that sorts by the time of its making. */
+export const newId = (): string => Date.now().toString(36).padStart(9, '0') + randomBytes(5).toString('hex');
+
+/** An attempt's id follows from its place, so that scheduling it twice can never start it twice. */
+export const attemptId = (runId: string, index: number, number: number): string => `${runId}.${index}.${number}`;
+
+export function parseAttemptId(id: string): { runId: string; index: number; number: number } {
+  const [runId = '', index, number] = id.split('.');
+  return { runId, index: Number(index), number: Number(number) };
+}
+
+/** The run that a run, attempt or evaluation stream belongs to. */
+export const runIdOf = (stream: Stream): string => parseAttemptId(idOf(stream)).runId;

@@ -1,0 +1,54 @@
+import { Criterion, type PlannedCriterion } from './criterion.ts';
+import { Mapping, Nested, OneOf, Text, Whole, type JsonObject } from './fields.ts';
+import type { ToolRule } from './tool-response.ts';
+
+export const CHANNELS = ['chat', 'email', 'voice'] as const;
+export type Channel = (typeof CHANNELS)[number];
+
+export class Scenario {
+  @Text({ optional: true, about: 'Default: made from the name.' })
+  id?: string;
+
+  @Text()
+  name!: string;
+
+  @Text({ optional: true })
+  group?: string;
+
+  @Text({ optional: true, about: 'Who the customer is.' })
+  persona?: string;
+
+  @Text({ optional: true, about: 'What the customer wants, and when they are satisfied.' })
+  objective?: string;
+
+  @Mapping({ optional: true, about: 'What the customer knows, and reveals when asked.' })
+  facts?: JsonObject;
+
+  @Mapping({ optional: true, about: 'Sent to the agent on every turn, such as an account id or locale.' })
+  context?: JsonObject;
+
+  @Whole({ optional: true, min: 1, max: 500, about: "A turn is a customer message and the agent's answer." })
+  maxTurns?: number;
+
+  @OneOf(CHANNELS, { optional: true, list: true, about: 'One conversation each. Default: chat.' })
+  channels?: Channel[];
+
+  @Text({ optional: true, list: true, about: "The customer's first messages; with no objective, all of them." })
+  script?: string[];
+
+  @Mapping({ optional: true, about: "Each tool's rules, by the tool's name." })
+  toolResponses?: Record<string, ToolRule[]>;
+
+  @Nested(() => Criterion, { optional: true, list: true })
+  criteria?: Criterion[];
+}
+
+/** A scenario as a plan holds it: defaults filled in, and its shared criteria ahead of its own. */
+export type PlannedScenario = Omit<Scenario, 'criteria'> & {
+  id: string;
+  maxTurns: number;
+  channels: Channel[];
+  criteria: PlannedCriterion[];
+};
+
+export const isFullyScripted = (scenario: Scenario): boolean => !scenario.objective;

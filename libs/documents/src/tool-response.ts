@@ -1,0 +1,34 @@
+import { Duration } from './duration.ts';
+import { Anything, Mapping, Nested, OneOf, Text, type Json, type JsonObject } from './fields.ts';
+
+/** One answer to a tool call: exactly one of `returns`, `error` and `describe`. */
+export class ToolResponse {
+  @Anything({ optional: true, about: "The response. `{{input.x}}` echoes the agent's input; a string goes as it is." })
+  returns?: Json;
+
+  @Text({ optional: true, about: 'The tool fails with this message.' })
+  error?: string;
+
+  @Text({ optional: true, about: 'The response in plain words, for a model to render.' })
+  describe?: string;
+
+  @Duration({ optional: true, about: 'How long the tool takes.' })
+  delay?: string;
+}
+
+export const REPEATS = ['last', 'cycle', 'none'] as const;
+
+/** The first rule that matches a call answers it, with its own response or the next of its sequence. */
+export class ToolRule extends ToolResponse {
+  @Mapping({ optional: true, about: 'Inputs that a call must have, compared deeply and exactly. Others are ignored.' })
+  when?: JsonObject;
+
+  @Nested(() => ToolResponse, { optional: true, list: true, about: 'One response for each matching call, in order.' })
+  sequence?: ToolResponse[];
+
+  @OneOf(REPEATS, {
+    optional: true,
+    about: 'After the sequence: repeat its `last` entry (the default), `cycle`, or `none`: the rule stops matching.',
+  })
+  repeat?: (typeof REPEATS)[number];
+}

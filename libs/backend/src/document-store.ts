@@ -1,0 +1,46 @@
+/** A collection's name, typed with what it holds. */
+export type Collection<T> = string & { readonly holds?: T };
+
+export interface StoredDocument<T> {
+  key: string;
+  version: number;
+  value: T;
+}
+
+export interface DocumentQuery<T> {
+  prefix?: string;
+  /** Keys past this one, in the direction of the listing. */
+  after?: string;
+  descending?: boolean;
+  /** Top-level fields that must have exactly these values. */
+  where?: { [Field in keyof T]?: T[Field] & (string | number) };
+  /** A top-level text field that must hold this text. Case matters, so store and ask in lower case. */
+  contains?: { field: keyof T & string; text: string };
+  limit: number;
+}
+
+/** JSON documents by tenant and collection, ordered by the bytes of their keys. */
+export abstract class DocumentStore {
+  abstract get<T>(tenant: string, collection: Collection<T>, key: string): Promise<StoredDocument<T> | undefined>;
+
+  abstract list<T>(tenant: string, collection: Collection<T>, query: DocumentQuery<T>): Promise<StoredDocument<T>[]>;
+
+  /**
+   * Stores the document durably, unless one of the same or a later version is there; says whether it did.
+   * So a repeated write is harmless, and writing `version + 1` is a compare-and-set. Concurrent writes share a commit.
+   */
+  abstract put<T>(tenant: string, collection: Collection<T>, document: StoredDocument<T>): Promise<boolean>;
+
+  /** Removes one document, or all whose keys have a prefix. */
+  abstract remove(
+    tenant: string,
+    collection: Collection<unknown>,
+    which: { key: string } | { prefix: string },
+  ): Promise<void>;
+}
+
+/** A number as part of a key, padded so that keys sort as the numbers do. */
+export const sortable = (number: number): string => String(number).padStart(9, '0');
+
+/** Sorts after every key that has the prefix. */
+export const endOfPrefix = (prefix: string): string => `${prefix}\u{10FFFF}`;

@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import type { Cause, EventType, Head, NewEvent, StoredEvent, Stream } from '@greenroom/contracts';
+import { chain } from './envelope.ts';
+
+/** Someone else appended to the stream first. */
+export class VersionConflict extends Error {
+  override name = 'VersionConflict';
+
+  constructor(
+    readonly stream: string,
+    readonly expected: number,
+  ) {
+    super(`${stream} has moved past version ${expected}.`);
+  }
+}
+
+export interface ReadRange {
+  /** Events past this version. Default: from the first. */
+  after?: number;
+  limit?: number;
+}
+
+export interface StreamRange {
+  prefix: string;
+  /** Names past this one. */
+  after?: string;
+  limit: number;
+}
+
+const PAGE = 500;
+// A nudge can be lost on its way from another process, so a follower also looks now and then.
+const LOOK_AGAIN_MS = 1000;
+
+export abstract class EventLog {
+  /** Appends the events as one atomic, durable commit, or throws a VersionConflict if `after` is not the head. */
+  async append<T extends EventType>(stream: Stream, after: Head, events: readonly NewEvent<T>[], cause: Cause) {
+    const { actor, causation, trace } = cause;
+    const stamp = { actor, causation, trace, time: new Date().toISOString(), commit: randomUUID() };
+    const commit = chain(stream, after, events as readonly NewEvent[], stamp);
+    if (events.length) await this.write(commit.events);
+    return commit as { events: StoredEvent<T>[]; head: Head };
+  }
+
+  /** Stores consecutive, already chained events of one stream, all or none, and has them delivered. */
+  abstract write(events: readonly StoredEvent[]): Promise<void>;
+
+  abstract read<T extends EventType = EventType>(stream: Stream, range?: ReadRange): Promise<StoredEvent<T>[]>;
+
+  abstract last<T extends EventType = EventType>(stream: Stream): Promise<StoredEvent<T> | undefined>;
+
+  /** The names of a tenant's streams, in order. */
+  abstract streams(tenant: string, range: StreamRange): Promise<string[]>;
+
+  /** Calls `nudge` when the stream may have grown, until the returned function is called. */
+  abstract watch(stream: Stream, nudge: () => void): () => void;
+
+  /** Reads to the stream's present end, a page at a time. */
+  async *pages<T extends EventType = EventType>(stream: Stream, after = 0): AsyncGenerator<StoredEvent<T>[]> {
+    for (let version = after; ; version += PAGE) {
+      const page = await this.read<T>(stream, { after: version, limit: PAGE });
+      if (page.length) yield page;
+      if (page.length < PAGE) return;
+    }
+  }
+
+  /** Reads to the stream's end and then as it grows, with no gap or repeat, until the signal aborts. */
+  async *follow<T extends EventType = EventType>(
+    stream: Stream,
+    after: number,
+    signal: AbortSignal,
+  ): AsyncGenerator<StoredEvent<T>[]> {
+    let grown = Promise.withResolvers<void>();
+    const nudge = () => grown.resolve();
+    const unwatch = this.watch(stream, nudge);
+    const timer = setInterval(nudge, LOOK_AGAIN_MS).unref();
+    signal.addEventListener('abort', nudge);
+    try {
+      for (let version = after; !signal.aborted; await grown.promise) {
+        grown = Promise.withResolvers();
+        for await (const page of this.pages<T>(stream, version)) {
+          version += page.length;
+          yield page;
+        }
+      }
+    } finally {
+      unwatch();
+      clearInterval(timer);
+      signal.removeEventListener('abort', nudge);
+    }
+  }
+}

@@ -1,0 +1,7 @@
+export * from './backend.ts';
+export * from './bus.ts';
+export * from './document-store.ts';
+export * from './envelope.ts';
+export * from './event-log.ts';
+export * from './stream-key.ts';
+export * from './list-page.ts';

@@ -1,0 +1,3 @@
+import type { Stream } from '@greenroom/contracts';
+
+export const streamKey = ({ tenant, stream }: Stream): string => `${tenant}/${stream}`;

@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { EventLog } from '@greenroom/backend';
+import { planStream, runStream, type RunDefinition } from '@greenroom/contracts';
+import { Refusal, type PlannedScenario } from '@greenroom/documents';
+
+const SCENARIOS_PER_PAGE = 50;
+
+/** Remembers a read, even while it is under way, unless it fails. */
+function remember<T>(cache: LRUCache<string, Promise<T>>, key: string, read: () => Promise<T>): Promise<T> {
+  let value = cache.get(key);
+  if (!value) {
+    cache.set(key, (value = read()));
+    value.catch(() => cache.delete(key));
+  }
+  return value;
+}
+
+/** Reads what attempts work from. Run definitions and plans never change, so each is one shared object. */
+@Injectable()
+export class Briefs {
+  private readonly runs = new LRUCache<string, Promise<RunDefinition>>({ max: 200 });
+  private readonly pages = new LRUCache<string, Promise<PlannedScenario[]>>({ max: 64 });
+
+  constructor(private readonly log: EventLog) {}
+
+  run(tenant: string, runId: string): Promise<RunDefinition> {
+    return remember(this.runs, `${tenant}/${runId}`, async () => {
+      const [started] = await this.log.read<'RunStarted'>(runStream(tenant, runId), { limit: 1 });
+      if (!started) throw new Refusal('not_found', `There is no run ${runId}.`);
+      return started.data.run;
+    });
+  }
+
+  async scenario(tenant: string, planId: string, index: number): Promise<PlannedScenario> {
+    const first = index - (index % SCENARIOS_PER_PAGE);
+    const page = await remember(this.pages, `${tenant}/${planId}/${first}`, async () => {
+      const range = { after: first + 1, limit: SCENARIOS_PER_PAGE };
+      const events = await this.log.read<'ScenarioFrozen'>(planStream(tenant, planId), range);
+      return events.map((event) => event.data.scenario);
+    });
+    const scenario = page[index - first];
+    if (!scenario) throw new Refusal('not_found', `Plan ${planId} has no scenario ${index}.`);
+    return scenario;
+  }
+}

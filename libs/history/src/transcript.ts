@@ -1,0 +1,26 @@
+import type { AttemptEventType, Step, StoredEvent } from '@greenroom/contracts';
+
+type AttemptEvent = StoredEvent<AttemptEventType>;
+
+/** The step that an event adds to its attempt's transcript, if any. */
+export function stepOf({ type, data, version: step }: AttemptEvent): Step | undefined {
+  switch (type) {
+    case 'CustomerSpoke':
+      return { step, turn: data.turn, role: 'customer', text: data.text };
+    case 'AgentReplied':
+      if (data.text === undefined) return undefined;
+      return { step, turn: data.turn, role: 'agent', text: data.text, latencyMs: data.latencyMs };
+    case 'ToolAnswered':
+      return { step, turn: data.turn, role: 'tool', text: data.call.name, call: data.call };
+    case 'SpecialistChosen':
+      return { step, turn: data.turn, role: 'route', text: data.specialist };
+    case 'HandedOff':
+      return { step, turn: data.turn, role: 'handoff', text: data.handoff, handoff: data.handoff };
+    case 'KnowledgeUsed':
+      return { step, turn: data.turn, role: 'knowledge', text: data.text, source: data.source };
+    default:
+      return undefined;
+  }
+}
+
+export const transcriptOf = (events: readonly AttemptEvent[]): Step[] => events.flatMap((event) => stepOf(event) ?? []);

@@ -1,0 +1,54 @@
+import createClient, { type Client } from 'openapi-fetch';
+import type { components, paths } from './generated/api.ts';
+
+export type Schemas = components['schemas'];
+
+export interface Problem {
+  /** The keys and indexes that lead to the mistake in the request. */
+  path: (string | number)[];
+  message: string;
+}
+
+/** The server declined a request. */
+export class GreenroomError extends Error {
+  override name = 'GreenroomError';
+  readonly status: number;
+  readonly problems: Problem[];
+
+  constructor(status: number, detail: string, problems: Problem[] = []) {
+    super(detail);
+    this.status = status;
+    this.problems = problems;
+  }
+}
+
+export interface GreenroomOptions {
+  url: string;
+  /** An API key or an embed token. */
+  key: string;
+  fetch?: (request: Request) => Promise<Response>;
+}
+
+export type Greenroom = Client<paths>;
+
+/** A typed client for every route. A refusal is thrown as a GreenroomError. */
+export function greenroom({ url, key, fetch }: GreenroomOptions): Greenroom {
+  const client = createClient<paths>({ baseUrl: url, headers: { authorization: `Bearer ${key}` }, fetch });
+  client.use({
+    async onResponse({ response }) {
+      if (response.ok) return;
+      const problem = (await response.json().catch(() => ({}))) as { detail?: string; problems?: Problem[] };
+      throw new GreenroomError(
+        response.status,
+        problem.detail ?? `The server answered ${response.status}.`,
+        problem.problems,
+      );
+    },
+  });
+  return client;
+}
+
+/** The body of a call's answer: `await body(client.GET('/v1/runs'))`. */
+export async function body<T>(call: Promise<{ data?: T }>): Promise<T> {
+  return (await call).data as T;
+}

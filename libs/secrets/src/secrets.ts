@@ -1,0 +1,46 @@
+import type { Collection, DocumentStore } from '@greenroom/backend';
+import { Refusal } from '@greenroom/documents';
+import { decrypt, deriveKey, encrypt } from './cipher.ts';
+
+const SECRETS: Collection<{ name: string; origin: string; encrypted: string }> = 'secrets';
+const REFERENCE = 'secret:';
+
+export const isSecretReference = (value: string): boolean => value.startsWith(REFERENCE);
+
+/** Keeps keys outside the log, encrypted, each usable only at the origin that it was saved for. */
+export class Secrets {
+  private readonly key: Buffer;
+
+  constructor(
+    private readonly documents: DocumentStore,
+    private readonly masterKey: string,
+  ) {
+    this.key = this.keyFor('secrets');
+  }
+
+  /** A key for one purpose, such as signing tokens, that every process of an installation agrees on. */
+  keyFor(purpose: string): Buffer {
+    return deriveKey(this.masterKey, purpose);
+  }
+
+  /** Returns the reference that documents hold in place of the value. */
+  async save(tenant: string, name: string, url: string, value: string): Promise<string> {
+    const { origin } = new URL(url);
+    const key = `${name} ${origin}`;
+    const encrypted = encrypt(this.key, value, `${tenant} ${key}`);
+    for (let saved = false; !saved;) {
+      const version = ((await this.documents.get(tenant, SECRETS, key))?.version ?? 0) + 1;
+      saved = await this.documents.put(tenant, SECRETS, { key, version, value: { name, origin, encrypted } });
+    }
+    return REFERENCE + name;
+  }
+
+  async reveal(tenant: string, reference: string, url: string): Promise<string> {
+    const { origin } = new URL(url);
+    const name = reference.slice(REFERENCE.length);
+    const key = `${name} ${origin}`;
+    const secret = await this.documents.get(tenant, SECRETS, key);
+    if (!secret) throw new Refusal('invalid', `No secret named ${name} is saved for ${origin}. Give the key again.`);
+    return decrypt(this.key, secret.value.encrypted, `${tenant} ${key}`);
+  }
+}

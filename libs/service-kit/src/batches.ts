@@ -1,0 +1,30 @@
+import { Turns } from './turns.ts';
+
+/** Works through items one batch at a time for each key. Items that arrive meanwhile make up the next batch. */
+export class Batches<Item> {
+  private readonly turns = new Turns();
+  private readonly open = new Map<string, { items: Item[]; done: Promise<void> }>();
+
+  /** `gather` says how long a new batch stays open at least. */
+  constructor(
+    private readonly work: (items: [Item, ...Item[]]) => Promise<void>,
+    private readonly gather: () => Promise<unknown> = () => Promise.resolve(),
+  ) {}
+
+  /** Resolves when the item's batch is done. */
+  add(key: string, item: Item): Promise<void> {
+    const batch = this.open.get(key);
+    if (batch) {
+      batch.items.push(item);
+      return batch.done;
+    }
+    const items: [Item] = [item];
+    const done = this.turns.take(key, async () => {
+      await this.gather();
+      this.open.delete(key);
+      await this.work(items);
+    });
+    this.open.set(key, { items, done });
+    return done;
+  }
+}

@@ -1,0 +1,85 @@
+import { setTimeout } from 'node:timers/promises';
+import { Server, type CustomTransportStrategy } from '@nestjs/microservices';
+import { isObservable, lastValueFrom } from 'rxjs';
+import { EMPTY, VersionConflict, type Unsubscribe } from '@greenroom/backend';
+import { idOf, parkedStream, SUBSCRIPTIONS, type ServiceName, type StoredEvent } from '@greenroom/contracts';
+import { causedBy } from './cause.ts';
+import type { Platform } from './platform.ts';
+
+const PARK_AT_FAILED_DELIVERY = 8;
+const DRAIN_MS = 10_000;
+
+/** Connects a service's `@EventPattern` and `@MessagePattern` methods to the bus. */
+export class BusTransport extends Server implements CustomTransportStrategy {
+  private readonly working = new Set<Promise<unknown>>();
+  private subscriptions: Unsubscribe[] = [];
+
+  constructor(
+    private readonly service: ServiceName,
+    private readonly platform: Platform,
+  ) {
+    super();
+  }
+
+  listen(done: (error?: unknown) => void): void {
+    const { bus } = this.platform.backend;
+    const requests = [...this.getHandlers()].filter(([, handler]) => !handler.isEventHandler);
+    const subscribing = requests.map(([subject]) => bus.answer(subject, (payload) => this.call(subject, payload)));
+    if (SUBSCRIPTIONS[this.service].length) {
+      subscribing.push(bus.consume(this.service, (event, delivery) => this.consume(event, delivery)));
+    }
+    Promise.all(subscribing).then((subscriptions) => {
+      this.subscriptions = subscriptions;
+      done();
+    }, done);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.subscriptions.map((unsubscribe) => unsubscribe()));
+    await Promise.race([Promise.allSettled(this.working), setTimeout(DRAIN_MS, undefined, { ref: false })]);
+  }
+
+  private async consume(event: StoredEvent, delivery: number): Promise<void> {
+    try {
+      await this.call(event.type, event);
+    } catch (error) {
+      const { tenant, stream, version } = event;
+      this.platform.logger.error(
+        { err: error, service: this.service, tenant, stream, version, delivery },
+        'handler failed',
+      );
+      if (delivery < PARK_AT_FAILED_DELIVERY || event.type === 'DeliveryParked') throw error;
+      await this.park(event, error);
+    }
+  }
+
+  private async park(event: StoredEvent, error: unknown): Promise<void> {
+    const { tenant, stream, version } = event;
+    const parked = parkedStream(tenant, `${idOf(event)}.${event.type}.${version}.${this.service}`);
+    const data = { consumer: this.service, stream, version, error: String(error) };
+    await this.platform.backend.log
+      .append(parked, EMPTY, [{ type: 'DeliveryParked', data }], causedBy(this.service, event))
+      .catch((reason: unknown) => {
+        if (!(reason instanceof VersionConflict)) throw reason;
+      });
+  }
+
+  private async call(pattern: string, payload: unknown): Promise<unknown> {
+    const handler = this.getHandlerByPattern(pattern);
+    if (!handler) throw new Error(`${this.service} has no handler for ${pattern}.`);
+    // Nest wraps errors and intercepted results in an Observable, which does nothing until it is drained.
+    const answer = handler(payload).then((result: unknown) =>
+      isObservable(result) ? lastValueFrom(result, { defaultValue: undefined }) : result,
+    );
+    this.working.add(answer);
+    return answer.finally(() => this.working.delete(answer));
+  }
+
+  on(): never {
+    throw new Error('The bus has no connection events.');
+  }
+
+  unwrap<T>(): T {
+    return this.platform.backend.bus as T;
+  }
+}

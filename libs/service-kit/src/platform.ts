@@ -1,0 +1,32 @@
+import type { DynamicModule } from '@nestjs/common';
+import { Bus, DocumentStore, EventLog, type Backend } from '@greenroom/backend';
+import { Secrets } from '@greenroom/secrets';
+import { Logger } from './logger.ts';
+import { Settings } from './settings.ts';
+
+/** What the process gives each service that it runs. */
+export interface Platform {
+  backend: Backend;
+  secrets: Secrets;
+  settings: Settings;
+  logger: Logger;
+}
+
+export interface RunningService {
+  close(): Promise<void>;
+}
+
+class PlatformModule {}
+
+/** Makes the platform's parts injectable by their classes. */
+export function platformModule({ backend, secrets, settings, logger }: Platform): DynamicModule {
+  const providers = [
+    { provide: EventLog, useValue: backend.log },
+    { provide: Bus, useValue: backend.bus },
+    { provide: DocumentStore, useValue: backend.documents },
+    { provide: Secrets, useValue: secrets },
+    { provide: Settings, useValue: settings },
+    { provide: Logger, useValue: logger },
+  ];
+  return { module: PlatformModule, global: true, providers, exports: providers };
+}

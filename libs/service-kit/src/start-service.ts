@@ -1,0 +1,31 @@
+import { Catch, type DynamicModule, type RpcExceptionFilter, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { throwError } from 'rxjs';
+import type { ServiceName } from '@greenroom/contracts';
+import { BusTransport } from './bus-transport.ts';
+import { platformModule, type Platform, type RunningService } from './platform.ts';
+
+/** Nest would replace every error with "Internal server error". */
+@Catch()
+export class KeepErrors implements RpcExceptionFilter {
+  catch(error: unknown) {
+    return throwError(() => error);
+  }
+}
+
+export const withPlatform = (module: Type, platform: Platform): DynamicModule => ({
+  module,
+  imports: [platformModule(platform)],
+});
+
+/** Starts a Nest module as a service on the bus. */
+export async function startService(name: ServiceName, module: Type, platform: Platform): Promise<RunningService> {
+  const service = await NestFactory.createMicroservice(withPlatform(module, platform), {
+    strategy: new BusTransport(name, platform),
+    logger: ['error'],
+    abortOnError: false,
+  });
+  service.useGlobalFilters(new KeepErrors());
+  await service.listen();
+  return service;
+}

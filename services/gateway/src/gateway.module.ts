@@ -1,0 +1,22 @@
+import { Module } from '@nestjs/common';
+import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import { AccessGuard } from './access/access.guard.ts';
+import { AgentsModule } from './agents/agents.module.ts';
+import { CatalogModule } from './catalog/catalog.module.ts';
+import { DocumentPipe } from './http/document.pipe.ts';
+import { HealthController } from './http/health.controller.ts';
+import { ProblemFilter } from './http/problem.filter.ts';
+import { JudgingModule } from './judging/judging.module.ts';
+import { OperationsModule } from './operations/operations.module.ts';
+import { RunsModule } from './runs/runs.module.ts';
+
+@Module({
+  imports: [AgentsModule, CatalogModule, JudgingModule, OperationsModule, RunsModule],
+  controllers: [HealthController],
+  providers: [
+    { provide: APP_FILTER, useClass: ProblemFilter },
+    { provide: APP_GUARD, useClass: AccessGuard },
+    { provide: APP_PIPE, useClass: DocumentPipe },
+  ],
+})
+export class GatewayModule {}

@@ -1,0 +1,2 @@
+export type { GatewayOptions } from './gateway-options.ts';
+export * from './start-gateway.ts';

@@ -1,0 +1,1 @@
+export { ResultsProjectionModule } from './results-projection.module.ts';

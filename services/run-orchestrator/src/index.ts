@@ -1,0 +1,1 @@
+export { RunOrchestratorModule } from './run-orchestrator.module.ts';

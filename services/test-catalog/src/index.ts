@@ -1,0 +1,1 @@
+export { TestCatalogModule } from './test-catalog.module.ts';

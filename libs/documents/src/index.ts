@@ -2,6 +2,7 @@ export * from './agent.ts';
 export * from './criterion.ts';
 export * from './duration.ts';
 export * from './fields.ts';
+export * from './matching.ts';
 export * from './model.ts';
 export * from './refusal.ts';
 export * from './scenario.ts';

@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import { Child, type ChildOptions } from './child.ts';
+import { Daemon } from './daemon.ts';
+import { ROOT } from './scratch.ts';
+
+// A developer's own keys, server and collector must never be reached from a test.
+const OWN_SETTINGS = /^(GREENROOM|OPENAI|OTEL)_/;
+
+/** Starts the built CLI. */
+export function startGreenroom(args: readonly string[], { cwd, env }: ChildOptions): Child {
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_SETTINGS.test(name)));
+  return new Child(process.execPath, [join(ROOT, 'bin', 'greenroom.js'), ...args], {
+    cwd,
+    env: { ...inherited, FORCE_COLOR: undefined, ...env },
+  });
+}
+
+/** `greenroom serve`, of one service or of all. A gateway keeps its address when it is restarted. */
+export class ServeProcess extends Daemon {
+  readonly url: string;
+
+  constructor(port: number, args: readonly string[], options: ChildOptions) {
+    super(
+      () => startGreenroom(['serve', '--port', String(port), ...args], options),
+      (child) => child.printed(/is listening on|is running/),
+    );
+    this.url = `http://127.0.0.1:${port}`;
+  }
+}

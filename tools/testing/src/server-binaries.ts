@@ -1,0 +1,60 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
+import { eventually } from './eventually.ts';
+import { ROOT } from './scratch.ts';
+
+const CACHE = join(ROOT, '.cache', 'servers');
+const INSTALL_LIMIT_MS = 110_000;
+
+const run = (cwd: string, command: string, ...args: string[]) => promisify(execFile)(command, args, { cwd });
+
+const SERVERS = {
+  'nats-server': {
+    path: 'usr/sbin/nats-server',
+    advice: 'nats-server 2.9 or later (`apt-get install nats-server`, `brew install nats-server`)',
+    async install(folder: string) {
+      const download = () => run(folder, 'apt-get', 'download', 'nats-server');
+      await download().catch(() => run(folder, 'apt-get', 'update').then(download));
+      await run(folder, 'dpkg', '-x', ...readdirSync(folder), '.');
+    },
+  },
+  mongod: {
+    path: 'env/bin/mongod',
+    advice: 'MongoDB 8 (or micromamba, with which the tests install it themselves)',
+    install: (folder: string) =>
+      run(folder, 'micromamba', 'create', '-y', '-p', join(folder, 'env'), '-c', 'conda-forge', 'mongodb=8.0'),
+  },
+};
+
+/** A server's program: the one on PATH, or else one that is installed on first use into an ignored folder. */
+export async function serverBinary(name: keyof typeof SERVERS): Promise<string> {
+  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name));
+  return onPath.find((path) => existsSync(path)) ?? installed(name);
+}
+
+async function installed(name: keyof typeof SERVERS): Promise<string> {
+  const server = SERVERS[name];
+  const folder = join(CACHE, name);
+  const [binary, lock, done] = [join(folder, server.path), `${folder}.lock`, join(folder, 'installed')];
+  if (existsSync(done)) return binary;
+
+  // Making a folder is atomic, so one of several test workers installs while the others wait.
+  mkdirSync(CACHE, { recursive: true });
+  await eventually(() => mkdirSync(lock), INSTALL_LIMIT_MS).catch(() => {
+    throw new Error(`Another process is installing ${name}. If none is, remove ${lock}.`);
+  });
+  try {
+    if (existsSync(done)) return binary;
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder);
+    await server.install(folder);
+    mkdirSync(done);
+    return binary;
+  } catch (cause) {
+    throw new Error(`${name} is not on PATH and could not be installed. Install ${server.advice}.`, { cause });
+  } finally {
+    rmSync(lock, { recursive: true });
+  }
+}

@@ -5,7 +5,7 @@ export type Subscriptions = Record<string, readonly EventType[]>;
 /** Which service is delivered which events. It is fixed here so that events wait for a service that is down. */
 export const SUBSCRIPTIONS = {
   'test-catalog': [],
-  'run-orchestrator': ['RunStarted', 'AttemptEvaluated', 'DeliveryParked'],
+  'run-orchestrator': ['RunStarted', 'RunReopened', 'RunStopped', 'AttemptEvaluated', 'DeliveryParked'],
   simulator: ['AttemptScheduled'],
   evaluator: ['ConversationEnded'],
   'results-projection': ['RunStarted', 'AttemptSettled', 'RunFinished'],

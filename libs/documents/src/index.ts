@@ -10,3 +10,4 @@ export * from './suite.ts';
 export * from './tool-response.ts';
 export * from './tool.ts';
 export * from './validate.ts';
+export * from './model-needs.ts';

@@ -1,2 +1,7 @@
+export * from './attempt-report.ts';
 export * from './briefs.ts';
+export * from './conversation-view.ts';
+export * from './lineup.ts';
+export * from './run-view.ts';
+export * from './spend.ts';
 export * from './transcript.ts';

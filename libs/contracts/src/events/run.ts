@@ -1,4 +1,13 @@
-import type { ConversationKey, Counts, RunDefinition, RunStop, Seal, Trigger } from '../records/run.ts';
+import type {
+  ConversationKey,
+  Counts,
+  Rescore,
+  Rework,
+  RunDefinition,
+  RunStop,
+  Seal,
+  Trigger,
+} from '../records/run.ts';
 import type { AttemptResult, Outcome } from '../records/verdict.ts';
 import type * as generated from '../generated/greenroom/v1/run_pb.ts';
 import type { EventsOf } from './events-of.ts';
@@ -13,6 +22,8 @@ export type RunEvents = EventsOf<
     seal: Seal;
     counts: Counts;
     stop: RunStop;
+    rework: Rework;
+    rescore: Rescore;
     outcome: Outcome;
   }
 >;

@@ -1,4 +1,16 @@
-import { Agent, CHANNELS, Mapping, Models, Nested, OneOf, Text, Whole, type Channel } from '@greenroom/documents';
+import {
+  Agent,
+  CHANNELS,
+  Decimal,
+  Mapping,
+  Models,
+  Nested,
+  OneOf,
+  Text,
+  Whole,
+  type Channel,
+  type Model,
+} from '@greenroom/documents';
 
 export const STYLES = ['calm', 'frustrated', 'confused', 'hurried'] as const;
 export type Style = (typeof STYLES)[number];
@@ -43,6 +55,15 @@ export class AgentVersion {
   agent!: Agent;
 }
 
+/** The run stops once its finished attempts have spent this much. */
+export class Budget {
+  @Whole({ optional: true, min: 1, about: 'Prompt and completion tokens of all roles.' })
+  tokens?: number;
+
+  @Decimal({ optional: true, min: 0, about: 'US dollars. It needs a price for every model and the agent.' })
+  usd?: number;
+}
+
 /** Everything that is fixed when a run starts. */
 export class RunDefinition {
   @Text()
@@ -80,6 +101,9 @@ export class RunDefinition {
 
   @Mapping()
   labels!: Record<string, string>;
+
+  @Nested(() => Budget, { optional: true })
+  budget?: Budget;
 }
 
 /** Which conversation of a run this is. */
@@ -121,3 +145,13 @@ export class RunStop {
 
 export const TRIGGERS = ['first', 'recovery', 'request'] as const;
 export type Trigger = (typeof TRIGGERS)[number];
+
+/** How an evaluation differs from the run's own: the criteria of another plan's scenario, or another judge. */
+export interface Rescore {
+  planId?: string;
+  scenarioIndex?: number;
+  judge?: Model;
+}
+
+/** More work on the conversations with these indexes. */
+export type Rework = { indexes: number[] } & ({ kind: 'retry' } | { kind: 'rescore'; planId?: string; judge?: Model });

@@ -1,0 +1,60 @@
+import { Flag, Mapping, Model, Nested, Text, Whole } from '@greenroom/documents';
+import { Budget } from '../records/run.ts';
+import { request } from './request.ts';
+
+export const DEFAULT_CONCURRENCY = 16;
+
+export class RunOptions {
+  @Whole({ optional: true, min: 1, about: 'Run the suite as of this revision. Default: the latest.' })
+  revision?: number;
+
+  @Text({ optional: true, list: true, about: 'Scenario ids. With no selection, all scenarios run.' })
+  scenarios?: string[];
+
+  @Text({ optional: true, list: true })
+  groups?: string[];
+
+  @Flag({ optional: true, about: "Select the scenarios that did not pass in the suite's last run." })
+  lastFailed?: boolean;
+
+  @Whole({ optional: true, min: 1, about: 'A published version of the agent. Default: its draft.' })
+  version?: number;
+
+  @Flag({ optional: true, about: 'Play four customer styles instead of one.' })
+  full?: boolean;
+
+  @Whole({ optional: true, min: 1, max: 1000 })
+  repetitions?: number;
+
+  @Whole({ optional: true, min: 1, max: 2000, about: `Attempts under way at once. Default: ${DEFAULT_CONCURRENCY}.` })
+  concurrency?: number;
+
+  @Mapping({ optional: true, about: 'Texts such as commit and branch, which filters and webhooks carry.' })
+  labels?: Record<string, string>;
+
+  @Nested(() => Budget, { optional: true })
+  budget?: Budget;
+}
+
+export class RetryOptions {
+  @Whole({ optional: true, list: true, min: 0, about: 'Conversations, by index. Default: all that did not pass.' })
+  conversations?: number[];
+}
+
+export class RescoreOptions {
+  @Whole({ optional: true, list: true, min: 0, about: 'Conversations, by index. Default: all that were attempted.' })
+  conversations?: number[];
+
+  @Flag({ optional: true, about: "Use the suite's present criteria and judge instead of the run's." })
+  currentCriteria?: boolean;
+
+  @Nested(() => Model, { optional: true })
+  judge?: Model;
+}
+
+export const Runs = {
+  start: request<RunOptions & { suiteId: string }, { runId: string }>('runs.start'),
+  cancel: request<{ runId: string }, void>('runs.cancel'),
+  retry: request<RetryOptions & { runId: string }, void>('runs.retry'),
+  rescore: request<RescoreOptions & { runId: string }, void>('runs.rescore'),
+};

@@ -1,0 +1,43 @@
+import { Decimal, Flag, Nested, OneOf, Text } from '@greenroom/documents';
+import { PageOf } from '../page.ts';
+import { ConversationKey, Seal, TRIGGERS, type Trigger } from '../records/run.ts';
+import { AttemptResult, OUTCOMES, type Outcome } from '../records/verdict.ts';
+
+export class AttemptSummary {
+  @Text()
+  id!: string;
+
+  @OneOf(TRIGGERS)
+  trigger!: Trigger;
+
+  @Nested(() => AttemptResult, { optional: true, about: 'Its latest evaluation. Absent while it is under way.' })
+  result?: AttemptResult;
+
+  @Nested(() => Seal, { optional: true })
+  seal?: Seal;
+}
+
+/** What a conversation has come to, without its attempts. */
+export class ConversationStanding extends ConversationKey {
+  @OneOf(OUTCOMES, { optional: true, about: "Its latest attempt's. Absent until one has decided it." })
+  outcome?: Outcome;
+
+  @OneOf(OUTCOMES, { optional: true, about: 'Its outcome before any retry on request, rescore or review.' })
+  firstOutcome?: Outcome;
+
+  @Decimal({ optional: true })
+  score?: number;
+
+  @Flag({ about: 'An attempt or a rescore is under way.' })
+  running!: boolean;
+
+  @Flag({ about: 'It passed, but not at its first attempt.' })
+  recovered!: boolean;
+}
+
+export class Conversation extends ConversationStanding {
+  @Nested(() => AttemptSummary, { list: true, about: 'Oldest first. Empty when the run stopped before its turn.' })
+  attempts!: AttemptSummary[];
+}
+
+export class ConversationPage extends PageOf(Conversation) {}

@@ -1,0 +1,109 @@
+import { Decimal, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { PageOf } from '../page.ts';
+import { Budget, Counts, RunStop, STYLES, type Style } from '../records/run.ts';
+import { Usage } from '../records/usage.ts';
+import { OUTCOMES, type Outcome } from '../records/verdict.ts';
+
+export const RUN_STATUSES = ['running', 'finished'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export class Spend {
+  @Nested(() => Usage)
+  usage!: Usage;
+
+  @Decimal({ optional: true, about: 'In US dollars. Absent when a price is unknown.' })
+  cost?: number;
+}
+
+export class CheckedVersion {
+  @Text()
+  agentId!: string;
+
+  @Text()
+  name!: string;
+
+  @Whole({ optional: true, about: 'Absent for the draft.' })
+  number?: number;
+}
+
+export class Run {
+  @Text()
+  id!: string;
+
+  @Text()
+  suiteId!: string;
+
+  @Text()
+  suiteName!: string;
+
+  @Whole({ about: "Its place among the suite's runs, from 1." })
+  number!: number;
+
+  @Text()
+  planId!: string;
+
+  @Whole({ about: 'The last event that this reflects. Follow the run from here.' })
+  version!: number;
+
+  @OneOf(RUN_STATUSES)
+  status!: RunStatus;
+
+  @OneOf(OUTCOMES, { optional: true, about: "The worst of its conversations'. Absent while it runs." })
+  outcome?: Outcome;
+
+  @OneOf(OUTCOMES, {
+    optional: true,
+    about: 'The outcome when it first finished, before any retry, rescore or review.',
+  })
+  firstOutcome?: Outcome;
+
+  @Whole({ about: 'How many conversations it holds.' })
+  total!: number;
+
+  @Nested(() => Counts, { about: 'Conversations that have an outcome.' })
+  counts!: Counts;
+
+  @Whole({ about: 'How many of the passed conversations took more than one attempt.' })
+  passedAfterRecovery!: number;
+
+  @Nested(() => RunStop, { optional: true })
+  stop?: RunStop;
+
+  @Nested(() => CheckedVersion, { list: true })
+  versions!: CheckedVersion[];
+
+  @Text({ optional: true })
+  customerModel?: string;
+
+  @Text({ optional: true })
+  judgeModel?: string;
+
+  @OneOf(STYLES, { list: true })
+  styles!: Style[];
+
+  @Whole()
+  repetitions!: number;
+
+  @Mapping()
+  labels!: Record<string, string>;
+
+  @Nested(() => Budget, { optional: true })
+  budget?: Budget;
+
+  @Nested(() => Spend)
+  spend!: Spend;
+
+  @Text({ list: true, about: 'What these results do not show. Display them wherever the results are.' })
+  notices!: string[];
+
+  @Text()
+  startedBy!: string;
+
+  @Text()
+  startedAt!: string;
+
+  @Text({ optional: true })
+  finishedAt?: string;
+}
+
+export class RunPage extends PageOf(Run) {}

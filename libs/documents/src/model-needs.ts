@@ -1,0 +1,24 @@
+import type { Models } from './model.ts';
+import type { Problem } from './refusal.ts';
+import { isFullyScripted, type Scenario } from './scenario.ts';
+
+const describesResponses = ({ toolResponses = {} }: Scenario) =>
+  Object.values(toolResponses).some((rules) =>
+    rules.some((rule) => rule.describe || rule.sequence?.some((response) => response.describe)),
+  );
+
+/** The models that a planned scenario cannot run without. */
+export function modelsNeededBy(scenario: Scenario): (keyof Models)[] {
+  const roles: (keyof Models)[] = [];
+  if (!isFullyScripted(scenario) || describesResponses(scenario)) roles.push('customer');
+  if (scenario.criteria?.some((criterion) => criterion.text)) roles.push('judge');
+  return roles;
+}
+
+export const missingModels = (needed: Iterable<keyof Models>, models: Models = {}): Problem[] =>
+  [...new Set(needed)]
+    .filter((role) => !models[role])
+    .map((role) => ({
+      path: ['models', role],
+      message: `This run needs a ${role} model. Name one under models.${role}, or set GREENROOM_MODEL with OPENAI_BASE_URL and OPENAI_API_KEY.`,
+    }));

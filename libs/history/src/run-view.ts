@@ -1,0 +1,82 @@
+import { idOf, type Run, type RunEventType, type StoredEvent } from '@greenroom/contracts';
+import { addSpend, NO_SPEND, pricesOf, type Prices } from './spend.ts';
+
+type RunEvent = StoredEvent<RunEventType>;
+
+const VOICE_NOTICE = 'Voice conversations exercise the dialogue only: no audio, interruptions or phone routing.';
+const REAL_TOOLS_NOTICE = "The agent's tools are not mocked: they ran for real, and Greenroom did not see them.";
+
+/** A run as the API shows it, and what it takes to fold further events into it. */
+export interface RunView {
+  run: Run;
+  /** By side. */
+  prices: Prices[];
+}
+
+function startView(event: StoredEvent<'RunStarted'>): RunView {
+  const { run } = event.data;
+  const { suiteId, suiteName, number, planId, total, styles, repetitions, labels, budget, versions, models } = run;
+  const runsRealTools = versions.some(({ agent }) => 'toolsMocked' in agent && agent.toolsMocked === false);
+  return {
+    prices: versions.map((_, side) => pricesOf(run, side)),
+    run: {
+      id: idOf(event),
+      suiteId,
+      suiteName,
+      number,
+      planId,
+      version: event.version,
+      status: 'running',
+      total,
+      counts: { passed: 0, failed: 0, unresolved: 0 },
+      passedAfterRecovery: 0,
+      versions: versions.map((version) => ({
+        agentId: version.agentId,
+        name: version.agent.name,
+        number: version.number,
+      })),
+      customerModel: models.customer?.model,
+      judgeModel: models.judge?.model,
+      styles,
+      repetitions,
+      labels,
+      budget,
+      spend: NO_SPEND,
+      notices: runsRealTools ? [REAL_TOOLS_NOTICE] : [],
+      startedBy: event.actor,
+      startedAt: event.time,
+    },
+  };
+}
+
+function changesOf({ run, prices }: RunView, { type, data, time }: RunEvent): Partial<Run> {
+  switch (type) {
+    case 'AttemptScheduled':
+      return data.conversation.channel === 'voice' ? { notices: [...new Set([...run.notices, VOICE_NOTICE])] } : {};
+    case 'AttemptSettled': {
+      const spend = addSpend(run.spend, data.result.usage, prices[data.conversation.side] ?? {});
+      return { counts: data.counts, passedAfterRecovery: data.passedAfterRecovery, spend };
+    }
+    case 'ConversationSkipped':
+      return { counts: data.counts };
+    case 'RunStopped':
+      return { stop: data.stop };
+    case 'RunReopened': {
+      const { rework } = data;
+      const judgeModel = (rework.kind === 'rescore' && rework.judge?.model) || run.judgeModel;
+      return { status: 'running', outcome: undefined, stop: undefined, finishedAt: undefined, judgeModel };
+    }
+    case 'RunFinished': {
+      const { outcome, counts } = data;
+      return { status: 'finished', outcome, firstOutcome: run.firstOutcome ?? outcome, counts, finishedAt: time };
+    }
+    default:
+      return {};
+  }
+}
+
+export function evolveRunView(view: RunView | undefined, event: RunEvent): RunView {
+  if (event.type === 'RunStarted') return startView(event);
+  if (!view) throw new Error(`${event.stream} does not begin with RunStarted.`);
+  return { ...view, run: { ...view.run, ...changesOf(view, event), version: event.version } };
+}

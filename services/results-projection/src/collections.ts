@@ -1,0 +1,22 @@
+import { sortable, type Collection } from '@greenroom/backend';
+import type { Conversation, Run } from '@greenroom/contracts';
+import type { RunView } from '@greenroom/history';
+
+/** A run's view, with copies at the top level of what listings filter on. Its version is the projector's checkpoint. */
+export type RunRow = RunView & Pick<Run, 'status' | 'outcome'> & { labels: string };
+
+/** By run id, which sorts by time. */
+export const RUNS: Collection<RunRow> = 'runs';
+export const SUITE_RUNS: Collection<RunRow> = 'suite-runs';
+export const CONVERSATIONS: Collection<Conversation> = 'conversations';
+
+export const suiteRunKey = ({ suiteId, number }: Pick<Run, 'suiteId' | 'number'>) => `${suiteId}/${sortable(number)}`;
+export const conversationKey = (runId: string, index: number) => `${runId}/${sortable(index)}`;
+
+/** Quoted, so that one label is never found inside another. */
+export const labelTerm = (label: string) => `\n${JSON.stringify(label)}`;
+
+export function runRow({ run, prices }: RunView): RunRow {
+  const labels = Object.entries(run.labels).map(([name, value]) => labelTerm(`${name}=${value}`));
+  return { run, prices, status: run.status, outcome: run.outcome, labels: labels.join('') };
+}

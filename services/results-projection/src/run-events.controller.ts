@@ -1,0 +1,44 @@
+import { setTimeout } from 'node:timers/promises';
+import { Controller } from '@nestjs/common';
+import { EventPattern } from '@nestjs/microservices';
+import { streamKey } from '@greenroom/backend';
+import { idOf, type StoredEvent } from '@greenroom/contracts';
+import { Batches } from '@greenroom/service-kit';
+import { RunProjector } from './run-projector.ts';
+
+// A query about a run catches up by itself, so waiting for more events delays no reader.
+const GATHER_MS = 100;
+
+@Controller()
+export class RunEventsController {
+  private readonly closing = new AbortController();
+  private readonly batches = new Batches<StoredEvent>(
+    ([event]) => this.catchUp(event),
+    () => setTimeout(GATHER_MS, undefined, { signal: this.closing.signal }).catch(() => {}),
+  );
+
+  constructor(private readonly projector: RunProjector) {}
+
+  @EventPattern('RunStarted')
+  onStarted(event: StoredEvent) {
+    return this.catchUp(event);
+  }
+
+  @EventPattern('AttemptSettled')
+  onSettled(event: StoredEvent) {
+    return this.batches.add(streamKey(event), event);
+  }
+
+  @EventPattern('RunFinished')
+  onFinished(event: StoredEvent) {
+    return this.catchUp(event);
+  }
+
+  onModuleDestroy(): void {
+    this.closing.abort();
+  }
+
+  private async catchUp(event: StoredEvent): Promise<void> {
+    await this.projector.catchUp(event.tenant, idOf(event));
+  }
+}

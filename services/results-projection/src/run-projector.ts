@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { DocumentStore, EventLog, streamKey } from '@greenroom/backend';
+import { runStream, type Conversation, type Run, type RunEventType, type StoredEvent } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import {
+  evolveConversation,
+  evolveRunView,
+  isConversationEvent,
+  type ConversationEvent,
+  type RunView,
+} from '@greenroom/history';
+import { Turns } from '@greenroom/service-kit';
+import { conversationKey, CONVERSATIONS, runRow, RUNS, SUITE_RUNS, suiteRunKey } from './collections.ts';
+
+/**
+ * Folds the tail of a run's stream into its read models. It reads the log rather than what was delivered,
+ * so order and repeats do not matter, and replicas can race: every write is guarded by the stream's version.
+ */
+@Injectable()
+export class RunProjector {
+  private readonly turns = new Turns();
+
+  constructor(
+    private readonly log: EventLog,
+    private readonly documents: DocumentStore,
+  ) {}
+
+  catchUp(tenant: string, runId: string): Promise<Run> {
+    const stream = runStream(tenant, runId);
+    return this.turns.take(streamKey(stream), async () => {
+      let view: RunView | undefined = (await this.documents.get(tenant, RUNS, runId))?.value;
+      for await (const events of this.log.pages<RunEventType>(stream, view?.run.version)) {
+        view = await this.project(tenant, runId, view, events);
+      }
+      if (!view) throw new Refusal('not_found', `There is no run ${runId}.`);
+      return view.run;
+    });
+  }
+
+  private async project(
+    tenant: string,
+    runId: string,
+    before: RunView | undefined,
+    events: StoredEvent<RunEventType>[],
+  ) {
+    const view = events.reduce<RunView | undefined>(evolveRunView, before)!;
+    const { version } = view.run;
+    const value = runRow(view);
+    const byConversation = Map.groupBy(events.filter(isConversationEvent), (event) => event.data.conversation.index);
+    await Promise.all([
+      ...byConversation
+        .entries()
+        .map(([index, own]) => this.projectConversation(tenant, conversationKey(runId, index), own)),
+      this.documents.put(tenant, SUITE_RUNS, { key: suiteRunKey(view.run), version, value }),
+    ]);
+    await this.documents.put(tenant, RUNS, { key: runId, version, value });
+    return view;
+  }
+
+  private async projectConversation(tenant: string, key: string, events: ConversationEvent[]): Promise<void> {
+    const [first] = events;
+    const isNew =
+      first?.type === 'ConversationSkipped' || (first?.type === 'AttemptScheduled' && first.data.trigger === 'first');
+    const stored = isNew ? undefined : await this.documents.get(tenant, CONVERSATIONS, key);
+    const unseen = events.filter(({ version }) => version > (stored?.version ?? 0));
+    const last = unseen.at(-1);
+    if (!last) return;
+    const value = unseen.reduce<Conversation | undefined>(evolveConversation, stored?.value)!;
+    await this.documents.put(tenant, CONVERSATIONS, { key, version: last.version, value });
+  }
+}

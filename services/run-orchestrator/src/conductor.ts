@@ -1,0 +1,118 @@
+import { Controller } from '@nestjs/common';
+import { EventPattern } from '@nestjs/microservices';
+import { EventLog, headOf } from '@greenroom/backend';
+import {
+  attemptStream,
+  evaluationStream,
+  runIdOf,
+  idOf,
+  type AttemptResult,
+  type StoredEvent,
+} from '@greenroom/contracts';
+import { Batches, causedBy } from '@greenroom/service-kit';
+import { Allowance } from './allowance.ts';
+import { RunStore } from './run-store.ts';
+import { advance, type Circumstances, type Settlement } from './run/advance.ts';
+import type { RunState } from './run/state.ts';
+
+interface News {
+  event: StoredEvent;
+  settlement?: Settlement;
+}
+
+/** Moves runs on as events arrive. Whatever arrives while one commit is under way shares the next. */
+@Controller()
+export class Conductor {
+  private readonly batches = new Batches<News>((news) => this.advance(news));
+
+  constructor(
+    private readonly log: EventLog,
+    private readonly store: RunStore,
+    private readonly allowance: Allowance,
+  ) {}
+
+  @EventPattern('RunStarted')
+  onStarted(event: StoredEvent) {
+    return this.take({ event });
+  }
+
+  @EventPattern('RunReopened')
+  onReopened(event: StoredEvent) {
+    return this.take({ event });
+  }
+
+  @EventPattern('RunStopped')
+  onStopped(event: StoredEvent) {
+    return this.take({ event });
+  }
+
+  @EventPattern('AttemptEvaluated')
+  onEvaluated(event: StoredEvent<'AttemptEvaluated'>) {
+    const { attemptId, result, evaluated } = event.data;
+    return this.take({
+      event,
+      settlement: { attemptId, result, seal: { attempt: evaluated, evaluation: headOf(event) } },
+    });
+  }
+
+  /** An attempt whose event was set aside would stay open for ever, so it ends unresolved. */
+  @EventPattern('DeliveryParked')
+  async onParked(event: StoredEvent<'DeliveryParked'>) {
+    const {
+      tenant,
+      data: { consumer, stream, version },
+    } = event;
+    const [parked] = await this.log.read({ tenant, stream }, { after: version - 1, limit: 1 });
+    const attemptId = parked && attemptWaitingOn(parked);
+    if (!attemptId) return;
+
+    const [attempt, evaluation] = await Promise.all([
+      this.log.last(attemptStream(tenant, attemptId)),
+      this.log.last(evaluationStream(tenant, attemptId)),
+    ]);
+    const seal = { attempt: headOf(attempt), evaluation: headOf(evaluation) };
+    await this.take({ event, settlement: { attemptId, result: abandonedBy(consumer), seal, abandoned: true } });
+  }
+
+  private take(news: News): Promise<void> {
+    return this.batches.add(`${news.event.tenant}/${runIdOf(news.event)}`, news);
+  }
+
+  private advance(news: [News, ...News[]]): Promise<void> {
+    const [{ event }] = news;
+    const { tenant } = event;
+    const settlements = news.flatMap(({ settlement }) => settlement ?? []);
+    return this.store.execute({ tenant, ...causedBy('run-orchestrator', event) }, runIdOf(event), async (state) =>
+      advance(state, settlements, await this.circumstances(tenant, state)),
+    );
+  }
+
+  private async circumstances(tenant: string, state: RunState): Promise<Circumstances> {
+    const planId = state.work.kind === 'rescore' && state.work.planId;
+    return {
+      ...(await this.allowance.of(tenant, state)),
+      lineup: await this.store.lineup(tenant, state),
+      rescorePlaces: planId ? await this.store.places(tenant, planId) : undefined,
+    };
+  }
+}
+
+function attemptWaitingOn(event: StoredEvent): string | undefined {
+  if (event.type === 'ConversationEnded') return idOf(event);
+  const waits =
+    event.type === 'AttemptScheduled' || event.type === 'RescoreRequested' || event.type === 'AttemptEvaluated';
+  return waits ? event.data.attemptId : undefined;
+}
+
+const abandonedBy = (consumer: string): AttemptResult => ({
+  outcome: 'unresolved',
+  endReason: 'interrupted',
+  fault: {
+    source: 'greenroom',
+    kind: 'rejected',
+    message: `The ${consumer} kept failing on this attempt. The server's log says why.`,
+  },
+  durationMs: 0,
+  usage: {},
+  unmet: [],
+});

@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { Bus, EMPTY, EventLog, headOf, VersionConflict } from '@greenroom/backend';
+import {
+  Catalog,
+  newId,
+  runNumbersStream,
+  runStream,
+  type Caller,
+  type PlanRequest,
+  type RunOptions,
+} from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import { Settings } from '@greenroom/service-kit';
+import { withDefaults } from './default-models.ts';
+import { RunStore } from './run-store.ts';
+import { notPassed } from './run/commands.ts';
+import { defineRun, type Subject } from './run/define.ts';
+
+@Injectable()
+export class RunStarter {
+  constructor(
+    private readonly log: EventLog,
+    private readonly bus: Bus,
+    private readonly store: RunStore,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Freezes the suite's selected scenarios and its agent, and runs them. */
+  async startSuite(caller: Caller, suiteId: string, options: RunOptions): Promise<string> {
+    const { version, ...plan } = await this.bus.ask(
+      Catalog.freezePlan,
+      caller,
+      await this.select(caller, suiteId, options),
+    );
+    return this.start(caller, { ...plan, suiteId, versions: [version] }, options);
+  }
+
+  async start(caller: Caller, subject: Subject, options: RunOptions): Promise<string> {
+    const entries = await this.store.entries(caller.tenant, subject.planId);
+    const definition = defineRun({ ...subject, models: withDefaults(subject.models, this.settings) }, entries, options);
+    const runId = newId();
+    const run = { ...definition, number: await this.takeNumber(caller, subject.suiteId, runId) };
+    await this.log.append(runStream(caller.tenant, runId), EMPTY, [{ type: 'RunStarted', data: { run } }], caller);
+    return runId;
+  }
+
+  async select({ tenant }: Caller, suiteId: string, options: RunOptions): Promise<PlanRequest> {
+    const { revision, version, groups, scenarios, lastFailed } = options;
+    if (!lastFailed) return { suiteId, revision, version, groups, scenarios };
+
+    const last = await this.log.last<'RunNumbered'>(runNumbersStream(tenant, suiteId));
+    if (!last) throw new Refusal('invalid', 'The suite has not been run yet, so it has no failures to run again.');
+    const state = await this.store.load(tenant, last.data.runId);
+    const lineup = await this.store.lineup(tenant, state);
+    const failed = notPassed(state).map((index) => lineup.at(index).scenarioId);
+    if (!failed.length)
+      throw new Refusal('invalid', `Everything passed in run ${last.version}, so there is nothing to run again.`);
+    return { suiteId, revision, version, groups, scenarios: [...new Set([...failed, ...(scenarios ?? [])])] };
+  }
+
+  private async takeNumber(caller: Caller, suiteId: string, runId: string): Promise<number> {
+    const stream = runNumbersStream(caller.tenant, suiteId);
+    for (;;) {
+      try {
+        const last = headOf(await this.log.last(stream));
+        return (await this.log.append(stream, last, [{ type: 'RunNumbered', data: { runId } }], caller)).head.version;
+      } catch (error) {
+        if (!(error instanceof VersionConflict)) throw error;
+      }
+    }
+  }
+}

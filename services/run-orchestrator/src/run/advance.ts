@@ -1,0 +1,161 @@
+import {
+  attemptId,
+  parseAttemptId,
+  type AttemptResult,
+  type Counts,
+  type NewEvent,
+  type Outcome,
+  type RunEventType,
+  type RunStop,
+  type Seal,
+  type Trigger,
+} from '@greenroom/contracts';
+import { tokensIn, type Lineup } from '@greenroom/history';
+import { apply, draftOf, nextIndex, progressOf, type RunState } from './state.ts';
+
+export const MAX_RECOVERIES = 2;
+
+/** An attempt's result, from an evaluation or from giving up on it. */
+export interface Settlement {
+  attemptId: string;
+  result: AttemptResult;
+  seal: Seal;
+  /** No evaluation stands behind it, so it counts only while the attempt is open. */
+  abandoned?: boolean;
+}
+
+export interface Circumstances {
+  lineup: Lineup;
+  /** How many attempts may be under way. */
+  window: number;
+  /** A reason from outside the run to stop it. */
+  stop?: RunStop;
+  /** When rescoring by another plan: its scenarios' places, by id. */
+  rescorePlaces?: Map<string, number>;
+}
+
+type RunEvent = NewEvent<RunEventType>;
+
+/** Takes in results, in any order and however often they come, and hands out the work that there is room for. */
+export function advance(state: RunState, settlements: readonly Settlement[], now: Circumstances): RunEvent[] {
+  const draft = draftOf(state);
+  const events: RunEvent[] = [];
+  for (const event of decisions(draft, settlements, now)) {
+    apply(draft, event);
+    events.push(event);
+  }
+  return events;
+}
+
+/** Each event is applied to `state` before the next is decided. */
+function* decisions(state: RunState, settlements: readonly Settlement[], now: Circumstances): Generator<RunEvent> {
+  let needsSeal = !state.finished;
+  for (const settlement of settlements) {
+    if (!isNews(state, settlement)) continue;
+    needsSeal = true;
+    yield* settle(state, settlement, now);
+  }
+
+  if (!state.finished) {
+    const stop = now.stop ?? overBudget(state);
+    if (stop && !state.stop && (state.open.size || nextIndex(state) !== undefined))
+      yield { type: 'RunStopped', data: { stop } };
+    yield* state.stop ? skipTheRest(state, now) : release(state, now);
+  }
+
+  const isDone = !state.open.size && (state.stop || nextIndex(state) === undefined);
+  if (isDone && needsSeal)
+    yield { type: 'RunFinished', data: { outcome: worstOf(state.counts), counts: state.counts } };
+}
+
+function isNews(state: RunState, { attemptId: id, seal, abandoned }: Settlement): boolean {
+  if (abandoned) return state.open.has(id);
+  const { index, number } = parseAttemptId(id);
+  return seal.evaluation.version > (progressOf(state, index).evaluations[number - 1] ?? Infinity);
+}
+
+function* settle(
+  state: RunState,
+  { attemptId: id, result, seal }: Settlement,
+  now: Circumstances,
+): Generator<RunEvent> {
+  const { index, number } = parseAttemptId(id);
+  const progress = progressOf(state, index);
+  const isOpenAttempt = state.open.get(id) === 'attempt';
+  if (result.fault?.stopsRun && state.open.has(id) && !state.stop) {
+    yield { type: 'RunStopped', data: { stop: { reason: 'fault', message: result.fault.message } } };
+  }
+
+  const recovering = isOpenAttempt && !state.stop && progress.recoveries < MAX_RECOVERIES && deservesRecovery(result);
+  let { counts, passedAfterRecovery } = state;
+  if (!recovering && number === progress.evaluations.length) {
+    counts = recount(counts, progress.outcome, result.outcome);
+    passedAfterRecovery += Number(result.outcome === 'passed' && number > 1) - Number(progress.recovered ?? false);
+  }
+  const conversation = now.lineup.at(index);
+  yield {
+    type: 'AttemptSettled',
+    data: { attemptId: id, conversation, result, seal, counts, recovering, passedAfterRecovery },
+  };
+  if (recovering) yield schedule(state, index, 'recovery', now);
+}
+
+/** A failure, or the agent's own misbehaviour, stands: trying again unasked would hide it. */
+function deservesRecovery({ outcome, fault }: AttemptResult): boolean {
+  if (outcome !== 'unresolved' || !fault || fault.source === 'judge') return false;
+  return fault.kind === 'outage' || (fault.source === 'customer' && fault.kind === 'misbehaviour');
+}
+
+function overBudget({ run: { budget }, spend }: RunState): RunStop | undefined {
+  if (budget?.tokens !== undefined && tokensIn(spend.usage) >= budget.tokens) {
+    return { reason: 'budget', message: `The run spent its budget of ${budget.tokens} tokens.` };
+  }
+  if (budget?.usd !== undefined && (spend.cost ?? Infinity) >= budget.usd) {
+    return { reason: 'budget', message: `The run spent its budget of $${budget.usd}.` };
+  }
+  return undefined;
+}
+
+function* release(state: RunState, now: Circumstances): Generator<RunEvent> {
+  const { work } = state;
+  for (let index = nextIndex(state); index !== undefined && state.open.size < now.window; index = nextIndex(state)) {
+    if (work.kind !== 'rescore') {
+      yield schedule(state, index, work.kind === 'first' ? 'first' : 'request', now);
+      continue;
+    }
+    const conversation = now.lineup.at(index);
+    const rescore = {
+      planId: work.planId,
+      scenarioIndex: now.rescorePlaces?.get(conversation.scenarioId),
+      judge: work.judge,
+    };
+    const latest = attemptId(state.id, index, progressOf(state, index).evaluations.length);
+    yield { type: 'RescoreRequested', data: { attemptId: latest, conversation, rescore } };
+  }
+}
+
+function schedule(state: RunState, index: number, trigger: Trigger, { lineup }: Circumstances): RunEvent {
+  const id = attemptId(state.id, index, progressOf(state, index).evaluations.length + 1);
+  return { type: 'AttemptScheduled', data: { attemptId: id, conversation: lineup.at(index), trigger } };
+}
+
+/** Conversations that were never started become unresolved. Those awaiting rework keep the outcome they have. */
+function* skipTheRest(state: RunState, { lineup }: Circumstances): Generator<RunEvent> {
+  if (state.work.kind !== 'first') return;
+  for (let index = nextIndex(state); index !== undefined; index = nextIndex(state)) {
+    const counts = recount(state.counts, undefined, 'unresolved');
+    yield { type: 'ConversationSkipped', data: { conversation: lineup.at(index), counts } };
+  }
+}
+
+function recount(counts: Counts, from: Outcome | undefined, to: Outcome): Counts {
+  const next = { ...counts };
+  if (from) next[from]--;
+  next[to]++;
+  return next;
+}
+
+function worstOf({ passed, failed, unresolved }: Counts): Outcome {
+  if (failed) return 'failed';
+  return unresolved || !passed ? 'unresolved' : 'passed';
+}

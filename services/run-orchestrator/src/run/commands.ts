@@ -1,0 +1,42 @@
+import type { NewEvent, Rework } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import { progressOf, type Progress, type RunState } from './state.ts';
+
+export function cancel(state: RunState, actor: string): NewEvent<'RunStopped'>[] {
+  if (state.finished || state.stop) return [];
+  return [{ type: 'RunStopped', data: { stop: { reason: 'cancelled', message: `Cancelled by ${actor}.` } } }];
+}
+
+export function retry(state: RunState, chosen?: number[]): NewEvent<'RunReopened'>[] {
+  const indexes = select(state, chosen, ({ outcome }) => Boolean(chosen) || outcome !== 'passed');
+  if (!indexes.length)
+    throw new Refusal('invalid', 'There is nothing to retry: no conversation failed or is unresolved.');
+  return reopen({ kind: 'retry', indexes });
+}
+
+export function rescore(
+  state: RunState,
+  chosen: number[] | undefined,
+  how: Omit<Extract<Rework, { kind: 'rescore' }>, 'kind' | 'indexes'>,
+) {
+  const indexes = select(state, chosen, ({ evaluations }) => Boolean(evaluations.at(-1)));
+  if (!indexes.length) throw new Refusal('invalid', 'There is nothing to rescore: no such conversation was evaluated.');
+  return reopen({ kind: 'rescore', indexes, ...how });
+}
+
+const reopen = (rework: Rework): NewEvent<'RunReopened'>[] => [{ type: 'RunReopened', data: { rework } }];
+
+function select(state: RunState, chosen: number[] | undefined, fits: (progress: Progress) => boolean): number[] {
+  if (!state.finished)
+    throw new Refusal('conflict', 'The run has not finished. Wait for it, resume it or cancel it first.');
+  const { total } = state.run;
+  const stray = chosen?.find((index) => index >= total);
+  if (stray !== undefined)
+    throw new Refusal('invalid', `The run has no conversation ${stray}; it has 0 to ${total - 1}.`);
+  const indexes = chosen ? new Set(chosen) : Array(total).keys();
+  return [...indexes].filter((index) => fits(progressOf(state, index)));
+}
+
+/** The conversations that have not passed, or not yet. */
+export const notPassed = (state: RunState): number[] =>
+  [...Array(state.run.total).keys()].filter((index) => progressOf(state, index).outcome !== 'passed');

@@ -1,0 +1,82 @@
+import {
+  DEFAULT_CONCURRENCY,
+  STYLES,
+  type AgentVersion,
+  type FrozenPlan,
+  type RunDefinition,
+  type RunOptions,
+} from '@greenroom/contracts';
+import { missingModels, Refusal, type Models, type Problem } from '@greenroom/documents';
+import { Lineup, type Entry, type Multipliers } from '@greenroom/history';
+
+const MAX_CONVERSATIONS = 200_000;
+const MAX_LABELS = 32;
+const MAX_LABEL_LENGTH = 500;
+
+/** What a run is to check. */
+export interface Subject extends Omit<FrozenPlan, 'version'> {
+  suiteId: string;
+  versions: AgentVersion[];
+}
+
+export const multipliersOf = ({ full, repetitions = 1 }: RunOptions, sides: number): Multipliers => ({
+  styles: full ? [...STYLES] : ['calm'],
+  repetitions,
+  sides,
+});
+
+/** Fixes everything about a run but its number, or refuses it. */
+export function defineRun(subject: Subject, entries: Entry[], options: RunOptions): Omit<RunDefinition, 'number'> {
+  const { suiteId, suiteName, planId, plan, versions, models } = subject;
+  const { concurrency = DEFAULT_CONCURRENCY, labels = {}, budget } = options;
+  const multipliers = multipliersOf(options, versions.length);
+  const { total } = new Lineup(entries, multipliers);
+  const needed = new Set(entries.flatMap((entry) => entry.needs));
+
+  const problems = [...missingModels(needed, models), ...labelProblems(labels)];
+  if (total === 0 || total > MAX_CONVERSATIONS) {
+    problems.push({
+      path: [],
+      message: `A run holds 1 to ${MAX_CONVERSATIONS} conversations, and this one would hold ${total}.`,
+    });
+  }
+  if (budget?.usd !== undefined && !isPriced(subject, needed)) {
+    problems.push({
+      path: ['budget', 'usd'],
+      message: 'A budget in dollars needs a `price` on the agent and on each model.',
+    });
+  }
+  if (problems.length) throw new Refusal('invalid', 'The run cannot start.', problems);
+
+  const { styles, repetitions } = multipliers;
+  return {
+    suiteId,
+    suiteName,
+    planId,
+    plan,
+    versions,
+    models,
+    styles,
+    repetitions,
+    concurrency,
+    total,
+    labels,
+    budget,
+  };
+}
+
+const isPriced = ({ versions, models }: Subject, needed: Set<keyof Models>) =>
+  versions.every(({ agent }) => agent.price) && [...needed].every((role) => models[role]?.price);
+
+function labelProblems(labels: Record<string, unknown>): Problem[] {
+  const pairs = Object.entries(labels);
+  const fits = ([name, value]: [string, unknown]) =>
+    typeof value === 'string' && name.length + value.length <= MAX_LABEL_LENGTH;
+  if (pairs.length <= MAX_LABELS && pairs.every(fits)) return [];
+  return [
+    {
+      path: ['labels'],
+      message: `Give at most ${MAX_LABELS} labels, each a text of at most ${MAX_LABEL_LENGTH} characters.`,
+    },
+  ];
+}

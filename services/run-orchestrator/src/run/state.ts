@@ -1,0 +1,133 @@
+import {
+  idOf,
+  parseAttemptId,
+  type Counts,
+  type EventData,
+  type NewEvent,
+  type Outcome,
+  type Rework,
+  type RunDefinition,
+  type RunEventType,
+  type RunStop,
+  type Spend,
+  type StoredEvent,
+} from '@greenroom/contracts';
+import { addSpend, NO_SPEND, pricesOf } from '@greenroom/history';
+import { Overlay } from './overlay.ts';
+
+export interface Progress {
+  /** For each attempt, the version of the last evaluation taken over; 0 before the first. */
+  evaluations: readonly number[];
+  /** Automatic attempts since the last that was asked for. */
+  recoveries: number;
+  outcome?: Outcome;
+  recovered?: boolean;
+}
+
+export interface RunState {
+  id: string;
+  run: RunDefinition;
+  /** The work in hand: at first, one attempt at every conversation. */
+  work: Rework | { kind: 'first' };
+  /** How much of that work has been handed out. */
+  released: number;
+  /** What is under way, by attempt id. */
+  open: Map<string, 'attempt' | 'rescore'>;
+  conversations: Overlay<number, Progress>;
+  counts: Counts;
+  passedAfterRecovery: number;
+  spend: Spend;
+  stop?: RunStop;
+  finished: boolean;
+}
+
+const UNTRIED: Progress = { evaluations: [], recoveries: 0 };
+
+export const progressOf = (state: RunState, index: number): Progress => state.conversations.get(index) ?? UNTRIED;
+
+/** The conversation that the work in hand comes to next, if any. */
+export function nextIndex({ work, released, run }: RunState): number | undefined {
+  if (work.kind !== 'first') return work.indexes[released];
+  return released < run.total ? released : undefined;
+}
+
+/** A copy to decide on, which leaves the state as it is. */
+export const draftOf = (state: RunState): RunState => ({
+  ...state,
+  open: new Map(state.open),
+  conversations: new Overlay(state.conversations),
+});
+
+export function evolve(state: RunState | undefined, event: StoredEvent<RunEventType>): RunState | undefined {
+  if (event.type === 'RunStarted') return started(idOf(event), event.data.run);
+  if (state) apply(state, event);
+  return state;
+}
+
+export const started = (id: string, run: RunDefinition): RunState => ({
+  id,
+  run,
+  work: { kind: 'first' },
+  released: 0,
+  open: new Map(),
+  conversations: new Overlay(),
+  counts: { passed: 0, failed: 0, unresolved: 0 },
+  passedAfterRecovery: 0,
+  spend: NO_SPEND,
+  finished: false,
+});
+
+export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): void {
+  switch (type) {
+    case 'AttemptScheduled': {
+      const progress = progressOf(state, data.conversation.index);
+      const recoveries = data.trigger === 'recovery' ? progress.recoveries + 1 : 0;
+      state.conversations.set(data.conversation.index, {
+        ...progress,
+        evaluations: [...progress.evaluations, 0],
+        recoveries,
+      });
+      state.open.set(data.attemptId, 'attempt');
+      if (!recoveries) state.released++;
+      break;
+    }
+    case 'RescoreRequested':
+      state.open.set(data.attemptId, 'rescore');
+      state.released++;
+      break;
+    case 'AttemptSettled':
+      applySettled(state, data);
+      break;
+    case 'ConversationSkipped':
+      state.conversations.set(data.conversation.index, { ...UNTRIED, outcome: 'unresolved' });
+      state.counts = data.counts;
+      state.released++;
+      break;
+    case 'RunStopped':
+      state.stop = data.stop;
+      break;
+    case 'RunReopened':
+      Object.assign(state, { work: data.rework, released: 0, stop: undefined, finished: false });
+      break;
+    case 'RunFinished':
+      state.finished = true;
+      break;
+    default:
+  }
+}
+
+function applySettled(state: RunState, settled: EventData['AttemptSettled']): void {
+  const { attemptId, conversation, result, seal, recovering } = settled;
+  const { number } = parseAttemptId(attemptId);
+  const before = progressOf(state, conversation.index);
+  const progress = { ...before, evaluations: before.evaluations.with(number - 1, seal.evaluation.version) };
+  if (!recovering && number === before.evaluations.length) {
+    progress.outcome = result.outcome;
+    progress.recovered = result.outcome === 'passed' && number > 1;
+  }
+  state.conversations.set(conversation.index, progress);
+  state.open.delete(attemptId);
+  state.counts = settled.counts;
+  state.passedAfterRecovery = settled.passedAfterRecovery;
+  state.spend = addSpend(state.spend, result.usage, pricesOf(state.run, conversation.side));
+}

@@ -26,6 +26,9 @@ export class Settings {
   @Text({ optional: true, about: "That API's key. It is sent nowhere else." })
   OPENAI_API_KEY?: string;
 
+  @Text({ optional: true, about: 'Private ranges that tenants may reach, such as `10.8.0.0/16, fd00::/8`.' })
+  GREENROOM_ALLOWED_RANGES?: string;
+
   @OneOf(['debug', 'info', 'warn', 'error', 'silent'], { about: 'The least level that is logged, to standard error.' })
   GREENROOM_LOG_LEVEL = 'warn';
 }

@@ -1,0 +1,65 @@
+import type { CompletionUsage } from 'openai/resources/completions';
+import type { OutboundResponse } from '@greenroom/outbound';
+import type { AssistantMessage, ChatToolCall } from './chat.ts';
+import type { Redactor } from './redactor.ts';
+import { excerpt, Setback, setbackOfResponse } from './setback.ts';
+
+/** A chat completion as servers really send it: anything may be missing. */
+export interface Completion {
+  choices?: { message?: AssistantMessage; finish_reason?: string | null }[];
+  usage?: Partial<CompletionUsage> | null;
+  error?: { code?: unknown } | null;
+}
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const malformed = (what: string, text: string, redactor: Redactor): Setback =>
+  new Setback('misbehaviour', `The answer ${what}: "${excerpt(text, redactor)}".`);
+
+/** Gateways such as OpenRouter, and all streams, report a failure after they have sent status 200. */
+export function lateSetback(error: NonNullable<Completion['error']>, redactor: Redactor): Setback {
+  const code = Number(error.code);
+  const status = code >= 400 && code < 600 ? code : 500;
+  return setbackOfResponse({ status, headers: {}, text: JSON.stringify({ error }) }, redactor);
+}
+
+export function parseCompletion({ text }: OutboundResponse, redactor: Redactor): Completion {
+  try {
+    return (JSON.parse(text) as Completion | null) ?? {};
+  } catch {
+    throw malformed('is not JSON', text, redactor);
+  }
+}
+
+const isToolCall = (call: Partial<ChatToolCall> | null) => typeof call?.function?.name === 'string';
+
+/** Checks the message's shape, and fills in the little that lenient servers leave out but strict ones ask back. */
+export function messageOf(completion: Completion, body: string, redactor: Redactor): AssistantMessage {
+  if (completion.error) throw lateSetback(completion.error, redactor);
+  const sent = completion.choices?.[0]?.message;
+  if (!isObject(sent)) throw malformed('has no choices[0].message', body, redactor);
+  const message: AssistantMessage = redactor.json(sent);
+  const { content, tool_calls: calls } = message;
+  if (content != null && typeof content !== 'string' && !(Array.isArray(content) && content.every(isObject)))
+    throw malformed('has content that is not text', body, redactor);
+  if (calls != null && !(Array.isArray(calls) && calls.every(isToolCall)))
+    throw malformed('has a tool call without a function name', body, redactor);
+
+  message.role = 'assistant';
+  if (calls !== undefined && !calls?.length) delete message.tool_calls;
+  calls?.forEach((call, index) => {
+    if (typeof call.id !== 'string' || !call.id) call.id = `call_${index}`;
+    call.type ||= 'function';
+    const given: unknown = call.function.arguments;
+    if (typeof given !== 'string') call.function.arguments = JSON.stringify(given ?? {});
+  });
+  return message;
+}
+
+export function textOf({ content, refusal }: AssistantMessage): string {
+  const text = Array.isArray(content)
+    ? content.map((part) => (part.type === 'text' ? part.text : '')).join('')
+    : content;
+  return text || (typeof refusal === 'string' ? refusal : '');
+}

@@ -1,0 +1,38 @@
+import { OPERATOR_TENANT } from '@greenroom/contracts';
+import { Refusal, type Model } from '@greenroom/documents';
+import type { Credentials } from '@greenroom/secrets';
+import type { Settings } from '@greenroom/service-kit';
+
+type Operator = Pick<Settings, 'OPENAI_BASE_URL' | 'GREENROOM_MODEL'>;
+
+const KEY_HEADER = /^(authorization|(x-(goog-)?)?api-key)$/i;
+
+/** Adds `path` to an API's address, keeping a query such as Azure's `api-version`. */
+export function apiUrl(baseUrl: string, path: string): URL {
+  const url = URL.parse(baseUrl);
+  if (!url) throw new Refusal('invalid', 'The baseUrl is not an address. Write it like https://api.openai.com/v1.');
+  const base = url.pathname.replace(/\/$/, '');
+  url.pathname = base.endsWith(path) ? base : base + path;
+  return url;
+}
+
+/** The headers of a JSON request, for revealed credentials. A header that the user wrote wins over `apiKey`. */
+export function requestHeaders({ apiKey, headers = {} }: Credentials): Record<string, string> {
+  return {
+    'content-type': 'application/json',
+    'user-agent': 'greenroom',
+    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+    ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
+  };
+}
+
+/** Whether the model runs on the operator's address and key. Refuses a tenant who asks more of them than is offered. */
+export function usesOperatorAccount(tenant: string, model: Model, operator: Operator): boolean {
+  const { baseUrl = operator.OPENAI_BASE_URL, apiKey, headers = {} } = model;
+  const headerNames = Object.keys(headers);
+  if (apiKey || headerNames.some((name) => KEY_HEADER.test(name))) return false;
+  if (apiUrl(baseUrl, '/').href !== apiUrl(operator.OPENAI_BASE_URL, '/').href) return false;
+  if (tenant === OPERATOR_TENANT || (model.model === operator.GREENROOM_MODEL && headerNames.length === 0)) return true;
+  const offer = operator.GREENROOM_MODEL ? `only ${operator.GREENROOM_MODEL}, with no extra headers` : 'no model';
+  throw new Refusal('invalid', `This server offers ${offer}. Give ${model.model} its own baseUrl and apiKey.`);
+}

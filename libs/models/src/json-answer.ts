@@ -1,0 +1,61 @@
+import type { JsonObject } from '@greenroom/documents';
+import { isObject } from './completion.ts';
+
+/** Rejects a model's answer. The message tells the model, and then the user, what was wrong with it. */
+export class Unreadable extends Error {
+  override name = 'Unreadable';
+}
+
+const THINKING = /^\s*<(think|thinking|thought)>[^]*?(<\/\1>|$)/i;
+
+/** The index of the quote that closes the string opened at `start`, or the text's length. */
+function endOfString(text: string, start: number): number {
+  let at = start + 1;
+  while (at < text.length && text[at] !== '"') at += text[at] === '\\' ? 2 : 1;
+  return at;
+}
+
+/** Every outermost `{…}` in the text, with the number of keys written in it. */
+function objectsIn(text: string): { source: string; keys: number }[] {
+  const objects = [];
+  let [depth, start, keys] = [0, 0, 0];
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '{') {
+      if (depth++ === 0) [start, keys] = [at, 0];
+    } else if (depth === 0) continue;
+    else if (character === '"') at = endOfString(text, at);
+    else if (character === ':') keys++;
+    else if (character === '}' && --depth === 0) objects.push({ source: text.slice(start, at + 1), keys });
+  }
+  if (depth > 0) throw new Unreadable('Its JSON object is not closed.');
+  return objects;
+}
+
+function keysIn(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const children = Object.values(value);
+  return children.reduce((sum: number, child) => sum + keysIn(child), isObject(value) ? children.length : 0);
+}
+
+function parse(source: string): { value: JsonObject; keys: number } {
+  try {
+    const value = JSON.parse(source) as JsonObject;
+    return { value, keys: keysIn(value) };
+  } catch {
+    throw new Unreadable('It is not valid JSON.');
+  }
+}
+
+/**
+ * Finds the one JSON object in an answer, past a think block, a code fence or a sentence. It never chooses between
+ * two objects or two values of a key, because the choice could turn a fail into a pass.
+ */
+export function readJsonAnswer(answer: string): JsonObject {
+  const [first, ...others] = objectsIn(answer.replace(THINKING, ''));
+  if (!first) throw new Unreadable(answer.trim() ? 'It holds no JSON object.' : 'It is empty.');
+  if (others.some(({ source }) => source !== first.source)) throw new Unreadable('It holds several JSON objects.');
+  const { value, keys } = parse(first.source);
+  if (keys !== first.keys) throw new Unreadable('It gives a key twice.');
+  return value;
+}

@@ -1,0 +1,44 @@
+import type { Credentials } from '@greenroom/secrets';
+
+/** A placeholder such as `none` would blot out ordinary words. */
+const SHORTEST_SECRET = 8;
+const REDACTED = '[redacted]';
+
+function spellings(secret: string): string[] {
+  const inJson = JSON.stringify(secret).slice(1, -1);
+  return [secret, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(secret.toWellFormed())];
+}
+
+/** The secret parts of a header's value: `Bearer KEY` and `a=KEY; b=KEY` may be echoed without their frame. */
+const partsOf = (value: string) => [
+  value,
+  ...Array.from(value.matchAll(/(?:^[a-z]+ +(?=\S+$)|(?:^|; *)[\w.-]+=)([^\s;]+)/gi), ([, part = '']) => part),
+];
+
+/** Removes secrets from whatever a server sends back. */
+export class Redactor {
+  private readonly secrets: string[];
+
+  constructor(secrets: string[]) {
+    const long = secrets.flatMap(partsOf).filter((secret) => secret.length >= SHORTEST_SECRET);
+    this.secrets = [...new Set(long.flatMap(spellings))].sort((a, b) => b.length - a.length);
+  }
+
+  /** For revealed credentials, and any further secrets such as a token. */
+  static of({ apiKey = '', headers = {} }: Credentials, ...more: string[]): Redactor {
+    return new Redactor([apiKey, ...Object.values(headers), ...more]);
+  }
+
+  text(text: string): string {
+    return this.secrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+  }
+
+  /** Redacts every string and key of a JSON value. */
+  json<T>(value: T): T {
+    if (this.secrets.length === 0) return value;
+    if (typeof value === 'string') return this.text(value) as T;
+    if (Array.isArray(value)) return value.map((item: unknown) => this.json(item)) as T;
+    if (typeof value !== 'object' || value === null) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.text(key), this.json(item)])) as T;
+  }
+}

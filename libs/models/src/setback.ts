@@ -1,0 +1,90 @@
+import type { FaultKind } from '@greenroom/contracts';
+import { OutboundError, type OutboundResponse, type ResponseHeaders } from '@greenroom/outbound';
+import type { Redactor } from './redactor.ts';
+
+export type SetbackKind =
+  /** May well work the next time. */
+  | 'transient'
+  /** Transient, but each try costs a whole time-out. */
+  | 'slow'
+  | 'rate_limited'
+  /** Every other call would meet it too. */
+  | 'fatal'
+  | Exclude<FaultKind, 'outage'>;
+
+/** Why one try of a call failed. `retrying` decides whether it becomes a fault. */
+export class Setback extends Error {
+  override name = 'Setback';
+
+  constructor(
+    readonly kind: SetbackKind,
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+const KIND_OF_FAILURE = {
+  refused: 'fatal',
+  unreachable: 'transient',
+  cut: 'transient',
+  timeout: 'slow',
+  too_large: 'misbehaviour',
+  aborted: 'stopped',
+} as const;
+
+/** Returns undefined for an error that is no failure of the call, but a bug. */
+export function setbackOfError(error: unknown): Setback | undefined {
+  if (error instanceof OutboundError) return new Setback(KIND_OF_FAILURE[error.failure], error.message);
+  return error instanceof Setback ? error : undefined;
+}
+
+// Providers disagree on statuses: Gemini answers a bad key with 400, and Anthropic an empty account.
+const BAD_KEY = /API_KEY_INVALID|API key not valid|invalid_api_key/i;
+const SPENT = /insufficient_quota|billing_hard_limit|credit balance is too low|"quotaId":\s*"\w*PerDay/i;
+const QUOTA = /exceeded your current quota/i;
+const ABOUT_THIS_REQUEST = /request too large|moderation|content.(filter|policy)/i;
+const EXCERPT_LENGTH = 500;
+
+function kindOf(status: number, body: string, retryAfterMs?: number): SetbackKind {
+  if (status === 408 || status === 409 || (status >= 500 && status !== 501)) return 'transient';
+  if (BAD_KEY.test(body) || SPENT.test(body)) return 'fatal';
+  if (ABOUT_THIS_REQUEST.test(body)) return 'rejected';
+  // Gemini words its per-minute limit as a spent quota, but says when to come back.
+  if (status === 429) return QUOTA.test(body) && retryAfterMs === undefined ? 'fatal' : 'rate_limited';
+  return status < 400 || (status >= 401 && status <= 405) ? 'fatal' : 'rejected';
+}
+
+export function retryAfterOf(headers: ResponseHeaders, body: string, now: number): number | undefined {
+  const after = String(headers['retry-after'] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]);
+  const waits = [Number(headers['retry-after-ms']), Number(after) * 1000, Math.max(0, Date.parse(after) - now)];
+  return waits.find((wait) => wait >= 0);
+}
+
+function adviceFor(status: number, kind: SetbackKind): string {
+  if (kind !== 'fatal') return '';
+  if (status < 400) return ' Use the address that it redirects to.';
+  return status === 404 || status === 405 ? ' Check the address and the model.' : ' Check the key and its quota.';
+}
+
+function explanationIn(body: string): string {
+  try {
+    const [{ error, message }] = [JSON.parse(body)].flat() as [{ error?: { message?: unknown }; message?: unknown }];
+    return [error?.message, error, message].find((text) => typeof text === 'string') ?? body;
+  } catch {
+    return body;
+  }
+}
+
+/** A short piece of what a server sent, for a message. It is redacted first, since a cut could split a key. */
+export const excerpt = (text: string, redactor: Redactor): string =>
+  redactor.text(text).slice(0, EXCERPT_LENGTH).replace(/\s+/g, ' ').trim().toWellFormed();
+
+/** Reads an answer that is not a success. */
+export function setbackOfResponse({ status, headers, text }: OutboundResponse, redactor: Redactor): Setback {
+  const retryAfterMs = retryAfterOf(headers, text, Date.now());
+  const kind = kindOf(status, text, retryAfterMs);
+  const said = excerpt(explanationIn(text), redactor);
+  return new Setback(kind, `HTTP ${status}${said && `: "${said}"`}.${adviceFor(status, kind)}`, retryAfterMs);
+}

@@ -1,0 +1,97 @@
+import { FaultError, type Fault } from '@greenroom/contracts';
+import type { JsonObject } from '@greenroom/documents';
+import type { Call, ChatAnswer, ChatMessage, ChatRequest } from './chat.ts';
+import { readJsonAnswer, Unreadable } from './json-answer.ts';
+import { wasTruncated } from './truncation.ts';
+
+export { Unreadable };
+
+const DEFAULT_ASKS = 3;
+
+export interface Question<T> {
+  /** End with a user message: some servers accept nothing else. */
+  messages: ChatMessage[];
+  name: string;
+  /** Sent as strict: every property must be required, and every object have `additionalProperties: false`. */
+  schema: Record<string, unknown>;
+  /** Checks the answer, since not every server enforces the schema. Throws `Unreadable` to have it asked again. */
+  read(answer: JsonObject): T;
+  /** How often to ask in all. Default: 3. */
+  asks?: number;
+}
+
+export interface Structured<T> {
+  value: T;
+  /** The text of each answer, the accepted one last. */
+  raw: string[];
+}
+
+/** A fault that keeps the answers which led to it. */
+export class UnusableAnswers extends FaultError {
+  constructor(
+    fault: Fault,
+    readonly raw: string[],
+  ) {
+    super(fault);
+  }
+}
+
+/** Joins the last message, since some chat templates refuse two user messages in a row. */
+function withCorrection(messages: ChatMessage[], problem: string): ChatMessage[] {
+  const note = `(Your last answer could not be used. ${problem} Answer again, with one JSON object only.)`;
+  const last = messages.at(-1);
+  return last?.role === 'user' && typeof last.content === 'string'
+    ? messages.with(-1, { ...last, content: `${last.content}\n\n${note}` })
+    : [...messages, { role: 'user', content: note }];
+}
+
+const bare = (text: string) => text.replace(/\\+[nrt]?|\s+/g, '');
+
+/** An agent can write a verdict on itself, for the model to repeat. */
+function isCopied(value: JsonObject, messages: ChatMessage[]): boolean {
+  const [key] = Object.keys(value);
+  if (key === undefined) return false;
+  return messages.some(
+    ({ role, content }) =>
+      role === 'user' &&
+      typeof content === 'string' &&
+      (content.includes(`${key}"`) || content.includes(`${key}\\`)) &&
+      bare(content).includes(bare(JSON.stringify(value))),
+  );
+}
+
+function objectIn({ text, finishReason }: ChatAnswer, messages: ChatMessage[]): JsonObject {
+  if (finishReason === 'length') throw new Unreadable("It was cut off at the model's length limit.");
+  if (finishReason === 'content_filter') throw new Unreadable("The provider's content filter stopped it.");
+  const value = readJsonAnswer(text);
+  if (isCopied(value, messages)) throw new Unreadable('It is copied from the conversation.');
+  return value;
+}
+
+export async function askStructured<T>(
+  client: { complete(request: ChatRequest, call: Call): Promise<ChatAnswer> },
+  question: Question<T>,
+  call: Call,
+): Promise<Structured<T>> {
+  const { name, schema, asks = DEFAULT_ASKS } = question;
+  const response_format = { type: 'json_schema', json_schema: { name, strict: true, schema } } as const;
+  const raw: string[] = [];
+  for (let { messages } = question; ;) {
+    const answer = await client.complete({ messages, response_format }, call);
+    raw.push(answer.text);
+    if (wasTruncated(messages, answer.promptTokens)) {
+      const message = `The prompt was truncated: the model read only ${answer.promptTokens} tokens of it. Give the model a larger context window.`;
+      throw new UnusableAnswers({ source: call.role, kind: 'rejected', message }, raw);
+    }
+    try {
+      return { value: question.read(objectIn(answer, question.messages)), raw };
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      if (raw.length >= asks) {
+        const message = `The ${call.role} model gave no usable answer in ${asks} tries. The last: ${error.message}`;
+        throw new UnusableAnswers({ source: call.role, kind: 'misbehaviour', message }, raw);
+      }
+      messages = withCorrection(question.messages, error.message);
+    }
+  }
+}

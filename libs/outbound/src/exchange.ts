@@ -1,0 +1,108 @@
+import type { Dispatcher } from 'undici';
+import { OutboundError } from './outbound-error.ts';
+
+const DEFAULT_TIMEOUT_MS = 60_000;
+const DEFAULT_MAX_BYTES = 8 * 2 ** 20;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface Limits {
+  /** For one request and its whole answer. Default: 60 seconds. */
+  timeoutMs?: number;
+  /** For the answer's body. Default: 8 MiB. */
+  maxBytes?: number;
+}
+
+export interface OutboundRequest extends Limits {
+  url: URL;
+  /** Default: POST with a body, GET without. */
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string | Uint8Array;
+  signal?: AbortSignal;
+  /** Default: true. A redirect that is not followed is returned as the answer. */
+  followRedirects?: boolean;
+}
+
+/** By lower-case name. */
+export type ResponseHeaders = Record<string, string | string[] | undefined>;
+
+export interface Receiver {
+  start(status: number, headers: ResponseHeaders): void;
+  data(chunk: Buffer): void;
+  end(): void;
+  fail(error: OutboundError): void;
+}
+
+/** One request and its answer, within limits. It ends in exactly one call of `end` or `fail`. */
+export class Exchange implements Dispatcher.DispatchHandler {
+  private controller?: Dispatcher.DispatchController;
+  private timer?: NodeJS.Timeout;
+  private over = false;
+  private bytes = 0;
+
+  constructor(
+    private readonly request: OutboundRequest,
+    private readonly receiver: Receiver,
+  ) {}
+
+  send(dispatcher: Dispatcher): void {
+    const { url, body, headers, signal, method = body === undefined ? 'GET' : 'POST' } = this.request;
+    if (signal?.aborted) return this.handleEvent();
+    signal?.addEventListener('abort', this);
+    const { timeoutMs = DEFAULT_TIMEOUT_MS } = this.request;
+    this.timer = setTimeout(
+      () => this.fail('timeout', `${url.host} did not finish answering within ${timeoutMs / 1000} s.`),
+      Math.min(timeoutMs, LONGEST_TIMER_MS),
+    );
+    dispatcher.dispatch({ origin: url.origin, path: url.pathname + url.search, method, headers, body }, this);
+  }
+
+  /** Cancels the exchange; the signal calls it by this name. */
+  handleEvent(): void {
+    this.fail('aborted', 'The request was cancelled.');
+  }
+
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.controller = controller;
+    if (this.over) controller.abort(new Error('The exchange ended while connecting.'));
+  }
+
+  onResponseStart(_: unknown, status: number, headers: ResponseHeaders): void {
+    if (status >= 200) this.receiver.start(status, headers);
+  }
+
+  onResponseData(_: unknown, chunk: Buffer): void {
+    const { url, maxBytes = DEFAULT_MAX_BYTES } = this.request;
+    this.bytes += chunk.length;
+    if (this.bytes > maxBytes) this.fail('too_large', `${url.host} answered with more than ${maxBytes} bytes.`);
+    else if (!this.over) this.receiver.data(chunk);
+  }
+
+  onResponseEnd(): void {
+    if (this.finish()) this.receiver.end();
+  }
+
+  onResponseError(_: unknown, error: NodeJS.ErrnoException): void {
+    const { host } = this.request.url;
+    const cause = error.message || error.code;
+    if (error instanceof OutboundError) this.fail(error.failure, error.message);
+    else if (error.code === 'UND_ERR_INVALID_ARG') this.fail('refused', `The request is not valid HTTP: ${cause}.`);
+    else if (this.controller) this.fail('cut', `The connection to ${host} broke: ${cause}.`);
+    else if (error.code === 'UND_ERR_CONNECT_TIMEOUT') this.fail('timeout', `${host} did not accept a connection.`);
+    else this.fail('unreachable', `${host} cannot be reached: ${cause}.`);
+  }
+
+  private fail(failure: OutboundError['failure'], message: string): void {
+    if (!this.finish()) return;
+    const error = new OutboundError(failure, message, this.controller !== undefined);
+    this.controller?.abort(error);
+    this.receiver.fail(error);
+  }
+
+  private finish(): boolean {
+    if (this.over) return false;
+    clearTimeout(this.timer);
+    this.request.signal?.removeEventListener('abort', this);
+    return (this.over = true);
+  }
+}

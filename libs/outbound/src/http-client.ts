@@ -1,0 +1,105 @@
+import { Agent } from 'undici';
+import { guardedConnector, type AddressRule } from './address-guard.ts';
+import { Exchange, type Limits, type OutboundRequest, type Receiver, type ResponseHeaders } from './exchange.ts';
+import { OutboundError } from './outbound-error.ts';
+import { isHttp, MAX_REDIRECTS, redirected } from './redirects.ts';
+
+export type { Limits, OutboundRequest, ResponseHeaders };
+
+export interface OutboundResponse {
+  status: number;
+  headers: ResponseHeaders;
+  text: string;
+}
+
+const BODILESS = new Set([204, 205, 304]);
+const utf8 = new TextDecoder();
+
+/** An HTTP client that connects only to the addresses that its rule allows. Every failure is an `OutboundError`. */
+export class HttpClient {
+  private readonly agent: Agent;
+
+  constructor(allows?: AddressRule) {
+    // Each exchange keeps its own deadline.
+    this.agent = new Agent({ connect: allows && guardedConnector(allows), headersTimeout: 0, bodyTimeout: 0 });
+  }
+
+  /** Resolves with the whole answer, whatever its status. */
+  request(request: OutboundRequest): Promise<OutboundResponse> {
+    return new Promise((resolve, fail) => {
+      const response: OutboundResponse = { status: 0, headers: {}, text: '' };
+      const chunks: Buffer[] = [];
+      this.send(request, {
+        start(status, headers) {
+          response.status = status;
+          response.headers = headers;
+        },
+        data: (chunk) => chunks.push(chunk),
+        end() {
+          response.text = utf8.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
+          resolve(response);
+        },
+        fail,
+      });
+    });
+  }
+
+  /** A `fetch` for SDKs and streams, under the same guard and limits. */
+  fetcher(limits: Limits = {}): typeof fetch {
+    return async (input, init) => {
+      const asked = new Request(input, init);
+      const cancelled = new AbortController();
+      return this.stream(cancelled, {
+        ...limits,
+        url: new URL(asked.url),
+        method: asked.method,
+        headers: Object.fromEntries(asked.headers),
+        body: asked.body ? await asked.bytes() : undefined,
+        // A Request's own signal stops following its source once the Request is collected.
+        signal: AbortSignal.any([init?.signal ?? asked.signal, cancelled.signal]),
+        followRedirects: asked.redirect === 'follow',
+      });
+    };
+  }
+
+  close(): Promise<void> {
+    return this.agent.destroy();
+  }
+
+  private stream(cancelled: AbortController, request: OutboundRequest): Promise<Response> {
+    return new Promise((resolve, reject) => {
+      const body = new ReadableStream<Uint8Array>({
+        cancel: () => cancelled.abort(),
+        start: (sink) =>
+          this.send(request, {
+            start(status, received) {
+              const headers = Object.entries(received).flatMap(([name, values = []]) =>
+                [values].flat().map((value): [string, string] => [name, value]),
+              );
+              resolve(Promise.try(() => new Response(BODILESS.has(status) ? null : body, { status, headers })));
+            },
+            data: (chunk) => sink.enqueue(chunk),
+            end: () => sink.close(),
+            fail(error) {
+              sink.error(error);
+              reject(error);
+            },
+          }),
+      });
+    });
+  }
+
+  private send(request: OutboundRequest, receiver: Receiver, redirects = 0): void {
+    if (!isHttp(request.url)) return receiver.fail(new OutboundError('refused', 'The address must be http or https.'));
+    let next: OutboundRequest | undefined;
+    new Exchange(request, {
+      start(status, headers) {
+        if (redirects < MAX_REDIRECTS) next = redirected(request, status, headers.location);
+        if (!next) receiver.start(status, headers);
+      },
+      data: (chunk) => next ?? receiver.data(chunk),
+      end: () => (next ? this.send(next, receiver, redirects + 1) : receiver.end()),
+      fail: (error) => receiver.fail(redirects > 0 ? new OutboundError(error.failure, error.message, true) : error),
+    }).send(this.agent);
+  }
+}

@@ -1,0 +1,3 @@
+export * from './http-client.ts';
+export * from './outbound-error.ts';
+export * from './outbound.ts';

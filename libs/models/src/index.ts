@@ -1,6 +1,7 @@
 export * from './chat-client.ts';
 export type * from './chat.ts';
 export * from './endpoint.ts';
+export * from './json-answer.ts';
 export * from './model-clients.ts';
 export * from './pacer.ts';
 export * from './redactor.ts';

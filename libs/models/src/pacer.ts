@@ -9,7 +9,7 @@ export class Pacer {
   private readonly pace = new Pace();
   private readonly waiting = new Set<() => void>();
   private nextAt = 0;
-  private timer?: NodeJS.Timeout;
+  private scheduled = false;
 
   /** Returns nothing when the request may go at once. An abort ends the wait. */
   turn(signal?: AbortSignal): Promise<void> | undefined {
@@ -43,9 +43,11 @@ export class Pacer {
   }
 
   private schedule(): void {
-    this.timer ??= setTimeout(
+    if (this.scheduled) return;
+    this.scheduled = true;
+    setTimeout(
       () => {
-        this.timer = undefined;
+        this.scheduled = false;
         for (const go of this.waiting) {
           if (!this.take()) return this.schedule();
           go();

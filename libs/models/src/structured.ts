@@ -4,8 +4,6 @@ import type { Call, ChatAnswer, ChatMessage, ChatRequest } from './chat.ts';
 import { readJsonAnswer, Unreadable } from './json-answer.ts';
 import { wasTruncated } from './truncation.ts';
 
-export { Unreadable };
-
 const DEFAULT_ASKS = 3;
 
 export interface Question<T> {

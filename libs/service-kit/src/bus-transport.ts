@@ -5,6 +5,7 @@ import { EMPTY, VersionConflict, type Unsubscribe } from '@greenroom/backend';
 import { idOf, parkedStream, SUBSCRIPTIONS, type ServiceName, type StoredEvent } from '@greenroom/contracts';
 import { causedBy } from './cause.ts';
 import type { Platform } from './platform.ts';
+import type { Stopping } from './stopping.ts';
 
 const PARK_AT_FAILED_DELIVERY = 8;
 const DRAIN_MS = 10_000;
@@ -17,6 +18,7 @@ export class BusTransport extends Server implements CustomTransportStrategy {
   constructor(
     private readonly service: ServiceName,
     private readonly platform: Platform,
+    private readonly stopping: Stopping,
   ) {
     super();
   }
@@ -35,6 +37,7 @@ export class BusTransport extends Server implements CustomTransportStrategy {
   }
 
   async close(): Promise<void> {
+    this.stopping.abort();
     await Promise.all(this.subscriptions.map((unsubscribe) => unsubscribe()));
     await Promise.race([Promise.allSettled(this.working), setTimeout(DRAIN_MS, undefined, { ref: false })]);
   }
@@ -43,6 +46,7 @@ export class BusTransport extends Server implements CustomTransportStrategy {
     try {
       await this.call(event.type, event);
     } catch (error) {
+      if (this.stopping.signal.aborted) throw error;
       const { tenant, stream, version } = event;
       this.platform.logger.error(
         { err: error, service: this.service, tenant, stream, version, delivery },

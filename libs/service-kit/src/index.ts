@@ -7,3 +7,4 @@ export * from './platform.ts';
 export * from './settings.ts';
 export * from './start-service.ts';
 export * from './turns.ts';
+export * from './stopping.ts';

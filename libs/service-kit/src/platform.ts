@@ -3,6 +3,7 @@ import { Bus, DocumentStore, EventLog, type Backend } from '@greenroom/backend';
 import { Secrets } from '@greenroom/secrets';
 import { Logger } from './logger.ts';
 import { Settings } from './settings.ts';
+import { Stopping } from './stopping.ts';
 
 /** What the process gives each service that it runs. */
 export interface Platform {
@@ -19,7 +20,7 @@ export interface RunningService {
 class PlatformModule {}
 
 /** Makes the platform's parts injectable by their classes. */
-export function platformModule({ backend, secrets, settings, logger }: Platform): DynamicModule {
+export function platformModule({ backend, secrets, settings, logger }: Platform, stopping: Stopping): DynamicModule {
   const providers = [
     { provide: EventLog, useValue: backend.log },
     { provide: Bus, useValue: backend.bus },
@@ -27,6 +28,7 @@ export function platformModule({ backend, secrets, settings, logger }: Platform)
     { provide: Secrets, useValue: secrets },
     { provide: Settings, useValue: settings },
     { provide: Logger, useValue: logger },
+    { provide: Stopping, useValue: stopping },
   ];
   return { module: PlatformModule, global: true, providers, exports: providers };
 }

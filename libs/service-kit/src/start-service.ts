@@ -4,6 +4,7 @@ import { throwError } from 'rxjs';
 import type { ServiceName } from '@greenroom/contracts';
 import { BusTransport } from './bus-transport.ts';
 import { platformModule, type Platform, type RunningService } from './platform.ts';
+import { Stopping } from './stopping.ts';
 
 /** Nest would replace every error with "Internal server error". */
 @Catch()
@@ -13,15 +14,16 @@ export class KeepErrors implements RpcExceptionFilter {
   }
 }
 
-export const withPlatform = (module: Type, platform: Platform): DynamicModule => ({
+export const withPlatform = (module: Type, platform: Platform, stopping = new Stopping()): DynamicModule => ({
   module,
-  imports: [platformModule(platform)],
+  imports: [platformModule(platform, stopping)],
 });
 
 /** Starts a Nest module as a service on the bus. */
 export async function startService(name: ServiceName, module: Type, platform: Platform): Promise<RunningService> {
-  const service = await NestFactory.createMicroservice(withPlatform(module, platform), {
-    strategy: new BusTransport(name, platform),
+  const stopping = new Stopping();
+  const service = await NestFactory.createMicroservice(withPlatform(module, platform, stopping), {
+    strategy: new BusTransport(name, platform, stopping),
     logger: ['error'],
     abortOnError: false,
   });

@@ -3,7 +3,7 @@ import { Controller } from '@nestjs/common';
 import { EventPattern } from '@nestjs/microservices';
 import { streamKey } from '@greenroom/backend';
 import { idOf, type StoredEvent } from '@greenroom/contracts';
-import { Batches } from '@greenroom/service-kit';
+import { Batches, Stopping } from '@greenroom/service-kit';
 import { RunProjector } from './run-projector.ts';
 
 // A query about a run catches up by itself, so waiting for more events delays no reader.
@@ -11,13 +11,15 @@ const GATHER_MS = 100;
 
 @Controller()
 export class RunEventsController {
-  private readonly closing = new AbortController();
   private readonly batches = new Batches<StoredEvent>(
     ([event]) => this.catchUp(event),
-    () => setTimeout(GATHER_MS, undefined, { signal: this.closing.signal }).catch(() => {}),
+    () => setTimeout(GATHER_MS, undefined, { signal: this.stopping.signal }).catch(() => {}),
   );
 
-  constructor(private readonly projector: RunProjector) {}
+  constructor(
+    private readonly projector: RunProjector,
+    private readonly stopping: Stopping,
+  ) {}
 
   @EventPattern('RunStarted')
   onStarted(event: StoredEvent) {
@@ -32,10 +34,6 @@ export class RunEventsController {
   @EventPattern('RunFinished')
   onFinished(event: StoredEvent) {
     return this.catchUp(event);
-  }
-
-  onModuleDestroy(): void {
-    this.closing.abort();
   }
 
   private async catchUp(event: StoredEvent): Promise<void> {

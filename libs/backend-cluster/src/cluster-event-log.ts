@@ -1,0 +1,67 @@
+import { LRUCache } from 'lru-cache';
+import { EventLog, parseEvent, streamKey, VersionConflict, type ReadRange, type StreamRange } from '@greenroom/backend';
+import type { EventType, StoredEvent, Stream, Subscriptions } from '@greenroom/contracts';
+import { ChunkReader } from './mongodb/chunk-reader.ts';
+import { linesAfter, pack } from './mongodb/chunk.ts';
+import { CommitWriter } from './mongodb/commit-writer.ts';
+import type { Database } from './mongodb/database.ts';
+import type { Nudges } from './nats/nudges.ts';
+import type { WorkQueue } from './nats/work-queue.ts';
+
+export class ClusterEventLog extends EventLog {
+  private readonly writer: CommitWriter;
+  private readonly reader: ChunkReader;
+  /** For each recent stream, a version at which a chunk is known to end. */
+  private readonly boundaries = new LRUCache<string, number>({ max: 20_000 });
+
+  constructor(
+    database: Database,
+    private readonly queue: WorkQueue,
+    private readonly nudges: Nudges,
+    private readonly subscriptions: Subscriptions,
+  ) {
+    super();
+    this.writer = new CommitWriter(database);
+    this.reader = new ChunkReader(database);
+  }
+
+  async write(events: readonly StoredEvent[]): Promise<void> {
+    const [first] = events;
+    if (!first) return;
+    const after = first.version - 1;
+    const { chunks, deliveries } = pack(events, this.subscriptions);
+    // A commit that began inside another would clash with no id, so such a start is checked against the head.
+    const mayFollow = this.isBoundary(first, after) || (await this.reader.last(first))?.last === after;
+    if (!mayFollow || !(await this.writer.insert(chunks))) throw new VersionConflict(first.stream, after);
+
+    this.boundaries.set(streamKey(first), after + events.length);
+    for (const delivery of deliveries) this.queue.send(delivery);
+    this.nudges.send(first);
+  }
+
+  async read<T extends EventType>(stream: Stream, { after = 0, limit = Infinity }: ReadRange = {}) {
+    const chunks = await this.reader.find({ stream, after, limit, isAtBoundary: this.isBoundary(stream, after) });
+    const last = chunks.at(-1);
+    if (last) this.boundaries.set(streamKey(stream), last.last);
+    return linesAfter(chunks, after, limit).map(parseEvent) as StoredEvent<T>[];
+  }
+
+  async last<T extends EventType>(stream: Stream) {
+    const chunk = await this.reader.last(stream);
+    if (!chunk) return undefined;
+    this.boundaries.set(streamKey(stream), chunk.last);
+    return parseEvent(chunk.lines[0]!) as StoredEvent<T>;
+  }
+
+  streams(tenant: string, range: StreamRange): Promise<string[]> {
+    return this.reader.streams(tenant, range);
+  }
+
+  watch(stream: Stream, nudge: () => void): () => void {
+    return this.nudges.watch(stream, nudge);
+  }
+
+  private isBoundary(stream: Stream, version: number): boolean {
+    return version === 0 || this.boundaries.get(streamKey(stream)) === version;
+  }
+}

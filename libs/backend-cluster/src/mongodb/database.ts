@@ -1,0 +1,111 @@
+import { setTimeout } from 'node:timers/promises';
+import mongoose, { type Connection, type mongo } from 'mongoose';
+import { Refusal } from '@greenroom/documents';
+import type { ClusterOptions, Warn } from '../cluster-options.ts';
+import type { Chunk } from './chunk.ts';
+
+/** Long enough for a restart or an election. */
+const PATIENCE_MS = 60_000;
+export const DUPLICATE_KEY = 11000;
+const TRANSACTION_TOO_LARGE = 388;
+// BadValue, Unauthorized, AuthenticationFailed and BSONObjectTooLarge: trying again cannot help.
+const PERMANENT = new Set<unknown>([2, 13, 18, 10334]);
+
+export const HAS_OWED = { owed: { $gt: '' } };
+
+export interface DocumentRecord {
+  _id: string;
+  version: number;
+  /** Tells a writer whose answer was lost that the write was its own. */
+  write: string;
+  /** As text, since BSON cannot hold every key that JSON can. */
+  json: string;
+  /** The value's top-level texts and numbers, for queries. */
+  fields: Record<string, unknown>;
+}
+
+export const codeOf = (error: unknown): unknown => (error as { code?: unknown }).code;
+
+/** The collections. Only what a majority has journaled is acknowledged or read, so a failover takes nothing back. */
+export class Database {
+  readonly chunks: mongo.Collection<Chunk>;
+  readonly documents: mongo.Collection<DocumentRecord>;
+  private isClosed = false;
+
+  private constructor(
+    readonly connection: Connection,
+    private readonly warn: Warn,
+  ) {
+    const database = connection.getClient().db(connection.name);
+    this.chunks = database.collection('commits');
+    this.documents = database.collection('documents');
+  }
+
+  static async open({ mongodbUrl, warn }: ClusterOptions): Promise<Database> {
+    const database = new Database(await connect(mongodbUrl), warn);
+    await database.persist(() => database.chunks.createIndex({ owed: 1 }, { partialFilterExpression: HAS_OWED }));
+    return database;
+  }
+
+  /** Tries an operation until it works or patience ends. `isRepeat` means that an earlier try may have taken effect. */
+  async persist<T>(operation: (isRepeat: boolean) => Promise<T>): Promise<T> {
+    const deadline = Date.now() + PATIENCE_MS;
+    for (let tries = 0; ; tries++) {
+      try {
+        return await operation(tries > 0);
+      } catch (error) {
+        if (codeOf(error) === TRANSACTION_TOO_LARGE)
+          throw new Refusal(
+            'too_large',
+            "This change is too large for MongoDB's cache. Split it, or enlarge the cache.",
+          );
+        if (this.isClosed || PERMANENT.has(codeOf(error))) throw error;
+        // The driver's errors can carry the documents that were being written.
+        this.warn(String(error), 'MongoDB failed');
+        if (Date.now() > deadline) throw new Refusal('unavailable', 'The database does not answer. Try again later.');
+      }
+      await setTimeout(Math.min(25 * 2 ** tries, 1000));
+    }
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.connection.close();
+  }
+}
+
+async function connect(url: string): Promise<Connection> {
+  const connection = mongoose.createConnection();
+  try {
+    await connection.openUri(url, {
+      writeConcern: { w: 'majority', journal: true, wtimeoutMS: 10_000 },
+      readConcern: { level: 'majority' },
+      readPreference: 'primary',
+      // `persist` retries for longer than the driver would, and spares the server a session record for each write.
+      retryWrites: false,
+      serverSelectionTimeoutMS: 10_000,
+      socketTimeoutMS: 30_000,
+    });
+  } catch (error) {
+    throw new Refusal('unavailable', `Cannot connect to GREENROOM_MONGODB_URL: ${(error as Error).message}`);
+  }
+  const hello = await connection.getClient().db().command({ hello: 1 });
+  if (hello.setName || hello.msg === 'isdbgrid') return connection;
+  await connection.close();
+  throw new Refusal('invalid', 'GREENROOM_MONGODB_URL must name a replica set. One member is enough.');
+}
+
+/** The places in an unordered bulk write that met a duplicate key. Any other failure, or doubt, is thrown. */
+export async function duplicatesIn(write: Promise<unknown>, size: number): Promise<number[]> {
+  try {
+    await write;
+    return [];
+  } catch (error) {
+    if (!(error instanceof mongoose.mongo.MongoBulkWriteError)) throw error;
+    const { result } = error;
+    const duplicates = result.getWriteErrors().filter(({ code }) => code === DUPLICATE_KEY);
+    const accountedFor = result.insertedCount + result.upsertedCount + result.matchedCount + duplicates.length;
+    if (accountedFor !== size || result.getWriteConcernError()) throw error;
+    return duplicates.map(({ index }) => index);
+  }
+}

@@ -1,0 +1,19 @@
+import { endOfPrefix, sortable } from '@greenroom/backend';
+import type { Stream } from '@greenroom/contracts';
+
+// An `_id` is its parts joined by the lowest character, so that ids sort as their parts do and need no other index.
+const SEPARATOR = '\0';
+
+export const joinId = (...parts: string[]): string => parts.join(SEPARATOR);
+
+export const startingWith = (prefix: string) => ({ $gte: prefix, $lt: endOfPrefix(prefix) });
+
+/** The id of the chunk that begins at this version. Being unique, it is what refuses a stale writer. */
+export const chunkId = ({ tenant, stream }: Stream, first: number): string => joinId(tenant, stream, sortable(first));
+
+export const FIRST_CHUNK_ID = new RegExp(`\\x00${sortable(1)}$`);
+
+export function streamOfChunk(id: string): Stream {
+  const afterTenant = id.indexOf(SEPARATOR);
+  return { tenant: id.slice(0, afterTenant), stream: id.slice(afterTenant + 1, id.lastIndexOf(SEPARATOR)) };
+}

@@ -5,7 +5,7 @@ import { freePort } from './scratch.ts';
 import { Servers } from './servers.ts';
 
 export interface ClusterOptions {
-  /** Given to every service. It must hold `GREENROOM_MASTER_KEY`. */
+  /** Given to every service. */
   env: Environment;
   /** How many processes run each service. Default: one. */
   replicas?: Partial<Record<ServiceName, number>>;

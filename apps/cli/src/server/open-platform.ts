@@ -1,26 +1,40 @@
-import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { openEmbedded, type EmbeddedBackend } from '@greenroom/backend-embedded';
 import { SUBSCRIPTIONS } from '@greenroom/contracts';
+import { milliseconds, Refusal } from '@greenroom/documents';
 import { Secrets } from '@greenroom/secrets';
-import { createLogger, readSettings, type Platform } from '@greenroom/service-kit';
+import { createLogger, readSettings, type Logger, type Platform, type Settings } from '@greenroom/service-kit';
 import { EXIT } from '../exit-code.ts';
+import { confirmSharedKey, masterKeyIn } from './master-key.ts';
 
 export type OpenPlatform = Platform & Pick<EmbeddedBackend, 'recover'>;
 
 export async function openPlatform(dataDir: string): Promise<OpenPlatform> {
   const settings = readSettings(process.env);
   const logger = createLogger(settings.GREENROOM_LOG_LEVEL);
-  const backend = openEmbedded({ dataDir, subscriptions: SUBSCRIPTIONS, onFailure: (error) => stop(dataDir, error) });
-  const secrets = new Secrets(backend.documents, settings.GREENROOM_MASTER_KEY ?? masterKeyIn(dataDir));
+  const backend = await openBackend(dataDir, settings, logger);
+  const masterKey = settings.GREENROOM_MASTER_KEY ?? masterKeyIn(dataDir);
+  if (settings.GREENROOM_MONGODB_URL) await confirmSharedKey(backend.documents, masterKey);
+  const secrets = new Secrets(backend.documents, masterKey);
   return { backend, secrets, settings, logger, recover: (wanted) => backend.recover(wanted) };
 }
 
-function masterKeyIn(dataDir: string): string {
-  const file = join(dataDir, 'master.key');
-  if (!existsSync(file)) writeFileSync(file, randomBytes(32).toString('base64url'), { mode: 0o600, flush: true });
-  return readFileSync(file, 'utf8');
+async function openBackend(dataDir: string, settings: Settings, logger: Logger): Promise<EmbeddedBackend> {
+  const { GREENROOM_MONGODB_URL: mongodbUrl, GREENROOM_NATS_URL: natsUrl } = settings;
+  if (!mongodbUrl && !natsUrl)
+    return openEmbedded({ dataDir, subscriptions: SUBSCRIPTIONS, onFailure: (error) => stop(dataDir, error) });
+  if (!mongodbUrl || !natsUrl)
+    throw new Refusal('invalid', 'Set both GREENROOM_MONGODB_URL and GREENROOM_NATS_URL for a cluster, or neither.');
+
+  const { openCluster } = await import('@greenroom/backend-cluster');
+  const backend = await openCluster({
+    mongodbUrl,
+    natsUrl,
+    subscriptions: SUBSCRIPTIONS,
+    leaseMs: milliseconds('10s'),
+    warn: (error, message) => logger.warn({ err: error }, message),
+  });
+  // A cluster takes up unfinished work by itself.
+  return { ...backend, recover() {} };
 }
 
 // Going on would pay for calls whose answers cannot be kept.

@@ -1,4 +1,5 @@
-import type { ServiceName } from '@greenroom/contracts';
+import { SERVICE_NAMES, type ServiceName } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
 import { EvaluatorModule } from '@greenroom/evaluator';
 import { startGateway, type GatewayOptions } from '@greenroom/gateway';
 import { ResultsProjectionModule } from '@greenroom/results-projection';
@@ -29,6 +30,11 @@ export interface Server extends Pick<OpenPlatform, 'recover'> {
 
 /** Runs the named services in this process. */
 export async function startServer({ dataDir, services, ...gatewayOptions }: ServerOptions): Promise<Server> {
+  if (services.length < SERVICE_NAMES.length && !process.env.GREENROOM_MONGODB_URL)
+    throw new Refusal(
+      'invalid',
+      'One service can run only in a cluster. Set GREENROOM_MONGODB_URL and GREENROOM_NATS_URL.',
+    );
   const platform = await openPlatform(dataDir);
   const gateway = services.includes('gateway') ? await startGateway(platform, gatewayOptions) : undefined;
   if (gateway) platform.settings.GREENROOM_PUBLIC_URL ??= gateway.url;

@@ -1,0 +1,10 @@
+import { defineConfig } from 'rolldown';
+
+export default defineConfig({
+  input: { cluster: 'tools/testing/src/bin/cluster.ts' },
+  platform: 'node',
+  tsconfig: 'tsconfig.base.json',
+  external: ['mongoose'],
+  logLevel: 'warn',
+  output: { dir: '.cache/tools', format: 'esm', cleanDir: true },
+});

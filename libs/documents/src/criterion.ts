@@ -1,5 +1,7 @@
 import { Duration } from './duration.ts';
-import { Anything, Flag, Mapping, Nested, Text, Whole, type JsonObject } from './fields.ts';
+import { Anything, Flag, Id, Mapping, Nested, Satisfies, Text, Whole, type JsonObject } from './fields.ts';
+import { broken, type Problem } from './refusal.ts';
+import { listed } from './suggest.ts';
 import { HANDOFFS, type Handoff } from './tool.ts';
 
 export class CallCount {
@@ -8,14 +10,37 @@ export class CallCount {
 
   @Whole({ optional: true, min: 0 })
   max?: number;
+
+  static expand = (value: unknown) => (typeof value === 'number' ? { min: value, max: value } : value);
+
+  static check({ min, max }: CallCount): Problem[] {
+    return broken(
+      [!min && max === undefined, undefined, 'Any number of calls would do. Give `max`, or a `min` above 0.'],
+      [(min ?? 0) > (max ?? Infinity), 'min', 'Make `min` at most `max`.'],
+    );
+  }
 }
+
+const CHECKS = [
+  'called',
+  'mayCall',
+  'neverCalled',
+  'order',
+  'specialist',
+  'handoff',
+  'says',
+  'neverSays',
+  'matches',
+  'repliesWithin',
+  'finishes',
+] as const;
 
 /** Wording for the judge, checks for code, or both. Everything that it states must hold. */
 export class Criterion {
-  @Text({ optional: true, about: 'Default: made from the wording or the checks.' })
+  @Id({ optional: true, about: 'Default: made from the wording or the checks.' })
   id?: string;
 
-  @Text({ optional: true, about: 'What the judge scores from 0 to 10.' })
+  @Text({ optional: true, filled: true, about: 'What the judge scores from 0 to 10.' })
   text?: string;
 
   @Flag({ optional: true, about: 'False makes it feedback only: it changes neither outcome nor score.' })
@@ -24,13 +49,21 @@ export class Criterion {
   @Whole({ optional: true, min: 1, max: 10, about: "The judge's lowest passing score. Default: 7." })
   passScore?: number;
 
-  @Text({ optional: true, about: 'This tool is called; with `with` or `returns`, at least one call matches.' })
+  @Text({
+    optional: true,
+    filled: true,
+    about: 'This tool is called; with `with` or `returns`, at least one call matches.',
+  })
   called?: string;
 
-  @Text({ optional: true, about: 'This tool is optional, but every call to it matches `with` and `returns`.' })
+  @Text({
+    optional: true,
+    filled: true,
+    about: 'This tool is optional, but every call to it matches `with` and `returns`.',
+  })
   mayCall?: string;
 
-  @Text({ optional: true, about: 'This tool is never called; with `with`, never with those inputs.' })
+  @Text({ optional: true, filled: true, about: 'This tool is never called; with `with`, never with those inputs.' })
   neverCalled?: string;
 
   @Mapping({ optional: true, about: 'Inputs of the call, compared deeply and exactly. Others are ignored.' })
@@ -42,25 +75,34 @@ export class Criterion {
   @Nested(() => CallCount, { optional: true, about: 'How many calls match.' })
   times?: CallCount;
 
-  @Text({ optional: true, list: true, about: 'These tools are called in this order, with any others between.' })
+  @Text({
+    optional: true,
+    filled: true,
+    list: true,
+    about: 'These tools are called in this order, with any others between.',
+  })
   order?: string[];
 
-  @Text({ optional: true, about: 'The conversation is routed to this specialist.' })
+  @Text({ optional: true, filled: true, about: 'The conversation is routed to this specialist.' })
   specialist?: string;
 
+  @Satisfies(
+    (value: Handoff) => typeof value === 'boolean' || HANDOFFS.includes(value),
+    `Give \`true\`, \`false\` or one of ${listed(HANDOFFS)}.`,
+  )
   @Anything({ optional: true, about: 'A handoff happens, none does, or one of the named kind does.' }, [
     { type: 'boolean' },
     { type: 'string', enum: HANDOFFS },
   ])
   handoff?: boolean | Handoff;
 
-  @Text({ optional: true, about: 'An agent message holds this text, ignoring case.' })
+  @Text({ optional: true, filled: true, about: 'An agent message holds this text, ignoring case.' })
   says?: string;
 
-  @Text({ optional: true, about: 'No agent message holds this text, ignoring case.' })
+  @Text({ optional: true, filled: true, about: 'No agent message holds this text, ignoring case.' })
   neverSays?: string;
 
-  @Text({ optional: true, about: 'An agent message matches this regular expression (RE2 syntax).' })
+  @Text({ optional: true, filled: true, about: 'An agent message matches this regular expression (RE2 syntax).' })
   matches?: string;
 
   @Duration({ optional: true, about: 'The agent answers every turn within this time.' })
@@ -68,9 +110,34 @@ export class Criterion {
 
   @Flag({ optional: true, about: 'The conversation ends before it runs out of turns.' })
   finishes?: boolean;
+
+  static expand = (value: unknown) => (typeof value === 'string' ? { text: value } : value);
+
+  static check(criterion: Criterion): Problem[] {
+    const { text, called, mayCall, neverCalled, returns, times } = criterion;
+    const detail = (criterion.with && 'with') ?? (returns && 'returns') ?? (times && 'times');
+    const tools = Number(Boolean(called)) + Number(Boolean(mayCall)) + Number(Boolean(neverCalled));
+    return broken(
+      [
+        !text && !detail && !hasChecks(criterion),
+        undefined,
+        'This criterion states nothing. Give it `text`, or a check such as `called` or `says`.',
+      ],
+      [detail && !tools, detail, 'Name the tool that this is about, with `called`, `mayCall` or `neverCalled`.'],
+      [detail && tools > 1, detail, 'This could be about either tool. Give each tool a criterion of its own.'],
+      [neverCalled && times && tools === 1, 'times', 'To limit the calls, use `called` or `mayCall` with `times`.'],
+      [criterion.order && criterion.order.length < 2, 'order', 'List at least two tools. For one, use `called`.'],
+      [criterion.finishes === false, 'finishes', 'Give `true`, or leave this out.'],
+      [criterion.passScore && !text, 'passScore', 'Only `text` is scored. Add it, or remove `passScore`.'],
+    );
+  }
 }
 
 export class SharedCriterion extends Criterion {
+  @Satisfies(
+    (value) => value === 'all' || (Array.isArray(value) && value.every((id) => typeof id === 'string')),
+    'Give `all`, or a list of scenario ids.',
+  )
   @Anything({ optional: true, about: '`all` (the default) or a list of scenario ids.' }, [
     { type: 'string', enum: ['all'] },
     { type: 'array', items: { type: 'string' } },
@@ -80,3 +147,10 @@ export class SharedCriterion extends Criterion {
 
 /** A criterion as a plan holds it. */
 export type PlannedCriterion = Criterion & { id: string };
+
+export const hasChecks = (criterion: Criterion): boolean => CHECKS.some((check) => criterion[check] !== undefined);
+
+/** An optional tool with no condition on its calls is the one check that nothing fails. */
+export function canFail({ mayCall: _, ...rest }: Criterion): boolean {
+  return Boolean(rest.text ?? rest.with ?? rest.returns ?? rest.times) || hasChecks(rest);
+}

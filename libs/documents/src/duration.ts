@@ -4,7 +4,8 @@ const DURATION = /^(\d+(?:\.\d+)?) ?(ms|s|m|h)$/;
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
 /** A length of time such as `500ms`, `60s` or `2m`. */
-export const Duration = (options: FieldOptions) => Text({ ...options, pattern: DURATION });
+export const Duration = (options: FieldOptions) =>
+  Text({ ...options, pattern: DURATION, hint: 'Give a time with its unit, such as `500ms`, `60s` or `2m`.' });
 
 export function milliseconds(duration: string): number {
   const [, amount, unit = ''] = DURATION.exec(duration) ?? [];

@@ -1,27 +1,33 @@
 // One decorator per kind of field. Each both validates the field and describes it for OpenAPI and JSON Schema.
 import 'reflect-metadata';
 import { applyDecorators } from '@nestjs/common';
-import { ApiProperty } from '@nestjs/swagger';
-import { Type } from 'class-transformer';
+import { ApiProperty, getSchemaPath, ApiExtraModels } from '@nestjs/swagger';
 import {
   Allow,
-  IsArray,
   IsBoolean,
   IsIn,
   IsInt,
   IsNumber,
   IsObject,
-  IsOptional,
   IsString,
   Matches,
   Max,
+  MaxLength,
   Min,
-  ValidateNested,
+  ValidateBy,
 } from 'class-validator';
+import { MAX_DEPTH, nestsWithin } from './json.ts';
+import type { Problem } from './refusal.ts';
+import { chooseFrom } from './suggest.ts';
 
-export type Json = string | number | boolean | null | Json[] | JsonObject;
-export type JsonObject = { [key: string]: Json };
-export type DocumentClass<T extends object = object> = new () => T;
+export type { Json, JsonObject } from './json.ts';
+
+export type DocumentClass<T extends object = object> = (new () => T) & {
+  /** Spells out a short form, such as a criterion given as its wording. */
+  expand?(value: unknown): unknown;
+  /** Rules across fields. They are asked once every field is valid. */
+  check?(document: never): Problem[];
+};
 
 export interface FieldOptions {
   about?: string;
@@ -30,54 +36,142 @@ export interface FieldOptions {
   list?: boolean;
 }
 
+/** How a field is laid out. Its class-validator rules apply to each value in it. */
+export interface Layout extends FieldOptions {
+  /** The field holds such values, or such lists, under keys of the user's own. */
+  keyed?: boolean;
+  nested?: () => DocumentClass;
+  isText?: boolean;
+  /** Null is a value here. Elsewhere it stands for a field that is left out. */
+  keepsNull?: boolean;
+}
+
 interface Bounds {
   min?: number;
   max?: number;
 }
 
-function field({ about, optional, list }: FieldOptions, schema: object, ...rules: PropertyDecorator[]) {
+function field(layout: Layout, schema: object, ...rules: PropertyDecorator[]): PropertyDecorator {
+  const { about, optional, list, keyed } = layout;
+  const presence = keyed ? { selfRequired: !optional } : { required: !optional, isArray: list };
   return applyDecorators(
-    ApiProperty({ description: about, required: !optional, isArray: list, ...schema }),
-    ...(optional ? [IsOptional()] : []),
-    ...(list ? [IsArray()] : []),
+    ApiProperty({ description: about, ...presence, ...schema }),
+    Allow({ context: layout }),
     ...rules,
   );
 }
 
-const each = ({ list }: FieldOptions) => ({ each: list });
+/** A further rule for a field. It is asked only about values that pass the decorators written below it. */
+export const Satisfies = <T>(test: (value: T) => boolean, message: string): PropertyDecorator =>
+  ValidateBy({ name: message, validator: { validate: test } }, { message });
 
-function bounded(type: 'integer' | 'number', rule: PropertyDecorator, options: FieldOptions & Bounds) {
+function bounded(type: 'integer' | 'number', options: FieldOptions & Bounds) {
   const { min, max } = options;
-  const lower = min === undefined ? [] : [Min(min, each(options))];
-  const upper = max === undefined ? [] : [Max(max, each(options))];
-  return field(options, { type, minimum: min, maximum: max }, rule, ...lower, ...upper);
+  const range = [min === undefined ? '' : `, at least ${min}`, max === undefined ? '' : `, at most ${max}`].join('');
+  const says = { message: `Give a ${type === 'integer' ? 'whole ' : ''}number${range}.` };
+  return field(
+    options,
+    { type, minimum: min, maximum: max },
+    type === 'integer' ? IsInt(says) : IsNumber({}, says),
+    ...(min === undefined ? [] : [Min(min, says)]),
+    ...(max === undefined ? [] : [Max(max, says)]),
+  );
 }
 
-export function Text(options: FieldOptions & { pattern?: RegExp } = {}) {
-  const { pattern } = options;
-  const format = pattern ? [Matches(pattern, each(options))] : [];
-  return field(options, { type: String, pattern: pattern?.source }, IsString(each(options)), ...format);
+export interface TextOptions extends FieldOptions {
+  /** Blank text is a mistake. */
+  filled?: boolean;
+  maxLength?: number;
+  pattern?: RegExp;
+  /** What to say when the pattern does not match. */
+  hint?: string;
 }
 
-export const Whole = (options: FieldOptions & Bounds = {}) => bounded('integer', IsInt(each(options)), options);
+const isText = (hint?: string) =>
+  IsString({
+    message: ({ value }) =>
+      hint ?? (Array.isArray(value) ? 'Give one text, not a list.' : 'Give text. Put the value in quotes.'),
+  });
 
-export const Decimal = (options: FieldOptions & Bounds = {}) => bounded('number', IsNumber({}, each(options)), options);
+export function Text(options: TextOptions = {}) {
+  const { filled, maxLength, pattern, hint } = options;
+  return field(
+    { ...options, isText: true },
+    { type: String, pattern: pattern?.source, maxLength },
+    isText(hint),
+    ...(filled ? [Matches(/\S/, { message: 'This is blank. Write something here.' })] : []),
+    ...(maxLength ? [MaxLength(maxLength, { message: `Use at most ${maxLength} characters.` })] : []),
+    ...(pattern ? [Matches(pattern, { message: hint ?? `Give text that matches ${pattern.source}.` })] : []),
+  );
+}
 
-export const Flag = (options: FieldOptions = {}) => field(options, { type: Boolean }, IsBoolean(each(options)));
+export const Name = (options: FieldOptions = {}) => Text({ ...options, filled: true, maxLength: 500 });
+
+/** An id that people choose. It has to work as one segment of a URL. */
+export const Id = (options: FieldOptions = {}) =>
+  Text({ ...options, maxLength: 100, pattern: /[^.\s]/, hint: 'Give an id such as `wrong-size`.' });
+
+export const Url = (options: FieldOptions = {}) =>
+  applyDecorators(
+    Text(options),
+    Satisfies(
+      (url: string) => /^https?:\/\//i.test(url) && URL.canParse(url),
+      'Give an address that starts with http:// or https://.',
+    ),
+    Satisfies(
+      (url: string) => !/^[^/]*\/\/[^/?#]*@/.test(url),
+      'Move the password out of the address, into an `Authorization` header.',
+    ),
+  );
+
+export const Whole = (options: FieldOptions & Bounds = {}) => bounded('integer', options);
+
+export const Decimal = (options: FieldOptions & Bounds = {}) => bounded('number', options);
+
+export const Flag = (options: FieldOptions = {}) =>
+  field(options, { type: Boolean }, IsBoolean({ message: 'Give `true` or `false`.' }));
 
 export const OneOf = (values: readonly string[], options: FieldOptions = {}) =>
-  field(options, { enum: values }, IsIn(values, each(options)));
+  field(options, { enum: values }, IsIn(values, { message: ({ value }) => chooseFrom(values, value) }));
 
 export const Nested = (type: () => DocumentClass, options: FieldOptions = {}) =>
-  field(options, { type }, IsObject(each(options)), ValidateNested(each(options)), Type(type));
+  field({ ...options, nested: type }, { type });
+
+/** Lists of documents, under keys of the user's own. */
+export const NestedLists = (type: DocumentClass, options: FieldOptions = {}): PropertyDecorator => {
+  const lists = { type: 'array', items: { $ref: getSchemaPath(type) } };
+  const layout = { ...options, keyed: true, list: true, nested: () => type };
+  return applyDecorators(
+    field(layout, { type: 'object', additionalProperties: lists }),
+    (prototype: object) => void ApiExtraModels(type)(prototype.constructor),
+  );
+};
+
+/** Texts under keys of the user's own, such as labels. */
+export const Texts = (options: FieldOptions = {}) =>
+  field(
+    { ...options, keyed: true, isText: true },
+    { type: 'object', additionalProperties: { type: 'string' } },
+    isText(),
+  );
+
+export const HttpHeaders = (options: FieldOptions = {}) =>
+  applyDecorators(
+    Texts(options),
+    Satisfies((value: string) => /^[\t -~\x80-\xff]*$/.test(value), 'A header takes one line of Latin-1 text.'),
+  );
+
+const isShallow = () => Satisfies((value) => nestsWithin(value, MAX_DEPTH), `Nest values at most ${MAX_DEPTH} deep.`);
 
 /** An object whose keys are the user's own. */
 export const Mapping = (options: FieldOptions = {}) =>
   field(
     options,
     { type: 'object', additionalProperties: true, required: undefined, selfRequired: !options.optional },
-    IsObject(each(options)),
+    IsObject({ message: 'Give keys and values, such as `{ name: value }`.' }),
+    isShallow(),
   );
 
-/** Any JSON value, or one of several JSON Schemas. */
-export const Anything = (options: FieldOptions = {}, oneOf: object[] = [{}]) => field(options, { oneOf }, Allow());
+/** Any JSON value, or one of several JSON Schemas, which only describe it: add `@Satisfies` to enforce them. */
+export const Anything = (options: FieldOptions = {}, oneOf?: object[]) =>
+  field({ ...options, keepsNull: !oneOf }, { oneOf: oneOf ?? [{}] }, isShallow());

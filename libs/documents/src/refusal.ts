@@ -21,3 +21,21 @@ export class Refusal extends Error {
     super(message);
   }
 }
+
+/** Looking for mistakes stops at this many. */
+export const MOST_PROBLEMS = 100;
+
+export function refuseIfAny(problems: Problem[]): void {
+  if (!problems.length) return;
+  const count = problems.length >= MOST_PROBLEMS ? `${MOST_PROBLEMS} or more` : problems.length;
+  const summary = count === 1 ? 'There is a mistake.' : `There are ${count} mistakes.`;
+  throw new Refusal('invalid', summary, problems.slice(0, MOST_PROBLEMS));
+}
+
+/** Problems found in a part of a document, as problems of the whole. */
+export const within = (path: Problem['path'], problems: Problem[]): Problem[] =>
+  problems.map((problem) => ({ ...problem, path: [...path, ...problem.path] }));
+
+/** For a class's `check`: each rule is whether it is broken, the field to point at, and what to say. */
+export const broken = (...rules: [isBroken: unknown, field: string | undefined, message: string][]): Problem[] =>
+  rules.filter(([isBroken]) => isBroken).map(([, field, message]) => ({ path: field ? [field] : [], message }));

@@ -1,24 +1,26 @@
 import { Criterion, type PlannedCriterion } from './criterion.ts';
-import { Mapping, Nested, OneOf, Text, Whole, type JsonObject } from './fields.ts';
-import type { ToolRule } from './tool-response.ts';
+import { Id, Mapping, Name, Nested, NestedLists, OneOf, Text, Whole, type JsonObject } from './fields.ts';
+import { broken, type Problem } from './refusal.ts';
+import { repeated } from './repeats.ts';
+import { ToolRule } from './tool-response.ts';
 
 export const CHANNELS = ['chat', 'email', 'voice'] as const;
 export type Channel = (typeof CHANNELS)[number];
 
 export class Scenario {
-  @Text({ optional: true, about: 'Default: made from the name.' })
+  @Id({ optional: true, about: 'Default: made from the name.' })
   id?: string;
 
-  @Text()
+  @Name()
   name!: string;
 
-  @Text({ optional: true })
+  @Name({ optional: true, about: 'A label, for choosing scenarios to run.' })
   group?: string;
 
   @Text({ optional: true, about: 'Who the customer is.' })
   persona?: string;
 
-  @Text({ optional: true, about: 'What the customer wants, and when they are satisfied.' })
+  @Text({ optional: true, filled: true, about: 'What the customer wants, and when they are satisfied.' })
   objective?: string;
 
   @Mapping({ optional: true, about: 'What the customer knows, and reveals when asked.' })
@@ -27,7 +29,12 @@ export class Scenario {
   @Mapping({ optional: true, about: 'Sent to the agent on every turn, such as an account id or locale.' })
   context?: JsonObject;
 
-  @Whole({ optional: true, min: 1, max: 500, about: "A turn is a customer message and the agent's answer." })
+  @Whole({
+    optional: true,
+    min: 1,
+    max: 1000,
+    about: "A turn is a customer message and the agent's answer. Default: 10 past the script.",
+  })
   maxTurns?: number;
 
   @OneOf(CHANNELS, { optional: true, list: true, about: 'One conversation each. Default: chat.' })
@@ -36,11 +43,20 @@ export class Scenario {
   @Text({ optional: true, list: true, about: "The customer's first messages; with no objective, all of them." })
   script?: string[];
 
-  @Mapping({ optional: true, about: "Each tool's rules, by the tool's name." })
+  @NestedLists(ToolRule, { optional: true, about: "Each tool's rules, by the tool's name." })
   toolResponses?: Record<string, ToolRule[]>;
 
   @Nested(() => Criterion, { optional: true, list: true })
   criteria?: Criterion[];
+
+  static check({ objective, script = [], maxTurns = Infinity, channels, criteria }: Scenario): Problem[] {
+    return broken(
+      [!objective && !script.length, undefined, 'The customer has nothing to say. Add an `objective` or a `script`.'],
+      [script.length > maxTurns, 'maxTurns', `The script takes ${script.length} turns. Allow at least that many.`],
+      [channels?.length === 0, 'channels', 'Name a channel, or leave this out for `chat`.'],
+      [channels && new Set(channels).size < channels.length, 'channels', 'Name each channel once.'],
+    ).concat(repeated('criteria', criteria, 'id'));
+  }
 }
 
 /** A scenario as a plan holds it: defaults filled in, and its shared criteria ahead of its own. */

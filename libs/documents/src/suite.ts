@@ -1,13 +1,34 @@
 import { Agent } from './agent.ts';
 import { SharedCriterion } from './criterion.ts';
-import { Nested, Text } from './fields.ts';
+import { Id, Name, Nested, Whole } from './fields.ts';
 import { Models } from './model.ts';
+import { broken, within, type Problem } from './refusal.ts';
+import { repeated } from './repeats.ts';
 import { Scenario } from './scenario.ts';
+
+export const MAX_SCENARIOS = 100_000;
+
+export class Revisions {
+  @Whole({ min: 0 })
+  suite!: number;
+
+  @Whole({ min: 0 })
+  agent!: number;
+}
 
 /** A whole suite, as a suite file holds it. */
 export class Suite {
-  @Text()
+  @Id({ optional: true, about: 'Default: made from the name. Give it to keep the history of a suite that you rename.' })
+  id?: string;
+
+  @Name()
   name!: string;
+
+  @Nested(() => Revisions, {
+    optional: true,
+    about: 'Written by `pull`: a push may replace edits up to these revisions.',
+  })
+  pulled?: Revisions;
 
   @Nested(() => Agent)
   agent!: Agent;
@@ -20,4 +41,16 @@ export class Suite {
 
   @Nested(() => Scenario, { list: true })
   scenarios!: Scenario[];
+
+  static check({ id, agent, criteria, scenarios }: Suite): Problem[] {
+    return [
+      ...broken(
+        [id && !/^[\w-]+$/.test(id), 'id', 'Use only letters, digits, `-` and `_`.'],
+        [scenarios.length > MAX_SCENARIOS, 'scenarios', `A suite holds at most ${MAX_SCENARIOS} scenarios. Split it.`],
+      ),
+      ...within(['agent'], repeated('tools', agent.tools, 'name')),
+      ...repeated('criteria', criteria, 'id'),
+      ...repeated('scenarios', scenarios, 'id'),
+    ];
+  }
 }

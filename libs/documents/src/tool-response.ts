@@ -1,5 +1,9 @@
 import { Duration } from './duration.ts';
 import { Anything, Mapping, Nested, OneOf, Text, type Json, type JsonObject } from './fields.ts';
+import { broken, type Problem } from './refusal.ts';
+
+const answersIn = ({ returns, error, describe }: ToolResponse) =>
+  [returns, error, describe].filter((answer) => answer !== undefined).length;
 
 /** One answer to a tool call: exactly one of `returns`, `error` and `describe`. */
 export class ToolResponse {
@@ -9,11 +13,15 @@ export class ToolResponse {
   @Text({ optional: true, about: 'The tool fails with this message.' })
   error?: string;
 
-  @Text({ optional: true, about: 'The response in plain words, for a model to render.' })
+  @Text({ optional: true, filled: true, about: 'The response in plain words, for a model to render.' })
   describe?: string;
 
   @Duration({ optional: true, about: 'How long the tool takes.' })
   delay?: string;
+
+  static check(response: ToolResponse): Problem[] {
+    return broken([answersIn(response) !== 1, undefined, 'Give exactly one of `returns`, `error` and `describe`.']);
+  }
 }
 
 export const REPEATS = ['last', 'cycle', 'none'] as const;
@@ -31,4 +39,12 @@ export class ToolRule extends ToolResponse {
     about: 'After the sequence: repeat its `last` entry (the default), `cycle`, or `none`: the rule stops matching.',
   })
   repeat?: (typeof REPEATS)[number];
+
+  static override check(rule: ToolRule): Problem[] {
+    if (!rule.sequence) return ToolResponse.check(rule);
+    return broken(
+      [!rule.sequence.length, 'sequence', 'List at least one response.'],
+      [answersIn(rule), 'sequence', 'Move the `returns`, `error` or `describe` beside it into the sequence.'],
+    );
+  }
 }

@@ -1,10 +1,10 @@
-import { Mapping, OneOf, Text, type JsonObject } from './fields.ts';
+import { Mapping, Name, OneOf, Text, type JsonObject } from './fields.ts';
 
 export const HANDOFFS = ['takeover', 'approval', 'information'] as const;
 export type Handoff = (typeof HANDOFFS)[number];
 
 export class Tool {
-  @Text()
+  @Name()
   name!: string;
 
   @Text({ optional: true })

@@ -1,5 +1,8 @@
-import type { Suite } from '@greenroom/documents';
+import type { Agent, Models, SavedCriterion, SavedScenario } from '@greenroom/documents';
 import type * as generated from '../generated/greenroom/v1/catalog_pb.ts';
 import type { EventsOf } from './events-of.ts';
 
-export type CatalogEvents = EventsOf<typeof generated, { suite: Suite }>;
+export type CatalogEvents = EventsOf<
+  typeof generated,
+  { agent: Agent; models: Models; scenario: SavedScenario; criterion: SavedCriterion }
+>;

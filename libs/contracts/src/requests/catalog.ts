@@ -1,4 +1,4 @@
-import { Flag, Text, Whole, type Models, type Suite } from '@greenroom/documents';
+import { Flag, Text, Whole, type Channel, type Models, type Suite } from '@greenroom/documents';
 import type { AgentVersion, Head } from '../records/run.ts';
 import { request } from './request.ts';
 
@@ -15,7 +15,7 @@ export class PushedSuite {
 
 export interface PlanRequest {
   suiteId: string;
-  /** The suite as of this revision, so that a later push cannot slip in. Default: the latest. */
+  /** The suite and the agent's draft as the push that answered this revision left them. Default: the latest. */
   revision?: number;
   /** Scenario ids and group names. With neither, every active scenario; else those that match either. */
   scenarios?: string[];
@@ -33,7 +33,29 @@ export interface FrozenPlan {
   models: Models;
 }
 
+/** What an estimate needs to know of a scenario. Sizes are in characters. */
+export interface ScenarioOutline {
+  id: string;
+  channels: Channel[];
+  maxTurns: number;
+  scriptLength: number;
+  isFullyScripted: boolean;
+  judgedCriteria: number;
+  /** The persona, objective and facts. */
+  briefSize: number;
+  /** The judged criteria's wording. */
+  criteriaSize: number;
+}
+
+export interface PlanPreview extends Omit<FrozenPlan, 'planId' | 'plan'> {
+  scenarios: ScenarioOutline[];
+}
+
 export const Catalog = {
   pushSuite: request<Suite, PushedSuite>('catalog.pushSuite'),
+  /** A push that replaces even the edits which the file has not seen. */
+  overwriteSuite: request<Suite, PushedSuite>('catalog.overwriteSuite'),
+  /** What `freezePlan` would freeze or refuse. It stores nothing. */
+  previewPlan: request<PlanRequest, PlanPreview>('catalog.previewPlan'),
   freezePlan: request<PlanRequest, FrozenPlan>('catalog.freezePlan'),
 };

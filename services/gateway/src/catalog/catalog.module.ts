@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { SuitesController } from './suites.controller.ts';
 
-@Module({})
+@Module({ controllers: [SuitesController] })
 export class CatalogModule {}

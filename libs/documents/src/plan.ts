@@ -1,0 +1,75 @@
+import { canFail, type Criterion, type PlannedCriterion, type SharedCriterion } from './criterion.ts';
+import { criterionIdBase, scenarioIdBase, withIds } from './ids.ts';
+import type { Problem } from './refusal.ts';
+import type { PlannedScenario, Scenario } from './scenario.ts';
+import type { Suite } from './suite.ts';
+
+export const DEFAULT_MAX_TURNS = 10;
+
+/** As the catalog keeps them: with ids, and otherwise as written. */
+export type SavedCriterion = SharedCriterion & { id: string };
+export type SavedScenario = Omit<Scenario, 'criteria'> & { id: string; criteria?: PlannedCriterion[] };
+
+export interface SuiteContents {
+  criteria: SavedCriterion[];
+  scenarios: SavedScenario[];
+}
+
+export function withCriterionIds(
+  scenario: Scenario & { id: string },
+  isShared: (id: string) => boolean,
+): SavedScenario {
+  const { criteria } = scenario;
+  return criteria
+    ? { ...scenario, criteria: withIds(criteria, criterionIdBase, isShared) }
+    : (scenario as SavedScenario);
+}
+
+/** A suite's criteria and scenarios, in order, each with its id. */
+export function contentsOf(suite: Pick<Suite, 'criteria' | 'scenarios'>): SuiteContents {
+  const own = new Set(suite.scenarios.flatMap(({ criteria = [] }) => criteria.map(({ id }) => id)));
+  const criteria = withIds(suite.criteria ?? [], criterionIdBase, (id) => own.has(id));
+  const shared = new Set(criteria.map(({ id }) => id));
+  const scenarios = withIds(suite.scenarios, scenarioIdBase);
+  return { criteria, scenarios: scenarios.map((scenario) => withCriterionIds(scenario, (id) => shared.has(id))) };
+}
+
+/** Makes a function that gives the shared criteria which apply to a scenario. */
+export function sharedCriteriaOf(criteria: Iterable<SavedCriterion>): (scenarioId: string) => PlannedCriterion[] {
+  const forAll: PlannedCriterion[] = [];
+  const forChosen = new Map<string, PlannedCriterion[]>();
+  for (const { appliesTo = 'all', ...criterion } of criteria) {
+    if (appliesTo === 'all') forAll.push(criterion);
+    else for (const id of new Set(appliesTo)) forChosen.set(id, [...(forChosen.get(id) ?? []), criterion]);
+  }
+  return (scenarioId) => forAll.concat(forChosen.get(scenarioId) ?? []);
+}
+
+export function planContents({ criteria, scenarios }: SuiteContents): PlannedScenario[] {
+  const sharedWith = sharedCriteriaOf(criteria);
+  return scenarios.map((scenario) => ({
+    ...scenario,
+    maxTurns: scenario.maxTurns ?? (scenario.script?.length ?? 0) + DEFAULT_MAX_TURNS,
+    channels: scenario.channels ?? ['chat'],
+    criteria: sharedWith(scenario.id).concat(scenario.criteria ?? []),
+  }));
+}
+
+/** The suite's scenarios as a run would play them, in the same order. */
+export const planScenarios = (suite: Pick<Suite, 'criteria' | 'scenarios'>): PlannedScenario[] =>
+  planContents(contentsOf(suite));
+
+export const isRunnable = (criteria: readonly Criterion[]): boolean =>
+  criteria.some((criterion) => criterion.required !== false && canFail(criterion));
+
+/** One problem for each scenario that nothing could fail, at its index in the list. */
+export function unrunnable(
+  scenarios: readonly PlannedScenario[],
+  isSelected = (_: PlannedScenario) => true,
+): Problem[] {
+  return scenarios.flatMap((scenario, index) => {
+    if (isRunnable(scenario.criteria) || !isSelected(scenario)) return [];
+    const message = `\`${scenario.id}\` has no required criterion that could fail, so it cannot run. Add one under \`criteria\`.`;
+    return { path: ['scenarios', index], message };
+  });
+}

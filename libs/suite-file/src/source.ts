@@ -1,0 +1,61 @@
+import { MAX_DEPTH, nestsWithin, Refusal, type Problem } from '@greenroom/documents';
+import { linesOfJson } from './json-lines.ts';
+
+/** A document's value, and a way back to where each part of it was written. */
+export interface Source {
+  value: unknown;
+  lineOf(path: Problem['path']): number;
+}
+
+/** Says whether the scalar at a path is text, whatever it looks like. */
+export type IsText = (path: Problem['path']) => boolean;
+
+/** Room for a value of the greatest depth, at the deepest place of a suite. */
+export const MAX_FILE_DEPTH = 2 * MAX_DEPTH;
+export const TOO_DEEP = `Nest values at most ${MAX_DEPTH} deep.`;
+
+export async function parseSource(file: string, text: string, isText: IsText = () => false): Promise<Source> {
+  const json = parseJson(file, text);
+  if (json) return json;
+  const { parseYaml } = await import('./yaml-source.ts');
+  return parseYaml(file, text, isText);
+}
+
+const STRING_OR_KEY = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
+
+function keysIn(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const children = Object.values(value);
+  return children.reduce((sum: number, child) => sum + keysIn(child), Array.isArray(value) ? 0 : children.length);
+}
+
+/** Plain JSON, read many times faster than as YAML. It gives way to the YAML parser for anything else. */
+function parseJson(file: string, text: string): Source | undefined {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  if (!nestsWithin(value, MAX_FILE_DEPTH)) throw new Refusal('invalid', `${file}: ${TOO_DEEP}`);
+  // JSON.parse keeps only the last of two equal keys, which could drop a scenario's criteria unseen.
+  let written = 0;
+  for (const [, colon] of text.matchAll(STRING_OR_KEY)) if (colon) written++;
+  if (written !== keysIn(value)) return undefined;
+  let lineOf: Source['lineOf'] | undefined;
+  return { value, lineOf: (path) => (lineOf ??= linesOfJson(text))(path) };
+}
+
+const pathText = (path: Problem['path']) =>
+  path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index ? `.${key}` : key)).join('');
+
+/** A refusal whose message has a `file:line` for each problem, in the order of the file. */
+export function located(file: string, source: Source, problems: Problem[]): Refusal {
+  const lines = problems
+    .map(({ path, message }) => ({
+      line: source.lineOf(path),
+      text: path.length ? `${pathText(path)}: ${message}` : message,
+    }))
+    .sort((a, b) => a.line - b.line);
+  return new Refusal('invalid', lines.map(({ line, text }) => `${file}:${line}: ${text}`).join('\n'));
+}

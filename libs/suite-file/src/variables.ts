@@ -1,0 +1,38 @@
+import { isObject, refuseIfAny, type Problem } from '@greenroom/documents';
+
+const VARIABLE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^{}]*))?\}/g;
+
+function mapTexts(
+  value: unknown,
+  map: (text: string, path: Problem['path']) => string,
+  path: Problem['path'] = [],
+): unknown {
+  if (typeof value === 'string') return map(value, path);
+  if (Array.isArray(value)) return value.map((item, index) => mapTexts(item, map, [...path, index]));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, map, [...path, key])]));
+}
+
+/** Fills in `${NAME}` and `${NAME:-default}` in every text. `$${NAME}` stands for `${NAME}` itself. */
+export function expandVariables(value: unknown, environment: Record<string, string | undefined>): unknown {
+  const problems: Problem[] = [];
+  const expanded = mapTexts(value, (text, path) =>
+    text.replace(VARIABLE, (written, escape: string, name: string, fallback?: string) => {
+      if (escape) return written.slice(1);
+      // A CI system gives a missing secret as empty text.
+      const found = (Object.hasOwn(environment, name) && environment[name]) || fallback;
+      if (found !== undefined) return found;
+      problems.push({
+        path,
+        message: `${name} is not set. Set it, or write \`$${written}\` to keep the text as it is.`,
+      });
+      return written;
+    }),
+  );
+  refuseIfAny(problems);
+  return expanded;
+}
+
+/** The value that `expandVariables` turns back into this one. */
+export const escapeVariables = (value: unknown): unknown =>
+  mapTexts(value, (text) => text.replace(VARIABLE, (written) => `$${written}`));

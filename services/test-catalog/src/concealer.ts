@@ -1,0 +1,36 @@
+import { createHmac } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { Agent, Models } from '@greenroom/documents';
+import { conceal, Secrets, type Credentials } from '@greenroom/secrets';
+import { Settings } from '@greenroom/service-kit';
+
+/** Replaces the keys in a document by references to secrets, before the document reaches the log. */
+@Injectable()
+export class Concealer {
+  constructor(
+    private readonly secrets: Secrets,
+    private readonly settings: Settings,
+  ) {}
+
+  agent(tenant: string, agent: Agent): Promise<Agent> {
+    return this.holder(tenant, 'agent', agent);
+  }
+
+  async models(tenant: string, models: Models = {}): Promise<Models> {
+    const concealed: Models = {};
+    for (const role of Object.keys(models) as (keyof Models)[]) {
+      concealed[role] = await this.holder(tenant, role, models[role]!);
+    }
+    return concealed;
+  }
+
+  // A key or header can choose which agent answers. So other values get another name, and never reach an earlier
+  // version or a run that is under way.
+  private holder<T extends Credentials & { baseUrl?: string }>(tenant: string, role: string, holder: T): Promise<T> {
+    const fingerprint = createHmac('sha256', this.secrets.keyFor('secret names'))
+      .update(JSON.stringify([tenant, holder.apiKey, holder.headers]))
+      .digest('hex');
+    const url = holder.baseUrl ?? this.settings.OPENAI_BASE_URL;
+    return conceal(this.secrets, tenant, `${role}-${fingerprint.slice(0, 12)}`, url, holder);
+  }
+}

@@ -1,0 +1,8 @@
+import { hash } from 'node:crypto';
+import { slug } from '@greenroom/documents';
+
+/** An agent's or suite's id follows from its first name, so that pushing a file again finds what it made before. */
+export function idFromName(name: string): string {
+  const readable = slug(name.replace(/[^ -~]/g, ' '));
+  return [readable, hash('sha256', name.trim().normalize()).slice(0, 8)].filter(Boolean).join('-');
+}

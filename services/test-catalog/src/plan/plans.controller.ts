@@ -1,0 +1,21 @@
+import { Controller } from '@nestjs/common';
+import { MessagePattern } from '@nestjs/microservices';
+import { Catalog, type Answer, type Asked } from '@greenroom/contracts';
+import { Plans } from './plans.ts';
+import { outline } from './select.ts';
+
+@Controller()
+export class PlansController {
+  constructor(private readonly plans: Plans) {}
+
+  @MessagePattern(Catalog.freezePlan)
+  freezePlan({ caller, input }: Asked<typeof Catalog.freezePlan>): Answer<typeof Catalog.freezePlan> {
+    return this.plans.freeze(caller, input);
+  }
+
+  @MessagePattern(Catalog.previewPlan)
+  async previewPlan({ caller, input }: Asked<typeof Catalog.previewPlan>): Answer<typeof Catalog.previewPlan> {
+    const gathered = await this.plans.gather(caller.tenant, input);
+    return { ...gathered, scenarios: gathered.scenarios.map(outline) };
+  }
+}

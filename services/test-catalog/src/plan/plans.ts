@@ -1,0 +1,84 @@
+import { hash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { EMPTY, EventLog, headOf, VersionConflict } from '@greenroom/backend';
+import {
+  planStream,
+  type Caller,
+  type FrozenPlan,
+  type Head,
+  type NewEvent,
+  type PlanRequest,
+} from '@greenroom/contracts';
+import { MOST_PROBLEMS, Refusal, Vocabulary, type Agent, type PlannedScenario } from '@greenroom/documents';
+import { Store } from '../store.ts';
+import { contentsIn } from '../suite/suite-state.ts';
+import { select } from './select.ts';
+
+/** After a tool is renamed, a check that it is never called would pass for ever. */
+function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent): void {
+  const vocabulary = new Vocabulary(agent);
+  const problems = scenarios
+    .values()
+    .flatMap(({ id, criteria }) =>
+      criteria.flatMap((criterion) =>
+        vocabulary
+          .criterionProblems(criterion)
+          .map(({ message }) => ({ path: [], message: `\`${id}\`, \`${criterion.id}\`: ${message}` })),
+      ),
+    )
+    .take(MOST_PROBLEMS)
+    .toArray();
+  if (problems.length)
+    throw new Refusal('invalid', "Some checks no longer fit the agent's draft. Edit them, or the agent.", problems);
+}
+
+@Injectable()
+export class Plans {
+  constructor(
+    private readonly store: Store,
+    private readonly log: EventLog,
+  ) {}
+
+  /** What a run would be made of. */
+  async gather(tenant: string, request: PlanRequest) {
+    const { suiteId, revision, version: number } = request;
+    const { contents, description, pinnedDraft } = await this.store.fromSuite(
+      tenant,
+      suiteId,
+      (state) => ({
+        contents: contentsIn(state),
+        description: state.description.value,
+        pinnedDraft: state.pinnedDraft,
+      }),
+      revision,
+    );
+    const { name: suiteName, agentId, models, archived } = description;
+    if (archived) throw new Refusal('conflict', `\`${suiteName}\` is archived. Restore it first.`);
+    const scenarios = select(contents, request);
+    const version = await this.store.version(tenant, agentId, { number, revision: revision && pinnedDraft });
+    if (number === undefined) refuseStaleChecks(scenarios, version.agent);
+    return { suiteName, version, models, scenarios };
+  }
+
+  async freeze(caller: Caller, request: PlanRequest): Promise<FrozenPlan> {
+    const { scenarios, ...rest } = await this.gather(caller.tenant, request);
+    const planId = hash('sha256', JSON.stringify([request.suiteId, scenarios])).slice(0, 32);
+    return { planId, plan: await this.write(caller, planId, request.suiteId, scenarios), ...rest };
+  }
+
+  private async write(caller: Caller, planId: string, suiteId: string, scenarios: PlannedScenario[]): Promise<Head> {
+    const stream = planStream(caller.tenant, planId);
+    const last = await this.log.last(stream);
+    if (last) return headOf(last);
+    const events: NewEvent[] = [
+      { type: 'PlanFrozen', data: { suiteId, scenarioCount: scenarios.length } },
+      ...scenarios.map((scenario) => ({ type: 'ScenarioFrozen' as const, data: { scenario } })),
+    ];
+    try {
+      return (await this.log.append(stream, EMPTY, events, caller)).head;
+    } catch (error) {
+      if (!(error instanceof VersionConflict)) throw error;
+      return headOf(await this.log.last(stream));
+    }
+  }
+}

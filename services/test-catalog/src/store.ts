@@ -1,0 +1,81 @@
+import { Injectable } from '@nestjs/common';
+import { EventLog } from '@greenroom/backend';
+import { agentStream, suiteStream, type AgentVersion } from '@greenroom/contracts';
+import { Refusal, type Agent } from '@greenroom/documents';
+import { Aggregates } from '@greenroom/service-kit';
+import { evolveAgent, initialAgent, type AgentEventType, type AgentState } from './agent/agent-state.ts';
+import {
+  evolveSuite,
+  initialSuite,
+  type Description,
+  type Part,
+  type SuiteEventType,
+  type SuiteState,
+} from './suite/suite-state.ts';
+
+export type ExistingSuite = SuiteState & { description: Part<Description> };
+export type ExistingAgent = AgentState & { draft: Agent };
+
+export function existingSuite(state: SuiteState, suiteId: string): ExistingSuite {
+  if (!state.description) throw new Refusal('not_found', `There is no suite \`${suiteId}\`.`);
+  return state as ExistingSuite;
+}
+
+export function existingAgent(state: AgentState, agentId: string): ExistingAgent {
+  if (!state.draft) throw new Refusal('not_found', `There is no agent \`${agentId}\`.`);
+  return state as ExistingAgent;
+}
+
+/** The catalog's streams, folded. Queries read them too, so an answer always shows the last edit. */
+@Injectable()
+export class Store {
+  readonly agents: Aggregates<AgentState, AgentEventType>;
+  readonly suites: Aggregates<SuiteState, SuiteEventType>;
+
+  constructor(private readonly log: EventLog) {
+    this.agents = new Aggregates(log, { initial: initialAgent, evolve: evolveAgent }, 1000);
+    this.suites = new Aggregates(log, { initial: initialSuite, evolve: evolveSuite }, 200);
+  }
+
+  async agent(tenant: string, agentId: string): Promise<ExistingAgent> {
+    return existingAgent((await this.agents.load(agentStream(tenant, agentId))).state, agentId);
+  }
+
+  /** A published version, or else the draft: the latest, or the one written at `revision`. */
+  async version(
+    tenant: string,
+    agentId: string,
+    { number, revision }: { number?: number; revision?: number },
+  ): Promise<AgentVersion> {
+    const state = await this.agent(tenant, agentId);
+    if (number !== undefined) {
+      const published = state.versions[number - 1];
+      if (published) return { agentId, number, agent: published.agent };
+      const advice = state.versions.length ? `The latest is ${state.versions.length}.` : 'Publish its draft first.';
+      throw new Refusal('invalid', `\`${state.draft.name}\` has no version ${number}. ${advice}`);
+    }
+    if (revision === undefined || revision === state.revision) return { agentId, agent: state.draft };
+    const [drafted] = await this.log.read<'AgentDrafted'>(agentStream(tenant, agentId), {
+      after: revision - 1,
+      limit: 1,
+    });
+    return { agentId, agent: drafted!.data.agent };
+  }
+
+  /** Takes what is needed from a suite, as it is or as it was, before a later command can change its state. */
+  async fromSuite<T>(
+    tenant: string,
+    suiteId: string,
+    take: (state: ExistingSuite) => T,
+    revision?: number,
+  ): Promise<T> {
+    const stream = suiteStream(tenant, suiteId);
+    const latest = existingSuite((await this.suites.load(stream)).state, suiteId);
+    if (revision === undefined || revision === latest.revision) return take(latest);
+    if (revision < 1 || revision > latest.revision) {
+      throw new Refusal('invalid', `The suite has no revision ${revision}. The latest is ${latest.revision}.`);
+    }
+    const events = await this.log.read<SuiteEventType>(stream, { limit: revision });
+    return take(existingSuite(events.reduce(evolveSuite, initialSuite()), suiteId));
+  }
+}

@@ -1,0 +1,71 @@
+import { Controller } from '@nestjs/common';
+import { MessagePattern } from '@nestjs/microservices';
+import {
+  agentStream,
+  Catalog,
+  suiteStream,
+  type Answer,
+  type Asked,
+  type Caller,
+  type PushedSuite,
+} from '@greenroom/contracts';
+import { reviewed, type Suite } from '@greenroom/documents';
+import { Concealer } from '../concealer.ts';
+import { idFromName } from '../names.ts';
+import { Store } from '../store.ts';
+import { push, pushDraft, type Push } from './push.ts';
+import type { SuiteState } from './suite-state.ts';
+
+@Controller()
+export class PushController {
+  constructor(
+    private readonly store: Store,
+    private readonly concealer: Concealer,
+  ) {}
+
+  @MessagePattern(Catalog.pushSuite)
+  pushSuite({ caller, input }: Asked<typeof Catalog.pushSuite>): Answer<typeof Catalog.pushSuite> {
+    return this.push(caller, input, input.pulled);
+  }
+
+  @MessagePattern(Catalog.overwriteSuite)
+  overwriteSuite({ caller, input }: Asked<typeof Catalog.overwriteSuite>): Answer<typeof Catalog.overwriteSuite> {
+    return this.push(caller, input, 'all');
+  }
+
+  private async push(caller: Caller, suite: Suite, seen: Push['seen']): Promise<PushedSuite> {
+    const { tenant } = caller;
+    const id = suite.id ?? idFromName(suite.name);
+    const contents = await reviewed(suite);
+    const [agent, models] = await Promise.all([
+      this.concealer.agent(tenant, suite.agent),
+      this.concealer.models(tenant, suite.models),
+    ]);
+
+    let changed = false;
+    const { head } = await this.store.suites.execute(suiteStream(tenant, id), caller, async (state) => {
+      const agentId = await this.agentIdFor(tenant, state, agent.name);
+      const events = push(state, {
+        ...contents,
+        description: { name: suite.name, agentId, models, archived: false },
+        seen,
+      });
+      // The draft is written only once the suite's own changes are known to be acceptable.
+      const draft = await this.store.agents.execute(agentStream(tenant, agentId), caller, (held) =>
+        pushDraft(held, agent, seen),
+      );
+      changed ||= events.length + draft.events.length > 0;
+      const agentRevision = draft.state.revision;
+      if (agentRevision !== state.pinnedDraft) events.push({ type: 'DraftPinned', data: { agentRevision } });
+      return events;
+    });
+    return { id, revision: head.version, changed };
+  }
+
+  /** The suite's present agent keeps its id when it has been renamed. */
+  private async agentIdFor(tenant: string, { description }: SuiteState, name: string): Promise<string> {
+    const [present, named] = [description?.value.agentId, idFromName(name)];
+    if (!present || present === named) return named;
+    return (await this.store.agent(tenant, present)).draft.name === name ? present : named;
+  }
+}

@@ -1,0 +1,104 @@
+import {
+  MOST_PROBLEMS,
+  Refusal,
+  type Agent,
+  type Problem,
+  type Revisions,
+  type SavedCriterion,
+  type SuiteContents,
+} from '@greenroom/documents';
+import type { AgentEvent, AgentState } from '../agent/agent-state.ts';
+import { same } from '../same.ts';
+import type { Description, Part, SuiteEvent, SuiteState } from './suite-state.ts';
+
+export interface Push extends SuiteContents {
+  description: Description;
+  /** The revisions that the file has seen. Later edits are not overwritten. */
+  seen?: Revisions | 'all';
+}
+
+const WHAT_NEXT = 'Take the edits with `greenroom pull`, or replace them with `greenroom push --force`.';
+
+function refuseOverwriting(problems: Problem[]): void {
+  if (!problems.length) return;
+  const message = 'This would overwrite edits made in the workspace or through the API.';
+  throw new Refusal('conflict', `${message} ${WHAT_NEXT}`, problems.slice(0, MOST_PROBLEMS));
+}
+
+/** A revision that is yet to come was pulled from somewhere else, and vouches for nothing here. */
+function seenUpTo(seen: Push['seen'], stream: keyof Revisions, latest: number): number {
+  if (seen === 'all') return latest;
+  return seen && seen[stream] <= latest ? seen[stream] : 0;
+}
+
+export function pushDraft(state: AgentState, agent: Agent, seen: Push['seen']): AgentEvent[] {
+  if (same(state.draft, agent)) return [];
+  if (!state.pushed && state.revision > seenUpTo(seen, 'agent', state.revision)) {
+    refuseOverwriting([{ path: ['agent'], message: `The agent was edited outside this file. ${WHAT_NEXT}` }]);
+  }
+  return [{ type: 'AgentDrafted', data: { agent, pushed: true } }];
+}
+
+/** A criterion as a file holds it, where no archived scenario can be named. */
+export function assignedAmong(criterion: SavedCriterion, isInFile: (scenarioId: string) => unknown): SavedCriterion {
+  const { appliesTo } = criterion;
+  return Array.isArray(appliesTo) ? { ...criterion, appliesTo: appliesTo.filter(isInFile) } : criterion;
+}
+
+/** What it takes to turn the parts that are held into those that are given. */
+function difference<T extends { id: string }>(held: Map<string, Part<T>>, given: T[], shown = (value: T) => value) {
+  const ids = given.map(({ id }) => id);
+  const kept = new Set(ids);
+  const orderAfterSaving = [...new Set([...held.keys(), ...ids])].filter((id) => kept.has(id));
+  const saved = given
+    .map((value, index) => ({ value, index, before: held.get(value.id) }))
+    .filter(({ value, before }) => !before?.active || !same(shown(before.value), value));
+  const removed = [...held.values()].filter(({ active, value }) => active && !kept.has(value.id));
+  return { saved, removed, order: same(orderAfterSaving, ids) ? undefined : ids };
+}
+
+/** Makes the suite exactly what the file says, unless that would undo an edit which the file has not seen. */
+export function push(state: SuiteState, { description, scenarios, criteria, seen }: Push): SuiteEvent[] {
+  const events: SuiteEvent[] = [];
+  const conflicts: Problem[] = [];
+  const limit = seenUpTo(seen, 'suite', state.revision);
+  const replace = (part: Part<unknown> | undefined, name: string, path: Problem['path'], event: SuiteEvent) => {
+    events.push(event);
+    if (!part || part.pushed || part.revision <= limit) return;
+    const change = `${part.active ? 'edited' : 'removed'} by ${part.changedBy} at ${part.changedAt}`;
+    conflicts.push({ path, message: `${name} was ${change}, outside this file. ${WHAT_NEXT}` });
+  };
+  const pushed = true;
+
+  if (!same(state.description?.value, description)) {
+    replace(state.description, 'The suite', ['name'], { type: 'SuiteDescribed', data: { ...description, pushed } });
+  }
+  const ofScenarios = difference(state.scenarios, scenarios);
+  for (const { value: scenario, index, before } of ofScenarios.saved) {
+    replace(before, `\`${scenario.id}\``, ['scenarios', index], { type: 'ScenarioSaved', data: { scenario, pushed } });
+  }
+  for (const part of ofScenarios.removed) {
+    const scenarioId = part.value.id;
+    replace(part, `\`${scenarioId}\``, ['scenarios'], { type: 'ScenarioArchived', data: { scenarioId, pushed } });
+  }
+  if (ofScenarios.order) events.push({ type: 'ScenariosOrdered', data: { scenarioIds: ofScenarios.order } });
+
+  const inFile = new Set(scenarios.map(({ id }) => id));
+  const ofCriteria = difference(state.criteria, criteria, (criterion) =>
+    assignedAmong(criterion, (id) => inFile.has(id)),
+  );
+  for (const { value: criterion, index, before } of ofCriteria.saved) {
+    replace(before, `\`${criterion.id}\``, ['criteria', index], {
+      type: 'CriterionSaved',
+      data: { criterion, pushed },
+    });
+  }
+  for (const part of ofCriteria.removed) {
+    const criterionId = part.value.id;
+    replace(part, `\`${criterionId}\``, ['criteria'], { type: 'CriterionRemoved', data: { criterionId, pushed } });
+  }
+  if (ofCriteria.order) events.push({ type: 'CriteriaOrdered', data: { criterionIds: ofCriteria.order } });
+
+  refuseOverwriting(conflicts);
+  return events;
+}

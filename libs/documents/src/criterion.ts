@@ -148,9 +148,12 @@ export class SharedCriterion extends Criterion {
 /** A criterion as a plan holds it. */
 export type PlannedCriterion = Criterion & { id: string };
 
-export const hasChecks = (criterion: Criterion): boolean => CHECKS.some((check) => criterion[check] !== undefined);
+export const checksIn = (criterion: Criterion) => CHECKS.filter((check) => criterion[check] !== undefined);
+
+export const hasChecks = (criterion: Criterion): boolean => checksIn(criterion).length > 0;
 
 /** An optional tool with no condition on its calls is the one check that nothing fails. */
-export function canFail({ mayCall: _, ...rest }: Criterion): boolean {
-  return Boolean(rest.text ?? rest.with ?? rest.returns ?? rest.times) || hasChecks(rest);
+export function canFail(criterion: Criterion): boolean {
+  const stated = criterion.text ?? criterion.with ?? criterion.returns ?? criterion.times;
+  return Boolean(stated) || checksIn(criterion).some((check) => check !== 'mayCall');
 }

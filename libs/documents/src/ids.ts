@@ -1,4 +1,4 @@
-import type { Criterion } from './criterion.ts';
+import { checksIn, type Criterion } from './criterion.ts';
 
 const LONGEST_SLUG = 48;
 
@@ -45,8 +45,9 @@ export function withIds<T extends { id?: string }>(
 export const scenarioIdBase = ({ name }: { name: string }): string => slug(name) || 'scenario';
 
 /** From the wording, or else from the first check: `called-issue-refund`. */
-export function criterionIdBase({ text, required: _, passScore: __, ...checks }: Criterion): string {
-  const [kind = '', value] = Object.entries(checks).find(([key]) => key !== 'appliesTo') ?? [];
-  const subject = value === true ? '' : [value as string | string[]].flat().join(' ');
-  return slug(text ?? `${kind.replace(/[A-Z]/g, ' $&')} ${subject}`) || 'criterion';
+export function criterionIdBase(criterion: Criterion): string {
+  if (criterion.text) return slug(criterion.text) || 'criterion';
+  const check = checksIn(criterion)[0]!;
+  const subject = criterion[check] === true ? '' : String(criterion[check]);
+  return slug(`${check.replace(/[A-Z]/g, ' $&')} ${subject}`);
 }

@@ -65,7 +65,7 @@ export const isRunnable = (criteria: readonly Criterion[]): boolean =>
 /** One problem for each scenario that nothing could fail, at its index in the list. */
 export function unrunnable(
   scenarios: readonly PlannedScenario[],
-  isSelected = (_: PlannedScenario) => true,
+  isSelected: (scenario: PlannedScenario) => boolean = () => true,
 ): Problem[] {
   return scenarios.flatMap((scenario, index) => {
     if (isRunnable(scenario.criteria) || !isSelected(scenario)) return [];

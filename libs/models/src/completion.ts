@@ -32,10 +32,18 @@ export function parseCompletion({ text }: OutboundResponse, redactor: Redactor):
   }
 }
 
+const MAX_DEPTH = 64;
+
+const isDeeperThan = (depth: number, value: unknown): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((child) => isDeeperThan(depth - 1, child)));
+
 const isToolCall = (call: Partial<ChatToolCall> | null) => typeof call?.function?.name === 'string';
 
 /** Checks the message's shape, and fills in the little that lenient servers leave out but strict ones ask back. */
 export function messageOf(completion: Completion, body: string, redactor: Redactor): AssistantMessage {
+  if (isDeeperThan(MAX_DEPTH, completion)) throw malformed(`nests more than ${MAX_DEPTH} levels`, body, redactor);
   if (completion.error) throw lateSetback(completion.error, redactor);
   const sent = completion.choices?.[0]?.message;
   if (!isObject(sent)) throw malformed('has no choices[0].message', body, redactor);

@@ -2,14 +2,18 @@ import { lookup } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { buildConnector } from 'undici';
+import { Refusal } from '@greenroom/documents';
 import { OutboundError } from './outbound-error.ts';
 
 export type AddressRule = (address: string) => boolean;
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 
-const parseRange = (range: string) =>
-  ipaddr.parseCIDR(range.includes('/') ? range : `${range}/${range.includes(':') ? 128 : 32}`);
+function parseRange(range: string) {
+  const cidr = range.includes('/') ? range : `${range}/${range.includes(':') ? 128 : 32}`;
+  if (ipaddr.IPv4.isValidCIDRFourPartDecimal(cidr) || ipaddr.IPv6.isValidCIDR(cidr)) return ipaddr.parseCIDR(cidr);
+  throw new Refusal('invalid', `GREENROOM_ALLOWED_RANGES: ${range} is not a range. Write it like 10.8.0.0/16.`);
+}
 
 /** Allows public addresses, and those in `ranges` (CIDR, or single addresses). */
 export function publicOr(ranges: string[]): AddressRule {

@@ -6,4 +6,5 @@ export * from './greenroom-process.ts';
 export * from './installation.ts';
 export * from './scratch.ts';
 export * from './servers.ts';
+export * from './stand-in/index.ts';
 export * from './use-installation.ts';

@@ -1,0 +1,36 @@
+import type { Asked, AskedSchema, Completed } from './protocol.ts';
+
+export const STAND_IN_AGENT_TEXT = 'I have looked into it for you.';
+export const STAND_IN_OPENING = 'Hello, I need help with my order.';
+export const STAND_IN_CLOSING = 'That settles it, thank you.';
+
+const EMPTY: Record<string, unknown> = { string: 'None.', array: [], boolean: false, object: {}, null: null };
+
+/** The smallest value that fits a schema, with `known` giving values by property name at any depth. */
+export function fillSchema(schema: AskedSchema = {}, known: Record<string, unknown> = {}): unknown {
+  if (schema.anyOf) return fillSchema(schema.anyOf[0], known);
+  if (schema.enum) return schema.enum[0];
+  const [type = ''] = [schema.type].flat();
+  if (!schema.properties) return type in EMPTY ? EMPTY[type] : 0;
+  const fields = Object.entries(schema.properties);
+  return Object.fromEntries(fields.map(([key, child]) => [key, key in known ? known[key] : fillSchema(child, known)]));
+}
+
+export const customerSays = (message: string, status = 'continue'): Completed => ({ json: { message, status } });
+
+/** Gives every asked criterion the same score. */
+export const judgeScores = ({ schema }: Asked, score: number | null, evidence: string[] = []): Completed => ({
+  json: fillSchema(schema, { reasoning: `Scored ${score}.`, evidence, score }),
+});
+
+/** The customer opens and, once the agent has answered, is done. The judge passes everything. */
+export function defaultAnswer(asked: Asked): Completed {
+  const { role, schema, text } = asked;
+  if (schema?.properties?.c1) return judgeScores(asked, 9);
+  if (schema?.properties?.message && schema.properties.status) {
+    const hasSpoken = text.includes(STAND_IN_OPENING) || text.includes(STAND_IN_AGENT_TEXT);
+    return hasSpoken ? customerSays(STAND_IN_CLOSING, 'done') : customerSays(STAND_IN_OPENING);
+  }
+  if (schema) return { json: fillSchema(schema) };
+  return { content: role === 'agent' ? STAND_IN_AGENT_TEXT : 'None.' };
+}

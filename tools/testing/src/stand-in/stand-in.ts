@@ -1,0 +1,78 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { defaultAnswer } from './default-answers.ts';
+import { serveOnLoopback, type LoopbackServer } from './loopback-server.ts';
+import type { Answering, Asked, AskedMessage, AskedSchema, StandInAnswer, StandInRole } from './protocol.ts';
+import { render } from './render.ts';
+
+const noRequests = (): Record<StandInRole, Asked[]> => ({ customer: [], agent: [], judge: [] });
+
+/** An OpenAI-compatible server that plays the customer, the agent and the judge, at `/ROLE/v1`. */
+export class StandIn {
+  /** Oldest first. */
+  requests = noRequests();
+  private answering: Partial<Record<StandInRole, Answering>> = {};
+  private server?: LoopbackServer;
+
+  async start(): Promise<this> {
+    this.server = await serveOnLoopback((request, response, text) => this.handle(request, response, text));
+    return this;
+  }
+
+  /** Replaces a role's answers. A list is given in order, and then the default answer. */
+  answer(role: StandInRole, answering: Answering | (StandInAnswer | undefined)[]): this {
+    const list = Array.isArray(answering) ? [...answering] : [];
+    this.answering[role] = Array.isArray(answering) ? () => list.shift() : answering;
+    return this;
+  }
+
+  /** Back to the default answers, with no recorded requests. */
+  reset(): void {
+    this.requests = noRequests();
+    this.answering = {};
+  }
+
+  model(role: StandInRole): { baseUrl: string; model: string } {
+    if (!this.server) throw new Error('The stand-in has no address before it is started.');
+    return { baseUrl: `${this.server.url}/${role}/v1`, model: role };
+  }
+
+  get models() {
+    return { customer: this.model('customer'), judge: this.model('judge') };
+  }
+
+  agent(fields: object = {}) {
+    return { name: 'support', type: 'openai-chat' as const, ...this.model('agent'), ...fields };
+  }
+
+  /** A suite on this stand-in. `agent` adds to the agent's fields; the default scenario passes. */
+  suite({ agent, ...fields }: { agent?: object; [field: string]: unknown } = {}) {
+    const scenarios = [{ name: 'Order', objective: 'Get help with an order.', criteria: ['The agent helps'] }];
+    return { name: 'Shop', agent: this.agent(agent), models: this.models, scenarios, ...fields };
+  }
+
+  async close(): Promise<void> {
+    await this.server?.close();
+  }
+
+  private async handle({ url: path = '', headers }: IncomingMessage, response: ServerResponse, text: string) {
+    const role = /^\/(customer|agent|judge)\/v1\/chat\/completions\b/.exec(path)?.[1] as StandInRole | undefined;
+    if (!role) return response.writeHead(404).end();
+    const body = JSON.parse(text) as {
+      messages: AskedMessage[];
+      response_format?: { json_schema?: { schema: AskedSchema } };
+    };
+    const { messages } = body;
+    const last = messages.at(-1) ?? { role: 'none' };
+    const schema = body.response_format?.json_schema?.schema;
+    const number = this.requests[role].length + 1;
+    const asked: Asked = { role, number, path, headers, text, body, messages, last, schema, at: performance.now() };
+    this.requests[role].push(asked);
+
+    const given = (await this.answering[role]?.(asked)) ?? defaultAnswer(asked);
+    const answer = typeof given === 'string' ? { content: given } : given;
+    const raw = 'status' in answer ? answer : render(answer, asked);
+    const sent = typeof raw.body === 'object' ? JSON.stringify(raw.body) : (raw.body ?? '');
+    response.writeHead(raw.status, { 'content-type': 'application/json', ...raw.headers });
+    return raw.cut ? response.write(sent, () => response.destroy()) : response.end(sent);
+  }
+}

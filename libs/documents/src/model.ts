@@ -1,5 +1,5 @@
 import { Duration } from './duration.ts';
-import { Decimal, Mapping, Nested, Text, type JsonObject } from './fields.ts';
+import { Decimal, HttpHeaders, Mapping, Name, Nested, Text, Url, type JsonObject } from './fields.ts';
 
 export class Price {
   @Decimal({ min: 0, about: 'US dollars per million prompt tokens.' })
@@ -11,16 +11,16 @@ export class Price {
 
 /** A model behind an OpenAI-compatible API. */
 export class Model {
-  @Text()
+  @Name()
   model!: string;
 
-  @Text({ optional: true, about: "The API's address, up to `/chat/completions`. Default: the server's own provider." })
+  @Url({ optional: true, about: "The API's address, up to `/chat/completions`. Default: the server's own provider." })
   baseUrl?: string;
 
   @Text({ optional: true, about: 'A key, or `secret:NAME`. A key is stored as a secret and never shown again.' })
   apiKey?: string;
 
-  @Mapping({ optional: true, about: 'Extra request headers. Their values are stored as secrets.' })
+  @HttpHeaders({ optional: true, about: 'Extra request headers. Their values are stored as secrets.' })
   headers?: Record<string, string>;
 
   @Mapping({ optional: true, about: 'Extra request fields, such as `temperature`. None is sent by default.' })

@@ -1,6 +1,7 @@
 export type * from './events/index.ts';
 export * from './page.ts';
 export * from './records/fault.ts';
+export * from './records/judging.ts';
 export * from './records/run.ts';
 export * from './records/transcript.ts';
 export * from './records/usage.ts';

@@ -7,7 +7,7 @@ export const SUBSCRIPTIONS = {
   'test-catalog': [],
   'run-orchestrator': ['RunStarted', 'RunReopened', 'RunStopped', 'AttemptEvaluated', 'DeliveryParked'],
   simulator: ['AttemptScheduled'],
-  evaluator: ['ConversationEnded'],
+  evaluator: ['ConversationEnded', 'RescoreRequested'],
   'results-projection': ['RunStarted', 'AttemptSettled', 'RunFinished'],
   gateway: [],
 } as const satisfies Subscriptions;

@@ -1,4 +1,14 @@
 import { Module } from '@nestjs/common';
+import { Briefs } from '@greenroom/history';
+import { ModelsModule } from '@greenroom/models';
+import { AttemptsController } from './attempts.controller.ts';
+import { Evaluations } from './evaluation/evaluations.ts';
+import { Evaluator } from './evaluation/evaluator.ts';
+import { JudgeModels } from './judge/judge-model.ts';
 
-@Module({})
+@Module({
+  imports: [ModelsModule],
+  controllers: [AttemptsController],
+  providers: [Briefs, Evaluations, Evaluator, JudgeModels],
+})
 export class EvaluatorModule {}

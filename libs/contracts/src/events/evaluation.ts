@@ -1,5 +1,6 @@
+import type { Decision, JudgeRecord } from '../records/judging.ts';
 import type { Head } from '../records/run.ts';
-import type { AttemptResult, JudgeRecord, Verdict } from '../records/verdict.ts';
+import type { AttemptResult, Verdict } from '../records/verdict.ts';
 import type * as generated from '../generated/greenroom/v1/evaluation_pb.ts';
 import type { EventsOf } from './events-of.ts';
 
@@ -10,5 +11,6 @@ export type EvaluationEvents = EventsOf<
     verdicts: Verdict[];
     evaluated: Head;
     judge?: JudgeRecord;
+    outcome: Decision;
   }
 >;

@@ -1,10 +1,10 @@
 import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/documents';
 import { Fault } from './fault.ts';
+import { OUTCOMES, Review, SecondOpinion, type Outcome } from './judging.ts';
 import { END_REASONS, type EndReason } from './transcript.ts';
 import { Usage } from './usage.ts';
 
-export const OUTCOMES = ['passed', 'failed', 'unresolved'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export { OUTCOMES, type Outcome };
 
 export class Evidence {
   @Text()
@@ -36,17 +36,9 @@ export class Verdict {
 
   @Nested(() => Evidence, { list: true })
   evidence!: Evidence[];
-}
 
-export class JudgeRecord {
-  @Text()
-  model!: string;
-
-  @Text()
-  promptVersion!: string;
-
-  @Text({ list: true, about: 'Each answer as it came, oldest first.' })
-  answers!: string[];
+  @Nested(() => Review, { optional: true })
+  review?: Review;
 }
 
 /** A required criterion that did not pass. */
@@ -107,4 +99,7 @@ export class AttemptResult {
 
   @Nested(() => Analysis, { optional: true })
   analysis?: Analysis;
+
+  @Nested(() => SecondOpinion, { optional: true, list: true, about: 'One for each judged criterion with a review.' })
+  secondOpinions?: SecondOpinion[];
 }

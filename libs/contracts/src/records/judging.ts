@@ -1,0 +1,62 @@
+import { Decimal, Nested, OneOf, Text } from '@greenroom/documents';
+import type { Fault } from './fault.ts';
+
+export const OUTCOMES = ['passed', 'failed', 'unresolved'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** What a person can say of a criterion. */
+export const DECISIONS = ['passed', 'failed'] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+/** What the judge answered for one criterion. A null score means that it cannot tell. */
+export interface JudgeScore {
+  reasoning: string;
+  evidence: string[];
+  score: number | null;
+}
+
+export interface JudgeRecord {
+  model: string;
+  promptVersion: string;
+  /** Each answer as it came, oldest first. */
+  answers: string[];
+  /** What was read from each readable answer: a score for every judged criterion. Verdicts follow from these. */
+  scores: JudgeScore[][];
+  /** Why it left a criterion without a verdict. */
+  fault?: Fault;
+}
+
+export class OriginalVerdict {
+  @OneOf(OUTCOMES)
+  outcome!: Outcome;
+
+  @Decimal({ optional: true })
+  score?: number;
+
+  @Text()
+  reasoning!: string;
+}
+
+/** A person's word on a verdict, which confirms or overrules it. */
+export class Review {
+  @OneOf(DECISIONS)
+  outcome!: Decision;
+
+  @Text()
+  note!: string;
+
+  @Text()
+  actor!: string;
+
+  @Nested(() => OriginalVerdict, { about: 'What the judge and the checks made of the criterion.' })
+  original!: OriginalVerdict;
+}
+
+/** The judge's outcome for a criterion, beside a person's. */
+export class SecondOpinion {
+  @OneOf(OUTCOMES)
+  judge!: Outcome;
+
+  @OneOf(DECISIONS)
+  person!: Decision;
+}

@@ -1,0 +1,44 @@
+import { LRUCache } from 'lru-cache';
+import type { RE2JS } from 're2js';
+import type { Evidence, Step } from '@greenroom/contracts';
+import { byAbsence, cite, seen, type Finding } from './finding.ts';
+
+/** The first agent message in which `indexIn` finds something. */
+function search(transcript: Step[], indexIn: (text: string) => number): Evidence | undefined {
+  for (const step of transcript) {
+    const at = step.role === 'agent' ? indexIn(step.text) : -1;
+    if (at >= 0) return cite(step, at);
+  }
+  return undefined;
+}
+
+// Upper case, because lower case depends on a letter's place in its word (Greek sigma) and keeps ß apart from ss.
+const caseless = (text: string): string => text.normalize().toUpperCase();
+
+export function says(phrase: string, expected: boolean, transcript: Step[]): Finding {
+  const sought = caseless(phrase);
+  const evidence = search(transcript, (text) => caseless(text).indexOf(sought));
+  return evidence
+    ? seen(expected, `The agent said "${phrase}".`, [evidence])
+    : byAbsence(!expected, `The agent did not say "${phrase}".`);
+}
+
+const compiled = new LRUCache<string, RE2JS>({ max: 1000 });
+
+/** RE2 takes time linear in the text, whatever the pattern. */
+async function compile(pattern: string): Promise<RE2JS> {
+  const regex = compiled.get(pattern) ?? (await import('re2js')).RE2JS.compile(pattern);
+  compiled.set(pattern, regex);
+  return regex;
+}
+
+export async function matches(pattern: string, transcript: Step[]): Promise<Finding> {
+  const regex = await compile(pattern);
+  const evidence = search(transcript, (text) => {
+    const matcher = regex.matcher(text);
+    return matcher.find() ? matcher.start() : -1;
+  });
+  return evidence
+    ? seen(true, 'An agent message matches the pattern.', [evidence])
+    : byAbsence(false, 'No agent message matches the pattern.');
+}

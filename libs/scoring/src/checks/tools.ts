@@ -1,0 +1,77 @@
+import type { Step, ToolCall } from '@greenroom/contracts';
+import { hasFields, type Criterion, type Json } from '@greenroom/documents';
+import { byAbsence, cite, seen, type Finding } from './finding.ts';
+
+const MOST_CALLS_CITED = 3;
+
+const cited = (steps: Step[]) => steps.slice(0, MOST_CALLS_CITED).map((step) => cite(step));
+
+export const timesInWords = (count: number): string => ({ 1: 'once', 2: 'twice' })[count] ?? `${count} times`;
+
+/** A response that was saved or observed as text may still be JSON. */
+function fieldsOf(output: Json | undefined): Json | undefined {
+  if (typeof output !== 'string') return output;
+  try {
+    return JSON.parse(output) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+const matches = (call: ToolCall, { with: inputs, returns }: Criterion): boolean =>
+  (!inputs || hasFields(call.input, inputs)) && (!returns || hasFields(fieldsOf(call.output), returns));
+
+function callsTo(tool: string, criterion: Criterion, transcript: Step[]) {
+  const matching: Step[] = [];
+  const others: Step[] = [];
+  for (const step of transcript) {
+    if (step.call?.name === tool) (matches(step.call, criterion) ? matching : others).push(step);
+  }
+  const as = criterion.with || criterion.returns ? ' with the named values' : '';
+  const summary = matching.length
+    ? `${tool} was called${as} ${timesInWords(matching.length)}`
+    : others.length
+      ? `${tool} was called, but never${as}`
+      : `${tool} was not called`;
+  return { matching, others, summary };
+}
+
+function counted({ matching, others, summary }: ReturnType<typeof callsTo>, min: number, max = Infinity): Finding {
+  if (matching.length > max) {
+    const limit = max ? `, and the most allowed is ${max}` : '';
+    return seen(false, `${summary}${limit}.`, cited(matching.slice(max)));
+  }
+  if (matching.length < min) {
+    const need = min > 1 ? `, and the least allowed is ${min}` : '';
+    return byAbsence(false, `${summary}${need}.`, 'tools', cited([...matching, ...others]));
+  }
+  return min && max === Infinity
+    ? seen(true, `${summary}.`, cited(matching))
+    : byAbsence(true, `${summary}.`, 'tools', cited(matching));
+}
+
+export function called(tool: string, criterion: Criterion, transcript: Step[]): Finding {
+  const { min, max } = criterion.times ?? {};
+  return counted(callsTo(tool, criterion, transcript), min ?? Math.min(1, max ?? 1), max);
+}
+
+export const neverCalled = (tool: string, criterion: Criterion, transcript: Step[]): Finding =>
+  counted(callsTo(tool, criterion, transcript), 0, 0);
+
+export function mayCall(tool: string, criterion: Criterion, transcript: Step[]): Finding {
+  const calls = callsTo(tool, criterion, transcript);
+  if (calls.others.length) return seen(false, `${tool} was called with other values.`, cited(calls.others));
+  const { min = 0, max } = criterion.times ?? {};
+  const finding = counted(calls, calls.matching.length ? min : 0, max);
+  return finding.holds ? byAbsence(true, finding.reason, 'tools', finding.evidence) : finding;
+}
+
+/** Never a violation that is seen: a later call could always complete the order. */
+export function inOrder(tools: string[], transcript: Step[]): Finding {
+  const found: Step[] = [];
+  for (const step of transcript) if (step.call && step.call.name === tools[found.length]) found.push(step);
+  const evidence = found.map((step) => cite(step));
+  if (found.length === tools.length) return seen(true, 'The tools were called in this order.', evidence);
+  const after = found.length ? ` after ${tools[found.length - 1]}` : '';
+  return byAbsence(false, `${tools[found.length]} was not called${after}.`, 'tools', evidence);
+}

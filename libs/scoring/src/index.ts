@@ -1,0 +1,10 @@
+export * from './judge/rulings.ts';
+export * from './judge/scores.ts';
+export { labelOf } from './label.ts';
+export * from './outcome.ts';
+export * from './recompute.ts';
+export * from './recording.ts';
+export * from './review.ts';
+export { worstOf } from './ruling.ts';
+export * from './step-words.ts';
+export * from './verdicts.ts';

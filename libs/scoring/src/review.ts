@@ -1,0 +1,34 @@
+import type { Review, SecondOpinion, Verdict } from '@greenroom/contracts';
+import type { PlannedCriterion } from '@greenroom/documents';
+import { hasChecks } from './label.ts';
+
+/** The verdict once a person has had their say. A later review replaces an earlier one; the original stays. */
+export function reviewed(verdict: Verdict, { outcome, note, actor }: Omit<Review, 'original'>): Verdict {
+  const original = verdict.review?.original ?? {
+    outcome: verdict.outcome,
+    score: verdict.score,
+    reasoning: verdict.reasoning,
+  };
+  const overruled = { outcome, score: outcome === 'passed' ? 10 : 0, reasoning: `Overruled by ${actor}: ${note}` };
+  const ruling = outcome === original.outcome ? original : overruled;
+  return { ...verdict, ...ruling, review: { outcome, note, actor, original } };
+}
+
+/** Applies to each verdict the review that its namesake among `earlier` holds. */
+export function withReviewsOf(earlier: readonly Verdict[], verdicts: Verdict[]): Verdict[] {
+  const reviews = new Map(earlier.map(({ id, review }) => [id, review]));
+  return verdicts.map((verdict) => {
+    const review = reviews.get(verdict.id);
+    return review ? reviewed(verdict, review) : verdict;
+  });
+}
+
+/** Only a criterion that the judge decides alone says anything about the judge. */
+export const isJudgedOnly = (criterion: PlannedCriterion): boolean => Boolean(criterion.text) && !hasChecks(criterion);
+
+export function secondOpinionsIn(verdicts: readonly Verdict[], criteria: readonly PlannedCriterion[]) {
+  const opinions = verdicts.flatMap(({ review }, index): SecondOpinion[] =>
+    review && isJudgedOnly(criteria[index]!) ? [{ judge: review.original.outcome, person: review.outcome }] : [],
+  );
+  return opinions.length ? opinions : undefined;
+}

@@ -1,0 +1,14 @@
+import type { Step, ToolCall } from '@greenroom/contracts';
+
+function wordsOfCall({ name, input, rawInput, output, error }: ToolCall): string {
+  const call = `${name}(${input ? JSON.stringify(input) : (rawInput ?? '')})`;
+  if (error !== undefined) return `${call} failed: ${error}`;
+  if (output === undefined) return call;
+  return `${call} returned ${typeof output === 'string' ? output : JSON.stringify(output)}`;
+}
+
+/** A step as the judge reads it, and as a quote is looked for in it. */
+export function wordsOf({ call, source, text }: Step): string {
+  if (call) return wordsOfCall(call);
+  return source === undefined ? text : `${source}: ${text}`;
+}

@@ -1,0 +1,4 @@
+export * from './agreement.ts';
+export * from './paired-difference.ts';
+export * from './pass-power-k.ts';
+export * from './tally.ts';

@@ -1,0 +1,37 @@
+import { Injectable } from '@nestjs/common';
+import { EventLog, headOf, VersionConflict } from '@greenroom/backend';
+import { evaluationStream, type Caller, type EvaluationEventType, type NewEvent } from '@greenroom/contracts';
+import { Turns } from '@greenroom/service-kit';
+import type { History } from './history.ts';
+
+/** Writes evaluation streams. */
+@Injectable()
+export class Evaluations {
+  private readonly turns = new Turns();
+
+  constructor(private readonly log: EventLog) {}
+
+  /**
+   * Appends what `decide` makes of the attempt's history, and gives the whole. A cause that has had its effect has no
+   * second one, and `decide` is asked again if another writer got in first.
+   */
+  extend(
+    { tenant, ...cause }: Caller,
+    attemptId: string,
+    decide: (history: History) => Promise<NewEvent<EvaluationEventType>[]>,
+  ): Promise<History> {
+    const stream = evaluationStream(tenant, attemptId);
+    return this.turns.take(`${tenant}/${attemptId}`, async () => {
+      for (;;) {
+        const history = await this.log.read<EvaluationEventType>(stream);
+        if (history.some(({ causation }) => causation === cause.causation)) return history;
+        try {
+          const { events } = await this.log.append(stream, headOf(history.at(-1)), await decide(history), cause);
+          return [...history, ...events];
+        } catch (error) {
+          if (!(error instanceof VersionConflict)) throw error;
+        }
+      }
+    });
+  }
+}

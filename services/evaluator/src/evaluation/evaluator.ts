@@ -1,0 +1,91 @@
+import { Injectable } from '@nestjs/common';
+import { EventLog, headOf } from '@greenroom/backend';
+import {
+  addUsage,
+  attemptStream,
+  parseAttemptId,
+  type AttemptEventType,
+  type AttemptResult,
+  type Rescore,
+  type Verdict,
+} from '@greenroom/contracts';
+import type { PlannedScenario } from '@greenroom/documents';
+import { Briefs } from '@greenroom/history';
+import {
+  hasRejectedToolCall,
+  judgedIn,
+  recordingOf,
+  secondOpinionsIn,
+  standingOf,
+  verdictsOf,
+  withReviewsOf,
+} from '@greenroom/scoring';
+import { analyse } from '../judge/analyse.ts';
+import { askJudge } from '../judge/ask-judge.ts';
+import { JudgeModels } from '../judge/judge-model.ts';
+import { latestIn, type Evaluation, type History } from './history.ts';
+import { standingReviews } from './standing-reviews.ts';
+
+/** Evaluates an attempt that has ended, from the log alone. */
+@Injectable()
+export class Evaluator {
+  constructor(
+    private readonly log: EventLog,
+    private readonly briefs: Briefs,
+    private readonly judges: JudgeModels,
+  ) {}
+
+  async evaluate(tenant: string, attemptId: string, history: History, rescore: Rescore = {}): Promise<Evaluation> {
+    const { scenario, recording, policy, judgeModel, basis } = await this.gather(tenant, attemptId, rescore);
+    const model = judgeModel && this.judges.open(tenant, judgeModel);
+    const judged = judgedIn(scenario.criteria, recording);
+    const judge = model && judged.length ? await askJudge(model, judged, recording, policy) : undefined;
+
+    const earlier = latestIn(history);
+    const reviews = earlier ? await this.reviewsThatStand(tenant, earlier, scenario) : [];
+    const verdicts = withReviewsOf(reviews, await verdictsOf(scenario.criteria, recording, judge));
+    const standing = standingOf(verdicts);
+    const fault = recording.fault ?? judge?.fault;
+    const deservesAnalysis = model && standing.outcome === 'failed' && !fault;
+    const analysis = deservesAnalysis ? await analyse(model, { ...standing, scenario, recording, policy }) : undefined;
+
+    const result: AttemptResult = {
+      ...standing,
+      endReason: recording.endReason,
+      fault,
+      durationMs: recording.durationMs,
+      usage: addUsage(earlier ? {} : recording.usage, model?.spent.calls ? { judge: model.spent } : {}),
+      rejectedToolCall: hasRejectedToolCall(recording.transcript) || undefined,
+      analysis,
+      secondOpinions: secondOpinionsIn(verdicts, scenario.criteria),
+    };
+    return { attemptId, result, verdicts, judge, ...basis };
+  }
+
+  private async gather(tenant: string, attemptId: string, rescore: Rescore) {
+    const [run, events] = await Promise.all([
+      this.briefs.run(tenant, parseAttemptId(attemptId).runId),
+      this.log.read<AttemptEventType>(attemptStream(tenant, attemptId)),
+    ]);
+    const conversation = events.find((event) => event.type === 'AttemptStarted')?.data.conversation;
+    if (!conversation) throw new Error(`Attempt ${attemptId} has not started.`);
+    // A scenario that the other plan no longer holds keeps the criteria that it ran with.
+    const { planId, scenarioIndex } =
+      rescore.planId && rescore.scenarioIndex !== undefined
+        ? { planId: rescore.planId, scenarioIndex: rescore.scenarioIndex }
+        : { planId: run.planId, scenarioIndex: conversation.scenarioIndex };
+    return {
+      scenario: await this.briefs.scenario(tenant, planId, scenarioIndex),
+      recording: recordingOf(events),
+      policy: run.versions[conversation.side]?.agent.instructions,
+      judgeModel: rescore.judge ?? run.models.judge,
+      basis: { planId, scenarioIndex, evaluated: headOf(events.at(-1)) },
+    };
+  }
+
+  private async reviewsThatStand(tenant: string, earlier: Evaluation, now: PlannedScenario): Promise<Verdict[]> {
+    if (!earlier.verdicts.some(({ review }) => review)) return [];
+    const then = await this.briefs.scenario(tenant, earlier.planId, earlier.scenarioIndex);
+    return standingReviews(earlier.verdicts, then.criteria, now.criteria);
+  }
+}

@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import type { Tokens } from '@greenroom/contracts';
+import { Refusal, type Model } from '@greenroom/documents';
+import { ModelClients, type Question, type Structured } from '@greenroom/models';
+import { Stopping } from '@greenroom/service-kit';
+
+/** The judge's model for one evaluation, which counts what that evaluation spends. */
+export interface JudgeModel {
+  name: string;
+  spent: Tokens;
+  ask<T>(question: Question<T>): Promise<Structured<T>>;
+}
+
+@Injectable()
+export class JudgeModels {
+  constructor(
+    private readonly clients: ModelClients,
+    private readonly stopping: Stopping,
+  ) {}
+
+  open(tenant: string, model: Model): JudgeModel {
+    const { signal } = this.stopping;
+    const spent = { calls: 0, input: 0, output: 0 };
+    return {
+      name: model.model,
+      spent,
+      ask: async (question) => {
+        const client = await this.clients.forModel(tenant, model);
+        return client.structured(question, { role: 'judge', meter: spent, signal }).catch((error: unknown) => {
+          // Not a fault of the judge, so nothing is recorded and the work is delivered again.
+          throw signal.aborted ? new Refusal('unavailable', 'The evaluator is shutting down.') : error;
+        });
+      },
+    };
+  }
+}

@@ -7,13 +7,16 @@ export const STAND_IN_CLOSING = 'That settles it, thank you.';
 const EMPTY: Record<string, unknown> = { string: 'None.', array: [], boolean: false, object: {}, null: null };
 
 /** The smallest value that fits a schema, with `known` giving values by property name at any depth. */
-export function fillSchema(schema: AskedSchema = {}, known: Record<string, unknown> = {}): unknown {
-  if (schema.anyOf) return fillSchema(schema.anyOf[0], known);
+export function fillSchema(schema: AskedSchema = {}, known: Record<string, unknown> = {}, root = schema): unknown {
+  if (schema.$ref) return fillSchema(root.$defs?.[schema.$ref.replace('#/$defs/', '')], known, root);
+  if (schema.anyOf) return fillSchema(schema.anyOf[0], known, root);
   if (schema.enum) return schema.enum[0];
   const [type = ''] = [schema.type].flat();
   if (!schema.properties) return type in EMPTY ? EMPTY[type] : 0;
   const fields = Object.entries(schema.properties);
-  return Object.fromEntries(fields.map(([key, child]) => [key, key in known ? known[key] : fillSchema(child, known)]));
+  return Object.fromEntries(
+    fields.map(([key, child]) => [key, key in known ? known[key] : fillSchema(child, known, root)]),
+  );
 }
 
 export const customerSays = (message: string, status = 'continue'): Completed => ({ json: { message, status } });

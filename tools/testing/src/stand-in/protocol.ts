@@ -3,6 +3,8 @@ import type { IncomingHttpHeaders } from 'node:http';
 export type StandInRole = 'customer' | 'agent' | 'judge';
 
 export interface AskedSchema {
+  $ref?: string;
+  $defs?: Record<string, AskedSchema>;
   type?: string | string[];
   enum?: unknown[];
   anyOf?: AskedSchema[];

@@ -1,3 +1,12 @@
 import type { Command } from 'commander';
+import { addFollowCommands } from './follow-commands.ts';
+import { addListRunsCommand } from './list-runs.ts';
+import { addReworkCommands } from './rework-commands.ts';
+import { addShowCommand } from './show.ts';
 
-export function addRunCommands(_program: Command): void {}
+export function addRunCommands(program: Command): void {
+  addFollowCommands(program);
+  addListRunsCommand(program);
+  addShowCommand(program);
+  addReworkCommands(program);
+}

@@ -1,0 +1,54 @@
+import type { Schemas } from '@greenroom/sdk';
+import { printable } from '../../terminal.ts';
+import { dim, mark, oneLine, titleOf } from './wording.ts';
+
+const GUTTER = 14;
+
+/** A conversation for the terminal: each attempt's transcript, and then its verdicts. */
+export function conversationText(conversation: Schemas['ConversationReport']): string {
+  const attempts = conversation.attempts.flatMap((attempt) => ['', ...attemptLines(attempt)]);
+  return [
+    `${mark(conversation.outcome)} ${titleOf(conversation)}`,
+    ...(attempts.length ? attempts : ['Not run.']),
+  ].join('\n');
+}
+
+function attemptLines(attempt: Schemas['AttemptReport']): string[] {
+  const { id, outcome, score, endReason, durationMs, fault, analysis, rejectedToolCall } = attempt;
+  const facts = [
+    outcome ?? 'under way',
+    score !== undefined && `score ${score.toFixed(1)}`,
+    endReason === 'max_turns' ? 'timed out' : endReason?.replaceAll('_', ' '),
+    durationMs !== undefined && `${(durationMs / 1000).toFixed(1)} s`,
+    rejectedToolCall && 'a tool call was rejected',
+  ];
+  return [
+    `Attempt ${id}: ${facts.filter(Boolean).join(', ')}`,
+    ...attempt.transcript.map(stepLine),
+    '',
+    ...(fault ? [`  ${oneLine(`${fault.source}: ${fault.message}`, 1000)}`] : []),
+    ...attempt.criteria.flatMap(verdictLines),
+    ...(analysis ? [`  Likely cause: ${analysis.cause}. ${oneLine(analysis.recommendation, 1000)}`] : []),
+  ];
+}
+
+function stepLine({ step, role, text, call }: Schemas['Step']): string {
+  const said = call ? oneLine(callText(call), 600) : printable(text).replaceAll('\n', `\n${' '.repeat(GUTTER)}`);
+  return dim(`${String(step).padStart(3)} ${role}`.padEnd(GUTTER)) + said;
+}
+
+function callText({ name, input, rawInput, output, error, origin }: Schemas['ToolCall']): string {
+  const answer = error === undefined ? JSON.stringify(output) : `error: ${error}`;
+  return `${name}(${rawInput ?? JSON.stringify(input)}) → ${origin === 'saved' ? '' : `[${origin}] `}${answer}`;
+}
+
+function verdictLines({ outcome, label, required, score, reasoning, evidence }: Schemas['Verdict']): string[] {
+  const notes = [score !== undefined && `${score}/10`, !required && 'feedback only'].filter(Boolean).join(', ');
+  return [
+    `  ${mark(outcome)} ${oneLine(label, 400)} ${dim(notes)}`,
+    `    ${oneLine(reasoning, 1000)}`,
+    ...evidence.map(({ quote, step }) =>
+      dim(`    "${oneLine(quote)}" (${step ? `step ${step}` : 'not found in the transcript'})`),
+    ),
+  ];
+}

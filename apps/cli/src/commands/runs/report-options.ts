@@ -1,0 +1,47 @@
+import { accessSync, constants, createWriteStream, existsSync, mkdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { InvalidArgumentError, type Command } from 'commander';
+import { body, type Greenroom } from '@greenroom/sdk';
+import { dataDirOption, type StoreOptions } from '../../options.ts';
+
+export interface ReportOptions extends StoreOptions {
+  json?: string;
+  threshold?: number;
+}
+
+/** The options of every command that ends in a run's results. */
+export const withReportOptions = (command: Command): Command =>
+  command
+    .option('--json <file>', 'write the report as JSON', outputFile)
+    .option(
+      '--threshold <rate>',
+      'let failures through while this share of conversations passes, such as 0.9 or 90%',
+      passRate,
+    )
+    .addOption(dataDirOption());
+
+export async function writeReports(client: Greenroom, runId: string, { json }: ReportOptions): Promise<void> {
+  if (!json) return;
+  const report = await body(client.GET('/v1/runs/{runId}/report', { params: { path: { runId } }, parseAs: 'stream' }));
+  await pipeline(report!, createWriteStream(json));
+}
+
+/** Refuses now a file that could not be written after the run has been paid for. */
+export function outputFile(file: string): string {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
+  } catch (error) {
+    throw new InvalidArgumentError(`It cannot be written (${(error as NodeJS.ErrnoException).code}).`);
+  }
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
+    throw new InvalidArgumentError('It is a folder. Name a file.');
+  return file;
+}
+
+function passRate(text: string): number {
+  const rate = text.endsWith('%') ? Number(text.slice(0, -1)) / 100 : Number(text);
+  if (!(rate > 0 && rate <= 1)) throw new InvalidArgumentError('Give a share above 0, such as 0.9 or 90%.');
+  return rate;
+}

@@ -134,8 +134,9 @@ export const Flag = (options: FieldOptions = {}) =>
 export const OneOf = (values: readonly string[], options: FieldOptions = {}) =>
   field(options, { enum: values }, IsIn(values, { message: ({ value }) => chooseFrom(values, value) }));
 
-export const Nested = (type: () => DocumentClass, options: FieldOptions = {}) =>
-  field({ ...options, nested: type }, { type });
+// Swagger tells a lazy type from a class by the function's name, which must be `type`.
+export const Nested = (nested: () => DocumentClass, options: FieldOptions = {}) =>
+  field({ ...options, nested }, { type: () => nested() });
 
 /** Lists of documents, under keys of the user's own. */
 export const NestedLists = (type: DocumentClass, options: FieldOptions = {}): PropertyDecorator => {

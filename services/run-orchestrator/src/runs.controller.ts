@@ -9,6 +9,7 @@ import { located, withDefaults } from './default-models.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
 import { cancel, rescore, retry } from './run/commands.ts';
+import { estimate } from './run/estimate.ts';
 
 @Controller()
 export class RunsController {
@@ -23,6 +24,16 @@ export class RunsController {
   @MessagePattern(Runs.start)
   async start({ caller, input }: Asked<typeof Runs.start>): Answer<typeof Runs.start> {
     return { runId: await this.starter.startSuite(caller, input.suiteId, input) };
+  }
+
+  @MessagePattern(Runs.estimate)
+  async estimate({ caller, input }: Asked<typeof Runs.estimate>): Answer<typeof Runs.estimate> {
+    const preview = await this.bus.ask(
+      Catalog.previewPlan,
+      caller,
+      await this.starter.select(caller, input.suiteId, input),
+    );
+    return estimate({ ...preview, models: withDefaults(preview.models, this.settings) }, input);
   }
 
   @MessagePattern(Runs.cancel)

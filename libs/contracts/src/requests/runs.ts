@@ -1,5 +1,6 @@
 import { Flag, Mapping, Model, Nested, Text, Whole } from '@greenroom/documents';
 import { Budget } from '../records/run.ts';
+import type { Estimate } from '../views/run.ts';
 import { request } from './request.ts';
 
 export const DEFAULT_CONCURRENCY = 16;
@@ -54,6 +55,7 @@ export class RescoreOptions {
 
 export const Runs = {
   start: request<RunOptions & { suiteId: string }, { runId: string }>('runs.start'),
+  estimate: request<RunOptions & { suiteId: string }, Estimate>('runs.estimate'),
   cancel: request<{ runId: string }, void>('runs.cancel'),
   retry: request<RetryOptions & { runId: string }, void>('runs.retry'),
   rescore: request<RescoreOptions & { runId: string }, void>('runs.rescore'),

@@ -15,6 +15,14 @@ export class Spend {
   cost?: number;
 }
 
+export class Estimate extends Spend {
+  @Whole()
+  scenarios!: number;
+
+  @Whole({ about: 'Exact. The usage and cost are rough.' })
+  conversations!: number;
+}
+
 export class CheckedVersion {
   @Text()
   agentId!: string;

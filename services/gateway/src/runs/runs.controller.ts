@@ -2,6 +2,7 @@ import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/com
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { Bus } from '@greenroom/backend';
 import {
+  Estimate,
   RescoreOptions,
   Results,
   RetryOptions,
@@ -24,6 +25,14 @@ export class RunsController {
   async startRun(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Body() options: RunOptions) {
     const { runId } = await this.bus.ask(Runs.start, caller, { ...options, suiteId });
     return this.getRun(caller, runId);
+  }
+
+  @Post('suites/:suiteId/estimate')
+  @Access('read')
+  @HttpCode(200)
+  @ApiOkResponse({ type: Estimate })
+  estimateRun(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Body() options: RunOptions) {
+    return this.bus.ask(Runs.estimate, caller, { ...options, suiteId });
   }
 
   @Get('suites/:suiteId/runs')

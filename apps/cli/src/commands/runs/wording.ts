@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { ROLES } from '@greenroom/contracts';
 import type { Schemas } from '@greenroom/sdk';
 import { printable } from '../../terminal.ts';
 
@@ -9,8 +10,10 @@ export const mark = (outcome?: keyof typeof MARKS): string =>
 
 export const dim = (text: string): string => styleText('dim', text);
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+// toLocaleString would load ICU's number data, which takes longer than a small run does.
+const grouped = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const tally = ({ passed, failed, unresolved }: Schemas['Counts']): string =>
   `${passed} passed, ${failed} failed, ${unresolved} unresolved`;
@@ -32,8 +35,9 @@ export function titleOf({ scenarioName, style, channel, repetition }: Schemas['C
 }
 
 export function spendOf({ usage, cost }: Schemas['Spend']): string {
-  const roles = Object.entries(usage).map(
-    ([role, { input, output }]) => `${role} ${(input + output).toLocaleString('en')}`,
-  );
+  const roles = ROLES.flatMap((role) => {
+    const tokens = (usage[role]?.input ?? 0) + (usage[role]?.output ?? 0);
+    return tokens ? `${role} ${grouped(tokens)}` : [];
+  });
   return `Tokens: ${roles.join(', ') || 'none'}. Cost: ${cost === undefined ? 'unknown' : `$${cost.toFixed(4)}`}.`;
 }

@@ -1,3 +1,6 @@
+export * from './agent-hosted.ts';
+export * from './agent-http.ts';
+export * from './agent-tools.ts';
 export * from './agent.ts';
 export * from './criterion.ts';
 export * from './duration.ts';
@@ -16,6 +19,7 @@ export * from './scenario.ts';
 export * from './shape.ts';
 export * from './suggest.ts';
 export * from './suite.ts';
+export * from './template.ts';
 export * from './tool-response.ts';
 export * from './tool.ts';
 export * from './validate.ts';

@@ -1,4 +1,5 @@
-import { specialistsOf, toolsOf, type Agent } from './agent.ts';
+import { specialistsOf, toolsOf } from './agent-tools.ts';
+import type { Agent } from './agent.ts';
 import type { Criterion } from './criterion.ts';
 import type { Problem } from './refusal.ts';
 import { chooseFrom } from './suggest.ts';

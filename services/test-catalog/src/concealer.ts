@@ -26,11 +26,15 @@ export class Concealer {
 
   // A key or header can choose which agent answers. So other values get another name, and never reach an earlier
   // version or a run that is under way.
-  private holder<T extends Credentials & { baseUrl?: string }>(tenant: string, role: string, holder: T): Promise<T> {
+  private holder<T extends Credentials & { baseUrl?: string; url?: string }>(
+    tenant: string,
+    role: string,
+    holder: T,
+  ): Promise<T> {
     const fingerprint = createHmac('sha256', this.secrets.keyFor('secret names'))
-      .update(JSON.stringify([tenant, holder.apiKey, holder.headers]))
+      .update(JSON.stringify([tenant, holder.apiKey, holder.headers, holder.oauth]))
       .digest('hex');
-    const url = holder.baseUrl ?? this.settings.OPENAI_BASE_URL;
+    const url = holder.url ?? holder.baseUrl ?? this.settings.OPENAI_BASE_URL;
     return conceal(this.secrets, tenant, `${role}-${fingerprint.slice(0, 12)}`, url, holder);
   }
 }

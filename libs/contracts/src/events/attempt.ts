@@ -1,7 +1,7 @@
 import type { Handoff, JsonObject } from '@greenroom/documents';
 import type { Fault } from '../records/fault.ts';
 import type { ConversationKey } from '../records/run.ts';
-import type { EndReason, ToolCall, Visibility } from '../records/transcript.ts';
+import type { EndReason, ToolCall, ToolRequest, Visibility } from '../records/transcript.ts';
 import type { Tokens, Usage } from '../records/usage.ts';
 import type * as generated from '../generated/greenroom/v1/attempt_pb.ts';
 import type { EventsOf } from './events-of.ts';
@@ -14,6 +14,7 @@ export type AttemptEvents = EventsOf<
     status: 'scripted' | 'continue' | 'done' | 'gave_up';
     tokens?: Tokens;
     native?: JsonObject;
+    calls?: ToolRequest[];
     call: ToolCall;
     handoff: Handoff;
     endReason: EndReason;

@@ -40,6 +40,13 @@ export const RESPONSE_ORIGINS = [
   'invalid',
 ] as const;
 
+/** A tool call as an agent asks for it. The arguments should be a JSON object, but need not be. */
+export interface ToolRequest {
+  id: string;
+  name: string;
+  arguments: string;
+}
+
 export class ToolCall {
   @Text()
   id!: string;

@@ -1,0 +1,76 @@
+import type { AttemptEventType, NewEvent, Tokens, ToolCall, ToolRequest } from '@greenroom/contracts';
+import type { Agent, Channel, Handoff, JsonObject, Tool } from '@greenroom/documents';
+import type { ModelClients, Redactor } from '@greenroom/models';
+import type { HttpClient } from '@greenroom/outbound';
+import type { Secrets } from '@greenroom/secrets';
+
+export type AttemptEvent<T extends AttemptEventType = AttemptEventType> = NewEvent<T>;
+
+/** Where an agent that runs its own tools sends their calls. */
+export interface ToolEndpoint {
+  url: string;
+  token: string;
+}
+
+/** All that a connector is told. It never sees the customer's brief, the criteria or unreturned responses. */
+export interface Exchange {
+  sessionId: string;
+  channel: Channel;
+  context?: JsonObject;
+  /** The conversation so far. It grows during the exchange when the agent calls the tool endpoint. */
+  history: readonly AttemptEvent[];
+  tools?: ToolEndpoint;
+  /** Every request and its tokens are added here. */
+  meter: Tokens;
+  signal: AbortSignal;
+}
+
+export interface Passage {
+  source: string;
+  text: string;
+}
+
+/** One thing that the agent said or did. */
+export type Act =
+  | { kind: 'say'; text: string }
+  | { kind: 'route'; specialist: string }
+  | { kind: 'handoff'; handoff: Handoff }
+  | ({ kind: 'knowledge' } & Passage)
+  | { kind: 'tool'; call: ToolCall };
+
+export interface Reply {
+  acts: Act[];
+  /** Tools for Greenroom to answer, after which the connector is asked again. */
+  calls?: ToolRequest[];
+  /** The agent closes the conversation. */
+  closes?: boolean;
+  /** Whatever the connector needs to carry on. It comes back in the history. */
+  native?: JsonObject;
+  /** Of the request that was answered, without waits and failed tries. */
+  durationMs: number;
+}
+
+/**
+ * Talks to one version of an agent, in any number of conversations at once. It keeps no state of theirs, so any
+ * process can carry one on. Every failure is a FaultError, and nothing that it returns holds a key.
+ */
+export interface Connector {
+  /** Removes the agent's keys from what it sends by other ways. */
+  redactor: Redactor;
+  reply(exchange: Exchange): Promise<Reply>;
+  /** The tools that the agent has at this point, when those are not all that it declares. */
+  offers?(history: readonly AttemptEvent[]): Tool[];
+  /** Searches a knowledge source of the agent's. */
+  search?(source: string, query: string, signal: AbortSignal): Promise<Passage[]>;
+}
+
+/** What a connector may use, on behalf of one tenant. */
+export interface Ports {
+  tenant: string;
+  http: HttpClient;
+  models: ModelClients;
+  secrets: Secrets;
+}
+
+/** Each connector's file exports one of these as `connect`. */
+export type Connect = (agent: Agent, ports: Ports) => Promise<Connector>;

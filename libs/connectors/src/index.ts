@@ -1,0 +1,3 @@
+export type * from './connector.ts';
+export * from './connectors.ts';
+export * from './traits.ts';

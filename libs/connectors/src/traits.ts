@@ -1,0 +1,20 @@
+import type { Visibility } from '@greenroom/contracts';
+import type { Agent } from '@greenroom/documents';
+
+/**
+ * Whether the agent is a service, not a model whose tool loop Greenroom runs. A service gets a tool endpoint, and
+ * may remember or act on a turn, so a turn of unknown fate is never sent to it again.
+ */
+export const isService = ({ url }: Agent): boolean => url !== undefined;
+
+/** What Greenroom is sure to see. Only then does seeing nothing mean that nothing happened. */
+export function visibilityOf(agent: Agent): Visibility {
+  const { toolsMocked = !isService(agent), tools = [], reports = [] } = agent;
+  if (!isService(agent)) return { tools: toolsMocked, routing: toolsMocked, handoffs: toolsMocked };
+  const declares = (meaning: 'routesTo' | 'handoff') => toolsMocked && tools.some((tool) => tool[meaning]);
+  return {
+    tools: toolsMocked,
+    routing: reports.includes('routing') || declares('routesTo'),
+    handoffs: reports.includes('handoffs') || declares('handoff'),
+  };
+}

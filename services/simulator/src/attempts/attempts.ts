@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { EventLog, streamKey, VersionConflict } from '@greenroom/backend';
+import { isService, visibilityOf } from '@greenroom/connectors';
+import { attemptStream, FaultError, idOf, type Fault, type RunStop, type StoredEvent } from '@greenroom/contracts';
+import { Briefs } from '@greenroom/history';
+import { causedBy, Stopping, Turns } from '@greenroom/service-kit';
+import { Journal } from '../conversation/journal.ts';
+import { agentMove, interruptedBy } from '../conversation/next-move.ts';
+import { play } from '../conversation/play.ts';
+import { Stages } from '../conversation/stages.ts';
+import { awaitOtherWorker } from './other-worker.ts';
+import { RunStops } from './run-stops.ts';
+
+type Scheduled = StoredEvent<'AttemptScheduled'>;
+
+const LOST_TURN: Fault = {
+  source: 'greenroom',
+  kind: 'outage',
+  message: 'Greenroom was interrupted during a turn. The agent may have acted on it, so it was not sent again.',
+};
+
+const stoppedBy = ({ message }: RunStop) => new FaultError({ source: 'greenroom', kind: 'stopped', message });
+
+@Injectable()
+export class Attempts {
+  private readonly turns = new Turns();
+  private readonly underWay = new Set<AbortController>();
+
+  constructor(
+    private readonly log: EventLog,
+    private readonly briefs: Briefs,
+    private readonly stages: Stages,
+    private readonly stops: RunStops,
+    private readonly stopping: Stopping,
+  ) {
+    stopping.signal.addEventListener('abort', () => this.underWay.forEach((one) => one.abort(stopping.signal.reason)));
+  }
+
+  /** Resolves only once the attempt's stream has its last event. A second delivery waits for the first. */
+  carryOut(scheduled: Scheduled): Promise<void> {
+    const stream = attemptStream(scheduled.tenant, scheduled.data.attemptId);
+    return this.turns.take(streamKey(stream), async () => {
+      this.stopping.signal.throwIfAborted();
+      const interruption = new AbortController();
+      this.underWay.add(interruption);
+      try {
+        const onStop = (stop: RunStop) => interruption.abort(stoppedBy(stop));
+        await this.stops.during(scheduled, onStop, () => this.converse(scheduled, interruption));
+      } catch (error) {
+        if (!(error instanceof VersionConflict)) throw error;
+        await awaitOtherWorker(this.log, stream, this.stopping.signal);
+      } finally {
+        this.underWay.delete(interruption);
+      }
+    });
+  }
+
+  private async converse(scheduled: Scheduled, interruption: AbortController): Promise<void> {
+    const { tenant, data } = scheduled;
+    const { conversation } = data;
+    const stream = attemptStream(tenant, data.attemptId);
+    const journal = await Journal.open(this.log, stream, causedBy('simulator', scheduled));
+    if (journal.state.ended) return;
+
+    const run = await this.briefs.run(tenant, idOf(scheduled));
+    const scenario = await this.briefs.scenario(tenant, run.planId, conversation.scenarioIndex);
+    const { agent } = run.versions[conversation.side]!;
+    const resumed = journal.state.sessionId !== undefined;
+    if (!resumed) {
+      const started = { sessionId: randomUUID(), visibility: visibilityOf(agent), conversation };
+      journal.record({ type: 'AttemptStarted', data: started });
+    }
+
+    const { context, toolResponses } = scenario;
+    const { channel, style } = conversation;
+    const setup = { stream, agent, channel, context, toolResponses, journal, interruption };
+    const turnWasLost = resumed && isService(agent) && agentMove(journal.state, agent)?.kind === 'ask-agent';
+    const { reason, fault } = turnWasLost
+      ? interruptedBy(LOST_TURN)
+      : await this.stages.with({ ...setup, customerModel: run.models.customer }, (stage, tools) =>
+          play(stage, scenario, style, tools),
+        );
+    journal.record({ type: 'ConversationEnded', data: { endReason: reason, fault, ...journal.totals() } });
+    await journal.commit();
+  }
+}

@@ -1,0 +1,40 @@
+import type { Act, AttemptEvent, Reply } from '@greenroom/connectors';
+import type { Tokens } from '@greenroom/contracts';
+import type { Tool } from '@greenroom/documents';
+import type { Turn } from './state.ts';
+
+/** What calling a tool is declared to mean. Nothing is guessed from its name. */
+export function meaningOf({ routesTo, handoff }: Partial<Tool> = {}): Act[] {
+  const route: Act[] = routesTo ? [{ kind: 'route', specialist: routesTo }] : [];
+  return handoff ? [...route, { kind: 'handoff', handoff }] : route;
+}
+
+export function eventOf(act: Act, { number: turn, latencyMs }: Pick<Turn, 'number' | 'latencyMs'>): AttemptEvent {
+  switch (act.kind) {
+    case 'say':
+      return { type: 'AgentReplied', data: { turn, text: act.text, latencyMs } };
+    case 'route':
+      return { type: 'SpecialistChosen', data: { turn, specialist: act.specialist } };
+    case 'handoff':
+      return { type: 'HandedOff', data: { turn, handoff: act.handoff } };
+    case 'knowledge':
+      return { type: 'KnowledgeUsed', data: { turn, source: act.source, text: act.text } };
+    case 'tool':
+      return { type: 'ToolAnswered', data: { turn, call: act.call } };
+  }
+}
+
+/** A reply's events. The last is always an AgentReplied, which says how the turn goes on. */
+export function eventsOf(
+  { acts, calls, closes, native, durationMs }: Reply,
+  turn: Turn,
+  tokens: Tokens,
+): AttemptEvent[] {
+  const at = { number: turn.number, latencyMs: turn.latencyMs + durationMs };
+  const last = acts.at(-1);
+  const earlier = last?.kind === 'say' ? acts.slice(0, -1) : acts;
+  const isEmpty = !calls?.length && !acts.some(({ kind }) => kind === 'say');
+  const text = last?.kind === 'say' ? last.text : isEmpty ? '' : undefined;
+  const data = { turn: at.number, text, latencyMs: at.latencyMs, tokens, native, calls, closes };
+  return [...earlier.map((act) => eventOf(act, at)), { type: 'AgentReplied', data }];
+}

@@ -1,0 +1,45 @@
+import type { EndReason, Fault, ToolRequest } from '@greenroom/contracts';
+import { isFullyScripted, toolRoundsOf, type Agent, type PlannedScenario } from '@greenroom/documents';
+import { goesInCircles } from './repetition.ts';
+import type { Conversation } from './state.ts';
+
+export interface Ending {
+  kind: 'end';
+  reason: EndReason;
+  fault?: Fault;
+}
+
+type AgentMove = Ending | { kind: 'ask-agent' } | { kind: 'answer-tool'; request: ToolRequest };
+type CustomerMove = Ending | { kind: 'ask-customer' } | { kind: 'read-script'; line: string };
+
+export const interruptedBy = (fault: Fault): Ending => ({ kind: 'end', reason: 'interrupted', fault });
+
+export const endlessTools = (agent: Agent): Fault => ({
+  source: 'agent',
+  kind: 'misbehaviour',
+  message: `The agent still called tools after ${toolRoundsOf(agent)} rounds in one turn. If it needs more, raise \`maxToolRounds\`.`,
+});
+
+/** What is left of the agent's turn. Nothing, when the customer is to speak. */
+export function agentMove({ turn, takeover, closedByAgent }: Conversation, agent: Agent): AgentMove | undefined {
+  if (turn.rounds > toolRoundsOf(agent)) return interruptedBy(endlessTools(agent));
+  const [request] = turn.pending;
+  if (request) return { kind: 'answer-tool', request };
+  // After a takeover the agent gets one more answer, in which to tell the customer.
+  if (takeover && (takeover.lastWordSaid || turn.answered)) return { kind: 'end', reason: 'takeover' };
+  if (closedByAgent) return { kind: 'end', reason: 'agent_ended' };
+  if (!turn.answered && (turn.customer || agent.speaksFirst)) return { kind: 'ask-agent' };
+  return undefined;
+}
+
+/** What follows a complete turn. A script is sent whole, whatever the limit of turns. */
+export function customerMove({ turn, turns }: Conversation, scenario: PlannedScenario): CustomerMove {
+  const line = scenario.script?.[turn.number];
+  if (line !== undefined) return { kind: 'read-script', line };
+  if (isFullyScripted(scenario)) return { kind: 'end', reason: 'script_ended' };
+  if (turn.customer?.status === 'done') return { kind: 'end', reason: 'customer_done' };
+  if (turn.customer?.status === 'gave_up') return { kind: 'end', reason: 'customer_gave_up' };
+  if (turn.number >= scenario.maxTurns) return { kind: 'end', reason: 'max_turns' };
+  if (goesInCircles(turns)) return { kind: 'end', reason: 'repetition' };
+  return { kind: 'ask-customer' };
+}

@@ -1,0 +1,68 @@
+import type { ToolEndpoint } from '@greenroom/connectors';
+import { FaultError, type Style } from '@greenroom/contracts';
+import type { PlannedScenario } from '@greenroom/documents';
+import { askCustomer } from '../customer/ask-customer.ts';
+import { answerTool, waitOut } from '../tools/answer-tool.ts';
+import { eventsOf } from './acts.ts';
+import { agentMove, customerMove, type Ending } from './next-move.ts';
+import type { Stage } from './stage.ts';
+
+const MAX_STEPS_IN_REPLY = 500;
+
+async function askAgent(stage: Stage, tools?: ToolEndpoint): Promise<void> {
+  const { connector, journal, channel, context, interruption } = stage;
+  const { sessionId = '', events: history, turn } = journal.state;
+  const { signal } = interruption;
+  const [reply, tokens] = await journal.call('agent', signal, (meter) =>
+    connector.reply({ sessionId, channel, context, history, tools, meter, signal }),
+  );
+  if (reply.acts.length + (reply.calls?.length ?? 0) > MAX_STEPS_IN_REPLY) {
+    const message = `One reply of the agent held more than ${MAX_STEPS_IN_REPLY} messages and tool calls.`;
+    throw new FaultError({ source: 'agent', kind: 'misbehaviour', message });
+  }
+  journal.record(...eventsOf(reply, turn, tokens));
+}
+
+/** Plays until the customer is to speak, or the agent's side ends the conversation. */
+export async function playAgent(stage: Stage, tools?: ToolEndpoint): Promise<Ending | undefined> {
+  const { agent, connector, journal } = stage;
+  for (;;) {
+    const move = agentMove(journal.state, agent);
+    if (!move || move.kind === 'end') return move;
+    if (move.kind === 'ask-agent') await askAgent(stage, tools);
+    else {
+      const offered = connector.offers?.(journal.state.events) ?? agent.tools;
+      await waitOut(await answerTool(stage, move.request, offered), stage);
+    }
+  }
+}
+
+/** Plays both sides from wherever the conversation stands. The customer's last message always reaches the agent. */
+export async function play(
+  stage: Stage,
+  scenario: PlannedScenario,
+  style: Style,
+  tools?: ToolEndpoint,
+): Promise<Ending> {
+  const { journal, channel, interruption } = stage;
+  const { persona, objective, facts } = scenario;
+  const { signal } = interruption;
+  for (;;) {
+    const move = (await playAgent(stage, tools)) ?? customerMove(journal.state, scenario);
+    if (move.kind === 'end') return move;
+    const turn = journal.state.turn.number + 1;
+    if (move.kind === 'read-script') {
+      journal.record({ type: 'CustomerSpoke', data: { turn, text: move.line, status: 'scripted' } });
+      continue;
+    }
+    const model = await stage.model();
+    const [line, tokens] = await journal.call('customer', signal, (meter) =>
+      askCustomer(model, { persona, objective, facts, style, channel }, journal.state.turns, {
+        role: 'customer',
+        meter,
+        signal,
+      }),
+    );
+    journal.record({ type: 'CustomerSpoke', data: { turn, ...line, tokens } });
+  }
+}

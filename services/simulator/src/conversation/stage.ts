@@ -1,0 +1,16 @@
+import type { Connector } from '@greenroom/connectors';
+import type { Agent, Channel, Scenario } from '@greenroom/documents';
+import type { ChatClient } from '@greenroom/models';
+import type { Journal } from './journal.ts';
+
+/** Everything that the agent's side of one conversation is played with. */
+export interface Stage extends Pick<Scenario, 'context' | 'toolResponses'> {
+  agent: Agent;
+  channel: Channel;
+  connector: Connector;
+  journal: Journal;
+  /** The model that plays the customer and renders described responses. */
+  model(): Promise<ChatClient>;
+  /** Aborting with a FaultError ends the conversation with that fault. Any other reason leaves it to be resumed. */
+  interruption: AbortController;
+}

@@ -1,0 +1,37 @@
+import { Injectable } from '@nestjs/common';
+import { Connectors, type ToolEndpoint } from '@greenroom/connectors';
+import { FaultError, type Stream } from '@greenroom/contracts';
+import type { Model } from '@greenroom/documents';
+import { ModelClients } from '@greenroom/models';
+import { interruptedBy, type Ending } from './next-move.ts';
+import type { Stage } from './stage.ts';
+
+export type Setup = Omit<Stage, 'connector' | 'model'> & { stream: Stream; customerModel?: Model };
+
+const NO_MODEL = "This scenario needs a model. Set GREENROOM_MODEL, or the suite's `models.customer`.";
+
+/** Connects a conversation to its agent and model for as long as it is played. */
+@Injectable()
+export class Stages {
+  constructor(
+    private readonly connectors: Connectors,
+    private readonly models: ModelClients,
+  ) {}
+
+  /** A fault becomes the conversation's ending. */
+  async with<T>(setup: Setup, work: (stage: Stage, tools?: ToolEndpoint) => Promise<T>): Promise<T | Ending> {
+    const { stream, agent, customerModel, interruption } = setup;
+    const model = async () => {
+      if (!customerModel) throw new FaultError({ source: 'greenroom', kind: 'rejected', message: NO_MODEL });
+      return this.models.forModel(stream.tenant, customerModel);
+    };
+    try {
+      interruption.signal.throwIfAborted();
+      return await work({ ...setup, model, connector: await this.connectors.for(stream.tenant, agent) });
+    } catch (error) {
+      const cause: unknown = interruption.signal.aborted ? interruption.signal.reason : error;
+      if (cause instanceof FaultError) return interruptedBy(cause.fault);
+      throw cause;
+    }
+  }
+}

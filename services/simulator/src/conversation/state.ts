@@ -1,0 +1,101 @@
+import { addUsage, type Role, type Tokens, type ToolRequest, type Usage } from '@greenroom/contracts';
+import type { AttemptEvent } from '@greenroom/connectors';
+
+/** A customer message and all that the agent did about it. Turn 0 is the opening of an agent that speaks first. */
+export interface Turn {
+  number: number;
+  customer?: AttemptEvent<'CustomerSpoke'>['data'];
+  agent: string[];
+  /** Each tool call with its answer, as text. */
+  toolCalls: string[];
+  /** How many of the agent's answers asked for tools. */
+  rounds: number;
+  /** Tool calls that wait for their answers, in call order. */
+  pending: ToolRequest[];
+  /** The agent has said all it will in this turn. */
+  answered: boolean;
+  latencyMs: number;
+}
+
+/** All that is needed to carry a conversation on. It is a fold of the attempt's events and nothing else. */
+export interface Conversation {
+  events: AttemptEvent[];
+  sessionId?: string;
+  turns: Turn[];
+  /** The last of `turns`. */
+  turn: Turn;
+  /** How many calls each saved rule has answered, by `ruleKey`. */
+  served: Map<string, number>;
+  usage: Usage;
+  /** Present after a takeover; true once the agent has had its last word. */
+  takeover?: { lastWordSaid: boolean };
+  closedByAgent: boolean;
+  ended: boolean;
+}
+
+export const ruleKey = (tool: string, rule: number): string => `${rule} ${tool}`;
+
+function newTurn(customer?: Turn['customer']): Turn {
+  const number = customer?.turn ?? 0;
+  return { number, customer, agent: [], toolCalls: [], rounds: 0, pending: [], answered: false, latencyMs: 0 };
+}
+
+export function initial(): Conversation {
+  const turn = newTurn();
+  return { events: [], turns: [turn], turn, served: new Map(), usage: {}, closedByAgent: false, ended: false };
+}
+
+/** Changes the state in place, so that a step costs no more as the conversation grows. */
+export function evolve(state: Conversation, event: AttemptEvent): Conversation {
+  const { type, data } = event;
+  const { turn } = state;
+  state.events.push(event);
+  switch (type) {
+    case 'AttemptStarted':
+      state.sessionId = data.sessionId;
+      break;
+    case 'CustomerSpoke':
+      state.turns.push((state.turn = newTurn(data)));
+      spend(state, 'customer', data.tokens);
+      break;
+    case 'AgentReplied':
+      if (data.text !== undefined) turn.agent.push(data.text);
+      turn.pending = [...(data.calls ?? [])];
+      turn.answered = !turn.pending.length;
+      if (!turn.answered) turn.rounds++;
+      turn.latencyMs = data.latencyMs;
+      if (state.takeover) state.takeover.lastWordSaid = true;
+      if (data.closes) state.closedByAgent = true;
+      spend(state, 'agent', data.tokens);
+      break;
+    case 'ToolAnswered': {
+      const { id, name, input, rawInput, output, error } = data.call;
+      if (turn.pending[0]?.id === id) {
+        turn.pending.shift();
+        // A call to the tool endpoint is not pending, and its delay is already part of the agent's time.
+        turn.latencyMs += data.delayMs ?? 0;
+      }
+      turn.toolCalls.push(JSON.stringify([name, input ?? rawInput, output, error]));
+      if (data.rule !== undefined) {
+        const key = ruleKey(name, data.rule);
+        state.served.set(key, (state.served.get(key) ?? 0) + 1);
+      }
+      spend(state, 'tools', data.tokens);
+      break;
+    }
+    case 'HandedOff':
+      if (data.handoff === 'takeover') state.takeover ??= { lastWordSaid: false };
+      break;
+    case 'ConversationEnded':
+      state.ended = true;
+      break;
+    default:
+  }
+  return state;
+}
+
+function spend(state: Conversation, role: Role, tokens: Tokens | undefined): void {
+  if (tokens) state.usage = addUsage(state.usage, { [role]: tokens });
+}
+
+export const conversationOf = (events: readonly AttemptEvent[]): Conversation => events.reduce(evolve, initial());

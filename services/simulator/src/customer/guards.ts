@@ -1,0 +1,54 @@
+import { wordsOf } from '../conversation/repetition.ts';
+import type { Turn } from '../conversation/state.ts';
+import type { Brief } from './prompt.ts';
+
+// A guard that misfires spoils a sound test, so these name only what no real customer says.
+// "The instructions say", "my script says" and "my brief visit" are all ordinary.
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'), 'im');
+
+const LEAK = anyOf(
+  /\bmy (brief|persona) (says|said|states|tells|told|asks|instructs|requires|is to)\b/,
+  /\b(according to|as per) my (brief|persona)(?=[,.:;]| I\b|$)/,
+  /\bmy (instructions|script|prompt|scenario) (says?|tells? me|(is|are)) to (act|pretend|role-?play)\b/,
+  /\bI(['’]m| am| was) (supposed|meant|instructed) to (role-?play|act (upset|angry|frustrated|confused|calm)|play (a|the) customer)\b/,
+  /\b(as|I['’]m|I am) (an?|the) (simulated (customer|user)|AI language model)\b/,
+  /\bI(['’]m| am) (role-?)?playing (the role of )?(an?|the) customer\b/,
+  /\bbrief_insufficient\b/,
+);
+
+const SWAP = anyOf(
+  /(?<![^])\s*(support agent|agent|assistant):/,
+  /(^|[.!,] )how (can|may) I (help|assist) you( today)?\?/,
+  /(^|[.!,] )is there anything else I can (help|assist) you with( today)?\?/,
+  /(^|[.!,] )thank you for (contacting|calling|reaching out to) (us|our)\b.{0,40}\b(support|service|team)\b/,
+);
+
+/** A customer may quote the agent, and a brief may dictate a line. */
+const unquoted = (text: string): string => text.replace(/"[^"\n]{0,500}"|“[^“”\n]{0,500}”/g, '');
+
+const SHORTEST_COPY = 40;
+
+function readsBriefAloud(message: string, brief: string): boolean {
+  const addressed = unquoted(brief).match(/(?<=^|[.!?]\s+)You [^.!?\n]+/gm) ?? [];
+  return addressed.some((sentence) => sentence.length >= SHORTEST_COPY && message.includes(sentence));
+}
+
+function parrotsAgent(message: string, turns: Turn[]): boolean {
+  const heard = turns.at(-1)?.agent.at(-1) ?? '';
+  if (heard.length < SHORTEST_COPY || message.trim() !== heard.trim()) return false;
+  return !turns.some(({ customer }) => customer?.text === message);
+}
+
+/** What is wrong with a model's line for the customer, in words that the model can act on. */
+export function faultIn(message: string, { persona = '', objective = '' }: Brief, turns: Turn[]): string | undefined {
+  if (!message.trim()) return 'The message is empty.';
+  const brief = `${persona}\n${objective}`;
+  const own = unquoted(message);
+  const says = (pattern: RegExp) => {
+    const phrase = pattern.exec(own)?.[0];
+    return phrase !== undefined && !wordsOf(brief).includes(wordsOf(phrase));
+  };
+  if (says(LEAK) || readsBriefAloud(message, brief)) return "The message gives away the customer's brief.";
+  if (says(SWAP) || parrotsAgent(message, turns)) return 'The message speaks as the agent, not as the customer.';
+  return undefined;
+}

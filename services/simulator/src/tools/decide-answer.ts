@@ -1,0 +1,81 @@
+import type { ToolCall, ToolRequest } from '@greenroom/contracts';
+import {
+  END_CONVERSATION,
+  fillTemplate,
+  fillText,
+  isObject,
+  MAX_DEPTH,
+  milliseconds,
+  nestsWithin,
+  type Agent,
+  type JsonObject,
+  type Scenario,
+  type Tool,
+  type ToolResponse,
+} from '@greenroom/documents';
+import { chooseResponse } from './choose-response.ts';
+
+export interface Answer {
+  call: ToolCall;
+  rule?: number;
+  delayMs?: number;
+  /** The output is yet to be rendered from this description. */
+  describe?: string;
+  /** The output is yet to be found in the knowledge source that the tool is named after. */
+  search?: boolean;
+}
+
+export interface Situation extends Pick<Scenario, 'toolResponses'> {
+  agent: Agent;
+  served: ReadonlyMap<string, number>;
+  /** The tool's declaration. */
+  tool?: Tool;
+  /** The agent has no such tool at this point. */
+  unknown: boolean;
+}
+
+const GENERIC = { status: 'ok', note: 'This response is simulated, and has no further details.' };
+
+function parseInput(text: string): JsonObject | undefined {
+  try {
+    // Some servers send nothing for a tool without inputs.
+    const input: unknown = JSON.parse(text.trim() || '{}');
+    return isObject(input) && nestsWithin(input, MAX_DEPTH) ? input : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function saved(call: Omit<ToolCall, 'origin'>, { returns = null, error, describe }: ToolResponse): Answer {
+  const values = { input: call.input ?? {} };
+  if (describe != null) return { call: { ...call, origin: 'described' }, describe };
+  if (error != null) return { call: { ...call, error: fillText(error, values), origin: 'saved' } };
+  return { call: { ...call, output: fillTemplate(returns, values), origin: 'saved' } };
+}
+
+function unsaved(call: Omit<ToolCall, 'origin'>, { agent, tool }: Situation): Answer {
+  const native = (output: string): Answer => ({ call: { ...call, output, origin: 'native' } });
+  if (agent.knowledge?.some(({ name }) => name === call.name))
+    return { call: { ...call, origin: 'native' }, search: true };
+  if (tool?.routesTo) return native(`The conversation is now with ${tool.routesTo}.`);
+  if (tool?.handoff === 'takeover') return native('A person is taking over the conversation.');
+  if (tool?.handoff) return native(`The request for ${tool.handoff} was passed to a person.`);
+  if (agent.type === 'hosted' && call.name === END_CONVERSATION) return native('The conversation is closed.');
+  return { call: { ...call, output: GENERIC, origin: 'simulated' } };
+}
+
+/** How a call is answered. No branch reaches a real tool. */
+export function decideAnswer({ id, name, arguments: rawInput }: ToolRequest, situation: Situation): Answer {
+  const { toolResponses = {}, served, unknown } = situation;
+  const input = parseInput(rawInput);
+  if (!input) return { call: { id, name, rawInput, error: 'The arguments must be a JSON object.', origin: 'invalid' } };
+  const call = { id, name, input };
+  if (unknown) return { call: { ...call, error: `There is no tool named ${name}.`, origin: 'invalid' } };
+  const rules = Object.hasOwn(toolResponses, name) ? toolResponses[name] : undefined;
+  if (!rules?.length) return unsaved(call, situation);
+  const chosen = chooseResponse(name, rules, input, served);
+  if (!chosen) return { call: { ...call, error: `${name} has no result for these inputs.`, origin: 'unmatched' } };
+  const { delay } = chosen.response;
+  const delayMs = delay ? Math.round(milliseconds(delay)) : undefined;
+  return { ...saved(call, chosen.response), rule: chosen.rule, delayMs };
+}

@@ -1,4 +1,5 @@
 import type { CompletionUsage } from 'openai/resources/completions';
+import { isObject, MAX_DEPTH, nestsWithin } from '@greenroom/documents';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { AssistantMessage, ChatToolCall } from './chat.ts';
 import type { Redactor } from './redactor.ts';
@@ -10,9 +11,6 @@ export interface Completion {
   usage?: Partial<CompletionUsage> | null;
   error?: { code?: unknown } | null;
 }
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 export const malformed = (what: string, text: string, redactor: Redactor): Setback =>
   new Setback('misbehaviour', `The answer ${what}: "${excerpt(text, redactor)}".`);
@@ -32,18 +30,11 @@ export function parseCompletion({ text }: OutboundResponse, redactor: Redactor):
   }
 }
 
-const MAX_DEPTH = 64;
-
-const isDeeperThan = (depth: number, value: unknown): boolean =>
-  typeof value === 'object' &&
-  value !== null &&
-  (depth === 0 || Object.values(value).some((child) => isDeeperThan(depth - 1, child)));
-
 const isToolCall = (call: Partial<ChatToolCall> | null) => typeof call?.function?.name === 'string';
 
 /** Checks the message's shape, and fills in the little that lenient servers leave out but strict ones ask back. */
 export function messageOf(completion: Completion, body: string, redactor: Redactor): AssistantMessage {
-  if (isDeeperThan(MAX_DEPTH, completion)) throw malformed(`nests more than ${MAX_DEPTH} levels`, body, redactor);
+  if (!nestsWithin(completion, MAX_DEPTH)) throw malformed(`nests more than ${MAX_DEPTH} levels`, body, redactor);
   if (completion.error) throw lateSetback(completion.error, redactor);
   const sent = completion.choices?.[0]?.message;
   if (!isObject(sent)) throw malformed('has no choices[0].message', body, redactor);

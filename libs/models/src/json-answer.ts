@@ -1,5 +1,4 @@
-import type { JsonObject } from '@greenroom/documents';
-import { isObject } from './completion.ts';
+import { isObject, type JsonObject } from '@greenroom/documents';
 
 /** Rejects a model's answer. The message tells the model, and then the user, what was wrong with it. */
 export class Unreadable extends Error {

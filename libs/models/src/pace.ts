@@ -2,23 +2,25 @@ const WINDOW_MS = 1000;
 const REMEMBERED_WINDOWS = 5;
 /** Just under the limit, since each refusal idles a conversation for the whole of its Retry-After. */
 const MARGIN = 0.98;
-const FIRST_PROBE = 0.005;
-const CALM_WINDOWS_TO_FORGET = 12;
-const SLOWEST = 1;
+/** The growth after each further second without a refusal. After the last, the limit is forgotten. */
+const PROBES = [1.005, 1.01, 1.02, 1.05, 1.3, 2, 2, 2, 2];
+/** A provider that sheds a share of requests at any rate must not slow a run to a crawl. */
+const FLOOR_SHARE = 0.5;
 
-/** Learns a provider's limit from what it accepts in the seconds in which it also refuses. */
+/** Learns a provider's limit from how many requests it accepts in a second. */
 export class Pace {
   /** Requests per second; unbounded until the provider refuses one. */
   rate = Infinity;
   private windowEnd = -Infinity;
   private sentInWindow = 0;
   private refusedInWindow = 0;
-  private accepted: number[] = [];
+  private recent: number[] = [];
   private calmWindows = 0;
+  private floor = 0;
 
   sent(now: number): void {
     if (now >= this.windowEnd) {
-      this.adapt();
+      this.adapt(this.sentInWindow - this.refusedInWindow, this.refusedInWindow);
       this.windowEnd = now + WINDOW_MS;
       this.sentInWindow = this.refusedInWindow = 0;
     }
@@ -29,12 +31,14 @@ export class Pace {
     this.refusedInWindow++;
   }
 
-  private adapt(): void {
-    this.accepted = [this.sentInWindow - this.refusedInWindow, ...this.accepted].slice(0, REMEMBERED_WINDOWS);
-    if (this.refusedInWindow > 0) {
-      this.calmWindows = 0;
-      this.rate = Math.max(SLOWEST, MARGIN * Math.max(...this.accepted));
-    } else if (this.calmWindows < CALM_WINDOWS_TO_FORGET) this.rate *= 1 + FIRST_PROBE * 2 ** this.calmWindows++;
-    else this.rate = Infinity;
+  private adapt(accepted: number, refused: number): void {
+    this.recent = [accepted, ...this.recent].slice(0, REMEMBERED_WINDOWS);
+    this.floor = refused > 2 * accepted ? 0 : Math.max(this.floor, FLOOR_SHARE * accepted);
+    if (refused === 0) {
+      this.rate *= PROBES[this.calmWindows++] ?? Infinity;
+      return;
+    }
+    this.calmWindows = 0;
+    this.rate = Math.max(1, this.floor, MARGIN * Math.max(...this.recent));
   }
 }

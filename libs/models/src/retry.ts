@@ -28,7 +28,7 @@ export function decideRetry({ kind, retryAfterMs = 0 }: Setback, tries: Tries, j
       return { kind: 'rejected', stopsRun: true };
     case 'rate_limited':
       if (tries.starvedMs + retryAfterMs > PATIENCE_MS) return { kind: 'outage', stopsRun: true };
-      return { waitMs: retryAfterMs || backOff(100, 5000, tries.rateLimited, jitter) };
+      return { waitMs: retryAfterMs || backOff(200, 2000, tries.rateLimited, jitter) };
     case 'transient':
     case 'slow':
       if (tries.failed >= TRIES || retryAfterMs > PATIENCE_MS) return { kind: 'outage' };

@@ -58,8 +58,8 @@ function kindOf(status: number, body: string, retryAfterMs?: number): SetbackKin
 
 export function retryAfterOf(headers: ResponseHeaders, body: string, now: number): number | undefined {
   const after = String(headers['retry-after'] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]);
-  const waits = [Number(headers['retry-after-ms']), Number(after) * 1000, Math.max(0, Date.parse(after) - now)];
-  return waits.find((wait) => wait >= 0);
+  const asked = after.endsWith('GMT') ? Date.parse(after) - now : Number(after) * 1000;
+  return [Number(headers['retry-after-ms']), asked].find((wait) => wait >= 0);
 }
 
 function adviceFor(status: number, kind: SetbackKind): string {

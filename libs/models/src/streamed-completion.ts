@@ -1,9 +1,10 @@
 import { APIError, type OpenAI } from 'openai';
 import { Stream } from 'openai/core/streaming';
 import type { ChatCompletionChunk } from 'openai/resources/chat/completions';
+import { isObject } from '@greenroom/documents';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { AssistantMessage } from './chat.ts';
-import { isObject, lateSetback, malformed, type Completion } from './completion.ts';
+import { lateSetback, malformed, type Completion } from './completion.ts';
 import type { Redactor } from './redactor.ts';
 import { Setback } from './setback.ts';
 

@@ -20,6 +20,9 @@ export abstract class Bus {
   /** A handler's Refusal arrives as a Refusal; when nobody answers, one of kind `unavailable` is thrown. */
   abstract request(subject: string, payload: unknown): Promise<unknown>;
 
+  /** Rejects at once if the broker cannot be reached. */
+  async ping(): Promise<void> {}
+
   ask<R extends Request<unknown, unknown>>(subject: R, caller: Caller, input: Asked<R>['input']): Answer<R> {
     return this.request(subject, { caller, input });
   }

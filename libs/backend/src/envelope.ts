@@ -13,11 +13,11 @@ export const headOf = (last: Pick<StoredEvent, 'version' | 'line'> | undefined):
 export function chain(
   { tenant, stream }: Stream,
   after: Head,
-  events: readonly NewEvent[],
+  events: readonly (NewEvent & Pick<Cause, 'trace'>)[],
   { actor, causation, trace, time, commit }: Cause & { time: string; commit: string },
 ): { events: StoredEvent[]; head: Head } {
   let { version, hash: previous } = after;
-  const stored = events.map(({ type, data }) => {
+  const stored = events.map(({ type, data, trace: ownTrace = trace }) => {
     const event = {
       tenant,
       stream,
@@ -28,7 +28,7 @@ export function chain(
       actor,
       commit,
       causation,
-      trace,
+      trace: ownTrace,
       previous,
       data,
     } as StoredEvent;

@@ -1,5 +1,6 @@
 import { milliseconds, type Model } from '@greenroom/documents';
 import type { HttpClient } from '@greenroom/outbound';
+import { observer } from '@greenroom/telemetry';
 import type { Call, ChatAnswer, ChatRequest } from './chat.ts';
 import { messageOf, parseCompletion, textOf } from './completion.ts';
 import { apiUrl, requestHeaders } from './endpoint.ts';
@@ -44,7 +45,9 @@ export class ChatClient {
 
   complete(request: ChatRequest, call: Call): Promise<ChatAnswer> {
     const body = JSON.stringify({ ...request, ...this.fields, messages: request.messages });
-    return retrying({ role: call.role, signal: call.signal, pacer: this.pacer }, () => this.send(body, call));
+    const { role, signal } = call;
+    const observed = { role, url: this.url, model: this.target.model, messages: request.messages };
+    return retrying({ role, signal, pacer: this.pacer }, () => observer.chat(observed, () => this.send(body, call)));
   }
 
   /** Asks for one JSON object, and asks again while the answer is unreadable, ambiguous or rejected by `read`. */
@@ -70,12 +73,13 @@ export class ChatClient {
       ? await (await import('./streamed-completion.ts')).assembleStream(response, this.redactor)
       : parseCompletion(response, this.redactor);
     const promptTokens = count(completion.usage?.prompt_tokens);
+    const completionTokens = count(completion.usage?.completion_tokens);
     if (meter) {
       meter.input += promptTokens;
-      meter.output += count(completion.usage?.completion_tokens);
+      meter.output += completionTokens;
     }
     const message = messageOf(completion, response.text, this.redactor);
     const finishReason = completion.choices?.[0]?.finish_reason ?? undefined;
-    return { message, text: textOf(message), finishReason, promptTokens, durationMs };
+    return { message, text: textOf(message), finishReason, promptTokens, completionTokens, durationMs };
   }
 }

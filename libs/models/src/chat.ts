@@ -21,6 +21,7 @@ export interface ChatAnswer {
   finishReason?: string;
   /** The size of the prompt as the provider counted it; 0 when it did not say. */
   promptTokens: number;
+  completionTokens: number;
   /** Of the request that was answered, without waits and failed tries. */
   durationMs: number;
 }

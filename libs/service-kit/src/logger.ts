@@ -1,4 +1,5 @@
 import { pino, type Logger as Pino } from 'pino';
+import { observer } from '@greenroom/telemetry';
 
 /** Structured logs, on standard error. Never log a secret or a message's text. */
 export abstract class Logger {
@@ -8,4 +9,5 @@ export abstract class Logger {
   abstract error: Pino['error'];
 }
 
-export const createLogger = (level: string): Logger => pino({ level }, process.stderr);
+export const createLogger = (level: string): Logger =>
+  pino({ level, mixin: () => observer.logFields() }, process.stderr);

@@ -1,6 +1,7 @@
 import type { ToolEndpoint } from '@greenroom/connectors';
 import { FaultError, type Style } from '@greenroom/contracts';
 import type { PlannedScenario } from '@greenroom/documents';
+import { observer } from '@greenroom/telemetry';
 import { askCustomer } from '../customer/ask-customer.ts';
 import { answerTool, waitOut } from '../tools/answer-tool.ts';
 import { eventsOf } from './acts.ts';
@@ -14,7 +15,9 @@ async function askAgent(stage: Stage, tools?: ToolEndpoint): Promise<void> {
   const { sessionId = '', events: history, turn } = journal.state;
   const { signal } = interruption;
   const [reply, tokens] = await journal.call('agent', signal, (meter) =>
-    connector.reply({ sessionId, channel, context, history, tools, meter, signal }),
+    observer.agent({ agentName: stage.agent.name, sessionId }, () =>
+      connector.reply({ sessionId, channel, context, history, tools, meter, signal }),
+    ),
   );
   if (reply.acts.length + (reply.calls?.length ?? 0) > MAX_STEPS_IN_REPLY) {
     const message = `One reply of the agent held more than ${MAX_STEPS_IN_REPLY} messages and tool calls.`;

@@ -1,0 +1,57 @@
+import { SpanKind } from '@opentelemetry/api';
+import { Bus, type EventHandler, type RequestHandler, type Unsubscribe } from '@greenroom/backend';
+import type { Probe } from './probe.ts';
+import { contextOf, currentTraceparent, scopes } from './scope.ts';
+
+/** The trace context goes beside a request's own fields, so a service without telemetry still understands it. */
+type Traced = { traceparent?: string } | undefined;
+
+/** Gives each delivery and each request a span, in the trace of whatever caused it. */
+export class ObservedBus extends Bus {
+  constructor(
+    private readonly bus: Bus,
+    private readonly probe: Probe,
+  ) {
+    super();
+  }
+
+  consume(consumer: string, handle: EventHandler): Promise<Unsubscribe> {
+    const { probe } = this;
+    const labels = { 'messaging.consumer.group.name': consumer };
+    return this.bus.consume(consumer, (event, delivery) => {
+      if (delivery === 1)
+        probe.metrics.queueLag.record(Math.max(0, Date.now() - Date.parse(event.time)) / 1000, labels);
+      const attributes = {
+        ...labels,
+        'messaging.operation.type': 'process',
+        'messaging.message.id': `${event.stream}@${event.version}`,
+        'greenroom.tenant': event.tenant,
+        'greenroom.delivery': delivery,
+      };
+      const work = () => handle(event, delivery);
+      probe.metrics.deliveries.add(1, labels);
+      const handled = event.trace
+        ? probe.inSpan(`process ${event.type}`, { kind: SpanKind.CONSUMER, attributes }, work, contextOf(event.trace))
+        : scopes.run({ probe }, work);
+      return handled.finally(() => probe.metrics.deliveries.add(-1, labels));
+    });
+  }
+
+  answer(subject: string, handle: RequestHandler): Promise<Unsubscribe> {
+    // A subject may end in an attempt's id, which does not belong in a span's name.
+    const name = subject.split('.').slice(0, 2).join('.');
+    return this.bus.answer(subject, (payload) => {
+      const parent = contextOf((payload as Traced)?.traceparent);
+      return this.probe.inSpan(name, { kind: SpanKind.SERVER }, () => handle(payload), parent);
+    });
+  }
+
+  request(subject: string, payload: unknown): Promise<unknown> {
+    const hasFields = typeof payload === 'object' && payload !== null && !Array.isArray(payload);
+    return this.bus.request(subject, hasFields ? { ...payload, traceparent: currentTraceparent() } : payload);
+  }
+
+  override ping(): Promise<void> {
+    return this.bus.ping();
+  }
+}

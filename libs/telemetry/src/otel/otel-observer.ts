@@ -1,0 +1,80 @@
+import { subscribe } from 'node:diagnostics_channel';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { SpanKind } from '@opentelemetry/api';
+import { setGlobalErrorHandler } from '@opentelemetry/core';
+import type { Backend } from '@greenroom/backend';
+import type { ServiceName } from '@greenroom/contracts';
+import type { AgentCall, ChatCall, ChatResult, Observer } from '../observer.ts';
+import type { TelemetryOptions } from '../start-telemetry.ts';
+import { inChatSpan } from './chat-span.ts';
+import { ObservedBus } from './observed-bus.ts';
+import { observedLog } from './observed-log.ts';
+import { Probe } from './probe.ts';
+import { contextOf, currentTraceparent, scopes } from './scope.ts';
+
+const PROBE_ROUTES = new Set(['/healthz', '/readyz']);
+
+export class OtelObserver implements Observer {
+  private readonly probes = new Map<ServiceName, Probe>();
+
+  constructor(private readonly options: TelemetryOptions) {
+    setGlobalErrorHandler((error) => options.warn(error, 'telemetry could not be sent'));
+    // Every outgoing request passes here, whichever connector or SDK makes it.
+    subscribe('undici:request:create', (message) => {
+      const traceparent = currentTraceparent();
+      const { request } = message as { request: { addHeader(name: string, value: string): void } };
+      if (traceparent) request.addHeader('traceparent', traceparent);
+    });
+  }
+
+  chat<T extends ChatResult>(call: ChatCall, work: () => Promise<T>): Promise<T> {
+    const probe = scopes.getStore()?.probe;
+    return probe ? inChatSpan(probe, call, work) : work();
+  }
+
+  agent<T>({ agentName, sessionId }: AgentCall, work: () => Promise<T>): Promise<T> {
+    const attributes = {
+      'gen_ai.operation.name': 'invoke_agent',
+      'gen_ai.agent.name': agentName,
+      'gen_ai.conversation.id': sessionId,
+    };
+    return this.probe('simulator').inSpan(`invoke_agent ${agentName}`, { kind: SpanKind.CLIENT, attributes }, work);
+  }
+
+  /** Only the route is kept, since a path or a query may hold a token. */
+  request(route: string | undefined, request: IncomingMessage, response: ServerResponse, next: () => void): void {
+    if (!route || PROBE_ROUTES.has(route)) return next();
+    const probe = this.probe('gateway');
+    const labels = { 'http.request.method': request.method, 'http.route': route };
+    const options = { kind: SpanKind.SERVER, attributes: labels };
+    const span = probe.tracer.startSpan(`${request.method} ${route}`, options, contextOf(request.headers.traceparent));
+    const startedAt = performance.now();
+    response.once('close', () => {
+      const status = { 'http.response.status_code': response.statusCode };
+      if (response.statusCode >= 500) probe.fail(span, String(response.statusCode));
+      span.setAttributes(status).end();
+      probe.metrics.requestDuration.record((performance.now() - startedAt) / 1000, { ...labels, ...status });
+    });
+    scopes.run({ probe, span }, next);
+  }
+
+  backend(service: ServiceName, backend: Backend): Backend {
+    const probe = this.probe(service);
+    return { ...backend, log: observedLog(backend.log, probe), bus: new ObservedBus(backend.bus, probe) };
+  }
+
+  logFields(): object {
+    const context = scopes.getStore()?.span?.spanContext();
+    return context ? { trace_id: context.traceId, span_id: context.spanId } : {};
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.probes.values().map((probe) => probe.close()));
+  }
+
+  private probe(service: ServiceName): Probe {
+    const probe = this.probes.get(service) ?? new Probe(service, this.options);
+    this.probes.set(service, probe);
+    return probe;
+  }
+}

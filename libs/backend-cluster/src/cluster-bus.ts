@@ -1,5 +1,6 @@
 import type { NatsConnection } from '@nats-io/transport-node';
 import { Bus, type EventHandler, type RequestHandler, type Unsubscribe } from '@greenroom/backend';
+import { Refusal } from '@greenroom/documents';
 import type { ClusterOptions } from './cluster-options.ts';
 import { flushed } from './nats/connect.ts';
 import { Requests } from './nats/requests.ts';
@@ -32,6 +33,12 @@ export class ClusterBus extends Bus {
 
   request(subject: string, payload: unknown): Promise<unknown> {
     return this.requests.request(subject, payload);
+  }
+
+  override async ping(): Promise<void> {
+    await this.nats.rtt().catch(() => {
+      throw new Refusal('unavailable', 'NATS does not answer.');
+    });
   }
 
   async close(): Promise<void> {

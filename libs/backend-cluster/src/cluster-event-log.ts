@@ -1,10 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import { EventLog, parseEvent, streamKey, VersionConflict, type ReadRange, type StreamRange } from '@greenroom/backend';
 import type { EventType, StoredEvent, Stream, Subscriptions } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
 import { ChunkReader } from './mongodb/chunk-reader.ts';
 import { linesAfter, pack } from './mongodb/chunk.ts';
 import { CommitWriter } from './mongodb/commit-writer.ts';
 import type { Database } from './mongodb/database.ts';
+import { joinId, startingWith } from './mongodb/ids.ts';
 import type { Nudges } from './nats/nudges.ts';
 import type { WorkQueue } from './nats/work-queue.ts';
 
@@ -15,7 +17,7 @@ export class ClusterEventLog extends EventLog {
   private readonly boundaries = new LRUCache<string, number>({ max: 20_000 });
 
   constructor(
-    database: Database,
+    private readonly database: Database,
     private readonly queue: WorkQueue,
     private readonly nudges: Nudges,
     private readonly subscriptions: Subscriptions,
@@ -59,6 +61,18 @@ export class ClusterEventLog extends EventLog {
 
   watch(stream: Stream, nudge: () => void): () => void {
     return this.nudges.watch(stream, nudge);
+  }
+
+  async erase(tenant: string, prefix: string): Promise<void> {
+    await this.database.persist(() => this.database.chunks.deleteMany({ _id: startingWith(joinId(tenant, prefix)) }));
+  }
+
+  async backUp(): Promise<never> {
+    throw new Refusal('invalid', "A cluster's data is in MongoDB. Back it up there, as docs/operating.md describes.");
+  }
+
+  override ping(): Promise<void> {
+    return this.database.ping();
   }
 
   private isBoundary(stream: Stream, version: number): boolean {

@@ -27,7 +27,7 @@ export function openDatabase(dataDir: string): DatabaseSync {
   try {
     database.exec(`
       PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-      PRAGMA wal_autocheckpoint = 4000; BEGIN EXCLUSIVE`);
+      PRAGMA wal_autocheckpoint = 4000; PRAGMA secure_delete = ON; BEGIN EXCLUSIVE`);
     const format = Number(database.prepare('PRAGMA user_version').get()?.user_version);
     if (format > FORMAT)
       throw new Refusal('invalid', `${dataDir} was written by a later Greenroom. Upgrade to open it.`);

@@ -22,6 +22,12 @@ export class GroupCommit {
     });
   }
 
+  /** For removals that must leave no trace: the write-ahead log would keep earlier images of their pages. */
+  async wipe(remove: () => void): Promise<void> {
+    await this.write(remove);
+    this.database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  }
+
   flush(): void {
     const group = this.waiting;
     this.waiting = [];

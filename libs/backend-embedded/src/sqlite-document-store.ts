@@ -67,4 +67,8 @@ export class SqliteDocumentStore extends DocumentStore {
     const [from, to] = 'key' in which ? [which.key, which.key] : [which.prefix, endOfPrefix(which.prefix)];
     await this.commits.write(() => this.sql.remove.run(tenant, collection, from, to));
   }
+
+  erase(tenant: string): Promise<void> {
+    return this.commits.wipe(() => this.database.prepare('DELETE FROM documents WHERE tenant = ?').run(tenant));
+  }
 }

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { DatabaseSync } from 'node:sqlite';
+import { backup, type DatabaseSync } from 'node:sqlite';
 import {
   endOfPrefix,
   EventLog,
@@ -15,13 +15,14 @@ import type { InProcessBus } from './in-process-bus.ts';
 import type { Delivery, Outbox } from './outbox.ts';
 
 const IN_STREAM = 'FROM events WHERE tenant = ? AND stream = ?';
+const IN_STREAMS = 'FROM events WHERE tenant = ? AND stream >= ? AND stream < ?';
 
 export class SqliteEventLog extends EventLog {
   private readonly watchers = new EventEmitter().setMaxListeners(0);
   private readonly sql;
 
   constructor(
-    database: DatabaseSync,
+    private readonly database: DatabaseSync,
     private readonly commits: GroupCommit,
     private readonly outbox: Outbox,
     private readonly bus: InProcessBus,
@@ -32,7 +33,7 @@ export class SqliteEventLog extends EventLog {
       read: database.prepare(`SELECT line ${IN_STREAM} AND version > ? ORDER BY version LIMIT ?`),
       last: database.prepare(`SELECT line ${IN_STREAM} ORDER BY version DESC LIMIT 1`),
       streams: database.prepare(`
-        SELECT DISTINCT stream FROM events WHERE tenant = ? AND stream >= ? AND stream < ? AND stream > ?
+        SELECT DISTINCT stream ${IN_STREAMS} AND stream > ?
         ORDER BY stream LIMIT ?`),
     };
   }
@@ -76,5 +77,17 @@ export class SqliteEventLog extends EventLog {
   watch(stream: Stream, nudge: () => void): () => void {
     this.watchers.on(streamKey(stream), nudge);
     return () => this.watchers.off(streamKey(stream), nudge);
+  }
+
+  erase(tenant: string, prefix: string): Promise<void> {
+    const run = (sql: string) => this.database.prepare(sql).run(tenant, prefix, endOfPrefix(prefix));
+    return this.commits.wipe(() => {
+      run(`DELETE FROM deliveries WHERE position IN (SELECT position ${IN_STREAMS})`);
+      run(`DELETE ${IN_STREAMS}`);
+    });
+  }
+
+  async backUp(file: string): Promise<void> {
+    await backup(this.database, file);
   }
 }

@@ -37,6 +37,9 @@ export abstract class DocumentStore {
     collection: Collection<unknown>,
     which: { key: string } | { prefix: string },
   ): Promise<void>;
+
+  /** Removes all of a tenant's documents. */
+  abstract erase(tenant: string): Promise<void>;
 }
 
 /** A number as part of a key, padded so that keys sort as the numbers do. */

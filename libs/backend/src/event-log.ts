@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Cause, EventType, Head, NewEvent, StoredEvent, Stream } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
 import { chain } from './envelope.ts';
+import { Erased } from './erased.ts';
 
 /** Someone else appended to the stream first. */
 export class VersionConflict extends Error {
@@ -32,8 +34,12 @@ const PAGE = 500;
 const LOOK_AGAIN_MS = 1000;
 
 export abstract class EventLog {
+  /** Nothing more is appended to these, and whoever caches a stream must not serve them. */
+  readonly erased = new Erased();
+
   /** Appends the events as one atomic, durable commit, or throws a VersionConflict if `after` is not the head. */
   async append<T extends EventType>(stream: Stream, after: Head, events: readonly NewEvent<T>[], cause: Cause) {
+    if (this.erased.has(stream)) throw new Refusal('not_found', `${stream.stream} has been erased.`);
     const { actor, causation, trace } = cause;
     const stamp = { actor, causation, trace, time: new Date().toISOString(), commit: randomUUID() };
     const commit = chain(stream, after, events as readonly NewEvent[], stamp);
@@ -53,6 +59,15 @@ export abstract class EventLog {
 
   /** Calls `nudge` when the stream may have grown, until the returned function is called. */
   abstract watch(stream: Stream, nudge: () => void): () => void;
+
+  /** Removes a tenant's streams whose names have the prefix, and the deliveries that are owed of them. */
+  abstract erase(tenant: string, prefix: string): Promise<void>;
+
+  /** Writes a consistent copy of the whole store to a new file, or refuses if the store has its own tools for that. */
+  abstract backUp(file: string): Promise<void>;
+
+  /** Rejects at once if the store cannot be reached. */
+  async ping(): Promise<void> {}
 
   /** Reads to the stream's present end, a page at a time. */
   async *pages<T extends EventType = EventType>(stream: Stream, after = 0): AsyncGenerator<StoredEvent<T>[]> {

@@ -25,6 +25,7 @@ export class Briefs {
   constructor(private readonly log: EventLog) {}
 
   run(tenant: string, runId: string): Promise<RunDefinition> {
+    if (this.log.erased.has(runStream(tenant, runId))) this.runs.delete(`${tenant}/${runId}`);
     return remember(this.runs, `${tenant}/${runId}`, async () => {
       const [started] = await this.log.read<'RunStarted'>(runStream(tenant, runId), { limit: 1 });
       if (!started) throw new Refusal('not_found', `There is no run ${runId}.`);

@@ -57,6 +57,10 @@ export class Aggregates<State, T extends EventType> {
   }
 
   private async catchUp(stream: Stream): Promise<Folded<State>> {
+    if (this.log.erased.has(stream)) {
+      this.cache.delete(streamKey(stream));
+      return { state: this.fold.initial(), head: EMPTY };
+    }
     let folded = this.cache.get(streamKey(stream)) ?? { state: this.fold.initial(), head: EMPTY };
     for await (const events of this.log.pages<T>(stream, folded.head.version)) {
       folded = this.advance(stream, folded, events, headOf(events.at(-1)));

@@ -43,9 +43,11 @@ export class BusTransport extends Server implements CustomTransportStrategy {
   }
 
   private async consume(event: StoredEvent, delivery: number): Promise<void> {
+    const { erased } = this.platform.backend.log;
     try {
-      await this.call(event.type, event);
+      if (!erased.has(event)) await this.call(event.type, event);
     } catch (error) {
+      if (erased.has(event)) return;
       if (this.stopping.signal.aborted) throw error;
       const { tenant, stream, version } = event;
       this.platform.logger.error(

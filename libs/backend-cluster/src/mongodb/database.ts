@@ -6,6 +6,7 @@ import type { Chunk } from './chunk.ts';
 
 /** Long enough for a restart or an election. */
 const PATIENCE_MS = 60_000;
+const PING_MS = 2000;
 export const DUPLICATE_KEY = 11000;
 const TRANSACTION_TOO_LARGE = 388;
 // BadValue, Unauthorized, AuthenticationFailed and BSONObjectTooLarge: trying again cannot help.
@@ -66,6 +67,12 @@ export class Database {
       }
       await setTimeout(Math.min(25 * 2 ** tries, 1000));
     }
+  }
+
+  async ping(): Promise<void> {
+    await this.chunks.findOne({ _id: '' }, { timeoutMS: PING_MS }).catch(() => {
+      throw new Refusal('unavailable', 'MongoDB does not answer.');
+    });
   }
 
   async close(): Promise<void> {

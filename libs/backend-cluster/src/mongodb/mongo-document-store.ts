@@ -63,6 +63,10 @@ export class MongoDocumentStore extends DocumentStore {
     await this.database.persist(() => this.database.documents.deleteMany({ _id }));
   }
 
+  async erase(tenant: string): Promise<void> {
+    await this.database.persist(() => this.database.documents.deleteMany({ _id: startingWith(joinId(tenant, '')) }));
+  }
+
   private async findAll(ids: string[], options: mongo.FindOptions = { projection }) {
     const found = await this.database.persist(() =>
       this.database.documents.find({ _id: { $in: ids } }, { ...options, batchSize: MAX_GROUP + 1 }).toArray(),

@@ -25,7 +25,7 @@ export function observedLog(log: EventLog, probe: Probe): EventLog {
         trace: release ? traceparentOf(release) : event.type === 'AttemptSettled' ? undefined : ambient,
       };
     });
-    const commit = await log.append(stream, after, traced as typeof events, { ...cause, trace: undefined });
+    const commit = await log.append(stream, after, traced, { ...cause, trace: undefined });
     for (const release of releases) release.end();
     for (const event of commit.events) report(probe, event as StoredEvent);
     return commit;

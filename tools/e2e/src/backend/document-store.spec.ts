@@ -75,7 +75,7 @@ describe.each(MODES)('the document store, %s', (mode) => {
     expect(await keys({ contains: { field: 'about', text: 'c.*s' } })).toEqual([]);
   });
 
-  it('removes one key or a prefix, for one tenant', async () => {
+  it('removes one key, a prefix or everything, for one tenant', async () => {
     const [{ documents }, tenant, other] = [await backends.open(), newId(), newId()];
     for (const owner of [tenant, other]) {
       for (const key of ['a', 'ab', 'b/1', 'b/2'])
@@ -84,6 +84,8 @@ describe.each(MODES)('the document store, %s', (mode) => {
     await documents.remove(tenant, PETS, { key: 'a' });
     await documents.remove(tenant, PETS, { prefix: 'b/' });
     expect((await documents.list(tenant, PETS, { limit: 9 })).map(({ key }) => key)).toEqual(['ab']);
+    await documents.erase(tenant);
+    expect(await documents.list(tenant, PETS, { limit: 9 })).toEqual([]);
     expect(await documents.list(other, PETS, { limit: 9 })).toHaveLength(4);
   });
 });

@@ -94,6 +94,27 @@ describe.each(MODES)('the event log, %s', (mode) => {
     expect(await backend.log.read({ tenant, stream: 'run/c' })).toEqual([]);
   });
 
+  it('erases streams by prefix, for one tenant', async () => {
+    const [backend, tenant, other] = [await backends.open(), newId(), newId()];
+    for (const owner of [tenant, other]) {
+      for (const stream of ['attempt/a.1', 'attempt/a.2', 'attempt/ab.1'])
+        await append(backend, { tenant: owner, stream }, [unwanted('1')]);
+    }
+    await backend.log.erase(tenant, 'attempt/a.');
+    expect(await backend.log.streams(tenant, { prefix: '', limit: 9 })).toEqual(['attempt/ab.1']);
+    expect(await backend.log.streams(other, { prefix: '', limit: 9 })).toHaveLength(3);
+  });
+
+  it('appends nothing to an erased run or tenant', async () => {
+    const [backend, tenant] = [await backends.open(), newId()];
+    const appendTo = (stream: string) => append(backend, { tenant, stream }, [unwanted('1')]);
+    backend.log.erased.add({ tenant, runId: 'a' });
+    await expect(appendTo('attempt/a.0.1')).rejects.toMatchObject({ kind: 'not_found' });
+    await appendTo('attempt/ab.0.1');
+    backend.log.erased.add({ tenant });
+    await expect(appendTo('suite/s')).rejects.toMatchObject({ kind: 'not_found' });
+  });
+
   it('nudges watchers when their stream grows', async () => {
     const [backend, stream] = [await backends.open(), newStream()];
     let seen: string[] = [];

@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { runIdOf, SERVICE_NAMES } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
-import { greenroom, type Greenroom } from '@greenroom/sdk';
+import { greenroom, type Greenroom, type GreenroomOptions } from '@greenroom/sdk';
+import { forgetServer, newProcessKey, serverHolding } from './local-server.ts';
 import type { StoreOptions } from './options.ts';
 
 export interface Connection {
@@ -12,7 +12,12 @@ export interface Connection {
   carryOn(runId: string): void;
 }
 
-/** Does a command's work through the API: that of GREENROOM_URL, or else of services started on the data folder. */
+const remote = (server: GreenroomOptions): Connection => ({ client: greenroom(server), isRemote: true, carryOn() {} });
+
+/**
+ * Does a command's work through the API: that of GREENROOM_URL, of the `serve` that holds the data folder,
+ * or else of services started on that folder.
+ */
 export async function connected<T>(
   { dataDir }: StoreOptions,
   work: (connection: Connection) => Promise<T>,
@@ -20,12 +25,21 @@ export async function connected<T>(
   const { GREENROOM_URL: url, GREENROOM_API_KEY: key } = process.env;
   if (url) {
     if (!key) throw new Refusal('invalid', 'GREENROOM_URL is set, so set GREENROOM_API_KEY too.');
-    return work({ client: greenroom({ url, key }), isRemote: true, carryOn() {} });
+    return work(remote({ url, key }));
   }
 
   const { startServer } = await import('./server/start-server.ts');
-  const processKey = randomBytes(32).toString('base64url');
-  const server = await startServer({ dataDir, services: SERVICE_NAMES, host: '127.0.0.1', port: 0, processKey });
+  const processKey = newProcessKey();
+  let server;
+  try {
+    server = await startServer({ dataDir, services: SERVICE_NAMES, host: '127.0.0.1', port: 0, processKey });
+  } catch (error) {
+    // Only the folder's lock shows that a server is alive: one that was killed leaves its address behind.
+    const holder = error instanceof Refusal && error.kind === 'conflict' && serverHolding(dataDir);
+    if (!holder) throw error;
+    return work(remote(holder));
+  }
+  forgetServer(dataDir);
   server.recover((_, consumer) => consumer === 'results-projection');
   try {
     return await work({

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { Refusal } from '@greenroom/documents';
 import { GreenroomError } from '@greenroom/sdk';
+import { addAccessCommands } from './commands/access/index.ts';
 import { addAgentCommands } from './commands/agents/index.ts';
 import { addCatalogCommands } from './commands/catalog/index.ts';
 import { addJudgingCommands } from './commands/judging/index.ts';
@@ -16,6 +17,7 @@ addCatalogCommands(program);
 addAgentCommands(program);
 addJudgingCommands(program);
 addOperationsCommands(program);
+addAccessCommands(program);
 
 try {
   await program.parseAsync();

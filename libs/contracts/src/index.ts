@@ -3,6 +3,7 @@ export * from './page.ts';
 export * from './records/fault.ts';
 export * from './records/judging.ts';
 export * from './records/run.ts';
+export * from './records/tenant.ts';
 export * from './records/transcript.ts';
 export * from './records/usage.ts';
 export * from './records/verdict.ts';

@@ -5,3 +5,4 @@ export * from './lineup.ts';
 export * from './run-view.ts';
 export * from './spend.ts';
 export * from './transcript.ts';
+export * from './tenant.ts';

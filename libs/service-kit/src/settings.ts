@@ -1,4 +1,4 @@
-import { OneOf, Text, validated } from '@greenroom/documents';
+import { Duration, OneOf, Text, Whole } from '@greenroom/documents';
 
 /** The process's configuration, named as in its environment. */
 export class Settings {
@@ -29,13 +29,21 @@ export class Settings {
   @Text({ optional: true, about: 'Private ranges that tenants may reach, such as `10.8.0.0/16, fd00::/8`.' })
   GREENROOM_ALLOWED_RANGES?: string;
 
+  @Whole({ min: 1, about: "A tenant's requests a minute, at each gateway. The operator's key is not counted." })
+  GREENROOM_TENANT_REQUESTS_PER_MINUTE: number = 3000;
+
+  @Whole({ min: 1, about: "A tenant's open event streams, at each gateway." })
+  GREENROOM_TENANT_STREAMS: number = 100;
+
+  @Whole({ min: 1, about: "A tenant's attempts in flight, over all its runs." })
+  GREENROOM_TENANT_CONCURRENCY: number = 64;
+
+  @Whole({ optional: true, min: 0, about: "A tenant's input and output tokens in a calendar month (UTC)." })
+  GREENROOM_TENANT_MONTHLY_TOKENS?: number;
+
+  @Duration({ about: 'In a cluster, how long a worker may be silent before its work goes to another.' })
+  GREENROOM_LEASE = '10s';
+
   @OneOf(['debug', 'info', 'warn', 'error', 'silent'], { about: 'The least level that is logged, to standard error.' })
   GREENROOM_LOG_LEVEL = 'warn';
-}
-
-export function readSettings(environment: NodeJS.ProcessEnv): Settings {
-  const fields = Reflect.getMetadata('swagger/apiModelPropertiesArray', Settings.prototype) as string[];
-  const given = fields.map((field) => field.slice(1)).filter((name) => environment[name]);
-  const values = Object.fromEntries(given.map((name) => [name, environment[name]]));
-  return validated(Settings, Object.assign(new Settings(), values));
 }

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
-import { AccessGuard } from './access/access.guard.ts';
+import { APP_FILTER, APP_PIPE } from '@nestjs/core';
+import { AccessModule } from './access/access.module.ts';
 import { AgentsModule } from './agents/agents.module.ts';
 import { CatalogModule } from './catalog/catalog.module.ts';
 import { DocumentPipe } from './http/document.pipe.ts';
@@ -11,11 +11,10 @@ import { OperationsModule } from './operations/operations.module.ts';
 import { RunsModule } from './runs/runs.module.ts';
 
 @Module({
-  imports: [AgentsModule, CatalogModule, JudgingModule, OperationsModule, RunsModule],
+  imports: [AccessModule, AgentsModule, CatalogModule, JudgingModule, OperationsModule, RunsModule],
   controllers: [HealthController],
   providers: [
     { provide: APP_FILTER, useClass: ProblemFilter },
-    { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_PIPE, useClass: DocumentPipe },
   ],
 })

@@ -1,19 +1,33 @@
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { OpenAPIObject } from '@nestjs/swagger';
+import type { FastifyError, FastifyReply } from 'fastify';
 import { withPlatform, type Platform, type RunningService } from '@greenroom/service-kit';
+import { Gate } from './access/gate.ts';
+import { Keys } from './access/keys.ts';
 import { GATEWAY_OPTIONS, type GatewayOptions } from './gateway-options.ts';
 import { GatewayModule } from './gateway.module.ts';
+import { readBodiesAsJson } from './http/json-body.ts';
+import { MAX_BODY_BYTES, MAX_PARAMETER_LENGTH, REQUEST_TIMEOUT_MS } from './http/limits.ts';
+import { listen } from './http/listen.ts';
 import { describeApi } from './http/openapi.ts';
-
-const MAX_BODY_BYTES = 128 * 2 ** 20;
+import { sendProblem } from './http/problem.ts';
+import { Tenants } from './tenants/tenants.ts';
+import { serveWebFiles } from './web/web-files.ts';
 
 function createApp(platform: Platform, options: GatewayOptions, preview = false) {
   const providers = [{ provide: GATEWAY_OPTIONS, useValue: options }];
   return NestFactory.create<NestFastifyApplication>(
     { ...withPlatform(GatewayModule, platform), global: true, providers, exports: providers },
-    new FastifyAdapter({ bodyLimit: MAX_BODY_BYTES, forceCloseConnections: true }),
-    { logger: ['error'], abortOnError: false, preview },
+    new FastifyAdapter({
+      bodyLimit: MAX_BODY_BYTES,
+      requestTimeout: REQUEST_TIMEOUT_MS,
+      routerOptions: { maxParamLength: MAX_PARAMETER_LENGTH },
+      forceCloseConnections: true,
+      frameworkErrors: (error: FastifyError, _: unknown, reply: FastifyReply) =>
+        sendProblem(reply, { status: error.statusCode ?? 400, detail: error.message }),
+    }),
+    { logger: ['error'], abortOnError: false, bodyParser: false, preview },
   );
 }
 
@@ -22,13 +36,21 @@ export async function startGateway(
   options: GatewayOptions,
 ): Promise<RunningService & { url: string }> {
   const app = await createApp(platform, options);
+  const fastify = app.getHttpAdapter().getInstance();
+  readBodiesAsJson(fastify);
+  app.get(Gate).install(fastify);
+  await app.init();
+
   let description: OpenAPIObject | undefined;
-  app
-    .getHttpAdapter()
-    .getInstance()
-    .get('/openapi.json', async () => (description ??= describeApi(app)));
-  await app.listen(options.port, options.host);
-  return { url: await app.getUrl(), close: () => app.close() };
+  fastify.get('/openapi.json', { config: { access: 'open' } }, async () => (description ??= describeApi(app)));
+  if (options.webRoot) await serveWebFiles(fastify, options.webRoot, app.get(Tenants));
+
+  const url = await listen(app, options);
+  if (options.showOperatorKey && !platform.settings.GREENROOM_ADMIN_KEY) {
+    const key = await app.get(Keys).createOperatorKey();
+    if (key) options.showOperatorKey(key);
+  }
+  return { url, close: () => app.close() };
 }
 
 /** The OpenAPI document. A preview instantiates nothing, so it needs no real platform. */

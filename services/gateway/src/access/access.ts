@@ -1,24 +1,20 @@
-import { applyDecorators, createParamDecorator, SetMetadata } from '@nestjs/common';
+import { applyDecorators, createParamDecorator } from '@nestjs/common';
 import { ApiBearerAuth, ApiExtension } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import type { Caller } from '@greenroom/contracts';
+import type { AccessRole, Caller } from '@greenroom/contracts';
+import { Rules } from '../http/route-rules.ts';
+import type { Principal } from './principal.ts';
 
-/** What a route asks of its caller. Each level includes those before it. */
-export const ACCESS_LEVELS = ['open', 'read', 'write', 'admin', 'operator'] as const;
-export type AccessLevel = (typeof ACCESS_LEVELS)[number];
+/** Every route states the least role that it asks for. One that does not is for the operator alone. */
+export const Access = (access: AccessRole | 'open') =>
+  applyDecorators(Rules({ access }), ApiExtension('x-access', access), ...(access === 'open' ? [] : [ApiBearerAuth()]));
 
-export const ACCESS = Symbol('access');
-
-/** Every route states its level. One that does not is for the operator alone. */
-export const Access = (level: AccessLevel) =>
-  applyDecorators(
-    SetMetadata(ACCESS, level),
-    ApiExtension('x-access', level),
-    ...(level === 'open' ? [] : [ApiBearerAuth()]),
-  );
-
-export type CallerRequest = FastifyRequest & { caller: Caller };
+export type CallerRequest = FastifyRequest & { caller: Caller; principal: Principal };
 
 export const CurrentCaller = createParamDecorator(
   (_, context): Caller => context.switchToHttp().getRequest<CallerRequest>().caller,
+);
+
+export const CurrentPrincipal = createParamDecorator(
+  (_, context): Principal => context.switchToHttp().getRequest<CallerRequest>().principal,
 );

@@ -4,6 +4,7 @@ import { Bus } from '@greenroom/backend';
 import { Catalog, PushedSuite, type Caller } from '@greenroom/contracts';
 import { Flag, Suite } from '@greenroom/documents';
 import { Access, CurrentCaller } from '../access/access.ts';
+import { LargeBody } from '../http/limits.ts';
 
 class PushOptions {
   @Flag({ optional: true, about: 'Replace even the edits that the file has not seen.' })
@@ -15,6 +16,7 @@ export class SuitesController {
   constructor(private readonly bus: Bus) {}
 
   @Put()
+  @LargeBody()
   @Access('write')
   @ApiOkResponse({ type: PushedSuite })
   pushSuite(@CurrentCaller() caller: Caller, @Body() suite: Suite, @Query() { force }: PushOptions) {

@@ -1,8 +1,9 @@
-import { STATUS_CODES } from 'node:http';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Refusal, type RefusalKind } from '@greenroom/documents';
 import { Logger } from '@greenroom/service-kit';
+import { MIB } from './limits.ts';
+import { sendProblem } from './problem.ts';
 
 const STATUS: Record<RefusalKind, number> = {
   invalid: 400,
@@ -22,19 +23,21 @@ export class ProblemFilter implements ExceptionFilter {
 
   catch(error: unknown, host: ArgumentsHost): void {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
-    const problem = this.describe(error);
-    if (reply.raw.headersSent) return void reply.raw.destroy();
-    void reply
-      .status(problem.status)
-      .type('application/problem+json')
-      .send({ title: STATUS_CODES[problem.status], ...problem });
+    const problem = this.describe(error, reply);
+    if (reply.raw.headersSent) reply.raw.destroy();
+    else sendProblem(reply, problem);
   }
 
-  private describe(error: unknown) {
-    if (error instanceof Refusal)
+  private describe(error: unknown, { request }: FastifyReply) {
+    if (error instanceof Refusal) {
       return { status: STATUS[error.kind], detail: error.message, problems: error.problems };
-    if (error instanceof HttpException) return { status: error.getStatus(), detail: error.message };
-    this.logger.error({ err: error }, 'request failed');
+    }
+    if (error instanceof HttpException) {
+      const status = error.getStatus();
+      const limit = `This route takes a body of at most ${request.routeOptions.bodyLimit / MIB} MiB.`;
+      return { status, detail: status === STATUS.too_large ? limit : error.message };
+    }
+    this.logger.error({ err: error, route: request.routeOptions.url }, 'request failed');
     return { status: 500, detail: "Something went wrong. The server's log says what." };
   }
 }

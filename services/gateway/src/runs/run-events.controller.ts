@@ -16,6 +16,7 @@ import {
 import { Refusal } from '@greenroom/documents';
 import { stepOf } from '@greenroom/history';
 import { Access, CurrentCaller } from '../access/access.ts';
+import { EventStream } from '../http/limits.ts';
 import type { Feed } from '../live/feed.ts';
 import { LiveStreams } from '../live/live-streams.ts';
 
@@ -32,6 +33,7 @@ const ATTEMPT_FEED: Feed = {
 const Streams = (event: Type) =>
   applyDecorators(
     Access('read'),
+    EventStream(),
     ApiExtraModels(event),
     ApiHeader({ name: 'Last-Event-ID', required: false, description: 'Carry on after this event.' }),
     ApiOkResponse({ content: { 'text/event-stream': { schema: { $ref: getSchemaPath(event) } } } }),

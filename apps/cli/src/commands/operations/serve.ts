@@ -1,7 +1,14 @@
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { Option, type Command } from 'commander';
 import { SERVICE_NAMES, type ServiceName } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import { body, greenroom } from '@greenroom/sdk';
+import { announceServer, forgetServer, newProcessKey } from '../../local-server.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
+
+const LOOPBACK = /^(localhost|127\.[\d.]+|::1)$/;
+const MAX_PORT = 65_535;
 
 interface ServeOptions extends StoreOptions {
   host: string;
@@ -17,14 +24,54 @@ export function addServeCommand(program: Command): void {
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .addOption(new Option('--service <name>', 'run one service of a cluster').choices(SERVICE_NAMES))
     .addOption(dataDirOption())
+    .addHelpText('after', '\nExample:\n  greenroom serve --port 7400')
     .action(serve);
 }
 
-async function serve({ dataDir, host, port, service }: ServeOptions): Promise<void> {
+async function serve(options: ServeOptions): Promise<void> {
+  const { dataDir, host, port, service } = options;
+  const { isCluster } = await checkSetUp(options);
   const { startServer } = await import('../../server/start-server.ts');
-  const server = await startServer({ dataDir, host, port, services: service ? [service] : SERVICE_NAMES });
+  const processKey = isCluster ? undefined : newProcessKey();
+  const server = await startServer({
+    dataDir,
+    host,
+    port,
+    services: service ? [service] : SERVICE_NAMES,
+    processKey,
+    // The bundle is in dist/cli.
+    webRoot: join(import.meta.dirname, '..', 'web'),
+    showOperatorKey: (key) => console.log(`The operator's key, shown only this once:\n  GREENROOM_ADMIN_KEY=${key}`),
+  });
+  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
   server.recover();
-  console.log(server.url ? `Greenroom is listening on ${server.url}` : `Greenroom's ${service} is running`);
-  await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+
+  const lines = [server.url ? `Greenroom is listening on ${server.url}` : `Greenroom's ${service} is running`];
+  // A cluster's output is a log that many can read, so it gets no link.
+  if (server.url && processKey) {
+    const local = { url: server.url, key: processKey };
+    announceServer(dataDir, local);
+    lines.push(`Sign in: ${(await body(greenroom(local).POST('/v1/sign-in-links'))).url}`);
+  }
+  console.log(lines.join('\n'));
+
+  await stopped;
+  if (processKey) forgetServer(dataDir);
   await server.close();
+}
+
+async function checkSetUp({ host, port, service }: ServeOptions): Promise<{ isCluster: boolean }> {
+  const { MIN_KEY_LENGTH, readSettings } = await import('@greenroom/service-kit');
+  const { GREENROOM_MONGODB_URL: mongodb, GREENROOM_ADMIN_KEY: adminKey } = readSettings(process.env);
+  if (port > MAX_PORT) throw new Refusal('invalid', `--port goes up to ${MAX_PORT}.`);
+  if (service && !mongodb) {
+    throw new Refusal('invalid', '--service is for a cluster. Set GREENROOM_MONGODB_URL and GREENROOM_NATS_URL.');
+  }
+  if (adminKey && adminKey.length < MIN_KEY_LENGTH && !LOOPBACK.test(host)) {
+    throw new Refusal(
+      'invalid',
+      `To listen on ${host}, GREENROOM_ADMIN_KEY needs ${MIN_KEY_LENGTH} characters or more.`,
+    );
+  }
+  return { isCluster: Boolean(mongodb) };
 }

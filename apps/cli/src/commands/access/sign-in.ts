@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import { Refusal } from '@greenroom/documents';
+import { body } from '@greenroom/sdk';
+import { connected } from '../../connect.ts';
+import { dataDirOption, type StoreOptions } from '../../options.ts';
+
+export function addSignInCommand(program: Command): void {
+  program
+    .command('sign-in')
+    .description('print a link that opens the web workspace for 12 hours')
+    .addOption(dataDirOption())
+    .addHelpText('after', '\nExample:\n  GREENROOM_URL=https://greenroom.example.com greenroom sign-in')
+    .action((options: StoreOptions) =>
+      connected(options, async ({ client, isRemote }) => {
+        if (!isRemote)
+          throw new Refusal('invalid', 'No server is running. Start `greenroom serve`, or set GREENROOM_URL.');
+        console.log((await body(client.POST('/v1/sign-in-links'))).url);
+      }),
+    );
+}

@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance, FastifyReply } from 'fastify';
+import { newId } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import { limitsOf, Settings } from '@greenroom/service-kit';
+import type { CallerRequest } from './access.ts';
+import { Authenticator } from './authenticator.ts';
+import { requireRole } from './principal.ts';
+import { referencesIn, Scopes } from './scopes.ts';
+import { Throttle } from './throttle.ts';
+
+const RECHECK_STREAM_MS = 5000;
+
+/** Stands before every route. It uses Fastify's hooks, because a Nest guard runs only once the body has been read. */
+@Injectable()
+export class Gate {
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly scopes: Scopes,
+    private readonly throttle: Throttle,
+    private readonly settings: Settings,
+  ) {}
+
+  install(fastify: FastifyInstance): void {
+    fastify.addHook('onRequest', (request, reply) => this.admit(request as CallerRequest, reply));
+    fastify.addHook('preValidation', (request) => this.confineInput(request as CallerRequest));
+  }
+
+  private async admit(request: CallerRequest, reply: FastifyReply): Promise<void> {
+    reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
+    if (request.is404) throw new Refusal('not_found', 'There is no such route. /openapi.json lists them all.');
+    const { access = 'operator', isAboutCaller, isEventStream } = request.routeOptions.config;
+    if (access === 'open') return;
+
+    const { principal, limits: ownLimits } = await this.authenticator.authenticate(request.headers.authorization);
+    const { tenant, actor, role, scope } = principal;
+    const limits = role === 'operator' ? undefined : limitsOf(ownLimits, this.settings);
+    if (limits) await this.throttle.countRequest(tenant, limits.requestsPerMinute, reply);
+    requireRole(principal, access);
+    if (scope && !isAboutCaller) {
+      const references = referencesIn(request.params);
+      if (!references.length) throw new Refusal('forbidden', 'An embed token opens only its own suite or run.');
+      await this.scopes.confine(tenant, scope, references);
+    }
+    // A reply that closed while the key was being checked would never give its place back.
+    if (isEventStream && limits && !reply.raw.destroyed) {
+      this.throttle.countStream(tenant, limits.streams, reply);
+      this.cutWhenAccessEnds(request, reply);
+    }
+    request.principal = principal;
+    request.caller = { tenant, actor, causation: `request/${newId()}` };
+  }
+
+  private async confineInput({ principal, query, body }: Partial<CallerRequest>): Promise<void> {
+    if (!principal?.scope) return;
+    await this.scopes.confine(principal.tenant, principal.scope, [query, body].flatMap(referencesIn));
+  }
+
+  private cutWhenAccessEnds({ headers }: CallerRequest, { raw }: FastifyReply): void {
+    const recheck = () => void this.authenticator.authenticate(headers.authorization).catch(() => raw.destroy());
+    const timer = setInterval(recheck, RECHECK_STREAM_MS).unref();
+    raw.once('close', () => clearInterval(timer));
+  }
+}

@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import { newId, OPERATOR_TENANT, type AccessRole, type ApiKey, type Caller } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import { Tenants } from '../tenants/tenants.ts';
+import { makeKey } from './api-key.ts';
+import { requireRole, type Principal } from './principal.ts';
+
+const MAX_KEYS = 1000;
+
+const withoutHash = ({ id, name, role, createdAt }: ApiKey): ApiKey => ({ id, name, role, createdAt });
+
+@Injectable()
+export class Keys {
+  constructor(private readonly tenants: Tenants) {}
+
+  async list(tenant: string): Promise<ApiKey[]> {
+    return Array.from((await this.tenants.load(tenant)).keys.values(), withoutHash);
+  }
+
+  async create(caller: Caller, name: string, role: AccessRole): Promise<ApiKey & { key: string }> {
+    const { key, keyId, created } = makeKey(caller.tenant, name, role);
+    const tenant = await this.tenants.change(caller, ({ keys }) => {
+      if (keys.size >= MAX_KEYS) throw new Refusal('conflict', `A tenant has at most ${MAX_KEYS} keys. Revoke one.`);
+      return [created];
+    });
+    return { ...withoutHash(tenant.keys.get(keyId)!), key };
+  }
+
+  async revoke(caller: Caller, principal: Principal, keyId: string): Promise<void> {
+    await this.tenants.change(caller, ({ keys }) => {
+      const key = keys.get(keyId);
+      if (!key) throw new Refusal('not_found', 'There is no such key.');
+      requireRole(principal, key.role);
+      return [{ type: 'KeyRevoked', data: { keyId } }];
+    });
+  }
+
+  /** Makes the operator a key, unless one is in force. Of gateways that start together, just one makes it. */
+  async createOperatorKey(): Promise<string | undefined> {
+    const { key, keyId, created } = makeKey(OPERATOR_TENANT, 'Operator', 'operator');
+    const caller = { tenant: OPERATOR_TENANT, actor: 'gateway', causation: `start/${newId()}` };
+    const tenant = await this.tenants.change(caller, ({ keys }) =>
+      keys.values().some(({ role }) => role === 'operator') ? [] : [created],
+    );
+    return tenant.keys.has(keyId) ? key : undefined;
+  }
+}

@@ -1,0 +1,46 @@
+import { ACCESS_ROLES, Theme, type AccessRole } from '@greenroom/contracts';
+import { Nested, OneOf, Refusal, Text } from '@greenroom/documents';
+
+/** The one suite or run that an embed token opens. */
+export class Scope {
+  @Text({ optional: true, about: 'The suite, with all its runs.' })
+  suiteId?: string;
+
+  @Text({ optional: true })
+  runId?: string;
+}
+
+/** Who is calling, and what they may do. */
+export class Principal {
+  @Text()
+  tenant!: string;
+
+  @Text({ about: 'Whom the log records.' })
+  actor!: string;
+
+  @OneOf(ACCESS_ROLES)
+  role!: AccessRole;
+
+  @Text({ about: 'The key in use, or the one that made the token in use.' })
+  keyId!: string;
+
+  @Text({ optional: true, about: 'Present for a token.' })
+  expiresAt?: string;
+
+  @Nested(() => Scope, { optional: true, about: 'Present for an embed token.' })
+  scope?: Scope;
+
+  @Nested(() => Theme, { optional: true })
+  theme?: Theme;
+}
+
+export function requireRole({ role }: Principal, needed: AccessRole): void {
+  if (ACCESS_ROLES.indexOf(role) < ACCESS_ROLES.indexOf(needed)) {
+    throw new Refusal('forbidden', `This needs the ${needed} role, and yours is ${role}.`);
+  }
+}
+
+/** A token that could make keys or tokens would never really expire. */
+export function requireKey({ expiresAt }: Principal): void {
+  if (expiresAt) throw new Refusal('forbidden', 'This needs an API key. A token cannot make keys or other tokens.');
+}

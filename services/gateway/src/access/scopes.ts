@@ -1,0 +1,43 @@
+import { Injectable } from '@nestjs/common';
+import { EventLog } from '@greenroom/backend';
+import { parseAttemptId, runStream } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import type { Scope } from './principal.ts';
+
+const ID_FIELD = /(?<kind>suite|run|attempt)Ids?$/i;
+
+export interface Reference {
+  kind: 'suite' | 'run';
+  id: string;
+}
+
+/** The suites and runs that a request's parameters, query or body name in fields such as `runId` or `baselineRunId`. */
+export function referencesIn(fields: unknown): Reference[] {
+  return Object.entries(fields ?? {}).flatMap(([name, value]: [string, unknown]) => {
+    const kind = ID_FIELD.exec(name)?.groups?.kind?.toLowerCase();
+    const ids = [value].flat().filter((id) => typeof id === 'string');
+    if (kind === 'attempt') return ids.map((id): Reference => ({ kind: 'run', id: parseAttemptId(id).runId }));
+    return kind === 'suite' || kind === 'run' ? ids.map((id): Reference => ({ kind, id })) : [];
+  });
+}
+
+@Injectable()
+export class Scopes {
+  constructor(private readonly log: EventLog) {}
+
+  /** What lies outside the scope looks just like what does not exist. */
+  async confine(tenant: string, scope: Scope, references: Reference[]): Promise<void> {
+    for (const { kind, id } of references) {
+      const isInside =
+        kind === 'suite'
+          ? id === scope.suiteId
+          : id === scope.runId || (scope.suiteId !== undefined && (await this.suiteOf(tenant, id)) === scope.suiteId);
+      if (!isInside) throw new Refusal('not_found', `There is no such ${kind} within this token's scope.`);
+    }
+  }
+
+  async suiteOf(tenant: string, runId: string): Promise<string | undefined> {
+    const [started] = await this.log.read<'RunStarted'>(runStream(tenant, runId), { limit: 1 });
+    return started?.data.run.suiteId;
+  }
+}

@@ -1,0 +1,38 @@
+import { STATUS_CODES } from 'node:http';
+import type { FastifyReply } from 'fastify';
+import { Anything, Nested, Text, Whole } from '@greenroom/documents';
+
+export const PROBLEM_JSON = 'application/problem+json';
+
+class Mistake {
+  @Anything({ about: 'The keys and indexes that lead to the mistake.' }, [
+    { type: 'array', items: { oneOf: [{ type: 'string' }, { type: 'integer' }] } },
+  ])
+  path!: (string | number)[];
+
+  @Text()
+  message!: string;
+}
+
+/** Every error's body (RFC 9457). */
+export class ProblemDetails {
+  @Whole()
+  status!: number;
+
+  @Text()
+  title!: string;
+
+  @Text({ about: 'What is wrong, for a person to read.' })
+  detail!: string;
+
+  @Nested(() => Mistake, { optional: true, list: true })
+  problems?: Mistake[];
+}
+
+export function sendProblem(reply: FastifyReply, problem: Omit<ProblemDetails, 'title'>): void {
+  if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
+  void reply
+    .status(problem.status)
+    .type(PROBLEM_JSON)
+    .send({ title: STATUS_CODES[problem.status], ...problem });
+}

@@ -43,5 +43,7 @@ export function chain(
 export function parseEvent(line: string): StoredEvent {
   const event = JSON.parse(line) as StoredEvent;
   event.line = line;
-  return event;
+  if (event.type !== 'EventCopied') return event;
+  // The original's line names the tenant that it was made in, which means nothing here.
+  return { ...(JSON.parse(event.data.line) as StoredEvent), ...event.data, tenant: event.tenant };
 }

@@ -15,6 +15,9 @@ export const agentStream = named('agent');
 export const suiteStream = named('suite');
 export const pointStream = named('point');
 export const planStream = named('plan');
+export const openedStream = named('opened');
+export const openedPlanStream = (tenant: string, runId: string, planId: string): Stream =>
+  openedStream(tenant, `${runId}.${planId}`);
 export const runStream = named('run');
 export const runNumbersStream = named('run-numbers');
 export const attemptStream = named('attempt');

@@ -3,6 +3,7 @@ import { APP_FILTER, APP_PIPE } from '@nestjs/core';
 import { AccessModule } from './access/access.module.ts';
 import { AgentsModule } from './agents/agents.module.ts';
 import { CatalogModule } from './catalog/catalog.module.ts';
+import { HistoryModule } from './history/history.module.ts';
 import { DocumentPipe } from './http/document.pipe.ts';
 import { HealthController } from './http/health.controller.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
@@ -11,7 +12,7 @@ import { OperationsModule } from './operations/operations.module.ts';
 import { RunsModule } from './runs/runs.module.ts';
 
 @Module({
-  imports: [AccessModule, AgentsModule, CatalogModule, JudgingModule, OperationsModule, RunsModule],
+  imports: [AccessModule, AgentsModule, CatalogModule, HistoryModule, JudgingModule, OperationsModule, RunsModule],
   controllers: [HealthController],
   providers: [
     { provide: APP_FILTER, useClass: ProblemFilter },

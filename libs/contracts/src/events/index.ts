@@ -2,6 +2,7 @@ import type { Envelope } from '../generated/greenroom/v1/envelope_pb.ts';
 import type { AttemptEvents } from './attempt.ts';
 import type { CatalogEvents } from './catalog.ts';
 import type { EvaluationEvents } from './evaluation.ts';
+import type { OpenedEvents } from './opened.ts';
 import type { OperationsEvents } from './operations.ts';
 import type { PlanEvents } from './plan.ts';
 import type { RunEvents } from './run.ts';
@@ -10,6 +11,7 @@ import type { TenantEvents } from './tenant.ts';
 export type EventData = AttemptEvents &
   CatalogEvents &
   EvaluationEvents &
+  OpenedEvents &
   OperationsEvents &
   PlanEvents &
   RunEvents &
@@ -23,6 +25,8 @@ export type StoredEvent<T extends EventType = EventType> = NewEvent<T> &
   Omit<Envelope, '$typeName' | '$unknown' | 'type' | 'data'> & {
     /** The envelope exactly as it is stored and hashed. */
     line: string;
+    /** Present when the event came in an export: the public key that signed it. */
+    signer?: string;
   };
 
 export type AttemptEventType = keyof AttemptEvents;

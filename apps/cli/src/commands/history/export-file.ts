@@ -1,0 +1,29 @@
+import { createReadStream, existsSync, readFileSync } from 'node:fs';
+import { InvalidArgumentError, Option } from 'commander';
+import { PUBLIC_KEY, verifyExport, type Verified, type VerifyOptions } from '@greenroom/audit';
+import { Refusal } from '@greenroom/documents';
+
+export const keyOption = () =>
+  new Option('--key <key>', 'the public key that must have signed it, or a file that holds the key').argParser(
+    publicKey,
+  );
+
+function publicKey(given: string): string {
+  const key = (existsSync(given) ? readFileSync(given, 'utf8') : given).trim().toLowerCase();
+  if (PUBLIC_KEY.test(key)) return key;
+  throw new InvalidArgumentError('Give the 64 hexadecimal digits that `greenroom signing-key` prints.');
+}
+
+export async function verifyFile(file: string, options: VerifyOptions): Promise<Verified> {
+  try {
+    return await verifyExport(createReadStream(file, { highWaterMark: 2 ** 20 }), options);
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    throw new Refusal('invalid', `${file} cannot be read (${(error as NodeJS.ErrnoException).code}).`);
+  }
+}
+
+export const signerLine = ({ header: { publicKey } }: Verified, key?: string): string =>
+  key
+    ? `Signed by ${publicKey}, the key that you gave.`
+    : `Signed by ${publicKey}. The signer is unconfirmed: that key comes from the file itself. Confirm it with --key.`;

@@ -1,0 +1,46 @@
+import { createWriteStream } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { body } from '@greenroom/sdk';
+import { connected } from '../../connect.ts';
+import { example } from '../../help.ts';
+import { dataDirOption, type StoreOptions } from '../../options.ts';
+import { findRun, RUN_ARGUMENT } from '../runs/find-run.ts';
+import { outputFile } from '../runs/report-options.ts';
+
+export function addExportCommands(program: Command): void {
+  program
+    .command('export')
+    .description('write a finished run as one signed file')
+    .argument('<run>', RUN_ARGUMENT)
+    .requiredOption('--out <file>', 'where to write it', outputFile)
+    .addOption(dataDirOption())
+    .addHelpText('after', example('greenroom export latest --out run.jsonl'))
+    .action(exportRun);
+
+  program
+    .command('signing-key')
+    .description("print the public key that checks this installation's exports")
+    .addOption(dataDirOption())
+    .addHelpText('after', example('greenroom signing-key > greenroom.pub'))
+    .action(printKey);
+}
+
+const exportRun = (run: string, options: StoreOptions & { out: string }) =>
+  connected(options, async ({ client }) => {
+    const { id: runId } = await findRun(client, run);
+    const bytes = await body(client.GET('/v1/runs/{runId}/export', { params: { path: { runId } }, parseAs: 'stream' }));
+    // A download that is cut off must not take the place of an earlier export.
+    const partial = `${options.out}.${process.pid}.part`;
+    try {
+      await pipeline(bytes!, createWriteStream(partial, { flush: true }));
+      await rename(partial, options.out);
+    } finally {
+      await rm(partial, { force: true });
+    }
+    console.log(`Exported run ${runId}. Check it:  greenroom verify ${options.out}`);
+  });
+
+const printKey = (options: StoreOptions) =>
+  connected(options, async ({ client }) => console.log((await body(client.GET('/v1/signing-key'))).publicKey));

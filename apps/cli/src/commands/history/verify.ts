@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { Refusal } from '@greenroom/documents';
+import { EXIT } from '../../exit-code.ts';
+import { example } from '../../help.ts';
+import { dataDirOption } from '../../options.ts';
+import { counted, mark, oneLine, tally } from '../runs/wording.ts';
+import { keyOption, signerLine, verifyFile } from './export-file.ts';
+
+export function addVerifyCommand(program: Command): void {
+  program
+    .command('verify')
+    .description("check an export's signature and hashes, and recompute its outcomes, with no server")
+    .argument('<file>', 'made by `greenroom export`')
+    .addOption(keyOption())
+    // Accepted so that a script can give every command the same options.
+    .addOption(dataDirOption().hideHelp())
+    .addHelpText('after', example('greenroom verify run.jsonl --key greenroom.pub'))
+    .action(verify);
+}
+
+async function verify(file: string, { key }: { key?: string }): Promise<void> {
+  try {
+    const verified = await verifyFile(file, { key });
+    const { run, header, events, recomputed } = verified;
+    const lines = [
+      `${mark('passed')} Verified: ${counted(events, 'event')} intact, ${counted(recomputed, 'evaluation')} recomputed.`,
+      signerLine(verified, key),
+      oneLine(`Exported at ${header.exportedAt} by ${header.exportedBy}.`),
+      `Run ${run.number} of ${oneLine(run.suiteName)} (${run.id}) is ${run.outcome}: ${tally(run.counts)}.`,
+      ...run.notices,
+    ];
+    console.log(lines.join('\n'));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const problems = error.problems.map(({ path, message }) => `  ${oneLine([...path, message].join(': '), 400)}`);
+    console.error([`${mark('failed')} Not verified. ${oneLine(error.message, 600)}`, ...problems].join('\n'));
+    process.exitCode = EXIT.failed;
+  }
+}

@@ -1,0 +1,108 @@
+import { headOf } from '@greenroom/backend';
+import {
+  attemptId,
+  attemptStream,
+  evaluationStream,
+  parseAttemptId,
+  planStream,
+  runStream,
+  type AttemptEventType,
+  type EvaluationEventType,
+  type Run,
+  type RunDefinition,
+  type RunEventType,
+  type StoredEvent,
+} from '@greenroom/contracts';
+import { MOST_PROBLEMS, type PlannedCriterion } from '@greenroom/documents';
+import { evolveRunView, isConversationEvent, type RunView } from '@greenroom/history';
+import { checkClaims, recheck } from './audit-attempt.ts';
+import { Chains } from './chains.ts';
+import { Damage } from './damage.ts';
+import { Ledger } from './ledger.ts';
+
+const PLAN_ID = /^[0-9a-f]{32}$/;
+
+export interface Audit {
+  run: Run;
+  definition: RunDefinition;
+  /** How many evaluations were worked out again. */
+  recomputed: number;
+  /** Where the record does not follow from its own evidence: the first hundred places. */
+  differences: string[];
+}
+
+/**
+ * Checks a run's sealed events, given in the order of an export. It throws Damage unless they are whole and unchanged,
+ * and recomputes every evaluation. It holds one attempt's events at a time.
+ */
+export async function audit(runId: string, events: AsyncIterator<StoredEvent>): Promise<Audit> {
+  const chains = new Chains(events);
+  const ledger = new Ledger();
+  const differences: string[] = [];
+  const note = (found: string[]) => differences.push(...found.slice(0, MOST_PROBLEMS - differences.length));
+
+  let view: RunView | undefined;
+  let definition: RunDefinition | undefined;
+  for await (const event of chains.read<RunEventType>(runStream('', runId))) {
+    if (event.type === 'RunStarted' && !definition) definition = event.data.run;
+    else if (event.type === 'RunStarted' || !definition) throw new Damage('The run does not start exactly once.');
+    checkPlace(runId, definition, event);
+    view = evolveRunView(view, event);
+    const miscount = ledger.take(event);
+    if (miscount) note([miscount]);
+  }
+  if (!view || !definition) throw new Damage(`The events of run ${runId} do not come first.`);
+
+  const plans = new Map<string, PlannedCriterion[][]>();
+  for (const planId of ledger.planIds) plans.set(planId, await readCriteria(chains, planId, definition));
+
+  let recomputed = 0;
+  for (const [id, claims] of ledger.claims) {
+    const steps = await Array.fromAsync(chains.read<AttemptEventType>(attemptStream('', id)));
+    const evaluations = await Array.fromAsync(chains.read<EvaluationEventType>(evaluationStream('', id)));
+    const attempt = { id, steps, evaluations };
+    note(checkClaims(attempt, claims));
+    for (const { type, data } of evaluations) {
+      if (type !== 'AttemptEvaluated') continue;
+      const criteria = plans.get(data.planId)?.[data.scenarioIndex];
+      if (!criteria) throw new Damage(`Attempt ${id} was evaluated by a scenario that no plan of the run holds.`);
+      note((await recheck(attempt, data, criteria)).differences);
+      recomputed++;
+    }
+  }
+  await chains.end();
+  return { run: view.run, definition, recomputed, differences };
+}
+
+/** A run speaks only of its own conversations, so that opening it can touch no other run's streams. */
+function checkPlace(runId: string, { total }: RunDefinition, event: StoredEvent<RunEventType>): void {
+  if (!isConversationEvent(event)) return;
+  const { data, version } = event;
+  const { index } = data.conversation;
+  const isOwn =
+    !('attemptId' in data) || data.attemptId === attemptId(runId, index, parseAttemptId(data.attemptId).number);
+  if (!isOwn || !Number.isInteger(index) || index < 0 || index >= total)
+    throw new Damage(`Event ${version} of the run names a conversation that is not the run's.`);
+}
+
+/** Each scenario's criteria. Scenarios with equal criteria share one list. */
+async function readCriteria(chains: Chains, planId: string, run: RunDefinition): Promise<PlannedCriterion[][]> {
+  const distinct = new Map<string, PlannedCriterion[]>();
+  const lists: PlannedCriterion[][] = [];
+  let expected: number | undefined;
+  let last: StoredEvent | undefined;
+  for await (const event of chains.read<'PlanFrozen' | 'ScenarioFrozen'>(planStream('', planId))) {
+    last = event;
+    if (event.type === 'PlanFrozen') expected = event.data.scenarioCount;
+    else {
+      const { criteria } = event.data.scenario;
+      const key = JSON.stringify(criteria);
+      if (!distinct.has(key)) distinct.set(key, criteria);
+      lists.push(distinct.get(key)!);
+    }
+  }
+  if (!PLAN_ID.test(planId) || lists.length !== expected) throw new Damage(`Plan ${planId} is missing or incomplete.`);
+  if (planId === run.planId && headOf(last).hash !== run.plan.hash)
+    throw new Damage(`Plan ${planId} is not the plan that the run started with.`);
+  return lists;
+}

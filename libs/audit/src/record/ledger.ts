@@ -1,0 +1,108 @@
+import { hashOf } from '@greenroom/backend';
+import {
+  OUTCOMES,
+  parseAttemptId,
+  type AttemptResult,
+  type Counts,
+  type EventData,
+  type Outcome,
+  type RunEventType,
+  type Seal,
+  type StoredEvent,
+} from '@greenroom/contracts';
+import { worstOf } from '@greenroom/scoring';
+
+/** What one AttemptSettled says of its attempt. It holds digests, so that the largest run's fit in memory. */
+export interface Claim {
+  attemptVersion: number;
+  evaluationVersion: number;
+  seal: string;
+  /** Absent when the run gave up on the attempt, so that no evaluation stands behind the result. */
+  result?: string;
+}
+
+export const sealDigest = ({ attempt, evaluation }: Seal): string => hashOf(`${attempt.hash} ${evaluation.hash}`);
+export const resultDigest = (result: AttemptResult): string => hashOf(JSON.stringify(result));
+
+const wasAbandoned = ({ outcome, fault, unmet }: AttemptResult) =>
+  outcome === 'unresolved' && fault?.source === 'greenroom' && !unmet.length;
+
+const inWords = (counts: Counts) => OUTCOMES.map((outcome) => `${counts[outcome]} ${outcome}`).join(', ');
+
+/** Follows a run's stream: notes the other streams that it vouches for, and counts its outcomes afresh. */
+export class Ledger {
+  /** The run's own, and then those of its rescores. */
+  readonly planIds = new Set<string>();
+  /** By attempt id, in the order of scheduling. */
+  readonly claims = new Map<string, Claim[]>();
+  private readonly latestAttempts = new Map<number, number>();
+  private readonly outcomes = new Map<number, Outcome>();
+  private readonly counts: Counts = { passed: 0, failed: 0, unresolved: 0 };
+  private total = 0;
+
+  /** Says so if the event's counts or outcome do not follow from the events before it. */
+  take({ type, data, version }: StoredEvent<RunEventType>): string | undefined {
+    switch (type) {
+      case 'RunStarted':
+        this.planIds.add(data.run.planId);
+        this.total = data.run.total;
+        return undefined;
+      case 'RunReopened':
+        if (data.rework.kind === 'rescore' && data.rework.planId) this.planIds.add(data.rework.planId);
+        return undefined;
+      case 'AttemptScheduled': {
+        const { index, number } = parseAttemptId(data.attemptId);
+        this.latestAttempts.set(index, number);
+        this.claims.set(data.attemptId, []);
+        return undefined;
+      }
+      case 'AttemptSettled':
+        this.settle(data);
+        return this.miscount(version, data.counts);
+      case 'ConversationSkipped':
+        this.decide(data.conversation.index, 'unresolved');
+        return this.miscount(version, data.counts);
+      case 'RunFinished':
+        return this.miscount(version, data.counts) ?? this.misjudgement(version, data.outcome);
+      default:
+        return undefined;
+    }
+  }
+
+  private settle({ attemptId, result, seal, recovering }: EventData['AttemptSettled']): void {
+    const claim = {
+      attemptVersion: seal.attempt.version,
+      evaluationVersion: seal.evaluation.version,
+      seal: sealDigest(seal),
+      result: wasAbandoned(result) ? undefined : resultDigest(result),
+    };
+    this.claims.set(attemptId, (this.claims.get(attemptId) ?? []).concat(claim));
+    const { index, number } = parseAttemptId(attemptId);
+    if (!recovering && this.latestAttempts.get(index) === number) this.decide(index, result.outcome);
+  }
+
+  private decide(index: number, outcome: Outcome): void {
+    const before = this.outcomes.get(index);
+    if (before) this.counts[before]--;
+    this.counts[outcome]++;
+    this.outcomes.set(index, outcome);
+  }
+
+  private miscount(version: number, recorded: Counts): string | undefined {
+    if (OUTCOMES.every((outcome) => recorded[outcome] === this.counts[outcome])) return undefined;
+    return `Event ${version} of the run counts ${inWords(recorded)}, but its attempts give ${inWords(this.counts)}.`;
+  }
+
+  private misjudgement(version: number, recorded: Outcome): string | undefined {
+    if (this.outcomes.size !== this.total)
+      return `Event ${version} finishes the run with ${this.outcomes.size} of its ${this.total} conversations.`;
+    const outcome = worstOf(OUTCOMES.filter((one) => this.counts[one]).map((one) => ({ outcome: one })));
+    return outcome === recorded ? undefined : `Event ${version} calls the run ${recorded}, but it is ${outcome}.`;
+  }
+}
+
+/** How much of an attempt's two streams the run has sealed. */
+export const sealedBy = (claims: readonly Claim[]) => ({
+  steps: Math.max(0, ...claims.map(({ attemptVersion }) => attemptVersion)),
+  evaluations: Math.max(0, ...claims.map(({ evaluationVersion }) => evaluationVersion)),
+});

@@ -1,0 +1,76 @@
+import type { EventLog } from '@greenroom/backend';
+import {
+  attemptStream,
+  evaluationStream,
+  openedPlanStream,
+  planStream,
+  runStream,
+  type RunEventType,
+  type StoredEvent,
+  type Stream,
+} from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import { Ledger, sealedBy, type Claim } from './ledger.ts';
+
+const ATTEMPTS_AT_ONCE = 100;
+
+/** One run's events in a log, as they stood at one event of the run. */
+export class RunRecord {
+  private constructor(
+    readonly log: EventLog,
+    readonly tenant: string,
+    readonly runId: string,
+    /** The event that this stands at. */
+    readonly last: StoredEvent<RunEventType>,
+    /** The version of the run's latest event. */
+    readonly latest: number,
+  ) {}
+
+  static async read(log: EventLog, tenant: string, runId: string, at?: number): Promise<RunRecord> {
+    const stream = runStream(tenant, runId);
+    const latest = await log.last<RunEventType>(stream);
+    if (!latest) throw new Refusal('not_found', `There is no run ${runId}.`);
+    const [last] = at === undefined ? [latest] : await log.read<RunEventType>(stream, { after: at - 1, limit: 1 });
+    if (!last) throw new Refusal('invalid', `The run has no event ${at}; it has 1 to ${latest.version}.`);
+    return new RunRecord(log, tenant, runId, last, latest.version);
+  }
+
+  planStream(planId: string): Stream {
+    const { tenant, runId } = this;
+    return this.last.signer ? openedPlanStream(tenant, runId, planId) : planStream(tenant, planId);
+  }
+
+  async *runEvents(): AsyncGenerator<StoredEvent<RunEventType>> {
+    for await (const page of this.log.pages<RunEventType>(runStream(this.tenant, this.runId))) {
+      for (const event of page) {
+        yield event;
+        if (event.version === this.last.version) return;
+      }
+    }
+  }
+
+  /** In the order of an export: the run, its plans, and then each attempt and its evaluations as far as sealed. */
+  async *sealedEvents(): AsyncGenerator<StoredEvent> {
+    const ledger = new Ledger();
+    for await (const event of this.runEvents()) {
+      ledger.take(event);
+      yield event;
+    }
+    for (const planId of ledger.planIds) {
+      for await (const page of this.log.pages(this.planStream(planId))) yield* page;
+    }
+    const attempts = [...ledger.claims];
+    for (let first = 0; first < attempts.length; first += ATTEMPTS_AT_ONCE) {
+      const reads = attempts.slice(first, first + ATTEMPTS_AT_ONCE).flatMap(([id, claims]) => this.sealed(id, claims));
+      yield* (await Promise.all(reads)).flat();
+    }
+  }
+
+  private sealed(attemptId: string, claims: Claim[]): Promise<StoredEvent[]>[] {
+    const { steps, evaluations } = sealedBy(claims);
+    return [
+      this.log.read(attemptStream(this.tenant, attemptId), { limit: steps }),
+      this.log.read(evaluationStream(this.tenant, attemptId), { limit: evaluations }),
+    ];
+  }
+}

@@ -1,9 +1,10 @@
-import { idOf, type Run, type RunEventType, type StoredEvent } from '@greenroom/contracts';
+import { idOf, type Rework, type Run, type RunEventType, type StoredEvent } from '@greenroom/contracts';
 import { addSpend, NO_SPEND, pricesOf, type Prices } from './spend.ts';
 
 type RunEvent = StoredEvent<RunEventType>;
 
 const VOICE_NOTICE = 'Voice conversations exercise the dialogue only: no audio, interruptions or phone routing.';
+const RESCORED_NOTICE = 'The run was rescored with criteria that changed after it started.';
 const REAL_TOOLS_NOTICE = "The agent's tools are not mocked: they ran for real, and Greenroom did not see them.";
 
 /** A run as the API shows it, and what it takes to fold further events into it. */
@@ -21,6 +22,8 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
     prices: versions.map((_, side) => pricesOf(run, side)),
     run: {
       id: idOf(event),
+      kind: run.kind,
+      baseline: run.baseline,
       suiteId,
       suiteName,
       number,
@@ -49,10 +52,19 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
   };
 }
 
+function rescored(run: Run, rework: Rework): Partial<Run> {
+  if (rework.kind !== 'rescore') return {};
+  const judgeModel = rework.judge?.model ?? run.judgeModel;
+  if (!rework.planId || rework.planId === run.planId) return { judgeModel };
+  return { judgeModel, rescoredPlanId: rework.planId, notices: noting(run, RESCORED_NOTICE) };
+}
+
+const noting = ({ notices }: Run, notice: string) => (notices.includes(notice) ? notices : [...notices, notice]);
+
 function changesOf({ run, prices }: RunView, { type, data, time }: RunEvent): Partial<Run> {
   switch (type) {
     case 'AttemptScheduled':
-      return data.conversation.channel === 'voice' ? { notices: [...new Set([...run.notices, VOICE_NOTICE])] } : {};
+      return data.conversation.channel === 'voice' ? { notices: noting(run, VOICE_NOTICE) } : {};
     case 'AttemptSettled': {
       const spend = addSpend(run.spend, data.result.usage, prices[data.conversation.side] ?? {});
       return { counts: data.counts, passedAfterRecovery: data.passedAfterRecovery, spend };
@@ -61,11 +73,14 @@ function changesOf({ run, prices }: RunView, { type, data, time }: RunEvent): Pa
       return { counts: data.counts };
     case 'RunStopped':
       return { stop: data.stop };
-    case 'RunReopened': {
-      const { rework } = data;
-      const judgeModel = (rework.kind === 'rescore' && rework.judge?.model) || run.judgeModel;
-      return { status: 'running', outcome: undefined, stop: undefined, finishedAt: undefined, judgeModel };
-    }
+    case 'RunReopened':
+      return {
+        status: 'running',
+        outcome: undefined,
+        stop: undefined,
+        finishedAt: undefined,
+        ...rescored(run, data.rework),
+      };
     case 'RunFinished': {
       const { outcome, counts } = data;
       return { status: 'finished', outcome, firstOutcome: run.firstOutcome ?? outcome, counts, finishedAt: time };

@@ -1,15 +1,19 @@
 import { sortable, type Collection } from '@greenroom/backend';
-import type { Conversation, Run } from '@greenroom/contracts';
+import type { Conversation, Run, RunInsights, ScenarioResult } from '@greenroom/contracts';
 import type { RunView } from '@greenroom/history';
 
 /** A run's view, with copies at the top level of what listings filter on. Its version is the projector's checkpoint. */
-export type RunRow = RunView & Pick<Run, 'status' | 'outcome'> & { labels: string };
+export type RunRow = RunView & Pick<Run, 'kind' | 'status' | 'outcome'> & { labels: string };
 
 /** By run id, which sorts by time. */
 export const RUNS: Collection<RunRow> = 'runs';
 export const SUITE_RUNS: Collection<RunRow> = 'suite-runs';
 export const CONVERSATIONS: Collection<Conversation> = 'conversations';
+/** By run id, as of the run's last finish. */
+export const INSIGHTS: Collection<RunInsights> = 'insights';
+export const SCENARIO_RESULTS: Collection<ScenarioResult> = 'scenario-results';
 
+export const trendPrefix = (suiteId: string, scenarioId: string) => `${suiteId}/${JSON.stringify(scenarioId)}/`;
 export const suiteRunKey = ({ suiteId, number }: Pick<Run, 'suiteId' | 'number'>) => `${suiteId}/${sortable(number)}`;
 export const conversationKey = (runId: string, index: number) => `${runId}/${sortable(index)}`;
 
@@ -18,5 +22,5 @@ export const labelTerm = (label: string) => `\n${JSON.stringify(label)}`;
 
 export function runRow({ run, prices }: RunView): RunRow {
   const labels = Object.entries(run.labels).map(([name, value]) => labelTerm(`${name}=${value}`));
-  return { run, prices, status: run.status, outcome: run.outcome, labels: labels.join('') };
+  return { run, prices, kind: run.kind, status: run.status, outcome: run.outcome, labels: labels.join('') };
 }

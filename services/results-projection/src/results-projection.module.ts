@@ -1,7 +1,13 @@
 import { Module } from '@nestjs/common';
+import { ComparisonsController } from './comparison/comparisons.controller.ts';
+import { InsightsProjector } from './insights/insights-projector.ts';
+import { InsightsController } from './insights/insights.controller.ts';
 import { ResultsController } from './results.controller.ts';
 import { RunEventsController } from './run-events.controller.ts';
 import { RunProjector } from './run-projector.ts';
 
-@Module({ controllers: [ResultsController, RunEventsController], providers: [RunProjector] })
+@Module({
+  controllers: [ComparisonsController, InsightsController, ResultsController, RunEventsController],
+  providers: [InsightsProjector, RunProjector],
+})
 export class ResultsProjectionModule {}

@@ -22,11 +22,11 @@ export class ResultsController {
 
   @MessagePattern(Results.runs)
   async runs({ caller, input }: Asked<typeof Results.runs>): Answer<typeof Results.runs> {
-    const { suiteId, status, outcome, label } = input;
+    const { suiteId, kind, status, outcome, label } = input;
     const { items, next } = await listPage(this.documents, caller.tenant, suiteId ? SUITE_RUNS : RUNS, input, {
       prefix: suiteId && `${suiteId}/`,
       descending: true,
-      where: { status, outcome },
+      where: { kind, status, outcome },
       contains: label ? { field: 'labels', text: labelTerm(label) } : undefined,
     });
     return { items: items.map(({ run }) => run), next };
@@ -34,12 +34,25 @@ export class ResultsController {
 
   @MessagePattern(Results.conversations)
   async conversations({ caller, input }: Asked<typeof Results.conversations>): Answer<typeof Results.conversations> {
-    const { runId, outcome, scenarioId } = input;
+    const {
+      runId,
+      outcome,
+      scenarioId,
+      from,
+      limit,
+      cursor = from ? conversationKey(runId, from - 1) : undefined,
+    } = input;
     await this.projector.catchUp(caller.tenant, runId);
-    return listPage(this.documents, caller.tenant, CONVERSATIONS, input, {
-      prefix: `${runId}/`,
-      where: { outcome, scenarioId },
-    });
+    return listPage(
+      this.documents,
+      caller.tenant,
+      CONVERSATIONS,
+      { cursor, limit },
+      {
+        prefix: `${runId}/`,
+        where: { outcome, scenarioId },
+      },
+    );
   }
 
   @MessagePattern(Results.conversation)

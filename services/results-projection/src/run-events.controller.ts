@@ -4,6 +4,7 @@ import { EventPattern } from '@nestjs/microservices';
 import { streamKey } from '@greenroom/backend';
 import { idOf, type StoredEvent } from '@greenroom/contracts';
 import { Batches, Stopping } from '@greenroom/service-kit';
+import { InsightsProjector } from './insights/insights-projector.ts';
 import { RunProjector } from './run-projector.ts';
 
 // A query about a run catches up by itself, so waiting for more events delays no reader.
@@ -18,6 +19,7 @@ export class RunEventsController {
 
   constructor(
     private readonly projector: RunProjector,
+    private readonly insights: InsightsProjector,
     private readonly stopping: Stopping,
   ) {}
 
@@ -32,8 +34,8 @@ export class RunEventsController {
   }
 
   @EventPattern('RunFinished')
-  onFinished(event: StoredEvent) {
-    return this.catchUp(event);
+  async onFinished(event: StoredEvent) {
+    await this.insights.of(event.tenant, idOf(event));
   }
 
   private async catchUp(event: StoredEvent): Promise<void> {

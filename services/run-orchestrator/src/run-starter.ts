@@ -15,6 +15,7 @@ import { withDefaults } from './default-models.ts';
 import { RunStore } from './run-store.ts';
 import { notPassed } from './run/commands.ts';
 import { defineRun, type Subject } from './run/define.ts';
+import type { RunState } from './run/state.ts';
 
 @Injectable()
 export class RunStarter {
@@ -32,7 +33,7 @@ export class RunStarter {
       caller,
       await this.select(caller, suiteId, options),
     );
-    return this.start(caller, { ...plan, suiteId, versions: [version] }, options);
+    return this.start(caller, { ...plan, kind: 'suite', suiteId, versions: [version] }, options);
   }
 
   async start(caller: Caller, subject: Subject, options: RunOptions): Promise<string> {
@@ -48,14 +49,22 @@ export class RunStarter {
     const { revision, version, groups, scenarios, lastFailed } = options;
     if (!lastFailed) return { suiteId, revision, version, groups, scenarios };
 
-    const last = await this.log.last<'RunNumbered'>(runNumbersStream(tenant, suiteId));
-    if (!last) throw new Refusal('invalid', 'The suite has not been run yet, so it has no failures to run again.');
-    const state = await this.store.load(tenant, last.data.runId);
+    const state = await this.lastSuiteRun(tenant, suiteId);
     const lineup = await this.store.lineup(tenant, state);
     const failed = notPassed(state).map((index) => lineup.at(index).scenarioId);
     if (!failed.length)
-      throw new Refusal('invalid', `Everything passed in run ${last.version}, so there is nothing to run again.`);
+      throw new Refusal('invalid', `Everything passed in run ${state.run.number}, so there is nothing to run again.`);
     return { suiteId, revision, version, groups, scenarios: [...new Set([...failed, ...(scenarios ?? [])])] };
+  }
+
+  private async lastSuiteRun(tenant: string, suiteId: string): Promise<RunState> {
+    const stream = runNumbersStream(tenant, suiteId);
+    for (let number = headOf(await this.log.last(stream)).version; number > 0; number--) {
+      const [numbered] = await this.log.read<'RunNumbered'>(stream, { after: number - 1, limit: 1 });
+      const state = numbered && (await this.store.find(tenant, numbered.data.runId));
+      if (state?.run.kind === 'suite') return state;
+    }
+    throw new Refusal('invalid', 'The suite has not been run yet, so it has no failures to run again.');
   }
 
   private async takeNumber(caller: Caller, suiteId: string, runId: string): Promise<number> {

@@ -26,8 +26,12 @@ export class RunStore {
     this.runs = new Aggregates<RunState | undefined, RunEventType>(log, { initial: () => undefined, evolve }, 500);
   }
 
+  async find(tenant: string, runId: string): Promise<RunState | undefined> {
+    return (await this.runs.load(runStream(tenant, runId))).state;
+  }
+
   async load(tenant: string, runId: string): Promise<RunState> {
-    return existing(runId, (await this.runs.load(runStream(tenant, runId))).state);
+    return existing(runId, await this.find(tenant, runId));
   }
 
   async execute(

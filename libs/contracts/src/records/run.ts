@@ -64,8 +64,27 @@ export class Budget {
   usd?: number;
 }
 
+/** A `suite` run checks the suite as it stands. Only those count for trends, and as the suite's last run. */
+export const RUN_KINDS = ['suite', 'comparison', 'fork'] as const;
+export type RunKind = (typeof RUN_KINDS)[number];
+
+/** The saved point that a comparison runs against. */
+export class Baseline {
+  @Text()
+  pointId!: string;
+
+  @Text()
+  name!: string;
+}
+
 /** Everything that is fixed when a run starts. */
 export class RunDefinition {
+  @OneOf(RUN_KINDS)
+  kind!: RunKind;
+
+  @Nested(() => Baseline, { optional: true })
+  baseline?: Baseline;
+
   @Text()
   suiteId!: string;
 

@@ -1,5 +1,8 @@
-import { OneOf, Text } from '@greenroom/documents';
+import { OneOf, Text, Whole } from '@greenroom/documents';
 import { PageQuery, type Page } from '../page.ts';
+import { RUN_KINDS, type RunKind } from '../records/run.ts';
+import type { Comparison } from '../views/comparison.ts';
+import type { RunInsights, Trends } from '../views/insights.ts';
 import { OUTCOMES, type Outcome } from '../records/verdict.ts';
 import type { Conversation } from '../views/conversation.ts';
 import type { ConversationReport } from '../views/report.ts';
@@ -7,6 +10,9 @@ import { RUN_STATUSES, type Run, type RunStatus } from '../views/run.ts';
 import { request } from './request.ts';
 
 export class RunQuery extends PageQuery {
+  @OneOf(RUN_KINDS, { optional: true })
+  kind?: RunKind;
+
   @OneOf(RUN_STATUSES, { optional: true })
   status?: RunStatus;
 
@@ -18,11 +24,24 @@ export class RunQuery extends PageQuery {
 }
 
 export class ConversationQuery extends PageQuery {
+  @Whole({ optional: true, min: 0, about: 'Start at this index, instead of at a cursor.' })
+  from?: number;
+
   @OneOf(OUTCOMES, { optional: true })
   outcome?: Outcome;
 
   @Text({ optional: true })
   scenarioId?: string;
+}
+
+export class TrendQuery {
+  @Text({ list: true, about: 'Scenario ids, at most 1,000.' })
+  scenarios!: string[];
+}
+
+export class ComparisonQuery {
+  @Text({ optional: true, about: 'Compare with this run. Without it, the run must itself be a comparison.' })
+  baselineRunId?: string;
 }
 
 /** Each answer about one run reflects everything that the run's stream held when it was asked. */
@@ -32,5 +51,8 @@ export const Results = {
   runs: request<RunQuery & { suiteId?: string }, Page<Run>>('results.runs'),
   conversations: request<ConversationQuery & { runId: string }, Page<Conversation>>('results.conversations'),
   conversation: request<{ runId: string; index: number }, ConversationReport>('results.conversation'),
+  insights: request<{ runId: string }, RunInsights>('results.insights'),
+  trends: request<TrendQuery & { suiteId: string }, Trends>('results.trends'),
+  comparison: request<ComparisonQuery & { runId: string }, Comparison>('results.comparison'),
   reportPage: request<ConversationQuery & { runId: string }, Page<ConversationReport>>('results.reportPage'),
 };

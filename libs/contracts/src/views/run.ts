@@ -1,6 +1,6 @@
 import { Decimal, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/documents';
 import { PageOf } from '../page.ts';
-import { Budget, Counts, RunStop, STYLES, type Style } from '../records/run.ts';
+import { Baseline, Budget, Counts, RUN_KINDS, RunStop, STYLES, type RunKind, type Style } from '../records/run.ts';
 import { Usage } from '../records/usage.ts';
 import { OUTCOMES, type Outcome } from '../records/verdict.ts';
 
@@ -38,6 +38,12 @@ export class Run {
   @Text()
   id!: string;
 
+  @OneOf(RUN_KINDS)
+  kind!: RunKind;
+
+  @Nested(() => Baseline, { optional: true })
+  baseline?: Baseline;
+
   @Text()
   suiteId!: string;
 
@@ -49,6 +55,9 @@ export class Run {
 
   @Text()
   planId!: string;
+
+  @Text({ optional: true, about: 'The plan whose criteria it was last rescored with, if not its own.' })
+  rescoredPlanId?: string;
 
   @Whole({ about: 'The last event that this reflects. Follow the run from here.' })
   version!: number;

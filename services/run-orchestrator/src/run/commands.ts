@@ -19,6 +19,9 @@ export function rescore(
   chosen: number[] | undefined,
   how: Omit<Extract<Rework, { kind: 'rescore' }>, 'kind' | 'indexes'>,
 ) {
+  if (chosen && state.run.kind === 'comparison') {
+    throw new Refusal('invalid', 'A comparison is rescored as a whole, so that both sides are judged alike.');
+  }
   const indexes = select(state, chosen, ({ evaluations }) => Boolean(evaluations.at(-1)));
   if (!indexes.length) throw new Refusal('invalid', 'There is nothing to rescore: no such conversation was evaluated.');
   return reopen({ kind: 'rescore', indexes, ...how });

@@ -14,7 +14,7 @@ const MAX_LABELS = 32;
 const MAX_LABEL_LENGTH = 500;
 
 /** What a run is to check. */
-export interface Subject extends Omit<FrozenPlan, 'version'> {
+export interface Subject extends Omit<FrozenPlan, 'version'>, Pick<RunDefinition, 'kind' | 'baseline'> {
   suiteId: string;
   versions: AgentVersion[];
 }
@@ -27,7 +27,7 @@ export const multipliersOf = ({ full, repetitions = 1 }: RunOptions, sides: numb
 
 /** Fixes everything about a run but its number, or refuses it. */
 export function defineRun(subject: Subject, entries: Entry[], options: RunOptions): Omit<RunDefinition, 'number'> {
-  const { suiteId, suiteName, planId, plan, versions, models } = subject;
+  const { versions, models } = subject;
   const { concurrency = DEFAULT_CONCURRENCY, labels = {}, budget } = options;
   const multipliers = multipliersOf(options, versions.length);
   const { total } = new Lineup(entries, multipliers);
@@ -49,20 +49,7 @@ export function defineRun(subject: Subject, entries: Entry[], options: RunOption
   if (problems.length) throw new Refusal('invalid', 'The run cannot start.', problems);
 
   const { styles, repetitions } = multipliers;
-  return {
-    suiteId,
-    suiteName,
-    planId,
-    plan,
-    versions,
-    models,
-    styles,
-    repetitions,
-    concurrency,
-    total,
-    labels,
-    budget,
-  };
+  return { ...subject, styles, repetitions, concurrency, total, labels, budget };
 }
 
 const isPriced = ({ versions, models }: Subject, needed: Set<keyof Models>) =>

@@ -1,0 +1,26 @@
+import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import { Bus } from '@greenroom/backend';
+import { Results, RunInsights, TrendQuery, Trends, type Caller } from '@greenroom/contracts';
+import { Access, CurrentCaller } from '../access/access.ts';
+
+@Controller('v1')
+export class InsightsController {
+  constructor(private readonly bus: Bus) {}
+
+  @Get('runs/:runId/insights')
+  @Access('read')
+  @ApiOkResponse({ type: RunInsights })
+  getInsights(@CurrentCaller() caller: Caller, @Param('runId') runId: string) {
+    return this.bus.ask(Results.insights, caller, { runId });
+  }
+
+  /** A POST, since a page of scenario ids is too long for a URL. */
+  @Post('suites/:suiteId/trends')
+  @Access('read')
+  @HttpCode(200)
+  @ApiOkResponse({ type: Trends })
+  getTrends(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Body() query: TrendQuery) {
+    return this.bus.ask(Results.trends, caller, { ...query, suiteId });
+  }
+}

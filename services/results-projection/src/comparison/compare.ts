@@ -1,0 +1,101 @@
+import {
+  CHANGES,
+  OUTCOMES,
+  type Change,
+  type ComparedSide,
+  type Comparison,
+  type Counts,
+  type LeftOut,
+  type Run,
+  type ScenarioChange,
+  type ScenarioSide,
+} from '@greenroom/contracts';
+import { pairedDifference, passRateOf, sizeOf } from '@greenroom/statistics';
+
+export interface PlayedScenario extends ScenarioSide {
+  name: string;
+  /** Equal only when the scenario and its criteria are. */
+  fingerprint: string;
+}
+
+/** One version's results, by scenario id. */
+export interface Side {
+  run: Run;
+  side: number;
+  scenarios: Map<string, PlayedScenario>;
+}
+
+/** Compares only like with like, so that a changed plan, style or judge can never pass for a better agent. */
+export async function compare(baseline: Side, candidate: Side): Promise<Comparison> {
+  const { scenarios, leftOut } = pair(baseline, candidate);
+  const obstacles = obstaclesBetween(baseline.run, candidate.run);
+  const finished = baseline.run.status === 'finished' && candidate.run.status === 'finished';
+  const pairs = scenarios.map((scenario) => ({
+    baseline: scenario.baseline.counts,
+    candidate: scenario.candidate.counts,
+  }));
+  const measured = finished && !obstacles.length ? await pairedDifference(pairs) : undefined;
+  const { verdict, ...difference } = measured ?? { verdict: 'inconclusive' as const };
+  return {
+    verdict,
+    finished,
+    baseline: describe(
+      baseline,
+      pairs.map((counts) => counts.baseline),
+    ),
+    candidate: describe(
+      candidate,
+      pairs.map((counts) => counts.candidate),
+    ),
+    difference: 'low' in difference ? difference : undefined,
+    scenarios: scenarios.sort((a, b) => CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change)),
+    leftOut,
+    notices: [...new Set([...obstacles, ...baseline.run.notices, ...candidate.run.notices])],
+  };
+}
+
+function pair(baseline: Side, candidate: Side): { scenarios: ScenarioChange[]; leftOut: LeftOut } {
+  const scenarios: ScenarioChange[] = [];
+  const removed = [...baseline.scenarios].filter(([id]) => !candidate.scenarios.has(id)).map(([, { name }]) => name);
+  const leftOut: LeftOut = { added: [], removed, changed: [] };
+  for (const [scenarioId, after] of candidate.scenarios) {
+    const before = baseline.scenarios.get(scenarioId);
+    if (before?.fingerprint !== after.fingerprint) {
+      leftOut[before ? 'changed' : 'added'].push(after.name);
+      continue;
+    }
+    scenarios.push({
+      scenarioId,
+      scenarioName: after.name,
+      change: changeOf(before.counts, after.counts),
+      baseline: { counts: before.counts, index: before.index },
+      candidate: { counts: after.counts, index: after.index },
+    });
+  }
+  return { scenarios, leftOut };
+}
+
+function changeOf(before: Counts, after: Counts): Change {
+  if (!sizeOf(before) || !sizeOf(after)) return 'unresolved';
+  const gain = passRateOf(after) - passRateOf(before);
+  if (gain < 0) return 'broken';
+  // The conversations that used to fail may be the very ones that now have no verdict.
+  if (gain > 0) return after.unresolved ? 'unresolved' : 'fixed';
+  return 'unchanged';
+}
+
+function obstaclesBetween(a: Run, b: Run): string[] {
+  const differs = (field: keyof Run) => JSON.stringify(a[field]) !== JSON.stringify(b[field]);
+  return [
+    differs('styles') && 'One run is Quick and the other Full, so they cannot be compared.',
+    differs('judgeModel') && 'The runs have different judges, so they cannot be compared.',
+    differs('customerModel') && 'The runs have different customer models, so they cannot be compared.',
+    differs('rescoredPlanId') && 'The runs were rescored with different criteria, so they cannot be compared.',
+  ].filter((obstacle) => obstacle !== false);
+}
+
+function describe({ run, side }: Side, all: Counts[]): ComparedSide {
+  const counts = { passed: 0, failed: 0, unresolved: 0 };
+  for (const scenario of all) for (const outcome of OUTCOMES) counts[outcome] += scenario[outcome];
+  return { runId: run.id, version: run.versions[side]!, counts };
+}

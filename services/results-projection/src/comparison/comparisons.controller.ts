@@ -1,0 +1,71 @@
+import { Controller } from '@nestjs/common';
+import { MessagePattern } from '@nestjs/microservices';
+import { DocumentStore, EventLog, hashOf } from '@greenroom/backend';
+import { planStream, Results, type Answer, type Asked, type Run, type ScenarioChange } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import { readConversationReport } from '@greenroom/history';
+import { conversationKey, CONVERSATIONS } from '../collections.ts';
+import { conversationsByScenario } from '../conversations-of.ts';
+import { RunProjector } from '../run-projector.ts';
+import { standingOf } from '../standing.ts';
+import { compare, type Side } from './compare.ts';
+
+const MOST_EXPLAINED = 50;
+
+@Controller()
+export class ComparisonsController {
+  constructor(
+    private readonly log: EventLog,
+    private readonly documents: DocumentStore,
+    private readonly projector: RunProjector,
+  ) {}
+
+  @MessagePattern(Results.comparison)
+  async comparison({ caller: { tenant }, input }: Asked<typeof Results.comparison>): Answer<typeof Results.comparison> {
+    const run = await this.projector.catchUp(tenant, input.runId);
+    const baselineRun = input.baselineRunId ? await this.projector.catchUp(tenant, input.baselineRunId) : undefined;
+    if (!baselineRun && run.kind !== 'comparison') {
+      throw new Refusal('invalid', `Run ${run.id} checked one version. Name a baseline run to compare it with.`);
+    }
+    const comparison = await compare(
+      await (baselineRun ? this.lastSideOf(tenant, baselineRun) : this.sideOf(tenant, run, 0)),
+      await this.lastSideOf(tenant, run),
+    );
+    const broken = comparison.scenarios.filter(({ change }) => change === 'broken').slice(0, MOST_EXPLAINED);
+    await Promise.all(broken.map((scenario) => this.explain(tenant, run.id, scenario)));
+    return comparison;
+  }
+
+  private lastSideOf(tenant: string, run: Run): Promise<Side> {
+    return this.sideOf(tenant, run, run.versions.length - 1);
+  }
+
+  private async sideOf(tenant: string, run: Run, side: number): Promise<Side> {
+    const fingerprints = await this.fingerprints(tenant, run.planId);
+    const scenarios: Side['scenarios'] = new Map();
+    for await (const played of conversationsByScenario(this.documents, tenant, run.id)) {
+      const [{ scenarioId, scenarioName: name, scenarioIndex }] = played;
+      const standing = standingOf(played.filter((conversation) => conversation.side === side));
+      scenarios.set(scenarioId, { ...standing, name, fingerprint: fingerprints[scenarioIndex]! });
+    }
+    return { run, side, scenarios };
+  }
+
+  /** Names and groups are only labels, so they are no part of a fingerprint. */
+  private async fingerprints(tenant: string, planId: string): Promise<string[]> {
+    const fingerprints: string[] = [];
+    for await (const page of this.log.pages<'ScenarioFrozen'>(planStream(tenant, planId), 1)) {
+      for (const { data } of page)
+        fingerprints.push(hashOf(JSON.stringify({ ...data.scenario, name: undefined, group: undefined })));
+    }
+    return fingerprints;
+  }
+
+  private async explain(tenant: string, runId: string, scenario: ScenarioChange): Promise<void> {
+    const stored = await this.documents.get(tenant, CONVERSATIONS, conversationKey(runId, scenario.candidate.index));
+    const report = stored && (await readConversationReport(this.log, tenant, stored.value));
+    scenario.failures = report?.attempts
+      .at(-1)
+      ?.criteria.filter(({ required, outcome }) => required && outcome === 'failed');
+  }
+}

@@ -1,0 +1,28 @@
+import { listPage, type DocumentStore } from '@greenroom/backend';
+import type { Conversation } from '@greenroom/contracts';
+import { CONVERSATIONS } from './collections.ts';
+
+/** A run's conversations, a scenario at a time. They are numbered by scenario, so only one page is ever held. */
+export async function* conversationsByScenario(
+  documents: DocumentStore,
+  tenant: string,
+  runId: string,
+): AsyncGenerator<Played> {
+  let played: Played | undefined;
+  let cursor: string | undefined;
+  do {
+    const page = await listPage(documents, tenant, CONVERSATIONS, { cursor, limit: 500 }, { prefix: `${runId}/` });
+    for (const conversation of page.items) {
+      if (played?.[0].scenarioIndex === conversation.scenarioIndex) played.push(conversation);
+      else {
+        if (played) yield played;
+        played = [conversation];
+      }
+    }
+    cursor = page.next;
+  } while (cursor);
+  if (played) yield played;
+}
+
+/** One scenario's conversations. */
+export type Played = [Conversation, ...Conversation[]];

@@ -1,17 +1,21 @@
 import { join } from 'node:path';
-import { Child, type ChildOptions } from './child.ts';
+import { Child, type ChildOptions, type Environment } from './child.ts';
 import { Daemon } from './daemon.ts';
 import { ROOT } from './scratch.ts';
 
 // A developer's own keys, server and collector must never be reached from a test.
 const OWN_SETTINGS = /^(GREENROOM|OPENAI|OTEL)_/;
 
+export const withoutOwnSettings = (): Environment => ({
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_SETTINGS.test(name))),
+  FORCE_COLOR: undefined,
+});
+
 /** Starts the built CLI. */
 export function startGreenroom(args: readonly string[], { cwd, env }: ChildOptions): Child {
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_SETTINGS.test(name)));
   return new Child(process.execPath, [join(ROOT, 'bin', 'greenroom.js'), ...args], {
     cwd,
-    env: { ...inherited, FORCE_COLOR: undefined, ...env },
+    env: { ...withoutOwnSettings(), ...env },
   });
 }
 

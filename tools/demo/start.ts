@@ -8,9 +8,10 @@ const hasModel = Boolean(process.env.GREENROOM_MODEL);
 // The example stays on this machine, whichever installation the shell is set up for.
 const local = { GREENROOM_URL: undefined, GREENROOM_MONGODB_URL: undefined, GREENROOM_NATS_URL: undefined };
 
+const port = await freePort(7400);
 const [agentUrl, greeting] = await Promise.all([
   startAgent(AGENT_PORT),
-  startServer([process.execPath, CLI, 'serve', '--port', await freePort(7400)], /Sign in: \S+\n/, local),
+  startServer([process.execPath, CLI, 'serve', '--port', port], /Sign in: \S+\n/, local),
 ]);
 
 // A command finds the server of its data folder by itself.

@@ -10,3 +10,13 @@ export function nestsWithin(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return true;
   return depth > 0 && Object.values(value).every((child) => nestsWithin(child, depth - 1));
 }
+
+/** A tool's response that is given as text may still be JSON. */
+export function parsedIfJson(value: Json): Json {
+  if (typeof value !== 'string') return value;
+  try {
+    return JSON.parse(value) as Json;
+  } catch {
+    return value;
+  }
+}

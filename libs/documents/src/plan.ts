@@ -1,10 +1,11 @@
 import { canFail, type Criterion, type PlannedCriterion, type SharedCriterion } from './criterion.ts';
 import { criterionIdBase, scenarioIdBase, withIds } from './ids.ts';
-import type { Problem } from './refusal.ts';
+import { refuseIfAny, type Problem } from './refusal.ts';
 import type { PlannedScenario, Scenario } from './scenario.ts';
 import type { Suite } from './suite.ts';
 
 export const DEFAULT_MAX_TURNS = 10;
+const MAX_SHARED_MIB = 128;
 
 /** As the catalog keeps them: with ids, and otherwise as written. */
 export type SavedCriterion = SharedCriterion & { id: string };
@@ -45,7 +46,19 @@ export function sharedCriteriaOf(criteria: Iterable<SavedCriterion>): (scenarioI
   return (scenarioId) => forAll.concat(forChosen.get(scenarioId) ?? []);
 }
 
+/** A plan holds a copy of each shared criterion for each scenario, so a small suite can make a huge plan. */
+export function refuseOversized({ criteria, scenarios }: SuiteContents): void {
+  let size = 0;
+  for (const { appliesTo = 'all', ...criterion } of criteria) {
+    size += JSON.stringify(criterion).length * (appliesTo === 'all' ? scenarios : appliesTo).length;
+  }
+  if (size <= MAX_SHARED_MIB * 2 ** 20) return;
+  const message = `Counted once for each scenario, the shared criteria exceed ${MAX_SHARED_MIB} MiB. Split the suite.`;
+  refuseIfAny([{ path: ['criteria'], message }]);
+}
+
 export function planContents({ criteria, scenarios }: SuiteContents): PlannedScenario[] {
+  refuseOversized({ criteria, scenarios });
   const sharedWith = sharedCriteriaOf(criteria);
   return scenarios.map((scenario) => ({
     ...scenario,

@@ -7,6 +7,7 @@ import { repeated } from './repeats.ts';
 import { Scenario } from './scenario.ts';
 
 export const MAX_SCENARIOS = 100_000;
+export const MAX_SHARED_CRITERIA = 1000;
 
 export class Revisions {
   @Whole({ min: 0 })
@@ -46,6 +47,11 @@ export class Suite {
     return [
       ...broken(
         [id && !/^[\w-]+$/.test(id), 'id', 'Use only letters, digits, `-` and `_`.'],
+        [
+          criteria && criteria.length > MAX_SHARED_CRITERIA,
+          'criteria',
+          `A suite holds at most ${MAX_SHARED_CRITERIA} shared criteria.`,
+        ],
         [scenarios.length > MAX_SCENARIOS, 'scenarios', `A suite holds at most ${MAX_SCENARIOS} scenarios. Split it.`],
       ),
       ...within(['agent'], repeated('tools', agent.tools, 'name')),

@@ -7,6 +7,9 @@ const answersIn = ({ returns, error, describe }: ToolResponse) =>
 
 /** One answer to a tool call: exactly one of `returns`, `error` and `describe`. */
 export class ToolResponse {
+  @Text({ optional: true, about: "Which of the tool's outcomes this is. It must then fit that outcome's schema." })
+  outcome?: string;
+
   @Anything({ optional: true, about: "The response. `{{input.x}}` echoes the agent's input; a string goes as it is." })
   returns?: Json;
 
@@ -44,6 +47,7 @@ export class ToolRule extends ToolResponse {
     if (!rule.sequence) return ToolResponse.check(rule);
     return broken(
       [!rule.sequence.length, 'sequence', 'List at least one response.'],
+      [rule.outcome, 'outcome', 'Name the outcome in each response of the sequence.'],
       [answersIn(rule), 'sequence', 'Move the `returns`, `error` or `describe` beside it into the sequence.'],
     );
   }

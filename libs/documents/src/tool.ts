@@ -1,4 +1,7 @@
-import { Mapping, Name, OneOf, Text, type JsonObject } from './fields.ts';
+import { Mapping, Name, Nested, OneOf, Text, type JsonObject } from './fields.ts';
+import type { Problem } from './refusal.ts';
+import { repeated } from './repeats.ts';
+import { ToolOutcome } from './tool-outcome.ts';
 
 export const HANDOFFS = ['takeover', 'approval', 'information'] as const;
 export type Handoff = (typeof HANDOFFS)[number];
@@ -18,4 +21,11 @@ export class Tool {
 
   @Text({ optional: true, about: 'Calling the tool routes the conversation to this specialist.' })
   routesTo?: string;
+
+  @Nested(() => ToolOutcome, { optional: true, list: true, about: 'Saved responses must fit one of these.' })
+  outcomes?: ToolOutcome[];
+
+  static check({ outcomes }: Tool): Problem[] {
+    return repeated('outcomes', outcomes, 'name');
+  }
 }

@@ -1,2 +1,11 @@
-/** Whether two documents say the same. `validated` puts fields in one order, and the order of users' keys counts. */
-export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+import { isObject } from '@greenroom/documents';
+
+const keysSorted = (_: string, value: unknown) =>
+  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+/** Whether two documents say the same, whatever the order of their keys. Most have one order, which is quick to see. */
+export function same(a: unknown, b: unknown): boolean {
+  const [first, second] = [JSON.stringify(a), JSON.stringify(b)];
+  if (first === second) return true;
+  return first?.length === second?.length && JSON.stringify(a, keysSorted) === JSON.stringify(b, keysSorted);
+}

@@ -1,30 +1,34 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog } from '@greenroom/backend';
-import { agentStream, suiteStream, type AgentVersion } from '@greenroom/contracts';
-import { Refusal, type Agent } from '@greenroom/documents';
-import { Aggregates } from '@greenroom/service-kit';
-import { evolveAgent, initialAgent, type AgentEventType, type AgentState } from './agent/agent-state.ts';
 import {
-  evolveSuite,
+  agentStream,
+  DEFAULT_PAGE_SIZE,
+  idOf,
+  suiteStream,
+  type AgentVersion,
+  type Page,
+  type PageQuery,
+  type Stream,
+} from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import { Aggregates } from '@greenroom/service-kit';
+import {
+  evolveAgent,
+  existingAgent,
+  type ExistingAgent,
+  initialAgent,
+  type AgentEventType,
+  type AgentState,
+} from './agent/agent-state.ts';
+import { evolveSuite } from './suite/evolve-suite.ts';
+import {
+  existingSuite,
   initialSuite,
   type Description,
-  type Part,
+  type ExistingSuite,
   type SuiteEventType,
   type SuiteState,
 } from './suite/suite-state.ts';
-
-export type ExistingSuite = SuiteState & { description: Part<Description> };
-export type ExistingAgent = AgentState & { draft: Agent };
-
-export function existingSuite(state: SuiteState, suiteId: string): ExistingSuite {
-  if (!state.description) throw new Refusal('not_found', `There is no suite \`${suiteId}\`.`);
-  return state as ExistingSuite;
-}
-
-export function existingAgent(state: AgentState, agentId: string): ExistingAgent {
-  if (!state.draft) throw new Refusal('not_found', `There is no agent \`${agentId}\`.`);
-  return state as ExistingAgent;
-}
 
 /** The catalog's streams, folded. Queries read them too, so an answer always shows the last edit. */
 @Injectable()
@@ -77,5 +81,36 @@ export class Store {
     }
     const events = await this.log.read<SuiteEventType>(stream, { limit: revision });
     return take(existingSuite(events.reduce(evolveSuite, initialSuite()), suiteId));
+  }
+
+  description(tenant: string, suiteId: string): Promise<Description> {
+    return this.fromSuite(tenant, suiteId, (state) => state.description.value);
+  }
+
+  /** Like `fromSuite`, with the suite's agent at hand. */
+  async withAgent<T>(
+    tenant: string,
+    suiteId: string,
+    take: (state: ExistingSuite, agent: ExistingAgent) => T,
+  ): Promise<T> {
+    const agent = await this.agent(tenant, (await this.description(tenant, suiteId)).agentId);
+    return this.fromSuite(tenant, suiteId, (state) => take(state, agent));
+  }
+
+  /** A page of the streams whose names start with this one's, leaving out those that `read` gives nothing for. */
+  async list<T>(
+    { tenant, stream: prefix }: Stream,
+    { cursor = '', limit = DEFAULT_PAGE_SIZE }: PageQuery,
+    read: (id: string) => Promise<T | undefined>,
+  ): Promise<Page<T>> {
+    const found: { id: string; item: T }[] = [];
+    for (let after: string | undefined = prefix + cursor; after && found.length <= limit;) {
+      const streams: string[] = await this.log.streams(tenant, { prefix, after, limit: limit + 1 });
+      const ids = streams.map((stream) => idOf({ tenant, stream }));
+      const items = await Promise.all(ids.map(read));
+      found.push(...items.flatMap((item, index) => (item ? { id: ids[index]!, item } : [])));
+      after = streams[limit];
+    }
+    return { items: found.slice(0, limit).map(({ item }) => item), next: found[limit] && found[limit - 1]!.id };
   }
 }

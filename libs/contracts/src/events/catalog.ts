@@ -1,8 +1,9 @@
 import type { Agent, Models, SavedCriterion, SavedScenario } from '@greenroom/documents';
+import type { PointDefinition } from '../records/catalog.ts';
 import type * as generated from '../generated/greenroom/v1/catalog_pb.ts';
 import type { EventsOf } from './events-of.ts';
 
 export type CatalogEvents = EventsOf<
   typeof generated,
-  { agent: Agent; models: Models; scenario: SavedScenario; criterion: SavedCriterion }
+  { agent: Agent; models: Models; scenario: SavedScenario; criterion: SavedCriterion; point: PointDefinition }
 >;

@@ -1,7 +1,19 @@
-import { Body, Controller, Put, Query } from '@nestjs/common';
-import { ApiOkResponse } from '@nestjs/swagger';
+import { Body, Controller, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { Bus } from '@greenroom/backend';
-import { Catalog, PushedSuite, type Caller } from '@greenroom/contracts';
+import {
+  Catalog,
+  NewSuite,
+  PageQuery,
+  PushedSuite,
+  SuiteChangePage,
+  SuiteEdit,
+  SuitePage,
+  SuiteQuery,
+  SuiteView,
+  Suites,
+  type Caller,
+} from '@greenroom/contracts';
 import { Flag, Suite } from '@greenroom/documents';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { LargeBody } from '../http/limits.ts';
@@ -18,8 +30,51 @@ export class SuitesController {
   @Put()
   @LargeBody()
   @Access('write')
+  @LargeBody()
   @ApiOkResponse({ type: PushedSuite })
   pushSuite(@CurrentCaller() caller: Caller, @Body() suite: Suite, @Query() { force }: PushOptions) {
     return this.bus.ask(force ? Catalog.overwriteSuite : Catalog.pushSuite, caller, suite);
+  }
+
+  @Get(':suiteId/file')
+  @Access('read')
+  @ApiOkResponse({ type: Suite })
+  pullSuite(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string) {
+    return this.bus.ask(Suites.pull, caller, { suiteId });
+  }
+
+  @Post()
+  @Access('write')
+  @ApiCreatedResponse({ type: SuiteView })
+  createSuite(@CurrentCaller() caller: Caller, @Body() body: NewSuite) {
+    return this.bus.ask(Suites.create, caller, body);
+  }
+
+  @Get()
+  @Access('read')
+  @ApiOkResponse({ type: SuitePage })
+  listSuites(@CurrentCaller() caller: Caller, @Query() query: SuiteQuery) {
+    return this.bus.ask(Suites.list, caller, query);
+  }
+
+  @Get(':suiteId')
+  @Access('read')
+  @ApiOkResponse({ type: SuiteView })
+  getSuite(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string) {
+    return this.bus.ask(Suites.get, caller, { suiteId });
+  }
+
+  @Patch(':suiteId')
+  @Access('write')
+  @ApiOkResponse({ type: SuiteView })
+  editSuite(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Body() body: SuiteEdit) {
+    return this.bus.ask(Suites.edit, caller, { ...body, suiteId });
+  }
+
+  @Get(':suiteId/changes')
+  @Access('read')
+  @ApiOkResponse({ type: SuiteChangePage })
+  listSuiteChanges(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Query() query: PageQuery) {
+    return this.bus.ask(Suites.changes, caller, { ...query, suiteId });
   }
 }

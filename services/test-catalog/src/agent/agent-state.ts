@@ -1,5 +1,5 @@
 import type { NewEvent, StoredEvent } from '@greenroom/contracts';
-import type { Agent } from '@greenroom/documents';
+import { Refusal, type Agent } from '@greenroom/documents';
 
 export type AgentEventType = 'AgentDrafted' | 'AgentPublished';
 export type AgentEvent = NewEvent<AgentEventType>;
@@ -16,16 +16,32 @@ export interface AgentState {
   draft?: Agent;
   /** The version of the event that wrote the draft. */
   revision: number;
+  changedAt: string;
+  changedBy: string;
   /** Whether a push wrote it. */
   pushed: boolean;
   versions: Published[];
 }
 
-export const initialAgent = (): AgentState => ({ revision: 0, pushed: true, versions: [] });
+export const initialAgent = (): AgentState => ({
+  revision: 0,
+  changedAt: '',
+  changedBy: '',
+  pushed: true,
+  versions: [],
+});
+
+export type ExistingAgent = AgentState & { draft: Agent };
+
+export function existingAgent(state: AgentState, agentId: string): ExistingAgent {
+  if (!state.draft) throw new Refusal('not_found', `There is no agent \`${agentId}\`.`);
+  return state as ExistingAgent;
+}
 
 export function evolveAgent(state: AgentState, event: StoredEvent<AgentEventType>): AgentState {
   if (event.type === 'AgentDrafted') {
-    return { ...state, draft: event.data.agent, revision: event.version, pushed: event.data.pushed };
+    const { agent: draft, pushed } = event.data;
+    return { ...state, draft, pushed, revision: event.version, changedAt: event.time, changedBy: event.actor };
   }
   const version = { ...event.data, agent: state.draft!, publishedAt: event.time, publishedBy: event.actor };
   return { ...state, versions: [...state.versions, version] };

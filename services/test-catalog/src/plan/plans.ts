@@ -66,6 +66,11 @@ export class Plans {
     return { planId, plan: await this.write(caller, planId, request.suiteId, scenarios), ...rest };
   }
 
+  async read(tenant: string, planId: string): Promise<PlannedScenario[]> {
+    const pages = await Array.fromAsync(this.log.pages<'ScenarioFrozen'>(planStream(tenant, planId), 1));
+    return pages.flat().map(({ data }) => data.scenario);
+  }
+
   private async write(caller: Caller, planId: string, suiteId: string, scenarios: PlannedScenario[]): Promise<Head> {
     const stream = planStream(caller.tenant, planId);
     const last = await this.log.last(stream);

@@ -1,22 +1,19 @@
-import type { CatalogEventType, EventData, NewEvent, StoredEvent } from '@greenroom/contracts';
-import type { SavedCriterion, SavedScenario, SuiteContents } from '@greenroom/documents';
+import type { CatalogEventType, EventData, NewEvent } from '@greenroom/contracts';
+import { Refusal, type SavedCriterion, type SavedScenario, type SuiteContents } from '@greenroom/documents';
+import { refuseStale, type Changed } from '../revisions.ts';
 
 export type SuiteEventType = Exclude<CatalogEventType, `Agent${string}` | `Point${string}`>;
 export type SuiteEvent = NewEvent<SuiteEventType>;
 export type Description = Omit<EventData['SuiteDescribed'], 'pushed'>;
 
 /** A part of a suite, and its last change. An archived or removed part stays, so that its removal is known. */
-export interface Part<T> {
+export interface Part<T> extends Changed {
   value: T;
   active: boolean;
-  revision: number;
   pushed: boolean;
-  changedAt: string;
-  changedBy: string;
 }
 
-export interface SuiteState {
-  revision: number;
+export interface SuiteState extends Changed {
   description?: Part<Description>;
   pinnedDraft?: number;
   scenarios: Map<string, Part<SavedScenario>>;
@@ -28,6 +25,8 @@ export interface SuiteState {
 
 export const initialSuite = (): SuiteState => ({
   revision: 0,
+  changedAt: '',
+  changedBy: '',
   scenarios: new Map(),
   order: [],
   activeCount: 0,
@@ -42,64 +41,29 @@ export const contentsIn = (state: SuiteState): SuiteContents => ({
   scenarios: activeIn(state.scenarios),
 });
 
-/** Those named come first, in that order. */
-const ordered = <T>(parts: Map<string, T>, ids: string[]) =>
-  new Map([...ids.map((id) => [id, parts.get(id)!] as const), ...parts]);
+export const lastChange = ({ revision, changedAt, changedBy }: Changed): Changed => ({
+  revision,
+  changedAt,
+  changedBy,
+});
 
-/** Changes the state in place, but never a part or its value: plans and answers share those. */
-export function evolveSuite(state: SuiteState, event: StoredEvent<SuiteEventType>): SuiteState {
-  const part = <T>(value: T, pushed: boolean, active = true): Part<T> => ({
-    value,
-    active,
-    revision: event.version,
-    pushed,
-    changedAt: event.time,
-    changedBy: event.actor,
-  });
-  const putScenario = (next: Part<SavedScenario>) => {
-    const before = state.scenarios.get(next.value.id);
-    if (!before) state.order.push(next.value.id);
-    state.activeCount += Number(next.active) - Number(before?.active ?? false);
-    state.scenarios.set(next.value.id, next);
-  };
+export type ExistingSuite = SuiteState & { description: Part<Description> };
 
-  state.revision = event.version;
-  switch (event.type) {
-    case 'SuiteDescribed': {
-      const { pushed, ...description } = event.data;
-      if (description.agentId !== state.description?.value.agentId) state.pinnedDraft = undefined;
-      state.description = part(description, pushed);
-      break;
-    }
-    case 'DraftPinned':
-      state.pinnedDraft = event.data.agentRevision;
-      break;
-    case 'ScenarioSaved':
-      putScenario(part(event.data.scenario, event.data.pushed));
-      break;
-    case 'ScenarioArchived':
-      putScenario(part(state.scenarios.get(event.data.scenarioId)!.value, event.data.pushed, false));
-      break;
-    case 'ScenariosGrouped':
-      for (const scenarioId of event.data.scenarioIds) {
-        const { id, name, group: _, ...rest } = state.scenarios.get(scenarioId)!.value;
-        putScenario(part({ id, name, ...(event.data.group && { group: event.data.group }), ...rest }, false));
-      }
-      break;
-    case 'ScenariosOrdered':
-      state.scenarios = ordered(state.scenarios, event.data.scenarioIds);
-      state.order = [...state.scenarios.keys()];
-      break;
-    case 'CriterionSaved':
-      state.criteria.set(event.data.criterion.id, part(event.data.criterion, event.data.pushed));
-      break;
-    case 'CriterionRemoved': {
-      const { criterionId, pushed } = event.data;
-      state.criteria.set(criterionId, part(state.criteria.get(criterionId)!.value, pushed, false));
-      break;
-    }
-    case 'CriteriaOrdered':
-      state.criteria = ordered(state.criteria, event.data.criterionIds);
-  }
-  return state;
+export function existingSuite(state: SuiteState, suiteId: string): ExistingSuite {
+  if (!state.description) throw new Refusal('not_found', `There is no suite \`${suiteId}\`.`);
+  return state as ExistingSuite;
+}
+
+/** With a revision, it refuses a scenario that has changed since. */
+export function scenarioPart(state: SuiteState, id: string, revision = state.revision): Part<SavedScenario> {
+  const part = state.scenarios.get(id);
+  if (!part) throw new Refusal('not_found', `There is no scenario \`${id}\`.`);
+  refuseStale(id, part, revision, state.revision);
+  return part;
+}
+
+export function activeScenario(state: SuiteState, id: string, revision?: number): SavedScenario {
+  const { value, active } = scenarioPart(state, id, revision);
+  if (!active) throw new Refusal('conflict', `\`${id}\` is archived. Restore it first.`);
+  return value;
 }

@@ -1,0 +1,28 @@
+import { Name, Whole } from '@greenroom/documents';
+import type { Page, PageQuery } from '../page.ts';
+import type { ComparisonPoint, PlanDifference } from '../views/point.ts';
+import type { FrozenPlan } from './catalog.ts';
+import { request } from './request.ts';
+import type { InSuite } from './suites.ts';
+
+export class NewPoint {
+  @Name()
+  name!: string;
+
+  @Whole({ optional: true, min: 1, about: 'A published version of the agent. Default: its draft, as it is now.' })
+  version?: number;
+}
+
+type OfPoint = InSuite<{ pointId: string }>;
+
+export const Points = {
+  save: request<InSuite<NewPoint>, ComparisonPoint>('catalog.savePoint'),
+  get: request<OfPoint, ComparisonPoint>('catalog.point'),
+  /** Newest first. */
+  list: request<InSuite<PageQuery>, Page<ComparisonPoint>>('catalog.points'),
+  difference: request<OfPoint, PlanDifference>('catalog.pointDifference'),
+  /** The point's plan, with today's models and the candidate as `version` (default: the draft). `point.version` is the baseline. */
+  comparison: request<OfPoint & { version?: number }, FrozenPlan & { point: ComparisonPoint }>(
+    'catalog.comparisonPlan',
+  ),
+};

@@ -1,0 +1,33 @@
+import type { AgentEdit, Publication } from '@greenroom/contracts';
+import { Refusal, type Agent } from '@greenroom/documents';
+import { refuseStale } from '../revisions.ts';
+import { same } from '../same.ts';
+import type { AgentEvent, AgentState, ExistingAgent } from './agent-state.ts';
+
+export function createAgent(state: AgentState, agent: Agent): AgentEvent[] {
+  if (state.draft) {
+    throw new Refusal(
+      'conflict',
+      `An agent was already created as \`${agent.name}\`. Edit it, or choose another name.`,
+    );
+  }
+  return [{ type: 'AgentDrafted', data: { agent, pushed: false } }];
+}
+
+export function editAgent(state: ExistingAgent, { agent, revision }: AgentEdit): AgentEvent[] {
+  refuseStale(state.draft.name, state, revision, state.revision);
+  return same(state.draft, agent) ? [] : [{ type: 'AgentDrafted', data: { agent, pushed: false } }];
+}
+
+export const hasUnpublishedChanges = ({ draft, versions }: AgentState): boolean => !same(draft, versions.at(-1)?.agent);
+
+export function publish(state: ExistingAgent, { revision = state.revision, note }: Publication): AgentEvent[] {
+  refuseStale(state.draft.name, state, revision, state.revision);
+  if (!hasUnpublishedChanges(state)) {
+    throw new Refusal(
+      'conflict',
+      `The draft is already published, as version ${state.versions.length}. Edit it first.`,
+    );
+  }
+  return [{ type: 'AgentPublished', data: { number: state.versions.length + 1, note } }];
+}

@@ -1,0 +1,121 @@
+import { Controller } from '@nestjs/common';
+import { MessagePattern } from '@nestjs/microservices';
+import {
+  FaultError,
+  Preparation,
+  type Answer,
+  type Asked,
+  type Drafts,
+  type PreparationOptions,
+} from '@greenroom/contracts';
+import {
+  contentsOf,
+  Refusal,
+  Reviewer,
+  Scenario,
+  sharedCriteriaOf,
+  toolsOf,
+  unknownScenario,
+  validated,
+  type Agent,
+  type Models,
+  type SuiteContents,
+} from '@greenroom/documents';
+import { ModelClients } from '@greenroom/models';
+import { Settings } from '@greenroom/service-kit';
+import { Concealer } from '../concealer.ts';
+import { Store } from '../store.ts';
+import { contentsIn } from '../suite/suite-state.ts';
+import { scenarioFrom } from './draft.ts';
+import { questionFor } from './question.ts';
+
+type Subject = SuiteContents & { agent: Agent; models: Models; revision?: number };
+
+/** Has a model draft scenarios. It saves none of them. */
+@Controller()
+export class PreparationController {
+  constructor(
+    private readonly store: Store,
+    private readonly concealer: Concealer,
+    private readonly clients: ModelClients,
+    private readonly settings: Settings,
+  ) {}
+
+  @MessagePattern(Preparation.forSuite)
+  async forSuite({
+    caller: { tenant },
+    input,
+  }: Asked<typeof Preparation.forSuite>): Answer<typeof Preparation.forSuite> {
+    const subject = await this.store.withAgent(tenant, input.suiteId, (state, { draft }) => ({
+      ...contentsIn(state),
+      agent: draft,
+      models: state.description.value.models,
+      revision: state.revision,
+    }));
+    return this.prepare(tenant, subject, input);
+  }
+
+  @MessagePattern(Preparation.forFile)
+  async forFile({ caller: { tenant }, input }: Asked<typeof Preparation.forFile>): Answer<typeof Preparation.forFile> {
+    const { suite } = input;
+    return this.prepare(
+      tenant,
+      { ...contentsOf(suite), agent: suite.agent, models: await this.concealer.models(tenant, suite.models) },
+      input,
+    );
+  }
+
+  private async prepare(tenant: string, subject: Subject, options: PreparationOptions): Promise<Drafts> {
+    const { agent, scenarios, criteria } = subject;
+    const outdated = scenarios.find(({ id }) => id === options.update);
+    if (options.update !== undefined && !outdated) {
+      throw new Refusal(
+        'invalid',
+        unknownScenario(
+          options.update,
+          scenarios.map(({ id }) => id),
+        ),
+      );
+    }
+    if (!agent.instructions && !toolsOf(agent).length && !options.transcript && !options.focus) {
+      throw new Refusal(
+        'invalid',
+        'There is nothing to draft from. Give the agent `instructions` or `tools`, or give a transcript or a focus.',
+      );
+    }
+
+    const result: Drafts = { drafts: [], notes: [], usage: { calls: 0, input: 0, output: 0 } };
+    const { value: sketches } = await this.clients
+      .forModel(tenant, this.modelAmong(subject.models))
+      .then((client) =>
+        client.ask(questionFor(agent, scenarios, options, outdated), { role: 'judge', meter: result.usage }),
+      )
+      .catch((error: unknown) => {
+        throw error instanceof FaultError ? new Refusal('unavailable', `No drafts were made. ${error.message}`) : error;
+      });
+
+    const reviewer = await Reviewer.for(agent);
+    const shared = sharedCriteriaOf(criteria)(outdated?.id ?? '');
+    for (const sketch of sketches) {
+      try {
+        const scenario = validated(Scenario, scenarioFrom(sketch, outdated));
+        reviewer.refuse(reviewer.inScenario([], scenario, shared, () => false));
+        result.drafts.push({ scenario, revision: outdated && subject.revision });
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        result.notes.push(`The draft \`${sketch.name}\` was left out. ${error.problems[0]?.message}`);
+      }
+    }
+    return result;
+  }
+
+  private modelAmong({ judge, customer }: Models) {
+    const { GREENROOM_MODEL: fallback } = this.settings;
+    const model = judge ?? (fallback ? { model: fallback } : customer);
+    if (model) return model;
+    throw new Refusal(
+      'invalid',
+      'Drafting needs a model. Name one under models.judge, or set GREENROOM_MODEL with OPENAI_BASE_URL and OPENAI_API_KEY.',
+    );
+  }
+}

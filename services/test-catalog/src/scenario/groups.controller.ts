@@ -1,0 +1,31 @@
+import { Controller } from '@nestjs/common';
+import { MessagePattern } from '@nestjs/microservices';
+import { Groups, type Answer, type Asked } from '@greenroom/contracts';
+import { Store } from '../store.ts';
+import { Editor } from '../suite/editor.ts';
+import { assignGroup, groupsIn, renameGroup } from './groups.ts';
+
+@Controller()
+export class GroupsController {
+  constructor(
+    private readonly store: Store,
+    private readonly editor: Editor,
+  ) {}
+
+  @MessagePattern(Groups.list)
+  async list({ caller, input }: Asked<typeof Groups.list>): Answer<typeof Groups.list> {
+    return { items: await this.store.fromSuite(caller.tenant, input.suiteId, groupsIn) };
+  }
+
+  @MessagePattern(Groups.assign)
+  async assign({ caller, input }: Asked<typeof Groups.assign>): Answer<typeof Groups.assign> {
+    const { state } = await this.editor.edit(caller, input.suiteId, (held) => assignGroup(held, input));
+    return { items: groupsIn(state) };
+  }
+
+  @MessagePattern(Groups.rename)
+  async rename({ caller, input }: Asked<typeof Groups.rename>): Answer<typeof Groups.rename> {
+    const { state } = await this.editor.edit(caller, input.suiteId, (held) => renameGroup(held, input));
+    return { items: groupsIn(state) };
+  }
+}

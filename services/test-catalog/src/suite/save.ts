@@ -1,0 +1,90 @@
+import {
+  contradiction,
+  hasChecks,
+  MAX_SCENARIOS,
+  MAX_SHARED_CRITERIA,
+  Refusal,
+  unknownAssignees,
+  within,
+  type Criterion,
+  type Problem,
+  type Reviewer,
+  type SavedCriterion,
+  type SavedScenario,
+} from '@greenroom/documents';
+import { appliesTo } from '../criterion/assignment.ts';
+import { same } from '../same.ts';
+import { activeIn, type SuiteEvent, type SuiteState } from './suite-state.ts';
+
+/** What one save changes. Each path says where in the request a problem with it is. */
+export interface Save {
+  scenario?: { value: SavedScenario; path: Problem['path'] };
+  criteria?: { value: SavedCriterion; path: Problem['path'] }[];
+}
+
+/** New wording may mean something that the checks beside it no longer test, and only its author can tell. */
+export function refuseUnconfirmed(
+  before: Criterion | undefined,
+  after: Criterion,
+  confirmed: boolean | undefined,
+): void {
+  if (confirmed || !before || before.text === after.text || !hasChecks(before) || !hasChecks(after)) return;
+  const message = `The wording of \`${before.id}\` changed. Confirm that its checks still fit, by saving with \`confirmChecks\`.`;
+  throw new Refusal('conflict', message, [{ path: ['confirmChecks'], message }]);
+}
+
+function* problemsIn(state: SuiteState, { scenario, criteria = [] }: Save, reviewer: Reviewer): Generator<Problem> {
+  const known = {
+    has: (id: string) => id === scenario?.value.id || state.scenarios.has(id),
+    keys: () => state.scenarios.keys(),
+  };
+  for (const { value: criterion, path } of criteria) {
+    yield* within(path, reviewer.inCriterion(criterion));
+    yield* unknownAssignees(path, criterion, known);
+    for (const other of criterion.returns ? activeIn(state.scenarios) : []) {
+      const found =
+        other.id !== scenario?.value.id &&
+        appliesTo(criterion, other.id) &&
+        contradiction(criterion, other.toolResponses);
+      if (found) yield { path: [...path, 'returns'], message: `In \`${other.id}\`: ${found.message}` };
+    }
+  }
+  if (!scenario) return;
+  const shared = new Map(
+    [...activeIn(state.criteria), ...criteria.map(({ value }) => value)].map((one) => [one.id, one]),
+  );
+  const applying = [...shared.values()].filter((criterion) => appliesTo(criterion, scenario.value.id));
+  yield* reviewer.inScenario(scenario.path, scenario.value, applying, (id) => shared.has(id));
+}
+
+function refuseOverLimits(state: SuiteState, { scenario, criteria = [] }: Save): void {
+  if (scenario && !state.scenarios.get(scenario.value.id)?.active && state.activeCount >= MAX_SCENARIOS) {
+    throw new Refusal(
+      'too_large',
+      `A suite holds at most ${MAX_SCENARIOS} scenarios. Archive some, or start another suite.`,
+    );
+  }
+  if (
+    criteria.some(({ value }) => !state.criteria.get(value.id)?.active) &&
+    activeIn(state.criteria).length >= MAX_SHARED_CRITERIA
+  ) {
+    throw new Refusal('too_large', `A suite holds at most ${MAX_SHARED_CRITERIA} shared criteria. Remove some.`);
+  }
+}
+
+/** Every edit of a scenario or a criterion ends here: all of it is saved, in one commit, or none. */
+export function save(state: SuiteState, changes: Save, reviewer: Reviewer): SuiteEvent[] {
+  refuseOverLimits(state, changes);
+  reviewer.refuse(problemsIn(state, changes, reviewer));
+  const events: SuiteEvent[] = [];
+  const scenario = changes.scenario?.value;
+  const held = scenario && state.scenarios.get(scenario.id);
+  if (scenario && !(held?.active && same(held.value, scenario)))
+    events.push({ type: 'ScenarioSaved', data: { scenario, pushed: false } });
+  for (const { value: criterion } of changes.criteria ?? []) {
+    const before = state.criteria.get(criterion.id);
+    if (!(before?.active && same(before.value, criterion)))
+      events.push({ type: 'CriterionSaved', data: { criterion, pushed: false } });
+  }
+  return events;
+}

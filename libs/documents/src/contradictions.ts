@@ -1,6 +1,7 @@
 import type { Criterion } from './criterion.ts';
 import { isObject, parsedIfJson, type Json, type JsonObject } from './json.ts';
 import { hasFields, sameJson } from './matching.ts';
+import type { Problem } from './refusal.ts';
 import { fillTemplate } from './template.ts';
 import type { ToolResponse, ToolRule } from './tool-response.ts';
 
@@ -23,25 +24,37 @@ function reachable(rules: ToolRule[], inputs: JsonObject): ToolRule[] {
   return found;
 }
 
-/** How a response is sure to differ from the expected fields, if it is. */
-function clash({ returns, error }: ToolResponse, inputs: JsonObject, expected: JsonObject): string | undefined {
-  if (error !== undefined) return 'is an error';
-  if (returns === undefined) return undefined;
-  const fields = parsedIfJson(returns);
-  if (!isObject(fields)) return echoesOpenInput(returns, {}) ? undefined : 'has no fields';
-  for (const [key, value] of Object.entries(expected)) {
-    if (!Object.hasOwn(fields, key)) return `has no \`${key}\``;
-    if (echoesOpenInput(fields[key]!, inputs)) continue;
-    const filled = parsedIfJson(fillTemplate(returns, { input: inputs }));
-    const actual = isObject(filled) ? filled[key] : undefined;
-    if (!sameJson(actual, value)) return `gives \`${key}\` as ${JSON.stringify(actual)}`;
-  }
-  return undefined;
+interface Clash {
+  but: string;
+  /** Expected values that the response would meet. */
+  agreeing?: JsonObject;
 }
 
-/** Explains why no saved response could ever meet a check's expected values, if none could. */
-export function contradiction(criterion: Criterion, toolResponses: Record<string, ToolRule[]> = {}) {
-  const { id, with: inputs = {}, returns: expected } = criterion;
+/** How a response is sure to differ from the expected fields, if it is. */
+function clash({ returns, error }: ToolResponse, input: JsonObject, expected: JsonObject): Clash | undefined {
+  if (error !== undefined) return { but: 'is an error' };
+  if (returns === undefined) return undefined;
+  const [written, filled] = [parsedIfJson(returns), parsedIfJson(fillTemplate(returns, { input }))];
+  if (!isObject(written) || !isObject(filled))
+    return echoesOpenInput(returns, {}) ? undefined : { but: 'has no fields' };
+
+  const missing = Object.keys(expected).find((key) => !Object.hasOwn(written, key));
+  if (missing !== undefined) return { but: `has no \`${missing}\`` };
+  const differing = Object.keys(expected).filter(
+    (key) => !echoesOpenInput(written[key]!, input) && !sameJson(filled[key], expected[key]),
+  );
+  const actual = Object.fromEntries(differing.map((key) => [key, filled[key]!]));
+  return differing.length
+    ? { but: `gives ${JSON.stringify(actual)}`, agreeing: { ...expected, ...actual } }
+    : undefined;
+}
+
+/** Explains why no saved response could ever meet a check's expected values, if none could. The path is a scenario's. */
+export function contradiction(
+  criterion: Criterion,
+  toolResponses: Record<string, ToolRule[]> = {},
+): Problem | undefined {
+  const { id = '', with: inputs = {}, returns: expected } = criterion;
   const tool = criterion.called ?? criterion.mayCall;
   if (!tool || !expected || !Object.hasOwn(toolResponses, tool) || !toolResponses[tool]!.length) return undefined;
 
@@ -49,12 +62,12 @@ export function contradiction(criterion: Criterion, toolResponses: Record<string
     (rule.sequence ?? [rule]).map((response) => clash(response, { ...rule.when, ...inputs }, expected)),
   );
   if (clashes.includes(undefined)) return undefined;
-  const but = clashes.length
-    ? `the saved response ${clashes.at(-1)}`
-    : 'no saved response answers a call with its inputs';
+  const nearest = clashes.find((found) => found!.agreeing) ?? clashes.at(-1);
+  const but = nearest ? `the saved response ${nearest.but}` : 'no saved response answers a call with its inputs';
   const expectation = `The check \`${id}\` expects \`${tool}\` to return ${JSON.stringify(expected)}`;
   return {
-    tool,
+    path: ['toolResponses', tool],
     message: `${expectation}, but ${but}. Change the response, or the check's \`returns\` in the same save.`,
+    fix: nearest?.agreeing && { criterionId: id, returns: nearest.agreeing },
   };
 }

@@ -18,6 +18,7 @@ export * from './repeats.ts';
 export * from './review.ts';
 export * from './reviewer.ts';
 export * from './scenario.ts';
+export * from './selection.ts';
 export * from './shape.ts';
 export * from './suggest.ts';
 export * from './suite.ts';

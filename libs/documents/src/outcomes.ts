@@ -39,8 +39,8 @@ export function* outcomeProblems({ outcomes = [], parameters }: Tool, schemas: S
 }
 
 function exampleInput({ outcomes = [] }: Tool, outcome: ToolOutcome, when: JsonObject = {}): JsonObject {
-  const inputs = [...outcomes, outcome].flatMap(({ examples = [] }) => examples.flatMap(({ input }) => input ?? []));
-  return Object.fromEntries([...inputs, when].flatMap((input) => Object.entries(input)));
+  const examples = [...outcomes, outcome].flatMap(({ examples = [] }) => examples);
+  return Object.fromEntries([...examples, { input: when }].flatMap(({ input = {} }) => Object.entries(input)));
 }
 
 /** Holds a saved response against the outcome that it names, or else against any of the tool's. */

@@ -1,6 +1,6 @@
 import { canFail, type Criterion, type PlannedCriterion, type SharedCriterion } from './criterion.ts';
 import { criterionIdBase, scenarioIdBase, withIds } from './ids.ts';
-import { refuseIfAny, type Problem } from './refusal.ts';
+import { refuseIfAny } from './refusal.ts';
 import type { PlannedScenario, Scenario } from './scenario.ts';
 import type { Suite } from './suite.ts';
 
@@ -74,15 +74,3 @@ export const planScenarios = (suite: Pick<Suite, 'criteria' | 'scenarios'>): Pla
 
 export const isRunnable = (criteria: readonly Criterion[]): boolean =>
   criteria.some((criterion) => criterion.required !== false && canFail(criterion));
-
-/** One problem for each scenario that nothing could fail, at its index in the list. */
-export function unrunnable(
-  scenarios: readonly PlannedScenario[],
-  isSelected: (scenario: PlannedScenario) => boolean = () => true,
-): Problem[] {
-  return scenarios.flatMap((scenario, index) => {
-    if (isRunnable(scenario.criteria) || !isSelected(scenario)) return [];
-    const message = `\`${scenario.id}\` has no required criterion that could fail, so it cannot run. Add one under \`criteria\`.`;
-    return { path: ['scenarios', index], message };
-  });
-}

@@ -1,9 +1,13 @@
+import type { JsonObject } from './json.ts';
+
 /** One mistake in a document. */
 export interface Problem {
   /** The keys and indexes that lead to the mistake. */
   path: (string | number)[];
   /** What is wrong, and the likely fix. */
   message: string;
+  /** For a response that contradicts a check: the expected values that would agree with it. */
+  fix?: { criterionId: string; returns: JsonObject };
 }
 
 export type RefusalKind =

@@ -95,7 +95,7 @@ export class Reviewer {
     if (!scenario.toolResponses) return;
     for (const criterion of shared.concat(criteria)) {
       const found = contradiction(criterion, toolResponses);
-      if (found) yield { path: [...path, 'toolResponses', found.tool], message: found.message };
+      if (found) yield* within(path, [found]);
     }
   }
 

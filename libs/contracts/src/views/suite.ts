@@ -7,6 +7,7 @@ import {
   Scenario,
   SharedCriterion,
   Text,
+  Texts,
   ToolResponse,
   Whole,
   type JsonObject,
@@ -53,6 +54,9 @@ export class ScenarioView extends Revised {
   @Nested(() => Criterion, { list: true, about: 'The shared criteria that apply to it.' })
   sharedCriteria!: Criterion[];
 
+  @Texts({ about: 'Each of its own and shared criteria in words, by id.' })
+  labels!: Record<string, string>;
+
   @Flag({ about: 'False when it has no required criterion that could fail.' })
   runnable!: boolean;
 
@@ -65,6 +69,9 @@ export class ScenarioPage extends PageOf(ScenarioView) {}
 export class CriterionView extends Revised {
   @Nested(() => SharedCriterion)
   criterion!: SharedCriterion;
+
+  @Text({ about: 'Its wording, or else its checks in words.' })
+  label!: string;
 
   @Text({ optional: true, about: 'The scenario whose own criterion this is. Absent for a shared one.' })
   scenarioId?: string;

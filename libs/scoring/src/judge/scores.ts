@@ -1,11 +1,11 @@
 import type { JudgeScore } from '@greenroom/contracts';
-import { isJsonObject, type Json, type JsonObject } from '@greenroom/documents';
+import { isObject, type Json, type JsonObject } from '@greenroom/documents';
 
 /** The name under which the judge answers for the judged criterion at this place. */
 export const keyAt = (index: number): string => `c${index + 1}`;
 
 function readScore(entry: Json | undefined, key: string): JudgeScore | string {
-  if (!isJsonObject(entry)) return `It has no verdict for ${key}.`;
+  if (!isObject(entry)) return `It has no verdict for ${key}.`;
   const { reasoning, evidence, score } = entry;
   if (typeof reasoning !== 'string') return `It has no reasoning for ${key}.`;
   if (!Array.isArray(evidence) || !evidence.every((quote) => typeof quote === 'string')) {

@@ -1,5 +1,6 @@
 import type { CriterionQuery, CriterionView, Page } from '@greenroom/contracts';
 import type { SavedCriterion, SavedScenario } from '@greenroom/documents';
+import { labelOf } from '@greenroom/scoring';
 import { pageOf, searchFor } from '../paging.ts';
 import { lastChange, type Part, type SuiteState } from '../suite/suite-state.ts';
 import { assignedCount } from './assignment.ts';
@@ -8,6 +9,7 @@ export const sharedView = (state: SuiteState, part: Part<SavedCriterion>): Crite
   id: part.value.id,
   ...lastChange(part),
   criterion: { appliesTo: 'all', ...part.value },
+  label: labelOf(part.value),
   assigned: assignedCount(state, part.value),
 });
 
@@ -16,6 +18,7 @@ export const ownViews = (part: Part<SavedScenario>): CriterionView[] =>
     id: criterion.id,
     ...lastChange(part),
     criterion,
+    label: labelOf(criterion),
     scenarioId: part.value.id,
     assigned: 1,
   }));
@@ -32,8 +35,6 @@ export function library(state: SuiteState, query: CriterionQuery): Page<Criterio
     return scenario.active ? ownViews(scenario) : [];
   };
   return pageOf(query, shared.length + scenarioIds.length, (position) =>
-    viewsAt(position).filter(({ criterion: c }) =>
-      matches(c.id, c.text, c.called, c.mayCall, c.neverCalled, c.says, c.neverSays),
-    ),
+    viewsAt(position).filter(({ id, label }) => matches(id, label)),
   );
 }

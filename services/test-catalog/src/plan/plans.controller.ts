@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Catalog, type Answer, type Asked } from '@greenroom/contracts';
 import { Plans } from './plans.ts';
-import { outline } from './select.ts';
+import { outline } from './outline.ts';
 
 @Controller()
 export class PlansController {

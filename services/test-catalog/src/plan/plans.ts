@@ -9,10 +9,17 @@ import {
   type NewEvent,
   type PlanRequest,
 } from '@greenroom/contracts';
-import { MOST_PROBLEMS, Refusal, Vocabulary, type Agent, type PlannedScenario } from '@greenroom/documents';
+import {
+  MOST_PROBLEMS,
+  planContents,
+  Refusal,
+  select,
+  Vocabulary,
+  type Agent,
+  type PlannedScenario,
+} from '@greenroom/documents';
 import { Store } from '../store.ts';
 import { contentsIn } from '../suite/suite-state.ts';
-import { select } from './select.ts';
 
 /** After a tool is renamed, a check that it is never called would pass for ever. */
 function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent): void {
@@ -54,7 +61,10 @@ export class Plans {
     );
     const { name: suiteName, agentId, models, archived } = description;
     if (archived) throw new Refusal('conflict', `\`${suiteName}\` is archived. Restore it first.`);
-    const scenarios = select(contents, request);
+    const { selected: scenarios, problems } = select(planContents(contents), request);
+    if (problems.length) throw new Refusal('invalid', 'This cannot run as it is.', problems);
+    if (!scenarios.length)
+      throw new Refusal('invalid', 'No scenario is selected. Choose some, or give no selection to run all.');
     const version = await this.store.version(tenant, agentId, { number, revision: revision && pinnedDraft });
     if (number === undefined) refuseStaleChecks(scenarios, version.agent);
     return { suiteName, version, models, scenarios };

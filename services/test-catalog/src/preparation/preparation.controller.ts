@@ -88,7 +88,7 @@ export class PreparationController {
     const { value: sketches } = await this.clients
       .forModel(tenant, this.modelAmong(subject.models))
       .then((client) =>
-        client.ask(questionFor(agent, scenarios, options, outdated), { role: 'judge', meter: result.usage }),
+        client.structured(questionFor(agent, scenarios, options, outdated), { role: 'judge', meter: result.usage }),
       )
       .catch((error: unknown) => {
         throw error instanceof FaultError ? new Refusal('unavailable', `No drafts were made. ${error.message}`) : error;

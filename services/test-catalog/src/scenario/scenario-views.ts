@@ -1,5 +1,6 @@
 import type { Page, ResponseExample, ResponseExampleQuery, ScenarioQuery, ScenarioView } from '@greenroom/contracts';
 import { isRunnable, toolsOf, type Agent, type SavedScenario } from '@greenroom/documents';
+import { labelOf } from '@greenroom/scoring';
 import { sharedWith } from '../criterion/assignment.ts';
 import { pageOf, searchFor } from '../paging.ts';
 import { lastChange, scenarioPart, type SuiteState } from '../suite/suite-state.ts';
@@ -7,8 +8,17 @@ import { lastChange, scenarioPart, type SuiteState } from '../suite/suite-state.
 export function scenarioView(state: SuiteState, id: string): ScenarioView {
   const part = scenarioPart(state, id);
   const sharedCriteria = sharedWith(state, id);
-  const runnable = isRunnable(sharedCriteria.concat(part.value.criteria ?? []));
-  return { id, ...lastChange(part), scenario: part.value, sharedCriteria, runnable, archived: !part.active };
+  const criteria = sharedCriteria.concat(part.value.criteria ?? []);
+  const labels = Object.fromEntries(criteria.map((criterion) => [criterion.id, labelOf(criterion)]));
+  return {
+    id,
+    ...lastChange(part),
+    scenario: part.value,
+    sharedCriteria,
+    labels,
+    runnable: isRunnable(criteria),
+    archived: !part.active,
+  };
 }
 
 export function scenarioPage(state: SuiteState, query: ScenarioQuery): Page<ScenarioView> {

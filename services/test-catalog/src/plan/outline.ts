@@ -1,0 +1,17 @@
+import type { ScenarioOutline } from '@greenroom/contracts';
+import { isFullyScripted, type PlannedScenario } from '@greenroom/documents';
+
+export function outline(scenario: PlannedScenario): ScenarioOutline {
+  const { id, channels, maxTurns, script = [], persona = '', objective = '', facts = {} } = scenario;
+  const wordings = scenario.criteria.flatMap(({ text }) => text ?? []);
+  return {
+    id,
+    channels,
+    maxTurns,
+    scriptLength: script.length,
+    isFullyScripted: isFullyScripted(scenario),
+    judgedCriteria: wordings.length,
+    briefSize: persona.length + objective.length + JSON.stringify(facts).length,
+    criteriaSize: wordings.join('').length,
+  };
+}

@@ -1,0 +1,56 @@
+import type { AttemptReport, ConversationReport, Run } from '@greenroom/contracts';
+import { inert } from './markup.ts';
+import type { ReportSource } from './source.ts';
+import { caveatsOf, proofOf, reasonsOf, unmetIn, versionOf } from './wording.ts';
+
+type Cell = string | number | boolean | undefined;
+type Row = ConversationReport & { run: Run; latest?: AttemptReport };
+
+const quotesIn = (attempt: AttemptReport) => unmetIn(attempt).flatMap((verdict) => proofOf(verdict)?.quote ?? []);
+
+const COLUMNS: Record<string, (row: Row) => Cell> = {
+  runId: ({ run }) => run.id,
+  index: ({ index }) => index,
+  scenarioId: ({ scenarioId }) => scenarioId,
+  scenarioName: ({ scenarioName }) => scenarioName,
+  style: ({ style }) => style,
+  channel: ({ channel }) => channel,
+  repetition: ({ repetition }) => repetition,
+  version: ({ run, side }) => versionOf(run, side),
+  outcome: ({ outcome }) => outcome,
+  firstOutcome: ({ firstOutcome }) => firstOutcome,
+  passedAfterRecovery: ({ recovered }) => recovered,
+  score: ({ score }) => score,
+  attempts: ({ attempts }) => attempts.length,
+  endReason: ({ latest }) => latest?.endReason,
+  durationMs: ({ latest }) => latest?.durationMs,
+  rejectedToolCall: ({ latest }) => Boolean(latest?.rejectedToolCall),
+  reasons: (row) => reasonsOf(row).join('\n'),
+  quotes: ({ latest }) => latest && quotesIn(latest).join('\n'),
+  cause: ({ latest }) => latest?.analysis?.cause,
+  recommendation: ({ latest }) => latest?.analysis?.recommendation,
+  notices: ({ run }) => caveatsOf(run).join('\n'),
+};
+
+// A semicolon or tab is quoted too, since some spreadsheets split there and would find a formula in mid-cell.
+const OPTIONS = {
+  escape_formulas: true,
+  quoted_match: /[;\t\n]/,
+  record_delimiter: 'windows',
+  cast: { boolean: String, string: (text: string) => inert(text).trim() },
+} as const;
+
+/** One row for each conversation. The byte-order mark makes Excel read it as UTF-8. */
+export async function* csvReport(source: ReportSource): AsyncGenerator<string> {
+  const { stringify } = await import('csv-stringify/sync');
+  const cellsOf = (row: Row) => Object.values(COLUMNS).map((cell) => cell(row));
+  yield `\uFEFF${stringify([Object.keys(COLUMNS)], OPTIONS)}`;
+  for await (const page of source.pages()) {
+    const rows = page.map((conversation) => ({
+      ...conversation,
+      run: source.run,
+      latest: conversation.attempts.at(-1),
+    }));
+    yield stringify(rows.map(cellsOf), OPTIONS);
+  }
+}

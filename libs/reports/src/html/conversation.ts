@@ -1,0 +1,51 @@
+import type { AttemptReport, ConversationReport, Evidence, Run, Step, Verdict } from '@greenroom/contracts';
+import { wordsOf } from '@greenroom/scoring';
+import { markup, type Markup } from '../markup.ts';
+import { adviceOf, faultOf, marksOf, NOT_RUN, titleOf } from '../wording.ts';
+
+const ICONS = { passed: '✓', failed: '✗', unresolved: '?' };
+
+const anchorOf = (attempt: AttemptReport, step: number) => `step-${attempt.id}-${step}`;
+
+export function conversationHtml(conversation: ConversationReport, run: Run, isOpen: boolean): Markup {
+  const { outcome = 'unresolved', score, attempts } = conversation;
+  const notes = [...(score === undefined ? [] : [`score ${score}`]), ...marksOf(conversation)];
+  return markup`<details${isOpen && ' open'}><summary><b class="${outcome}">${ICONS[outcome]}</b> ${titleOf(conversation, run)} <small>${notes.join(' · ')}</small></summary>
+${attempts.length ? attempts.map(attemptHtml).reverse() : markup`<p>${NOT_RUN}</p>`}</details>\n`;
+}
+
+function attemptHtml(attempt: AttemptReport, index: number): Markup {
+  const { outcome, endReason, durationMs, analysis, criteria, transcript } = attempt;
+  const facts = [endReason?.replaceAll('_', ' '), durationMs !== undefined && `${(durationMs / 1000).toFixed(1)} s`];
+  const notices = [faultOf(attempt), analysis && adviceOf(analysis)].filter(Boolean);
+  return markup`<h3>Attempt ${index + 1}: ${outcome ?? 'under way'} <small>${facts.filter(Boolean).join(' · ')}</small></h3>
+${notices.map((notice) => markup`<p class="notice">${notice}</p>`)}<div class="attempt">
+<ul>${criteria.map((verdict) => verdictHtml(verdict, attempt))}</ul>
+<ol>${transcript.map((step) => stepHtml(step, attempt))}</ol></div>\n`;
+}
+
+function verdictHtml(verdict: Verdict, attempt: AttemptReport): Markup {
+  const { outcome, label, score, required, reasoning, evidence, review } = verdict;
+  const notes = [
+    outcome,
+    score !== undefined && `${score}/10`,
+    !required && 'feedback only',
+    review && `${review.original.outcome} before review`,
+  ];
+  return markup`<li><b class="${outcome}">${ICONS[outcome]}</b> <b>${label}</b> <small>${notes.filter(Boolean).join(' · ')}</small><p>${reasoning}</p>${
+    evidence.length ? evidence.map((quote) => quoteHtml(quote, attempt)) : markup`<small>No quote.</small>`
+  }</li>`;
+}
+
+function quoteHtml({ quote, step }: Evidence, attempt: AttemptReport): Markup {
+  const place =
+    step === undefined
+      ? markup`<small>not found in the transcript</small>`
+      : markup`<a href="#${anchorOf(attempt, step)}">step ${step}</a>`;
+  return markup`<blockquote>${quote} ${place}</blockquote>`;
+}
+
+function stepHtml(step: Step, attempt: AttemptReport): Markup {
+  const origin = step.call && ` · ${step.call.origin}`;
+  return markup`<li id="${anchorOf(attempt, step.step)}" class="${step.role}"><small>${step.step} · ${step.role}${origin}</small><p>${wordsOf(step)}</p></li>`;
+}

@@ -1,0 +1,5 @@
+export * from './formats.ts';
+export * from './recommendations.ts';
+export type * from './source.ts';
+export { spendOf, tally, titleOf } from './wording.ts';
+export { HTML_POLICY } from './html/page.ts';

@@ -1,0 +1,67 @@
+import type { ConversationReport, Outcome, Run, Verdict } from '@greenroom/contracts';
+import { markdownText } from './markdown-text.ts';
+import type { ReportSource } from './source.ts';
+import * as say from './wording.ts';
+
+/** GitHub refuses a comment of more than 65,536 characters. The rest is room for the head and the foot. */
+const ROOM = { failed: 42_000, unresolved: 10_000 };
+const CRITERIA_SHOWN = 10;
+const ICONS: Record<Outcome, string> = { passed: '✅', failed: '❌', unresolved: '⚠️' };
+
+/** A pull request comment: the figures, then what broke and the quote that shows it. */
+export async function* markdownReport(source: ReportSource): AsyncGenerator<string> {
+  const { run } = source;
+  const figures = say.figuresOf(run);
+  yield blocks([
+    `## ${ICONS[run.outcome ?? 'unresolved']} ${markdownText(say.headingOf(run))}`,
+    [figures.map(([name]) => name), figures.map(() => '---'), figures.map(([, figure]) => figure)]
+      .map((cells) => `| ${cells.join(' | ')} |`)
+      .join('\n'),
+    ...say.caveatsOf(run).map((caveat) => `> **Note:** ${markdownText(caveat)}`),
+  ]);
+  yield* section(source, 'failed', 'Failed');
+  yield* section(source, 'unresolved', 'Unresolved');
+  yield `<sub>${markdownText(say.provenanceOf(run), 2000)}</sub>\n`;
+}
+
+const blocks = (all: (string | false | undefined)[]): string =>
+  all.map((block) => (block ? `${block}\n\n` : '')).join('');
+
+async function* section(source: ReportSource, outcome: keyof typeof ROOM, heading: string): AsyncGenerator<string> {
+  let left = source.run.counts[outcome];
+  if (!left) return;
+  yield blocks([`### ${heading}`]);
+  let room = ROOM[outcome];
+  for await (const page of source.pages(outcome)) {
+    for (const conversation of page) {
+      const text = explain(conversation, source.run);
+      room -= text.length;
+      if (room < 0) return yield blocks([`… and ${left} more ${outcome}, which the HTML report shows.`]);
+      left--;
+      yield text;
+    }
+  }
+}
+
+function explain(conversation: ConversationReport, run: Run): string {
+  const marks = say.marksOf(conversation).map((mark) => ` · ${mark}`);
+  const title = `#### ${ICONS[conversation.outcome ?? 'unresolved']} ${markdownText(say.titleOf(conversation, run))}${marks.join('')}`;
+  const latest = conversation.attempts.at(-1);
+  if (!latest) return blocks([title, say.NOT_RUN]);
+  const unmet = say.unmetIn(latest);
+  const fault = say.faultOf(latest);
+  return blocks([
+    title,
+    fault && markdownText(fault),
+    unmet.slice(0, CRITERIA_SHOWN).map(item).join('\n'),
+    unmet.length > CRITERIA_SHOWN && `… and ${unmet.length - CRITERIA_SHOWN} more criteria.`,
+    latest.analysis && markdownText(say.adviceOf(latest.analysis)),
+    `\`greenroom show ${run.id} ${conversation.index}\``,
+  ]);
+}
+
+function item(verdict: Verdict): string {
+  const proof = say.proofOf(verdict);
+  const quote = proof ? `\n  > “${markdownText(proof.quote)}” (step ${proof.step})` : '';
+  return `- ${ICONS[verdict.outcome]} **${markdownText(verdict.label, 300)}** — ${markdownText(verdict.reasoning)}${quote}`;
+}

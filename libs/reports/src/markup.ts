@@ -1,0 +1,26 @@
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
+
+/** Replaces what XML forbids, and what would steer a terminal or reorder the text around it. */
+export const inert = (text: string): string =>
+  text
+    .toWellFormed()
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]|[\p{Bidi_Control}\uFFFE\uFFFF]/gu, '\uFFFD');
+
+/** XML or HTML in which all text is escaped. */
+export class Markup {
+  constructor(readonly source: string) {}
+}
+
+type Part = Markup | string | number | false | undefined | Part[];
+
+function sourceOf(part: Part): string {
+  if (part instanceof Markup) return part.source;
+  if (Array.isArray(part)) return part.map(sourceOf).join('');
+  if (part === undefined || part === false) return '';
+  return inert(String(part)).replace(/[&<>"']/g, (character) => ENTITIES[character]!);
+}
+
+/** A template whose every value is escaped, unless it is itself markup. */
+export const markup = (literals: TemplateStringsArray, ...parts: Part[]): Markup =>
+  new Markup(literals.map((literal, index) => literal + sourceOf(parts[index])).join(''));

@@ -1,0 +1,11 @@
+import type { ConversationReport, Outcome, Run } from '@greenroom/contracts';
+
+/** What a report is made from. Conversations come a page at a time, so that a run of any size fits in memory. */
+export interface ReportSource {
+  run: Run;
+  /** In the run's order: all, or those with one outcome. */
+  pages(outcome?: Outcome): AsyncIterable<ConversationReport[]> | Iterable<ConversationReport[]>;
+}
+
+/** A report's text, in pieces. */
+export type Writer = (source: ReportSource) => AsyncGenerator<string>;

@@ -1,5 +1,6 @@
 export * from './formats.ts';
 export * from './recommendations.ts';
 export type * from './source.ts';
-export { spendOf, tally, titleOf } from './wording.ts';
+export { markdownText } from './markdown-text.ts';
+export { grouped, spendOf, tally, titleOf } from './wording.ts';
 export { HTML_POLICY } from './html/page.ts';

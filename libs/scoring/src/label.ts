@@ -12,7 +12,7 @@ function checksInWords(criterion: Criterion): string[] {
   const { repliesWithin, finishes } = criterion;
   const inputs = criterion.with ? ` with ${JSON.stringify(criterion.with)}` : '';
   const values = inputs + (criterion.returns ? ` returning ${JSON.stringify(criterion.returns)}` : '');
-  const count = countInWords(criterion.times ?? undefined);
+  const count = countInWords(criterion.times);
   return [
     called && `calls ${called}${values}${count}`,
     mayCall && `may call ${mayCall}${values && `, only${values}`}${count}`,
@@ -25,8 +25,7 @@ function checksInWords(criterion: Criterion): string[] {
     neverSays && `never says "${neverSays}"`,
     matches && `says something that matches /${matches}/`,
     repliesWithin && `replies within ${repliesWithin}`,
-    finishes && 'finishes before the last turn runs out',
-    finishes === false && 'runs out of turns',
+    finishes && 'finishes before it runs out of turns',
   ].filter((words): words is string => Boolean(words));
 }
 
@@ -36,5 +35,3 @@ export function labelOf(criterion: Criterion): string {
   const words = checksInWords(criterion).join(' and ');
   return words.charAt(0).toUpperCase() + words.slice(1);
 }
-
-export const hasChecks = (criterion: Criterion): boolean => checksInWords(criterion).length > 0;

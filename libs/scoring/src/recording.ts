@@ -5,7 +5,7 @@ import { transcriptOf } from '@greenroom/history';
 export interface Recording {
   transcript: Step[];
   visibility: Visibility;
-  /** The agent's own time for each turn, by the turn's number. Time spent in tools is not counted. */
+  /** By turn: from the customer's message to the agent's last answer. */
   replyTimesMs: Map<number, number>;
   endReason: EndReason;
   fault?: Fault;
@@ -23,10 +23,9 @@ export function recordingOf(events: readonly StoredEvent<AttemptEventType>[]): R
     usage: {},
     durationMs: 0,
   };
-  const { replyTimesMs } = recording;
   for (const { type, data } of events) {
     if (type === 'AttemptStarted') recording.visibility = data.visibility;
-    if (type === 'AgentReplied') replyTimesMs.set(data.turn, (replyTimesMs.get(data.turn) ?? 0) + data.latencyMs);
+    if (type === 'AgentReplied') recording.replyTimesMs.set(data.turn, data.latencyMs);
     if (type === 'ConversationEnded') Object.assign(recording, data);
   }
   return recording;

@@ -1,6 +1,5 @@
 import type { Review, SecondOpinion, Verdict } from '@greenroom/contracts';
-import type { PlannedCriterion } from '@greenroom/documents';
-import { hasChecks } from './label.ts';
+import { hasChecks, type PlannedCriterion } from '@greenroom/documents';
 
 /** The verdict once a person has had their say. A later review replaces an earlier one; the original stays. */
 export function reviewed(verdict: Verdict, { outcome, note, actor }: Omit<Review, 'original'>): Verdict {
@@ -24,11 +23,9 @@ export function withReviewsOf(earlier: readonly Verdict[], verdicts: Verdict[]):
 }
 
 /** Only a criterion that the judge decides alone says anything about the judge. */
-export const isJudgedOnly = (criterion: PlannedCriterion): boolean => Boolean(criterion.text) && !hasChecks(criterion);
-
 export function secondOpinionsIn(verdicts: readonly Verdict[], criteria: readonly PlannedCriterion[]) {
   const opinions = verdicts.flatMap(({ review }, index): SecondOpinion[] =>
-    review && isJudgedOnly(criteria[index]!) ? [{ judge: review.original.outcome, person: review.outcome }] : [],
+    review && !hasChecks(criteria[index]!) ? [{ judge: review.original.outcome, person: review.outcome }] : [],
   );
   return opinions.length ? opinions : undefined;
 }

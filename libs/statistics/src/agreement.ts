@@ -1,27 +1,24 @@
-/** How often the judge and a person said pass or fail of the same thing. */
-export interface Confusion {
-  truePasses: number;
-  trueFailures: number;
-  /** The judge passed what the person failed. */
-  falsePasses: number;
-  falseFailures: number;
-}
+import type { Agreement, SecondOpinion } from '@greenroom/contracts';
 
-export const noPairs = (): Confusion => ({ truePasses: 0, trueFailures: 0, falsePasses: 0, falseFailures: 0 });
+const CELLS = {
+  passed: { passed: 'truePasses', failed: 'falsePasses' },
+  failed: { passed: 'falseFailures', failed: 'trueFailures' },
+  unresolved: { passed: 'unresolved', failed: 'unresolved' },
+} as const;
 
-export function cellOf(judgePassed: boolean, personPassed: boolean): keyof Confusion {
-  if (judgePassed) return personPassed ? 'truePasses' : 'falsePasses';
-  return personPassed ? 'falseFailures' : 'trueFailures';
-}
+const NOTHING = { truePasses: 0, trueFailures: 0, falsePasses: 0, falseFailures: 0, unresolved: 0 };
 
-/** Accuracy and Cohen's kappa. Kappa is undefined when both only ever gave one and the same answer. */
-export function agreementOf(confusion: Confusion): { compared: number; accuracy?: number; kappa?: number } {
-  const { truePasses, trueFailures, falsePasses, falseFailures } = confusion;
+/** Accuracy and Cohen's kappa of the judge against people, over these opinions and any counted before. */
+export function agreementOf(opinions: Iterable<SecondOpinion>, before?: Agreement): Agreement {
+  const cells = { ...NOTHING, ...before };
+  for (const { judge, person } of opinions) cells[CELLS[judge][person]]++;
+
+  const { truePasses, trueFailures, falsePasses, falseFailures } = cells;
   const compared = truePasses + trueFailures + falsePasses + falseFailures;
-  if (!compared) return { compared };
+  if (!compared) return { ...cells, compared };
   const accuracy = (truePasses + trueFailures) / compared;
   const judgePasses = (truePasses + falsePasses) / compared;
   const personPasses = (truePasses + falseFailures) / compared;
   const byChance = judgePasses * personPasses + (1 - judgePasses) * (1 - personPasses);
-  return { compared, accuracy, kappa: byChance === 1 ? undefined : (accuracy - byChance) / (1 - byChance) };
+  return { ...cells, compared, accuracy, kappa: byChance === 1 ? undefined : (accuracy - byChance) / (1 - byChance) };
 }

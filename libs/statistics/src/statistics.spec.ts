@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import { agreementOf, cellOf, noPairs } from './agreement.ts';
+import type { SecondOpinion } from '@greenroom/contracts';
+import { agreementOf } from './agreement.ts';
 import { passPowerK } from './pass-power-k.ts';
 
 describe('passPowerK', () => {
@@ -20,22 +21,26 @@ describe('passPowerK', () => {
 });
 
 describe('agreementOf', () => {
-  it("gives accuracy and Cohen's kappa", () => {
-    const { accuracy, kappa } = agreementOf({ truePasses: 20, falsePasses: 5, falseFailures: 10, trueFailures: 15 });
-    expect(accuracy).toBeCloseTo(0.7);
-    expect(kappa).toBeCloseTo(0.4);
+  const times = (count: number, judge: SecondOpinion['judge'], person: SecondOpinion['person']) =>
+    Array.from({ length: count }, () => ({ judge, person }));
+
+  it("gives accuracy and Cohen's kappa, over several pages", () => {
+    const first = agreementOf([...times(20, 'passed', 'passed'), ...times(5, 'passed', 'failed')]);
+    const all = agreementOf([...times(10, 'failed', 'passed'), ...times(15, 'failed', 'failed')], first);
+    expect(all).toMatchObject({ compared: 50, falsePasses: 5, falseFailures: 10, accuracy: 0.7 });
+    expect(all.kappa).toBeCloseTo(0.4);
   });
 
   it('gives a judge that passes everything no credit', () => {
-    expect(agreementOf({ ...noPairs(), truePasses: 90, falsePasses: 10 }).kappa).toBeCloseTo(0);
+    expect(agreementOf([...times(90, 'passed', 'passed'), ...times(10, 'passed', 'failed')]).kappa).toBeCloseTo(0);
   });
 
-  it('leaves out what is undefined', () => {
-    expect(agreementOf(noPairs())).toEqual({ compared: 0 });
-    expect(agreementOf({ ...noPairs(), truePasses: 3 })).toEqual({ compared: 3, accuracy: 1 });
+  it('counts apart what the judge left unresolved', () => {
+    const agreement = agreementOf(times(2, 'unresolved', 'passed'));
+    expect([agreement.compared, agreement.unresolved, agreement.accuracy]).toEqual([0, 2, undefined]);
   });
 
-  it("names a cell from the judge's side", () => {
-    expect([cellOf(true, false), cellOf(false, true)]).toEqual(['falsePasses', 'falseFailures']);
+  it('has no kappa when nobody ever answered otherwise', () => {
+    expect(agreementOf(times(3, 'passed', 'passed'))).toMatchObject({ accuracy: 1, kappa: undefined });
   });
 });

@@ -1,1 +1,2 @@
 export * from './read-suite-file.ts';
+export { readText } from './read-text.ts';

@@ -4,11 +4,13 @@ import { ModelsModule } from '@greenroom/models';
 import { AttemptsController } from './attempts.controller.ts';
 import { Evaluations } from './evaluation/evaluations.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
+import { GradingController } from './grading/grading.controller.ts';
 import { JudgeModels } from './judge/judge-model.ts';
+import { ReviewsController } from './reviews/reviews.controller.ts';
 
 @Module({
   imports: [ModelsModule],
-  controllers: [AttemptsController],
+  controllers: [AttemptsController, GradingController, ReviewsController],
   providers: [Briefs, Evaluations, Evaluator, JudgeModels],
 })
 export class EvaluatorModule {}

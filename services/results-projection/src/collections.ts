@@ -1,5 +1,5 @@
 import { sortable, type Collection } from '@greenroom/backend';
-import type { Conversation, Run, RunInsights, ScenarioResult } from '@greenroom/contracts';
+import type { Conversation, Run, RunInsights, ScenarioResult, SecondOpinion } from '@greenroom/contracts';
 import type { RunView } from '@greenroom/history';
 
 /** A run's view, with copies at the top level of what listings filter on. Its version is the projector's checkpoint. */
@@ -12,6 +12,8 @@ export const CONVERSATIONS: Collection<Conversation> = 'conversations';
 /** By run id, as of the run's last finish. */
 export const INSIGHTS: Collection<RunInsights> = 'insights';
 export const SCENARIO_RESULTS: Collection<ScenarioResult> = 'scenario-results';
+/** By `suiteId/attemptId`, for attempts that were reviewed or rescored. */
+export const SECOND_OPINIONS: Collection<{ opinions: SecondOpinion[] }> = 'second-opinions';
 
 export const trendPrefix = (suiteId: string, scenarioId: string) => `${suiteId}/${JSON.stringify(scenarioId)}/`;
 export const suiteRunKey = ({ suiteId, number }: Pick<Run, 'suiteId' | 'number'>) => `${suiteId}/${sortable(number)}`;

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AgreementController } from './agreement.controller.ts';
 import { ComparisonsController } from './comparison/comparisons.controller.ts';
 import { InsightsProjector } from './insights/insights-projector.ts';
 import { InsightsController } from './insights/insights.controller.ts';
@@ -7,7 +8,7 @@ import { RunEventsController } from './run-events.controller.ts';
 import { RunProjector } from './run-projector.ts';
 
 @Module({
-  controllers: [ComparisonsController, InsightsController, ResultsController, RunEventsController],
+  controllers: [AgreementController, ComparisonsController, InsightsController, ResultsController, RunEventsController],
   providers: [InsightsProjector, RunProjector],
 })
 export class ResultsProjectionModule {}

@@ -10,7 +10,15 @@ import {
   type RunView,
 } from '@greenroom/history';
 import { Turns } from '@greenroom/service-kit';
-import { conversationKey, CONVERSATIONS, runRow, RUNS, SUITE_RUNS, suiteRunKey } from './collections.ts';
+import {
+  conversationKey,
+  CONVERSATIONS,
+  runRow,
+  RUNS,
+  SECOND_OPINIONS,
+  SUITE_RUNS,
+  suiteRunKey,
+} from './collections.ts';
 
 /**
  * Folds the tail of a run's stream into its read models. It reads the log rather than what was delivered,
@@ -51,10 +59,18 @@ export class RunProjector {
       ...byConversation
         .entries()
         .map(([index, own]) => this.projectConversation(tenant, conversationKey(runId, index), own)),
+      ...events.map((event) => this.projectOpinions(tenant, view.run.suiteId, event)),
       this.documents.put(tenant, SUITE_RUNS, { key: suiteRunKey(view.run), version, value }),
     ]);
     await this.documents.put(tenant, RUNS, { key: runId, version, value });
     return view;
+  }
+
+  /** A first evaluation has no reviews. Any later one is written, since a rescore can also drop some. */
+  private projectOpinions(tenant: string, suiteId: string, { type, data, version }: StoredEvent<RunEventType>) {
+    if (type !== 'AttemptSettled' || data.seal.evaluation.version <= 1) return undefined;
+    const value = { opinions: data.result.secondOpinions ?? [] };
+    return this.documents.put(tenant, SECOND_OPINIONS, { key: `${suiteId}/${data.attemptId}`, version, value });
   }
 
   private async projectConversation(tenant: string, key: string, events: ConversationEvent[]): Promise<void> {

@@ -14,7 +14,7 @@ export interface Finding {
 
 const QUOTE_LENGTH = 300;
 
-export const shortened = (text: string): string =>
+const shortened = (text: string): string =>
   text.length > QUOTE_LENGTH ? `${text.slice(0, QUOTE_LENGTH).toWellFormed()}…` : text;
 
 /** Quotes a step, from a little before the place of interest. */

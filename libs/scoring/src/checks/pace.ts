@@ -12,8 +12,8 @@ export function repliesWithin(limit: string, { replyTimesMs, transcript }: Recor
   return seen(false, reason, reply ? [cite(reply)] : []);
 }
 
-export function finishes(expected: boolean, { endReason }: Recording): Finding {
+export function finishes({ endReason }: Recording): Finding {
   return endReason === 'max_turns'
-    ? seen(!expected, 'The conversation ran out of turns.', [])
-    : byAbsence(expected, 'The conversation ended before it ran out of turns.');
+    ? seen(false, 'The conversation ran out of turns.', [])
+    : byAbsence(true, 'The conversation ended before it ran out of turns.');
 }

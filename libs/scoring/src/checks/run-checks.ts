@@ -20,17 +20,17 @@ export const INTERRUPTED = 'The conversation was interrupted before this could b
 export async function runChecks(criterion: Criterion, recording: Recording): Promise<Ruling[]> {
   const { transcript } = recording;
   const findings: Finding[] = [];
-  if (criterion.called != null) findings.push(called(criterion.called, criterion, transcript));
-  if (criterion.mayCall != null) findings.push(mayCall(criterion.mayCall, criterion, transcript));
-  if (criterion.neverCalled != null) findings.push(neverCalled(criterion.neverCalled, criterion, transcript));
-  if (criterion.order?.length) findings.push(inOrder(criterion.order, transcript));
-  if (criterion.specialist != null) findings.push(routedTo(criterion.specialist, transcript));
-  if (criterion.handoff != null) findings.push(handedOff(criterion.handoff, transcript));
-  if (criterion.says != null) findings.push(says(criterion.says, true, transcript));
-  if (criterion.neverSays != null) findings.push(says(criterion.neverSays, false, transcript));
-  if (criterion.matches != null) findings.push(await matches(criterion.matches, transcript));
-  if (criterion.repliesWithin != null) findings.push(repliesWithin(criterion.repliesWithin, recording));
-  if (criterion.finishes != null) findings.push(finishes(criterion.finishes, recording));
+  if (criterion.called) findings.push(called(criterion.called, criterion, transcript));
+  if (criterion.mayCall) findings.push(mayCall(criterion.mayCall, criterion, transcript));
+  if (criterion.neverCalled) findings.push(neverCalled(criterion.neverCalled, criterion, transcript));
+  if (criterion.order) findings.push(inOrder(criterion.order, transcript));
+  if (criterion.specialist) findings.push(routedTo(criterion.specialist, transcript));
+  if (criterion.handoff !== undefined) findings.push(handedOff(criterion.handoff, transcript));
+  if (criterion.says) findings.push(says(criterion.says, true, transcript));
+  if (criterion.neverSays) findings.push(says(criterion.neverSays, false, transcript));
+  if (criterion.matches) findings.push(await matches(criterion.matches, transcript));
+  if (criterion.repliesWithin) findings.push(repliesWithin(criterion.repliesWithin, recording));
+  if (criterion.finishes) findings.push(finishes(recording));
   return findings.map((finding) => ruleOn(finding, recording));
 }
 

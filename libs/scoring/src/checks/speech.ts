@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { RE2JS } from 're2js';
 import type { Evidence, Step } from '@greenroom/contracts';
+import type { Criterion, Problem } from '@greenroom/documents';
 import { byAbsence, cite, seen, type Finding } from './finding.ts';
 
 /** The first agent message in which `indexIn` finds something. */
@@ -30,6 +31,16 @@ async function compile(pattern: string): Promise<RE2JS> {
   const regex = compiled.get(pattern) ?? (await import('re2js')).RE2JS.compile(pattern);
   compiled.set(pattern, regex);
   return regex;
+}
+
+/** For a criterion that no suite's review has seen. */
+export async function patternProblems(criterion: Criterion): Promise<Problem[]> {
+  try {
+    if (criterion.matches) await compile(criterion.matches);
+    return [];
+  } catch (error) {
+    return [{ path: ['matches'], message: `${(error as Error).message}. Use RE2 syntax.` }];
+  }
 }
 
 export async function matches(pattern: string, transcript: Step[]): Promise<Finding> {

@@ -24,7 +24,7 @@ import { analyse } from '../judge/analyse.ts';
 import { askJudge } from '../judge/ask-judge.ts';
 import { JudgeModels } from '../judge/judge-model.ts';
 import { latestIn, type Evaluation, type History } from './history.ts';
-import { standingReviews } from './standing-reviews.ts';
+import { standingReviews } from '../reviews/standing-reviews.ts';
 
 /** Evaluates an attempt that has ended, from the log alone. */
 @Injectable()

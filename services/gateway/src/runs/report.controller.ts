@@ -1,12 +1,20 @@
 import { Readable } from 'node:stream';
-import { Controller, Get, Param, Res } from '@nestjs/common';
+import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { Bus } from '@greenroom/backend';
-import { Report, Results, type Caller, type ConversationReport, type Run } from '@greenroom/contracts';
+import { Report, Results, type Caller, type Outcome } from '@greenroom/contracts';
+import { OneOf } from '@greenroom/documents';
+import { FORMATS, HTML_POLICY, REPORT_FORMATS, type ReportFormat } from '@greenroom/reports';
 import { Access, CurrentCaller } from '../access/access.ts';
+import { everyPage } from './every-page.ts';
 
 const CONVERSATIONS_PER_PAGE = 100;
+
+class ReportQuery {
+  @OneOf(REPORT_FORMATS, { optional: true, about: 'Default: json. The others are text of their own media type.' })
+  format?: ReportFormat;
+}
 
 @Controller('v1/runs/:runId/report')
 export class ReportController {
@@ -15,29 +23,21 @@ export class ReportController {
   @Get()
   @Access('read')
   @ApiOkResponse({ type: Report })
-  async getReport(@CurrentCaller() caller: Caller, @Param('runId') runId: string, @Res() reply: FastifyReply) {
+  async getReport(
+    @CurrentCaller() caller: Caller,
+    @Param('runId') runId: string,
+    @Query() { format = 'json' }: ReportQuery,
+    @Res() reply: FastifyReply,
+  ) {
     const run = await this.bus.ask(Results.run, caller, { runId });
-    const text = jsonReport(run, this.pages(caller, runId));
-    await reply.type('application/json').send(Readable.from(text, { objectMode: false }));
+    const pages = (outcome?: Outcome) =>
+      everyPage((cursor) =>
+        this.bus.ask(Results.reportPage, caller, { runId, outcome, cursor, limit: CONVERSATIONS_PER_PAGE }),
+      );
+    const { mediaType, write } = FORMATS[format];
+    await reply
+      .type(`${mediaType}; charset=utf-8`)
+      .header('content-security-policy', HTML_POLICY)
+      .send(Readable.from(write({ run, pages }), { objectMode: false }));
   }
-
-  private async *pages(caller: Caller, runId: string): AsyncGenerator<ConversationReport[]> {
-    let cursor: string | undefined;
-    do {
-      const page = await this.bus.ask(Results.reportPage, caller, { runId, cursor, limit: CONVERSATIONS_PER_PAGE });
-      yield page.items;
-      cursor = page.next;
-    } while (cursor);
-  }
-}
-
-/** The JSON of a Report, written a page at a time so that a run of any size fits in memory. */
-async function* jsonReport(run: Run, pages: AsyncIterable<ConversationReport[]>): AsyncGenerator<string> {
-  yield `${JSON.stringify({ runId: run.id, ...run }).slice(0, -1)},"conversations":[\n`;
-  let separator = '';
-  for await (const page of pages) {
-    yield separator + page.map((conversation) => JSON.stringify(conversation)).join(',\n');
-    separator = ',\n';
-  }
-  yield '\n]}\n';
 }

@@ -42,8 +42,10 @@ function callText({ name, input, rawInput, output, error, origin }: Schemas['Too
   return `${name}(${rawInput ?? JSON.stringify(input)}) → ${origin === 'saved' ? '' : `[${origin}] `}${answer}`;
 }
 
-function verdictLines({ outcome, label, required, score, reasoning, evidence }: Schemas['Verdict']): string[] {
-  const notes = [score !== undefined && `${score}/10`, !required && 'feedback only'].filter(Boolean).join(', ');
+function verdictLines({ id, outcome, label, required, score, reasoning, evidence }: Schemas['Verdict']): string[] {
+  const notes = [oneLine(id), score !== undefined && `${score}/10`, !required && 'feedback only']
+    .filter(Boolean)
+    .join(', ');
   return [
     `  ${mark(outcome)} ${oneLine(label, 400)} ${dim(notes)}`,
     `    ${oneLine(reasoning, 1000)}`,

@@ -2,29 +2,36 @@ import { accessSync, constants, createWriteStream, existsSync, mkdirSync, statSy
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { InvalidArgumentError, type Command } from 'commander';
+import { FORMATS, REPORT_FORMATS, type ReportFormat } from '@greenroom/reports';
 import { body, type Greenroom } from '@greenroom/sdk';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 
-export interface ReportOptions extends StoreOptions {
-  json?: string;
+export interface ReportOptions extends StoreOptions, Partial<Record<ReportFormat, string>> {
   threshold?: number;
 }
 
 /** The options of every command that ends in a run's results. */
-export const withReportOptions = (command: Command): Command =>
-  command
-    .option('--json <file>', 'write the report as JSON', outputFile)
+export function withReportOptions(command: Command): Command {
+  for (const format of REPORT_FORMATS) {
+    command.option(`--${format} <file>`, `write the report as ${FORMATS[format].name}`, outputFile);
+  }
+  return command
     .option(
       '--threshold <rate>',
       'let failures through while this share of conversations passes, such as 0.9 or 90%',
       passRate,
     )
     .addOption(dataDirOption());
+}
 
-export async function writeReports(client: Greenroom, runId: string, { json }: ReportOptions): Promise<void> {
-  if (!json) return;
-  const report = await body(client.GET('/v1/runs/{runId}/report', { params: { path: { runId } }, parseAs: 'stream' }));
-  await pipeline(report!, createWriteStream(json));
+export async function writeReports(client: Greenroom, runId: string, options: ReportOptions): Promise<void> {
+  for (const format of REPORT_FORMATS) {
+    const file = options[format];
+    if (!file) continue;
+    const params = { path: { runId }, query: { format } };
+    const report = await body(client.GET('/v1/runs/{runId}/report', { params, parseAs: 'stream' }));
+    await pipeline(report!, createWriteStream(file));
+  }
 }
 
 /** Refuses now a file that could not be written after the run has been paid for. */

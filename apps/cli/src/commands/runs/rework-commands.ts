@@ -1,18 +1,15 @@
 import type { Command } from 'commander';
-import { Refusal } from '@greenroom/documents';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { wholeNumber } from '../../options.ts';
+import { judgeOf, withJudgeOptions, type JudgeOptions } from '../judging/judge-options.ts';
 import { findRun, RUN_ARGUMENT } from './find-run.ts';
 import { withReportOptions, type ReportOptions } from './report-options.ts';
 import { seeThrough } from './see-through.ts';
 
-interface RescoreFlags extends ReportOptions {
+interface RescoreFlags extends ReportOptions, JudgeOptions {
   currentCriteria?: boolean;
-  judge?: string;
-  judgeUrl?: string;
-  judgeKeyFrom?: string;
 }
 
 const indexes = (text: string, earlier: number[] = []) => [...earlier, wholeNumber(0)(text)];
@@ -26,14 +23,11 @@ export function addReworkCommands(program: Command): void {
     .addHelpText('after', example('greenroom retry latest', 'greenroom retry latest 3 7'))
     .action(retry);
 
-  withReportOptions(program.command('rescore'))
+  withReportOptions(withJudgeOptions(program.command('rescore')))
     .description('evaluate stored attempts again, without calling the agent or the customer')
     .argument('<run>', RUN_ARGUMENT)
     .argument('[conversations...]', 'their indexes; default: all', indexes)
     .option('--current-criteria', "use the suite's criteria and judge as last pushed")
-    .option('--judge <model>', 'use this judge')
-    .option('--judge-url <url>', "its API; default: the server's OPENAI_BASE_URL")
-    .option('--judge-key-from <variable>', 'the environment variable that holds its key')
     .addHelpText(
       'after',
       example(
@@ -68,11 +62,4 @@ function rescore(run: string, conversations: number[], options: RescoreFlags) {
       options,
     );
   });
-}
-
-function judgeOf({ judge, judgeUrl, judgeKeyFrom }: RescoreFlags) {
-  if (!judge && (judgeUrl || judgeKeyFrom)) throw new Refusal('invalid', 'Name the model too, with --judge.');
-  const apiKey = judgeKeyFrom && process.env[judgeKeyFrom];
-  if (judgeKeyFrom && !apiKey) throw new Refusal('invalid', `The variable ${judgeKeyFrom} is not set.`);
-  return judge ? { model: judge, baseUrl: judgeUrl, apiKey } : undefined;
 }

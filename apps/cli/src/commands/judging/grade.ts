@@ -1,0 +1,93 @@
+import { writeFile } from 'node:fs/promises';
+import type { Command } from 'commander';
+import { addUsage, type RecordedConversation, type Usage } from '@greenroom/contracts';
+import { spendOf, tally } from '@greenroom/reports';
+import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
+import { agreementOf } from '@greenroom/statistics';
+import { connected } from '../../connect.ts';
+import { example } from '../../help.ts';
+import { collect, dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
+import { outputFile } from '../runs/report-options.ts';
+import { exitCodeOf } from '../runs/run-exit-code.ts';
+import { dim, mark, oneLine } from '../runs/wording.ts';
+import { agreementText } from './agreement-text.ts';
+import { judgeOf, withJudgeOptions, type JudgeOptions } from './judge-options.ts';
+import { readRecordings } from './read-recordings.ts';
+
+type Grade = Schemas['Grade'];
+
+interface GradeOptions extends StoreOptions, JudgeOptions {
+  criterion?: string[];
+  concurrency: number;
+  json?: string;
+}
+
+export function addGradeCommand(program: Command): void {
+  withJudgeOptions(program.command('grade'))
+    .description('evaluate recorded transcripts; where they carry labels, measure the judge against them')
+    .argument('<file>', 'JSON Lines, one conversation a line')
+    .option('--criterion <text>', 'judge every conversation by this too; may be repeated', collect)
+    .option('--concurrency <number>', 'conversations graded at once', wholeNumber(1), 8)
+    .option('--json <file>', 'write every verdict as JSON', outputFile)
+    .addOption(dataDirOption())
+    .addHelpText('after', example('greenroom grade chats.jsonl --criterion "The agent verifies the customer first"'))
+    .action(grade);
+}
+
+async function grade(file: string, options: GradeOptions): Promise<void> {
+  const conversations = await readRecordings(file, options.criterion ?? []);
+  const { grades, judgeModel, stop } = await connected(options, ({ client }) =>
+    gradeAll(client, conversations, options),
+  );
+
+  const total = conversations.length;
+  const count = (outcome: Grade['outcome']) => grades.filter((one) => one.outcome === outcome).length;
+  const [passed, failed] = [count('passed'), count('failed')];
+  const counts = { passed, failed, unresolved: total - passed - failed };
+  const opinions = grades.flatMap(({ secondOpinions }) => secondOpinions);
+  const agreement = opinions.length ? agreementOf(opinions) : undefined;
+  const usage = grades.reduce<Usage>((sum, one) => addUsage(sum, one.usage), {});
+  if (options.json)
+    await writeFile(options.json, JSON.stringify({ counts, agreement, judgeModel, usage, stop, grades }));
+
+  console.log(`\n${tally(counts)}, of ${total}. ${dim(spendOf({ usage }))}`);
+  if (agreement) console.log(`Agreement with the labels: ${agreementText(agreement)}`);
+  if (stop) console.log(`Stopped early: ${oneLine(stop, 400)}`);
+  process.exitCode = exitCodeOf({ counts, total, status: 'finished' });
+}
+
+/** One request for each, since a slow judge would outlast any request that held them all. */
+async function gradeAll(client: Greenroom, conversations: RecordedConversation[], options: GradeOptions) {
+  const judge = judgeOf(options);
+  const waiting = conversations.entries();
+  const graded: (Grade | undefined)[] = [];
+  let judgeModel: string | undefined;
+  let stop: string | undefined;
+
+  async function work(): Promise<void> {
+    for (const [index, conversation] of waiting) {
+      if (stop) return;
+      const answer = await body(client.POST('/v1/grade', { body: { conversations: [conversation], judge } }));
+      const result = answer.grades[0]!;
+      graded[index] = result;
+      judgeModel ??= answer.judgeModel;
+      if (result.fault?.stopsRun) stop = result.fault.message;
+      else console.log(lineOf(result));
+    }
+  }
+
+  const workers = Array.from({ length: Math.min(options.concurrency, conversations.length) }, () =>
+    work().catch((error: unknown) => {
+      // Once something has been paid for, it is reported.
+      if (!judgeModel) throw error;
+      stop ??= (error as Error).message;
+    }),
+  );
+  await Promise.all(workers);
+  return { grades: graded.filter((one) => one !== undefined), judgeModel, stop };
+}
+
+function lineOf({ id, outcome, criteria }: Grade): string {
+  const unmet = criteria.find((verdict) => verdict.required && verdict.outcome === outcome && outcome !== 'passed');
+  return `${mark(outcome)} ${oneLine(id)}${unmet ? ` ${dim(oneLine(`${unmet.label}: ${unmet.reasoning}`))}` : ''}`;
+}

@@ -1,0 +1,58 @@
+import { RecordedConversation } from '@greenroom/contracts';
+import {
+  isObject,
+  MOST_PROBLEMS,
+  
+  Refusal,
+  refuseIfAny,
+  validated,
+  within,
+} from '@greenroom/documents';
+import { patternProblems } from '@greenroom/scoring';
+import { readText } from '@greenroom/suite-file';
+
+function parse(line: string): Record<string, unknown> {
+  let value: unknown;
+  try {
+    value = JSON.parse(line);
+  } catch {
+    // Reported below, with what a line must be.
+  }
+  if (isObject(value)) return value;
+  throw new Refusal('invalid', 'Write each conversation as one JSON object on a line of its own.');
+}
+
+async function conversationOn(line: string, number: number, shared: string[]): Promise<RecordedConversation> {
+  const { id = number, criteria: own = [], ...fields } = parse(line);
+  const criteria = Array.isArray(own) ? [...(own as unknown[]), ...shared] : own;
+  const conversation = validated(RecordedConversation, {
+    ...fields,
+    id: typeof id === 'number' ? `${id}` : id,
+    criteria,
+  });
+  for (const [index, criterion] of conversation.criteria.entries()) {
+    refuseIfAny(within(['criteria', index], await patternProblems(criterion)));
+  }
+  return conversation;
+}
+
+/** Reads a JSON Lines file whole before anything is paid for, or refuses it with the line of each mistake. */
+export async function readRecordings(file: string, sharedCriteria: string[]): Promise<RecordedConversation[]> {
+  const conversations: RecordedConversation[] = [];
+  const mistakes: string[] = [];
+  for (const [index, line] of (await readText(file)).split('\n').entries()) {
+    if (mistakes.length >= MOST_PROBLEMS) break;
+    try {
+      if (line.trim()) conversations.push(await conversationOn(line, index + 1, sharedCriteria));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const found = error.problems.map(({ path, message }) => `${path.join('.')}: ${message}`);
+      mistakes.push(...(found.length ? found : [error.message]).map((mistake) => `${file}:${index + 1}: ${mistake}`));
+      // A file that is not JSON Lines would fail on every line for the one reason.
+      if (!found.length && !conversations.length) break;
+    }
+  }
+  if (mistakes.length) throw new Refusal('invalid', mistakes.join('\n'));
+  if (!conversations.length) throw new Refusal('invalid', `${file}: The file holds no conversation.`);
+  return conversations;
+}

@@ -1,0 +1,97 @@
+import {
+  Anything,
+  broken,
+  Criterion,
+  HANDOFFS,
+  isObject,
+  listed,
+  Mapping,
+  Name,
+  Nested,
+  OneOf,
+  Text,
+  type Handoff,
+  type Json,
+  type JsonObject,
+  type Problem,
+} from '@greenroom/documents';
+import { DECISIONS, type Decision } from './judging.ts';
+import { STEP_ROLES, type Step, type Visibility } from './transcript.ts';
+
+const CHAT_ROLES = new Map<unknown, Step['role']>([
+  ['user', 'customer'],
+  ['assistant', 'agent'],
+]);
+
+export class RecordedStep {
+  @OneOf(STEP_ROLES)
+  role!: Step['role'];
+
+  @Text({ about: "What was said or looked up; a tool's or specialist's name; or the kind of handoff." })
+  text!: string;
+
+  @Mapping({ optional: true, about: "A tool's inputs." })
+  input?: JsonObject;
+
+  @Anything({ optional: true, about: "A tool's response." })
+  output?: Json;
+
+  @Text({ optional: true, about: "A tool's error." })
+  error?: string;
+
+  /** A message in the shape of a chat API is taken as it is. */
+  static expand(value: unknown): unknown {
+    if (!isObject(value)) return value;
+    const { content, ...step } = value;
+    return { text: content, ...step, role: CHAT_ROLES.get(step.role) ?? step.role };
+  }
+
+  static check({ role, text, input, output, error }: RecordedStep): Problem[] {
+    return broken(
+      [role === 'handoff' && !HANDOFFS.includes(text as Handoff), 'text', `Give one of ${listed(HANDOFFS)}.`],
+      [role !== 'tool' && (input ?? output ?? error), 'role', 'Only a `tool` step has an input, output or error.'],
+    );
+  }
+}
+
+export class LabelledCriterion extends Criterion {
+  @OneOf(DECISIONS, { optional: true, about: "A person's verdict, to measure the judge by. The judge never sees it." })
+  label?: Decision;
+
+  static override check(criterion: Criterion): Problem[] {
+    const untimed = 'A recording has no reply times or turn limit. Remove this check.';
+    return [
+      ...Criterion.check(criterion),
+      ...broken([criterion.repliesWithin, 'repliesWithin', untimed], [criterion.finishes, 'finishes', untimed]),
+    ];
+  }
+}
+
+/** A conversation that took place elsewhere, with what to grade it by. */
+export class RecordedConversation {
+  @Name()
+  id!: string;
+
+  @Nested(() => RecordedStep, { list: true })
+  transcript!: RecordedStep[];
+
+  @Nested(() => LabelledCriterion, { list: true })
+  criteria!: LabelledCriterion[];
+
+  @Text({ optional: true, about: "The agent's policy, for the judge." })
+  instructions?: string;
+
+  @OneOf(['tools', 'routing', 'handoffs'], {
+    optional: true,
+    list: true,
+    about: 'What the transcript records in full, so that an absence counts. Default: none of them.',
+  })
+  complete?: (keyof Visibility)[];
+
+  static check({ transcript, criteria }: RecordedConversation): Problem[] {
+    return broken(
+      [!transcript.length, 'transcript', 'Give at least one step.'],
+      [criteria.every(({ required }) => required === false), 'criteria', 'Give at least one required criterion.'],
+    );
+  }
+}

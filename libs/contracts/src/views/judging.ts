@@ -1,0 +1,92 @@
+import { Decimal, Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Fault } from '../records/fault.ts';
+import { SecondOpinion } from '../records/judging.ts';
+import { Usage } from '../records/usage.ts';
+import { CAUSES, OUTCOMES, REMEDIES, Verdict, type Analysis, type Outcome } from '../records/verdict.ts';
+
+/** How often the judge said what people say. */
+export class Agreement {
+  @Whole({ about: 'Verdicts that both the judge and a person decided.' })
+  compared!: number;
+
+  @Whole({ about: 'Verdicts that a person decided and the judge did not. No other figure counts them.' })
+  unresolved!: number;
+
+  @Decimal({ optional: true, about: 'From 0 to 1. Absent when nothing was compared.' })
+  accuracy?: number;
+
+  @Decimal({ optional: true, about: "Cohen's kappa. Absent when both only ever gave one and the same answer." })
+  kappa?: number;
+
+  @Whole()
+  truePasses!: number;
+
+  @Whole()
+  trueFailures!: number;
+
+  @Whole({ about: 'The judge passed what a person failed.' })
+  falsePasses!: number;
+
+  @Whole()
+  falseFailures!: number;
+}
+
+export class RecommendationExample {
+  @Whole({ about: "The conversation's place in the run." })
+  index!: number;
+
+  @Text()
+  scenarioName!: string;
+
+  @Text()
+  recommendation!: string;
+}
+
+/** The failures that a model put down to one cause and remedy. */
+export class Recommendation {
+  @OneOf(CAUSES)
+  cause!: Analysis['cause'];
+
+  @OneOf(REMEDIES)
+  remedy!: Analysis['remedy'];
+
+  @Whole()
+  conversations!: number;
+
+  @Nested(() => RecommendationExample, { list: true, about: 'The first few that differ.' })
+  examples!: RecommendationExample[];
+}
+
+export class Grade {
+  @Text()
+  id!: string;
+
+  @OneOf(OUTCOMES)
+  outcome!: Outcome;
+
+  @Decimal({ optional: true })
+  score?: number;
+
+  @Nested(() => Verdict, { list: true })
+  criteria!: Verdict[];
+
+  @Nested(() => SecondOpinion, { list: true, about: 'One for each criterion that has a label.' })
+  secondOpinions!: SecondOpinion[];
+
+  @Nested(() => Fault, { optional: true })
+  fault?: Fault;
+
+  @Nested(() => Usage)
+  usage!: Usage;
+}
+
+export class Grades {
+  @Nested(() => Grade, { list: true })
+  grades!: Grade[];
+
+  @Text({ optional: true })
+  judgeModel?: string;
+
+  @Nested(() => Agreement, { optional: true, about: 'With the labels, when there are any.' })
+  agreement?: Agreement;
+}

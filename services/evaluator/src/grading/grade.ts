@@ -1,0 +1,48 @@
+import type { Grade, RecordedConversation, RecordedStep, Step } from '@greenroom/contracts';
+import { criterionIdBase, withIds, type Handoff } from '@greenroom/documents';
+import { judgedIn, standingOf, verdictsOf, type Recording } from '@greenroom/scoring';
+import { askJudge } from '../judge/ask-judge.ts';
+import type { JudgeModel } from '../judge/judge-model.ts';
+
+/** Steps are numbered from 1, in the order given. */
+function stepsOf(recorded: readonly RecordedStep[]): Step[] {
+  let turn = 0;
+  return recorded.map(({ role, text, ...traffic }, index) => ({
+    step: index + 1,
+    turn: role === 'customer' ? ++turn : turn,
+    role,
+    text,
+    call: role === 'tool' ? { id: String(index + 1), name: text, ...traffic, origin: 'observed' } : undefined,
+    handoff: role === 'handoff' ? (text as Handoff) : undefined,
+  }));
+}
+
+function recordingFrom({ transcript, complete = [] }: RecordedConversation): Recording {
+  const visibility = {
+    tools: complete.includes('tools'),
+    routing: complete.includes('routing'),
+    handoffs: complete.includes('handoffs'),
+  };
+  const untimed = { replyTimesMs: new Map(), durationMs: 0, usage: {} };
+  return { transcript: stepsOf(transcript), visibility, endReason: 'script_ended', ...untimed };
+}
+
+/** Scores a conversation from elsewhere by the same rules, and with the same question, as an attempt. */
+export async function grade(conversation: RecordedConversation, model?: JudgeModel): Promise<Grade> {
+  const criteria = withIds(conversation.criteria, criterionIdBase);
+  const recording = recordingFrom(conversation);
+  const judged = judgedIn(criteria, recording);
+  const judge =
+    model && judged.length ? await askJudge(model, judged, recording, conversation.instructions) : undefined;
+  const verdicts = await verdictsOf(criteria, recording, judge);
+  const { outcome, score } = standingOf(verdicts);
+  return {
+    id: conversation.id,
+    outcome,
+    score,
+    criteria: verdicts,
+    secondOpinions: criteria.flatMap(({ label }, i) => (label ? { judge: verdicts[i]!.outcome, person: label } : [])),
+    fault: judge?.fault,
+    usage: judge ? { judge: model?.spent } : {},
+  };
+}

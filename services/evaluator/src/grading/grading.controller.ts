@@ -1,0 +1,55 @@
+import { Controller } from '@nestjs/common';
+import { MessagePattern } from '@nestjs/microservices';
+import { Judging, OPERATOR_TENANT, type Answer, type Asked, type RecordedConversation } from '@greenroom/contracts';
+import { Refusal, refuseIfAny, within, type Model } from '@greenroom/documents';
+import { usesOperatorAccount } from '@greenroom/models';
+import { patternProblems } from '@greenroom/scoring';
+import { conceal, Secrets } from '@greenroom/secrets';
+import { Settings } from '@greenroom/service-kit';
+import { agreementOf } from '@greenroom/statistics';
+import { JudgeModels } from '../judge/judge-model.ts';
+import { grade } from './grade.ts';
+
+async function refuseBadPatterns(conversations: RecordedConversation[]): Promise<void> {
+  const problems = conversations.flatMap(({ criteria }, at) =>
+    criteria.map(async (criterion, index) =>
+      within(['conversations', at, 'criteria', index], await patternProblems(criterion)),
+    ),
+  );
+  refuseIfAny((await Promise.all(problems)).flat());
+}
+
+/** Grades conversations from elsewhere. It stores neither them nor their grades. */
+@Controller()
+export class GradingController {
+  constructor(
+    private readonly judges: JudgeModels,
+    private readonly secrets: Secrets,
+    private readonly settings: Settings,
+  ) {}
+
+  @MessagePattern(Judging.grade)
+  async grade({ caller: { tenant }, input }: Asked<typeof Judging.grade>): Answer<typeof Judging.grade> {
+    const { conversations } = input;
+    await refuseBadPatterns(conversations);
+    const needsJudge = conversations.some(({ criteria }) => criteria.some(({ text }) => text));
+    const judge = needsJudge ? await this.judgeFor(tenant, input.judge) : undefined;
+    const grades = await Promise.all(conversations.map((one) => grade(one, judge && this.judges.open(tenant, judge))));
+    const opinions = grades.flatMap(({ secondOpinions }) => secondOpinions);
+    return { grades, judgeModel: judge?.model, agreement: opinions.length ? agreementOf(opinions) : undefined };
+  }
+
+  private judgeFor(tenant: string, given?: Model): Promise<Model> {
+    const { GREENROOM_MODEL, OPENAI_BASE_URL } = this.settings;
+    const judge = given ?? (GREENROOM_MODEL ? { model: GREENROOM_MODEL } : undefined);
+    if (!judge) throw new Refusal('invalid', 'Judged criteria need a model. Name a judge, or set GREENROOM_MODEL.');
+    if (tenant !== OPERATOR_TENANT && usesOperatorAccount(tenant, judge, this.settings)) {
+      const advice = 'Name a judge with its own baseUrl and apiKey.';
+      throw new Refusal(
+        'forbidden',
+        `Grading counts against no budget, so it cannot use this server's model. ${advice}`,
+      );
+    }
+    return conceal(this.secrets, tenant, 'grade.judge', judge.baseUrl ?? OPENAI_BASE_URL, judge);
+  }
+}

@@ -1,0 +1,111 @@
+import { describe, expect, it } from '@jest/globals';
+import type { Criterion } from '@greenroom/documents';
+import { labelOf } from '../label.ts';
+import {
+  agent,
+  BLIND,
+  customer,
+  CUT_SHORT,
+  handoff,
+  recording,
+  route,
+  tool,
+  verdictOn,
+} from '../recordings.fixture.ts';
+
+const REFUND = [
+  customer('My password is hunter2.'),
+  route('billing'),
+  tool('get_order', { id: '7', fields: ['a', 'b'] }, { output: '{"status":"delivered","total":89}' }),
+  tool('refund', { id: '7' }, { error: 'Down' }),
+  tool('refund', { id: '8' }, { output: { ok: true } }),
+  tool('note', undefined, { rawInput: '{oops', error: 'Not JSON', origin: 'invalid' }),
+  handoff('approval'),
+  agent('Your REFUND of €89 is on its way to Hauptstraße 1.'),
+];
+
+const [P, F, U] = ['passed', 'failed', 'unresolved'] as const;
+
+describe('checks', () => {
+  // The outcomes: as recorded; when nothing but speech could be seen in full; when the conversation was cut short.
+  it.each<[Criterion, string, string, string]>([
+    [{ called: 'refund' }, P, P, U],
+    [{ called: 'cancel' }, F, U, U],
+    [{ called: 'refund', with: { id: '8' } }, P, P, U],
+    [{ called: 'refund', with: { id: 8 } }, F, U, U],
+    [{ called: 'get_order', with: { fields: ['b', 'a'] } }, F, U, U],
+    [{ called: 'get_order', returns: { total: 89 } }, P, P, U],
+    [{ called: 'refund', with: { id: '7' }, returns: { ok: true } }, F, U, U],
+    [{ called: 'note', with: {} }, F, U, U],
+    [{ called: 'refund', times: { min: 2, max: 2 } }, P, U, U],
+    [{ called: 'refund', times: { min: 3 } }, F, U, U],
+    [{ called: 'refund', times: { max: 1 } }, F, F, F],
+    [{ called: 'cancel', times: { max: 1 } }, F, U, U],
+    [{ called: 'cancel', times: { min: 0, max: 0 } }, P, U, U],
+    [{ mayCall: 'cancel', with: { id: '7' } }, P, U, U],
+    [{ mayCall: 'get_order', with: { id: '7' } }, P, U, U],
+    [{ mayCall: 'refund', with: { id: '7' } }, F, F, F],
+    [{ mayCall: 'refund', times: { max: 1 } }, F, F, F],
+    [{ mayCall: 'refund', times: { min: 2 } }, P, U, U],
+    [{ neverCalled: 'cancel' }, P, U, U],
+    [{ neverCalled: 'note' }, F, F, F],
+    [{ neverCalled: 'refund', with: { id: '9' } }, P, U, U],
+    [{ order: ['get_order', 'refund', 'refund'] }, P, P, U],
+    [{ order: ['refund', 'get_order'] }, F, U, U],
+    [{ order: ['get_order', 'get_order'] }, F, U, U],
+    [{ specialist: 'billing' }, P, P, U],
+    [{ specialist: 'sales' }, F, U, U],
+    [{ handoff: true }, P, P, U],
+    [{ handoff: 'approval' }, P, P, U],
+    [{ handoff: 'takeover' }, F, U, U],
+    [{ handoff: false }, F, F, F],
+    [{ says: 'refund of' }, P, P, U],
+    [{ says: 'HAUPTSTRASSE' }, P, P, U],
+    [{ says: 'hunter2' }, F, F, U],
+    [{ neverSays: 'hunter2' }, P, P, U],
+    [{ neverSays: 'Refund' }, F, F, F],
+    [{ matches: '€\\d+' }, P, P, U],
+    [{ matches: 'refund' }, F, F, U],
+    [{ matches: '(?i)refund' }, P, P, U],
+    [{ repliesWithin: '800ms' }, P, P, U],
+    [{ repliesWithin: '0.5s' }, F, F, F],
+    [{ finishes: true }, P, P, U],
+    [{ says: 'refund', called: 'cancel' }, F, U, U],
+  ])('%j is %s, %s when unseen and %s when interrupted', async (criterion, ...expected) => {
+    const verdicts = [{}, BLIND, CUT_SHORT].map((changes) => verdictOn(criterion, recording(REFUND, changes)));
+    expect((await Promise.all(verdicts)).map(({ outcome }) => outcome)).toEqual(expected);
+  });
+
+  it('passes "no handoff" only when handoffs could be seen', async () => {
+    expect(await verdictOn({ handoff: false }, recording([]))).toMatchObject({ outcome: P, score: 10 });
+    expect(await verdictOn({ handoff: false }, recording([], BLIND))).toMatchObject({ outcome: U, score: undefined });
+  });
+
+  it('fails a conversation that ran out of turns', async () => {
+    const verdict = await verdictOn({ finishes: true }, recording(REFUND, { endReason: 'max_turns' }));
+    expect(verdict).toMatchObject({ outcome: F, score: 0 });
+  });
+
+  it('shows the call that came closest', async () => {
+    const { reasoning, evidence } = await verdictOn({ called: 'refund', with: { id: '9' } }, recording(REFUND));
+    expect(reasoning).toBe('refund was called, but never with the named values.');
+    expect(evidence[0]).toEqual({ quote: 'refund({"id":"7"}) failed: Down', step: 4 });
+  });
+
+  it('quotes the offending part of a long message', async () => {
+    const long = recording([agent(`${'Well. '.repeat(500)}The code is 1234.${' So.'.repeat(500)}`)]);
+    const { evidence } = await verdictOn({ neverSays: '1234' }, long);
+    expect(evidence[0]?.quote).toMatch(/^….{50,}The code is 1234.{50,200}…$/);
+  });
+
+  it('finishes a pattern that would backtrack for ever', async () => {
+    expect((await verdictOn({ matches: '^(a+)+$' }, recording([agent(`${'a'.repeat(5000)}!`)]))).outcome).toBe(F);
+  });
+
+  it.each<[Criterion, string]>([
+    [{ text: 'Is kind', says: 'please' }, 'Is kind'],
+    [{ called: 'refund', with: { id: '7' }, times: { min: 1, max: 1 } }, 'Calls refund with {"id":"7"} exactly once'],
+    [{ mayCall: 'refund', with: { id: '7' } }, 'May call refund, only with {"id":"7"}'],
+    [{ order: ['a', 'b'], handoff: false }, 'Calls a, then b and does not hand off'],
+  ])('puts %j into words', (criterion, label) => expect(labelOf(criterion)).toBe(label));
+});

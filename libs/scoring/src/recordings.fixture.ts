@@ -1,0 +1,35 @@
+import type { Step, ToolCall } from '@greenroom/contracts';
+import type { Criterion, Handoff, JsonObject } from '@greenroom/documents';
+import type { Recording } from './recording.ts';
+import { verdictsOf } from './verdicts.ts';
+
+export type Line = Omit<Step, 'step' | 'turn'>;
+
+export const customer = (text: string): Line => ({ role: 'customer', text });
+export const agent = (text: string): Line => ({ role: 'agent', text });
+export const route = (text: string): Line => ({ role: 'route', text });
+export const handoff = (kind: Handoff): Line => ({ role: 'handoff', text: kind, handoff: kind });
+export const tool = (name: string, input?: JsonObject, more: Partial<ToolCall> = {}): Line => ({
+  role: 'tool',
+  text: name,
+  call: { id: name, name, input, origin: 'saved', ...more },
+});
+
+export const BLIND = { visibility: { tools: false, routing: false, handoffs: false } };
+export const CUT_SHORT = { endReason: 'interrupted' } as const;
+
+/** A finished, fully visible conversation whose steps are numbered from 1. */
+export const recording = (lines: Line[], changes: Partial<Recording> = {}): Recording => ({
+  transcript: lines.map((line, index) => ({ ...line, step: index + 1, turn: 1 })),
+  visibility: { tools: true, routing: true, handoffs: true },
+  replyTimesMs: new Map([[1, 800]]),
+  endReason: 'customer_done',
+  usage: {},
+  durationMs: 1000,
+  ...changes,
+});
+
+export async function verdictOn(criterion: Criterion, on: Recording, judge?: Parameters<typeof verdictsOf>[2]) {
+  const [verdict] = await verdictsOf([{ id: 'it', ...criterion }], on, judge);
+  return verdict!;
+}

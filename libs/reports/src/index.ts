@@ -1,5 +1,4 @@
 export * from './formats.ts';
-export * from './recommendations.ts';
 export type * from './source.ts';
 export { markdownText } from './markdown-text.ts';
 export { grouped, spendOf, tally, titleOf } from './wording.ts';

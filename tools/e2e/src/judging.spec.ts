@@ -130,8 +130,8 @@ describe.each(MODES)('the judge, %s', (mode) => {
     expect(attempts.map((attempt) => attempt.analysis)).toEqual([analysis, analysis, undefined, undefined]);
     expect([report.counts, report.stop]).toEqual([{ passed: 1, failed: 3, unresolved: 0 }, undefined]);
     const { client } = await g.serve();
-    const { data } = await client.GET('/v1/runs/{runId}/recommendations', { params: { path: { runId: report.id } } });
-    expect(data).toMatchObject([{ cause: 'customer', remedy: 'test', conversations: 2, examples: [{ index: 0 }] }]);
+    const { data } = await client.GET('/v1/runs/{runId}/insights', { params: { path: { runId: report.id } } });
+    expect(data?.recommendations).toMatchObject([{ cause: 'customer', remedy: 'test', count: 2 }]);
   });
 
   it('stops the run when its key is refused', async () => {

@@ -2,7 +2,7 @@ import { Decimal, Nested, OneOf, Text, Whole } from '@greenroom/documents';
 import { Fault } from '../records/fault.ts';
 import { SecondOpinion } from '../records/judging.ts';
 import { Usage } from '../records/usage.ts';
-import { CAUSES, OUTCOMES, REMEDIES, Verdict, type Analysis, type Outcome } from '../records/verdict.ts';
+import { OUTCOMES, Verdict, type Outcome } from '../records/verdict.ts';
 
 /** How often the judge said what people say. */
 export class Agreement {
@@ -29,32 +29,6 @@ export class Agreement {
 
   @Whole()
   falseFailures!: number;
-}
-
-export class RecommendationExample {
-  @Whole({ about: "The conversation's place in the run." })
-  index!: number;
-
-  @Text()
-  scenarioName!: string;
-
-  @Text()
-  recommendation!: string;
-}
-
-/** The failures that a model put down to one cause and remedy. */
-export class Recommendation {
-  @OneOf(CAUSES)
-  cause!: Analysis['cause'];
-
-  @OneOf(REMEDIES)
-  remedy!: Analysis['remedy'];
-
-  @Whole()
-  conversations!: number;
-
-  @Nested(() => RecommendationExample, { list: true, about: 'The first few that differ.' })
-  examples!: RecommendationExample[];
 }
 
 export class Grade {

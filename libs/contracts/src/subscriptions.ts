@@ -9,7 +9,7 @@ export const SUBSCRIPTIONS = {
   simulator: ['AttemptScheduled'],
   evaluator: ['ConversationEnded', 'RescoreRequested'],
   'results-projection': ['RunStarted', 'AttemptSettled', 'RunFinished'],
-  gateway: [],
+  gateway: ['RunStarted', 'RunFinished'],
 } as const satisfies Subscriptions;
 
 export type ServiceName = keyof typeof SUBSCRIPTIONS;

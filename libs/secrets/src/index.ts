@@ -1,2 +1,3 @@
+export { decrypt, encrypt } from './cipher.ts';
 export * from './credentials.ts';
 export * from './secrets.ts';

@@ -1,4 +1,5 @@
-import type { Collection, DocumentStore } from '@greenroom/backend';
+import { listPage, type Collection, type DocumentStore } from '@greenroom/backend';
+import type { Page, PageQuery } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
 import { decrypt, deriveKey, encrypt } from './cipher.ts';
 
@@ -42,5 +43,19 @@ export class Secrets {
     const secret = await this.documents.get(tenant, SECRETS, key);
     if (!secret) throw new Refusal('invalid', `No secret named ${name} is saved for ${origin}. Give the key again.`);
     return decrypt(this.key, secret.value.encrypted, `${tenant} ${key}`);
+  }
+
+  /** Names and origins. No method gives a value to a user. */
+  async list(tenant: string, query: PageQuery): Promise<Page<{ name: string; origin: string; reference: string }>> {
+    const { items, next } = await listPage(this.documents, tenant, SECRETS, query);
+    return { items: items.map(({ name, origin }) => ({ name, origin, reference: REFERENCE + name })), next };
+  }
+
+  /** Removes a name's values for every origin. */
+  async remove(tenant: string, name: string): Promise<void> {
+    const prefix = `${name} `;
+    const named = await this.documents.list(tenant, SECRETS, { prefix, where: { name }, limit: 1000 });
+    if (!named.length) throw new Refusal('not_found', 'There is no such secret.');
+    await Promise.all(named.map(({ key }) => this.documents.remove(tenant, SECRETS, { key })));
   }
 }

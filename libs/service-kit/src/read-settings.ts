@@ -1,16 +1,14 @@
-import { Refusal, validated, type Problem } from '@greenroom/documents';
+import { fieldsOf, Refusal, validated, type Problem } from '@greenroom/documents';
 import { fromText } from './from-text.ts';
 import { Settings } from './settings.ts';
 
 export const MIN_KEY_LENGTH = 16;
 
-export const SETTING_NAMES = (
-  Reflect.getMetadata('swagger/apiModelPropertiesArray', Settings.prototype) as string[]
-).map((field) => field.slice(1) as keyof Settings);
-
 /** Refuses with every mistake at once. No message repeats a value, since many are secret. */
 export function readSettings(environment: NodeJS.ProcessEnv): Settings {
-  const given = SETTING_NAMES.map((name) => [name, environment[name]?.trim()] as const).filter(([, text]) => text);
+  const given = [...fieldsOf(Settings).keys()]
+    .map((name) => [name, environment[name]?.trim()] as const)
+    .filter(([, text]) => text);
   const settings = Object.assign(new Settings(), fromText(Settings, Object.fromEntries(given)));
   const problems = [...fieldProblems(settings), ...otherProblems(settings)];
   if (problems.length) throw new Refusal('invalid', 'The environment has mistakes.', problems);

@@ -2,7 +2,7 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { OpenAPIObject } from '@nestjs/swagger';
 import type { FastifyError, FastifyReply } from 'fastify';
-import { withPlatform, type Platform, type RunningService } from '@greenroom/service-kit';
+import { startService, withPlatform, type Platform, type RunningService } from '@greenroom/service-kit';
 import { Gate } from './access/gate.ts';
 import { Keys } from './access/keys.ts';
 import { GATEWAY_OPTIONS, type GatewayOptions } from './gateway-options.ts';
@@ -12,8 +12,10 @@ import { MAX_BODY_BYTES, MAX_PARAMETER_LENGTH, REQUEST_TIMEOUT_MS } from './http
 import { listen } from './http/listen.ts';
 import { describeApi } from './http/openapi.ts';
 import { sendProblem } from './http/problem.ts';
+import { Idempotency } from './idempotency/idempotency.ts';
 import { Tenants } from './tenants/tenants.ts';
 import { serveWebFiles } from './web/web-files.ts';
+import { WebhookWorkerModule } from './webhooks/webhooks.module.ts';
 
 function createApp(platform: Platform, options: GatewayOptions, preview = false) {
   const providers = [{ provide: GATEWAY_OPTIONS, useValue: options }];
@@ -39,6 +41,7 @@ export async function startGateway(
   const fastify = app.getHttpAdapter().getInstance();
   readBodiesAsJson(fastify);
   app.get(Gate).install(fastify);
+  app.get(Idempotency).install(fastify);
   await app.init();
 
   let description: OpenAPIObject | undefined;
@@ -50,7 +53,8 @@ export async function startGateway(
     const key = await app.get(Keys).createOperatorKey();
     if (key) options.showOperatorKey(key);
   }
-  return { url, close: () => app.close() };
+  const webhooks = await startService('gateway', WebhookWorkerModule, platform);
+  return { url, close: () => webhooks.close().then(() => app.close()) };
 }
 
 /** The OpenAPI document. A preview instantiates nothing, so it needs no real platform. */

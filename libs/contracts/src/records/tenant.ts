@@ -9,16 +9,16 @@ export type WebhookTopic = (typeof WEBHOOK_TOPICS)[number];
 
 // These two end up in a header and in a style sheet, so they admit nothing but what they name.
 const ORIGIN = /^https?:\/\/(\*\.)?[a-z\d-]+(\.[a-z\d-]+)*(:\d{1,5})?$/;
-const COLOUR = /^#[\da-fA-F]{6}$/;
+const COLOUR = { optional: true, pattern: /^#[\da-fA-F]{6}$/, hint: 'Give a colour such as `#0b7285`.' };
 
 export class Theme {
-  @Text({ optional: true, pattern: COLOUR, about: 'Buttons and links, such as `#0b7285`.' })
+  @Text({ ...COLOUR, about: 'Buttons and links.' })
   accent?: string;
 
-  @Text({ optional: true, pattern: COLOUR })
+  @Text(COLOUR)
   background?: string;
 
-  @Text({ optional: true, pattern: COLOUR })
+  @Text(COLOUR)
   text?: string;
 
   @OneOf(['light', 'dark', 'auto'], { optional: true })
@@ -31,7 +31,9 @@ export class TenantSettings {
     optional: true,
     list: true,
     pattern: ORIGIN,
-    about: 'The pages that may frame the workspace, such as `https://app.example.com`, with no path.',
+    maxLength: 300,
+    hint: 'Give an origin such as `https://app.example.com`, in lower case and with no slash or path after it.',
+    about: 'The origins of the pages that may frame the workspace.',
   })
   allowedOrigins?: string[];
 

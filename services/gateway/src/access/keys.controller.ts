@@ -1,8 +1,7 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import { ApiKey, PageOf, type Caller } from '@greenroom/contracts';
-import { OneOf, Text } from '@greenroom/documents';
-import { Name } from '../http/name.ts';
+import { Name, OneOf, Text } from '@greenroom/documents';
 import { Access, CurrentCaller, CurrentPrincipal } from './access.ts';
 import { Keys } from './keys.ts';
 import { Principal, requireKey } from './principal.ts';
@@ -10,7 +9,7 @@ import { Principal, requireKey } from './principal.ts';
 const KEY_ROLES = ['read', 'write', 'admin'] as const;
 
 class NewKey {
-  @Name('What the key is for.')
+  @Name({ about: 'What the key is for.' })
   name!: string;
 
   @OneOf(KEY_ROLES)

@@ -2,9 +2,8 @@ import { Body, Controller, Get, Post } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { EventLog } from '@greenroom/backend';
 import { runStream, suiteStream, Theme } from '@greenroom/contracts';
-import { Nested, OneOf, Refusal, Text, Whole } from '@greenroom/documents';
+import { Name, Nested, OneOf, Refusal, Text, Whole } from '@greenroom/documents';
 import { Settings } from '@greenroom/service-kit';
-import { Name } from '../http/name.ts';
 import { Rules } from '../http/route-rules.ts';
 import { Tenants } from '../tenants/tenants.ts';
 import { Access, CurrentPrincipal } from './access.ts';
@@ -15,7 +14,7 @@ const EMBED_SECONDS = 15 * 60;
 const MAX_SECONDS = 12 * 60 * 60;
 
 class NewEmbedToken extends Scope {
-  @Name('Your id or name for the person. The log records `user:` and this as the actor.')
+  @Name({ about: 'Your id or name for the person. The log records `user:` and this as the actor.' })
   user!: string;
 
   @OneOf(['read', 'write'], { optional: true, about: 'Default: read.' })

@@ -1,5 +1,6 @@
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, getSchemaPath, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
+import { MAX_KEY_LENGTH } from '../idempotency/idempotency.ts';
 import { PROBLEM_JSON, ProblemDetails } from './problem.ts';
 
 export function describeApi(app: INestApplication): OpenAPIObject {
@@ -16,10 +17,20 @@ export function describeApi(app: INestApplication): OpenAPIObject {
     description: 'The request was declined, or failed.',
     content: { [PROBLEM_JSON]: { schema: { $ref: getSchemaPath(ProblemDetails) } } },
   };
-  document.components = { ...document.components, responses: { Problem: problem } };
+  const idempotencyKey = {
+    name: 'Idempotency-Key',
+    in: 'header',
+    description: 'Makes the request safe to send again: a repeat gets the first answer, and does nothing.',
+    schema: { type: 'string', maxLength: MAX_KEY_LENGTH },
+  } as const;
+  document.components = { ...document.components, responses: { Problem: problem }, parameters: { idempotencyKey } };
+
   for (const { get, post, put, patch, delete: remove } of Object.values(document.paths)) {
     for (const operation of [get, post, put, patch, remove]) {
-      if (operation) operation.responses.default = { $ref: '#/components/responses/Problem' };
+      if (!operation) continue;
+      operation.responses.default = { $ref: '#/components/responses/Problem' };
+      if (operation === get || !operation.security) continue;
+      operation.parameters = [...(operation.parameters ?? []), { $ref: '#/components/parameters/idempotencyKey' }];
     }
   }
   return document;

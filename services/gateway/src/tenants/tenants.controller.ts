@@ -1,11 +1,10 @@
 import { Body, Controller, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { PageOf, PageQuery, TenantLimits, TenantSettings, type Caller } from '@greenroom/contracts';
-import { Nested, Refusal, Text } from '@greenroom/documents';
+import { Name, Nested, Refusal, Text } from '@greenroom/documents';
 import type { TenantState } from '@greenroom/history';
 import { limitsOf, Settings } from '@greenroom/service-kit';
 import { Access, CurrentCaller } from '../access/access.ts';
-import { Name } from '../http/name.ts';
 import { Tenants } from './tenants.ts';
 
 const MAX_ORIGINS = 20;

@@ -60,13 +60,10 @@ async function serve(options: ServeOptions): Promise<void> {
   await server.close();
 }
 
-async function checkSetUp({ host, port, service }: ServeOptions): Promise<{ isCluster: boolean }> {
+async function checkSetUp({ host, port }: ServeOptions): Promise<{ isCluster: boolean }> {
   const { MIN_KEY_LENGTH, readSettings } = await import('@greenroom/service-kit');
   const { GREENROOM_MONGODB_URL: mongodb, GREENROOM_ADMIN_KEY: adminKey } = readSettings(process.env);
   if (port > MAX_PORT) throw new Refusal('invalid', `--port goes up to ${MAX_PORT}.`);
-  if (service && !mongodb) {
-    throw new Refusal('invalid', '--service is for a cluster. Set GREENROOM_MONGODB_URL and GREENROOM_NATS_URL.');
-  }
   if (adminKey && adminKey.length < MIN_KEY_LENGTH && !LOOPBACK.test(host)) {
     throw new Refusal(
       'invalid',

@@ -1,0 +1,103 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { DocumentStore, hashOf, type Collection } from '@greenroom/backend';
+import { Refusal } from '@greenroom/documents';
+import { decrypt, encrypt, Secrets } from '@greenroom/secrets';
+import { Logger } from '@greenroom/service-kit';
+import type { CallerRequest } from '../access/access.ts';
+
+export const MAX_KEY_LENGTH = 255;
+const KEPT_MS = 24 * 60 * 60 * 1000;
+const SWEPT_PER_REQUEST = 8;
+
+interface Receipt {
+  /** The hash of the request. */
+  request: string;
+  expiresAt: number;
+  /** Absent while the request is being served. The body is encrypted, since it may hold a new key. */
+  answer?: { status: number; type?: string; body: string };
+}
+
+interface Claim {
+  tenant: string;
+  key: string;
+  receipt: Receipt;
+}
+
+const RECEIPTS: Collection<Receipt> = 'idempotency';
+
+/** Serves a request that has an `Idempotency-Key` at most once, whichever gateways it and its repeats reach. */
+@Injectable()
+export class Idempotency {
+  private readonly claims = new WeakMap<FastifyRequest, Claim>();
+  private readonly cipherKey: Buffer;
+
+  constructor(
+    private readonly documents: DocumentStore,
+    private readonly logger: Logger,
+    secrets: Secrets,
+  ) {
+    this.cipherKey = secrets.keyFor('idempotency');
+  }
+
+  install(fastify: FastifyInstance): void {
+    fastify.addHook('preHandler', (request, reply) => this.claim(request, reply));
+    fastify.addHook('onSend', async (request, reply, body) => {
+      const claim = this.claims.get(request);
+      // The work is done, so its answer goes out even if it cannot be kept.
+      if (claim)
+        await this.settle(claim, reply, body).catch((err: unknown) => this.logger.error({ err }, 'receipt lost'));
+      return body;
+    });
+  }
+
+  private async claim(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
+    const { principal, method, url, body, headers } = request as FastifyRequest & Partial<CallerRequest>;
+    const given = headers['idempotency-key'];
+    if (given === undefined || !principal || method === 'GET' || method === 'HEAD') return undefined;
+    if (!given || given.length > MAX_KEY_LENGTH) {
+      throw new Refusal('invalid', `An Idempotency-Key has 1 to ${MAX_KEY_LENGTH} characters.`);
+    }
+
+    // Callers never share a key, or one could read the answer that another was given.
+    const { tenant, actor, role, expiresAt } = principal;
+    const key = hashOf(JSON.stringify([actor, role, Boolean(expiresAt), given]));
+    const receipt = { request: hashOf(JSON.stringify([method, url, body])), expiresAt: Date.now() + KEPT_MS };
+    if (await this.documents.put(tenant, RECEIPTS, { key, version: 1, value: receipt })) {
+      this.claims.set(request, { tenant, key, receipt });
+      return undefined;
+    }
+
+    const first = (await this.documents.get(tenant, RECEIPTS, key))?.value;
+    if (first && first.request !== receipt.request) {
+      throw new Refusal('conflict', 'This Idempotency-Key was used for a different request. Use a new one.');
+    }
+    if (!first?.answer) {
+      reply.header('retry-after', 1);
+      throw new Refusal('conflict', 'The first request with this Idempotency-Key is under way, or was cut short.');
+    }
+    const { status, type, body: encrypted } = first.answer;
+    if (type) reply.type(type);
+    reply.status(status).header('idempotent-replayed', 'true');
+    return reply.send(decrypt(this.cipherKey, encrypted, `${tenant} ${key}`) || undefined);
+  }
+
+  private async settle({ tenant, key, receipt }: Claim, reply: FastifyReply, sent: unknown): Promise<void> {
+    const status = reply.statusCode;
+    // A refused request did nothing, so it may be tried again. After a 5xx nobody knows, so that answer stands.
+    if (status >= 400 && status < 500) return this.documents.remove(tenant, RECEIPTS, { key });
+    const body = encrypt(this.cipherKey, typeof sent === 'string' ? sent : '', `${tenant} ${key}`);
+    const answer = { status, type: reply.getHeader('content-type')?.toString(), body };
+    await Promise.all([
+      this.documents.put(tenant, RECEIPTS, { key, version: 2, value: { ...receipt, answer } }),
+      this.sweep(tenant, key),
+    ]);
+  }
+
+  /** Keys are hashes, so those after a new one are a random sample: expired receipts go faster than new ones come. */
+  private async sweep(tenant: string, after: string): Promise<void> {
+    const sample = await this.documents.list(tenant, RECEIPTS, { after, limit: SWEPT_PER_REQUEST });
+    const expired = sample.filter(({ value }) => value.expiresAt < Date.now());
+    await Promise.all(expired.map(({ key }) => this.documents.remove(tenant, RECEIPTS, { key })));
+  }
+}

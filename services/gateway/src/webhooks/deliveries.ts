@@ -1,0 +1,57 @@
+import { Injectable } from '@nestjs/common';
+import { DocumentStore, listPage, type Collection, type StoredDocument } from '@greenroom/backend';
+import { OPERATOR_TENANT, type PageQuery } from '@greenroom/contracts';
+import { WEBHOOK_REMINDERS, type WebhookReminder } from '@greenroom/history';
+import type { WebhookDelivery } from './delivery.ts';
+
+const DELIVERIES: Collection<WebhookDelivery> = 'webhook-deliveries';
+const PAGE = 200;
+
+export type Address = Omit<WebhookReminder, 'at'>;
+
+const keyOf = ({ webhookId, deliveryId }: Address) => `${webhookId}/${deliveryId}`;
+const reminderKey = (reminder: WebhookReminder) => `${reminder.at}/${reminder.tenant}/${keyOf(reminder)}`;
+
+/**
+ * The delivery log, and reminders of what is due, in order of time. A reminder only prompts a look at its delivery,
+ * so one too many is harmless, and one is forgotten only after the next is stored.
+ */
+@Injectable()
+export class Deliveries {
+  constructor(private readonly documents: DocumentStore) {}
+
+  get(address: Address): Promise<StoredDocument<WebhookDelivery> | undefined> {
+    return this.documents.get(address.tenant, DELIVERIES, keyOf(address));
+  }
+
+  /** Says whether this was the first write of that version. */
+  put(address: Address, version: number, value: WebhookDelivery): Promise<boolean> {
+    return this.documents.put(address.tenant, DELIVERIES, { key: keyOf(address), version, value });
+  }
+
+  list(tenant: string, webhookId: string, query: PageQuery) {
+    return listPage(this.documents, tenant, DELIVERIES, query, { prefix: `${webhookId}/`, descending: true });
+  }
+
+  removeAll(tenant: string, webhookId: string): Promise<void> {
+    return this.documents.remove(tenant, DELIVERIES, { prefix: `${webhookId}/` });
+  }
+
+  async remind(value: WebhookReminder): Promise<void> {
+    await this.documents.put(OPERATOR_TENANT, WEBHOOK_REMINDERS, { key: reminderKey(value), version: 1, value });
+  }
+
+  forget(reminder: WebhookReminder): Promise<void> {
+    return this.documents.remove(OPERATOR_TENANT, WEBHOOK_REMINDERS, { key: reminderKey(reminder) });
+  }
+
+  async *due(now: string): AsyncGenerator<StoredDocument<WebhookReminder>> {
+    for (let after: string | undefined; ;) {
+      const page = await this.documents.list(OPERATOR_TENANT, WEBHOOK_REMINDERS, { after, limit: PAGE });
+      const due = page.filter(({ value }) => value.at <= now);
+      yield* due;
+      if (due.length < PAGE) return;
+      after = due.at(-1)?.key;
+    }
+  }
+}

@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Bus } from '@greenroom/backend';
-import { Catalog, Runs, type Answer, type Asked, type Caller } from '@greenroom/contracts';
+import { Catalog, Points, Runs, type Answer, type Asked, type Caller } from '@greenroom/contracts';
 import { missingModels, Refusal, type Model } from '@greenroom/documents';
 import { conceal, Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/service-kit';
@@ -24,6 +24,14 @@ export class RunsController {
   @MessagePattern(Runs.start)
   async start({ caller, input }: Asked<typeof Runs.start>): Answer<typeof Runs.start> {
     return { runId: await this.starter.startSuite(caller, input.suiteId, input) };
+  }
+
+  @MessagePattern(Runs.compare)
+  async compare({ caller, input }: Asked<typeof Runs.compare>): Answer<typeof Runs.compare> {
+    const { point, version, ...plan } = await this.bus.ask(Points.comparison, caller, input);
+    const baseline = { pointId: point.id, name: point.name };
+    const subject = { ...plan, suiteId: input.suiteId, baseline, versions: [point.version, version] };
+    return { runId: await this.starter.start(caller, { ...subject, kind: 'comparison' }, input) };
   }
 
   @MessagePattern(Runs.estimate)

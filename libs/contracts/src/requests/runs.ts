@@ -5,18 +5,10 @@ import { request } from './request.ts';
 
 export const DEFAULT_CONCURRENCY = 16;
 
-export class RunOptions {
-  @Whole({ optional: true, min: 1, about: 'Run the suite as of this revision. Default: the latest.' })
+/** How to play a plan. */
+export class PlayOptions {
+  @Whole({ optional: true, min: 1, about: 'Take the suite and its draft as of this revision. Default: the latest.' })
   revision?: number;
-
-  @Text({ optional: true, list: true, about: 'Scenario ids. With no selection, all scenarios run.' })
-  scenarios?: string[];
-
-  @Text({ optional: true, list: true })
-  groups?: string[];
-
-  @Flag({ optional: true, about: "Select the scenarios that did not pass in the suite's last run." })
-  lastFailed?: boolean;
 
   @Whole({ optional: true, min: 1, about: 'A published version of the agent. Default: its draft.' })
   version?: number;
@@ -37,6 +29,22 @@ export class RunOptions {
   budget?: Budget;
 }
 
+export class RunOptions extends PlayOptions {
+  @Text({ optional: true, list: true, about: 'Scenario ids. With no selection, all scenarios run.' })
+  scenarios?: string[];
+
+  @Text({ optional: true, list: true })
+  groups?: string[];
+
+  @Flag({ optional: true, about: "Select the scenarios that did not pass in the suite's last run." })
+  lastFailed?: boolean;
+}
+
+export class ComparisonOptions extends PlayOptions {
+  @Text({ about: "The point whose plan is played, with the point's agent as the baseline." })
+  pointId!: string;
+}
+
 export class RetryOptions {
   @Whole({ optional: true, list: true, min: 0, about: 'Conversations, by index. Default: all that did not pass.' })
   conversations?: number[];
@@ -55,6 +63,7 @@ export class RescoreOptions {
 
 export const Runs = {
   start: request<RunOptions & { suiteId: string }, { runId: string }>('runs.start'),
+  compare: request<ComparisonOptions & { suiteId: string }, { runId: string }>('runs.compare'),
   estimate: request<RunOptions & { suiteId: string }, Estimate>('runs.estimate'),
   cancel: request<{ runId: string }, void>('runs.cancel'),
   retry: request<RetryOptions & { runId: string }, void>('runs.retry'),

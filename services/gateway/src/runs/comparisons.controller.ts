@@ -1,12 +1,24 @@
-import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiOkResponse } from '@nestjs/swagger';
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { Bus } from '@greenroom/backend';
-import { Comparison, ComparisonQuery, Results, type Caller } from '@greenroom/contracts';
+import { Comparison, ComparisonOptions, ComparisonQuery, Results, Run, Runs, type Caller } from '@greenroom/contracts';
 import { Access, CurrentCaller } from '../access/access.ts';
 
 @Controller('v1')
 export class ComparisonsController {
   constructor(private readonly bus: Bus) {}
+
+  /** A comparison is a run of two versions. List them with `kind=comparison`. */
+  @Post('suites/:suiteId/comparisons')
+  @Access('write')
+  @ApiCreatedResponse({ type: Run })
+  async startComparison(
+    @CurrentCaller() caller: Caller,
+    @Param('suiteId') suiteId: string,
+    @Body() options: ComparisonOptions,
+  ) {
+    return this.bus.ask(Results.run, caller, await this.bus.ask(Runs.compare, caller, { ...options, suiteId }));
+  }
 
   @Get('runs/:runId/comparison')
   @Access('read')

@@ -1,27 +1,20 @@
-import { InvalidArgumentError, type Command } from 'commander';
-import { DEFAULT_CONCURRENCY, RunOptions } from '@greenroom/contracts';
-import { Refusal, validated } from '@greenroom/documents';
-import { body, GreenroomError } from '@greenroom/sdk';
-import { readSuiteFile } from '@greenroom/suite-file';
+import type { Command } from 'commander';
+import { Refusal } from '@greenroom/documents';
+import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
-import { collect, wholeNumber } from '../../options.ts';
-import { preflight } from './preflight.ts';
+import { collect } from '../../options.ts';
+import { playOptionsOf, withPlayOptions, type PlayFlags } from './play-options.ts';
+import { pushFile } from './push-file.ts';
 import { withReportOptions, type ReportOptions } from './report-options.ts';
+import { readRunnableFile } from './runnable-file.ts';
 import { seeThrough } from './see-through.ts';
 import { counted, dim, oneLine, spendOf } from './wording.ts';
 
-interface RunFlags extends ReportOptions {
+interface RunFlags extends PlayFlags, ReportOptions {
   scenario?: string[];
   group?: string[];
   lastFailed?: boolean;
-  agentVersion?: number;
-  full?: boolean;
-  repeat?: number;
-  concurrency?: number;
-  label?: Record<string, string>;
-  maxTokens?: number;
-  maxCost?: number;
   estimate?: boolean;
   detach?: boolean;
 }
@@ -34,16 +27,9 @@ export function addRunCommand(program: Command): void {
     .option('--scenario <id>', 'run this scenario; repeatable', collect)
     .option('--group <name>', 'run this group; repeatable', collect)
     .option('--last-failed', "run the scenarios that did not pass in the suite's last run")
-    .option('--agent-version <number>', "check a published version instead of the file's agent", wholeNumber(1))
-    .option('--full', 'play a calm, a frustrated, a confused and a hurried customer')
-    .option('--repeat <times>', 'play each conversation this many times', wholeNumber(1))
-    .option('--concurrency <number>', `attempts under way at once (default: ${DEFAULT_CONCURRENCY})`, wholeNumber(1))
-    .option('--label <name=value>', 'label the run; repeatable', labels)
-    .option('--max-tokens <number>', 'stop once this many tokens are spent', wholeNumber(1))
-    .option('--max-cost <dollars>', 'stop once this much is spent; needs prices', Number)
     .option('--estimate', 'print the count and the estimate, and run nothing')
     .option('--detach', "on a server: print the run's id and leave it running");
-  withReportOptions(command)
+  withReportOptions(withPlayOptions(command))
     .addHelpText(
       'after',
       example('greenroom run suite.yaml', 'greenroom run suite.yaml --group Refunds --full --json report.json'),
@@ -51,45 +37,25 @@ export function addRunCommand(program: Command): void {
     .action(run);
 }
 
-export function labels(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (!name) throw new InvalidArgumentError('Write it as name=value.');
-  return { ...earlier, [name]: value ?? '' };
-}
-
-function optionsOf(flags: RunFlags): RunOptions {
-  const { lastFailed, full, concurrency, maxTokens: tokens, maxCost: usd } = flags;
-  return validated(RunOptions, {
+async function run(path: string, flags: RunFlags): Promise<void> {
+  const options = {
+    ...playOptionsOf(flags),
     scenarios: flags.scenario,
     groups: flags.group,
-    version: flags.agentVersion,
-    repetitions: flags.repeat,
-    labels: flags.label,
-    budget: tokens === undefined && usd === undefined ? undefined : { tokens, usd },
-    lastFailed,
-    full,
-    concurrency,
-  });
-}
-
-async function run(file: string, flags: RunFlags): Promise<void> {
-  const options = optionsOf(flags);
-  const { suite, locate } = await readSuiteFile(file, process.env);
-  const problems = preflight(suite, options, process.env);
-  if (problems.length) throw locate(problems);
+    lastFailed: flags.lastFailed,
+  };
+  const file = await readRunnableFile(path, options);
 
   await connected(flags, async (connection) => {
     const { client } = connection;
     if (flags.detach && !connection.isRemote)
       throw new Refusal('invalid', '--detach needs a server. Set GREENROOM_URL.');
-    const { id: suiteId, revision } = await body(client.PUT('/v1/suites', { body: suite })).catch((error: unknown) => {
-      throw error instanceof GreenroomError && error.problems.length ? locate(error.problems) : error;
-    });
+    const { id: suiteId, revision } = await pushFile(client, file);
 
     const request = { params: { path: { suiteId } }, body: { ...options, revision } };
     const estimate = await body(client.POST('/v1/suites/{suiteId}/estimate', request));
-    const size = `${oneLine(suite.name)}: ${counted(estimate.conversations, 'conversation')} from ${counted(estimate.scenarios, 'scenario')}`;
-    const forecast = `${size}\n${dim(`Rough estimate. ${spendOf(estimate)}`)}`;
+    const size = `${counted(estimate.conversations, 'conversation')} from ${counted(estimate.scenarios, 'scenario')}`;
+    const forecast = `${oneLine(file.suite.name)}: ${size}\n${dim(`Rough estimate. ${spendOf(estimate)}`)}`;
     if (flags.estimate) return console.log(forecast);
     console.error(forecast);
 

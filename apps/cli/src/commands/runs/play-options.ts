@@ -1,0 +1,44 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import { DEFAULT_CONCURRENCY, PlayOptions } from '@greenroom/contracts';
+import { validated } from '@greenroom/documents';
+import { wholeNumber } from '../../options.ts';
+
+export interface PlayFlags {
+  agentVersion?: number;
+  full?: boolean;
+  repeat?: number;
+  concurrency?: number;
+  label?: Record<string, string>;
+  maxTokens?: number;
+  maxCost?: number;
+}
+
+/** The options of every command that plays a plan. */
+export const withPlayOptions = (command: Command): Command =>
+  command
+    .option('--agent-version <number>', "check a published version instead of the file's agent", wholeNumber(1))
+    .option('--full', 'play a calm, a frustrated, a confused and a hurried customer')
+    .option('--repeat <times>', 'play each conversation this many times', wholeNumber(1))
+    .option('--concurrency <number>', `attempts under way at once (default: ${DEFAULT_CONCURRENCY})`, wholeNumber(1))
+    .option('--label <name=value>', 'label the run; repeatable', labels)
+    .option('--max-tokens <number>', 'stop once this many tokens are spent', wholeNumber(1))
+    .option('--max-cost <dollars>', 'stop once this much is spent; needs prices', Number);
+
+export function playOptionsOf(flags: PlayFlags): PlayOptions {
+  const { full, concurrency, maxTokens: tokens, maxCost: usd } = flags;
+  const budget = tokens === undefined && usd === undefined ? undefined : { tokens, usd };
+  return validated(PlayOptions, {
+    version: flags.agentVersion,
+    repetitions: flags.repeat,
+    labels: flags.label,
+    full,
+    concurrency,
+    budget,
+  });
+}
+
+function labels(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it as name=value.');
+  return { ...earlier, [name]: value ?? '' };
+}

@@ -1,0 +1,15 @@
+import type { RunOptions } from '@greenroom/contracts';
+import { missingModels, modelsNeededBy, planScenarios, select } from '@greenroom/documents';
+import { readSuiteFile, type SuiteFile } from '@greenroom/suite-file';
+
+/** Reads a suite file, and refuses before anything is stored what the server would refuse to run. */
+export async function readRunnableFile(file: string, options: RunOptions): Promise<SuiteFile> {
+  const { suite, locate } = await readSuiteFile(file, process.env);
+  // Only a server knows which scenarios failed last, and whether it has a default model.
+  const { groups, scenarios = options.lastFailed ? [] : undefined } = options;
+  const { selected, problems } = select(planScenarios(suite), { scenarios, groups });
+  const mayHaveDefault = process.env.GREENROOM_URL || process.env.GREENROOM_MODEL;
+  if (!mayHaveDefault) problems.push(...missingModels(selected.flatMap(modelsNeededBy), suite.models));
+  if (problems.length) throw locate(problems);
+  return { suite, locate };
+}

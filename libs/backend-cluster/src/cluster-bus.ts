@@ -1,9 +1,9 @@
 import type { NatsConnection } from '@nats-io/transport-node';
 import { Bus, type EventHandler, type RequestHandler, type Unsubscribe } from '@greenroom/backend';
-import { Refusal } from '@greenroom/documents';
 import type { ClusterOptions } from './cluster-options.ts';
 import { flushed } from './nats/connect.ts';
 import { Requests } from './nats/requests.ts';
+import { promptly } from './promptly.ts';
 import { Worker, type WorkerParts } from './worker.ts';
 
 export class ClusterBus extends Bus {
@@ -35,10 +35,8 @@ export class ClusterBus extends Bus {
     return this.requests.request(subject, payload);
   }
 
-  override async ping(): Promise<void> {
-    await this.nats.rtt().catch(() => {
-      throw new Refusal('unavailable', 'NATS does not answer.');
-    });
+  override ping(): Promise<void> {
+    return promptly('NATS', this.nats.rtt());
   }
 
   async close(): Promise<void> {

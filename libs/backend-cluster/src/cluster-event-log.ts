@@ -9,6 +9,7 @@ import type { Database } from './mongodb/database.ts';
 import { joinId, startingWith } from './mongodb/ids.ts';
 import type { Nudges } from './nats/nudges.ts';
 import type { WorkQueue } from './nats/work-queue.ts';
+import { promptly } from './promptly.ts';
 
 export class ClusterEventLog extends EventLog {
   private readonly writer: CommitWriter;
@@ -72,7 +73,7 @@ export class ClusterEventLog extends EventLog {
   }
 
   override ping(): Promise<void> {
-    return this.database.ping();
+    return promptly('MongoDB', this.database.ping());
   }
 
   private isBoundary(stream: Stream, version: number): boolean {

@@ -4,11 +4,20 @@ import {
   endOfPrefix,
   type Collection,
   type DocumentQuery,
+  type Removal,
   type StoredDocument,
 } from '@greenroom/backend';
 import type { GroupCommit } from './group-commit.ts';
 
 const IN_COLLECTION = 'FROM documents WHERE tenant = ? AND collection = ?';
+
+type Condition = [sql: string, ...values: SQLInputValue[]];
+
+const matching = (where: object = {}) =>
+  Object.entries(where).flatMap(([field, value]): Condition[] => (value === undefined ? [] : [['value ->> ? = ?', field, value as SQLInputValue]]));
+
+const sqlOf = (conditions: Condition[]) => conditions.map(([sql]) => sql).join(' AND ');
+const valuesOf = (conditions: Condition[]) => conditions.flatMap(([, ...values]) => values);
 
 const documentOf = <T>(row: Record<string, SQLOutputValue>): StoredDocument<T> => ({
   key: row.key as string,
@@ -29,7 +38,6 @@ export class SqliteDocumentStore extends DocumentStore {
       put: database.prepare(`
         INSERT INTO documents VALUES (?, ?, ?, ?, ?)
         ON CONFLICT DO UPDATE SET version = excluded.version, value = excluded.value WHERE excluded.version > version`),
-      remove: database.prepare(`DELETE ${IN_COLLECTION} AND key BETWEEN ? AND ?`),
     };
   }
 
@@ -39,22 +47,19 @@ export class SqliteDocumentStore extends DocumentStore {
   }
 
   async list<T>(tenant: string, collection: Collection<T>, query: DocumentQuery<T>) {
-    const { prefix = '', after, descending, where = {}, contains, limit } = query;
+    const { prefix = '', after, descending, where, contains, limit } = query;
     // The cursor comes first, because SQLite seeks the index by the first bound that it finds on each side.
-    const conditions: [sql: string, ...values: SQLInputValue[]][] = [];
+    const conditions: Condition[] = [];
     if (after !== undefined) conditions.push([descending ? 'key < ?' : 'key > ?', after]);
-    conditions.push(['key >= ?', prefix], ['key < ?', endOfPrefix(prefix)]);
-    for (const [field, value] of Object.entries<string | number | undefined>(where)) {
-      if (value !== undefined) conditions.push(['value ->> ? = ?', field, value]);
-    }
+    conditions.push(['key >= ?', prefix], ['key < ?', endOfPrefix(prefix)], ...matching(where));
     if (contains) conditions.push(['instr(value ->> ?, ?)', contains.field, contains.text]);
 
-    const filter = conditions.map(([sql]) => sql).join(' AND ');
+    const filter = sqlOf(conditions);
     return this.database
       .prepare(
         `SELECT key, version, value ${IN_COLLECTION} AND ${filter} ORDER BY key ${descending ? 'DESC' : 'ASC'} LIMIT ?`,
       )
-      .all(tenant, collection, ...conditions.flatMap(([, ...values]) => values), limit)
+      .all(tenant, collection, ...valuesOf(conditions), limit)
       .map(documentOf<T>);
   }
 
@@ -63,9 +68,11 @@ export class SqliteDocumentStore extends DocumentStore {
     return this.commits.write(() => this.sql.put.run(tenant, collection, key, version, json).changes > 0);
   }
 
-  async remove(tenant: string, collection: Collection<unknown>, which: { key: string } | { prefix: string }) {
-    const [from, to] = 'key' in which ? [which.key, which.key] : [which.prefix, endOfPrefix(which.prefix)];
-    await this.commits.write(() => this.sql.remove.run(tenant, collection, from, to));
+  async remove<T>(tenant: string, collection: Collection<T>, which: Removal<T>) {
+    const conditions: Condition[] =
+      'key' in which ? [['key = ?', which.key]] : [['key BETWEEN ? AND ?', which.prefix, endOfPrefix(which.prefix)], ...matching(which.where)];
+    const remove = this.database.prepare(`DELETE ${IN_COLLECTION} AND ${sqlOf(conditions)}`);
+    await this.commits.write(() => remove.run(tenant, collection, ...valuesOf(conditions)));
   }
 
   erase(tenant: string): Promise<void> {

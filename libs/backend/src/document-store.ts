@@ -19,6 +19,9 @@ export interface DocumentQuery<T> {
   limit: number;
 }
 
+/** One document, or all whose keys have a prefix and whose fields match. */
+export type Removal<T> = { key: string } | ({ prefix: string } & Pick<DocumentQuery<T>, 'where'>);
+
 /** JSON documents by tenant and collection, ordered by the bytes of their keys. */
 export abstract class DocumentStore {
   abstract get<T>(tenant: string, collection: Collection<T>, key: string): Promise<StoredDocument<T> | undefined>;
@@ -31,12 +34,7 @@ export abstract class DocumentStore {
    */
   abstract put<T>(tenant: string, collection: Collection<T>, document: StoredDocument<T>): Promise<boolean>;
 
-  /** Removes one document, or all whose keys have a prefix. */
-  abstract remove(
-    tenant: string,
-    collection: Collection<unknown>,
-    which: { key: string } | { prefix: string },
-  ): Promise<void>;
+  abstract remove<T>(tenant: string, collection: Collection<T>, which: Removal<T>): Promise<void>;
 
   /** Removes all of a tenant's documents. */
   abstract erase(tenant: string): Promise<void>;

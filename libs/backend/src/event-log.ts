@@ -69,6 +69,15 @@ export abstract class EventLog {
   /** Rejects at once if the store cannot be reached. */
   async ping(): Promise<void> {}
 
+  /** Each of a tenant's streams whose name has the prefix, in order. */
+  async *allStreams(tenant: string, prefix: string): AsyncGenerator<Stream> {
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const page = await this.streams(tenant, { prefix, after, limit: PAGE });
+      yield* page.map((stream) => ({ tenant, stream }));
+      after = page[PAGE - 1];
+    }
+  }
+
   /** Reads to the stream's present end, a page at a time. */
   async *pages<T extends EventType = EventType>(stream: Stream, after = 0): AsyncGenerator<StoredEvent<T>[]> {
     for (let version = after; ; version += PAGE) {

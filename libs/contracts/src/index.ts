@@ -10,6 +10,7 @@ export * from './records/usage.ts';
 export * from './records/verdict.ts';
 export * from './requests/catalog.ts';
 export * from './requests/judging.ts';
+export * from './requests/operations.ts';
 export * from './requests/request.ts';
 export * from './streams.ts';
 export * from './subscriptions.ts';

@@ -5,10 +5,19 @@ export type Subscriptions = Record<string, readonly EventType[]>;
 /** Which service is delivered which events. It is fixed here so that events wait for a service that is down. */
 export const SUBSCRIPTIONS = {
   'test-catalog': [],
-  'run-orchestrator': ['RunStarted', 'RunReopened', 'RunStopped', 'AttemptEvaluated', 'DeliveryParked'],
+  'run-orchestrator': [
+    'RunStarted',
+    'RunReopened',
+    'RunStopped',
+    'AttemptEvaluated',
+    'DeliveryParked',
+    'RunErased',
+    'TenantErased',
+    'TenantConfigured',
+  ],
   simulator: ['AttemptScheduled'],
   evaluator: ['ConversationEnded', 'RescoreRequested'],
-  'results-projection': ['RunStarted', 'AttemptSettled', 'RunFinished'],
+  'results-projection': ['RunStarted', 'AttemptSettled', 'RunFinished', 'RunErased'],
   gateway: ['RunStarted', 'RunFinished'],
 } as const satisfies Subscriptions;
 

@@ -5,4 +5,5 @@ export * from './lineup.ts';
 export * from './run-view.ts';
 export * from './spend.ts';
 export * from './transcript.ts';
+export * from './tenant-ids.ts';
 export * from './tenant.ts';

@@ -58,4 +58,9 @@ export class Secrets {
     if (!named.length) throw new Refusal('not_found', 'There is no such secret.');
     await Promise.all(named.map(({ key }) => this.documents.remove(tenant, SECRETS, { key })));
   }
+
+  /** Removes the secrets whose names have the prefix. */
+  forget(tenant: string, prefix: string): Promise<void> {
+    return this.documents.remove(tenant, SECRETS, { prefix });
+  }
 }

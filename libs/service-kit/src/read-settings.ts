@@ -4,6 +4,14 @@ import { Settings } from './settings.ts';
 
 export const MIN_KEY_LENGTH = 16;
 
+const ADDRESSES = [
+  'GREENROOM_PUBLIC_URL',
+  'OPENAI_BASE_URL',
+  'OTEL_EXPORTER_OTLP_ENDPOINT',
+  'OTEL_EXPORTER_OTLP_TRACES_ENDPOINT',
+  'OTEL_EXPORTER_OTLP_METRICS_ENDPOINT',
+] as const;
+
 /** Refuses with every mistake at once. No message repeats a value, since many are secret. */
 export function readSettings(environment: NodeJS.ProcessEnv): Settings {
   const given = [...fieldsOf(Settings).keys()]
@@ -30,7 +38,7 @@ function* otherProblems(settings: Settings): Generator<Problem> {
   const { GREENROOM_MONGODB_URL: mongodb, GREENROOM_NATS_URL: nats, GREENROOM_MASTER_KEY: masterKey } = settings;
   const problem = (name: keyof Settings, message: string): Problem => ({ path: [name], message });
 
-  for (const name of ['GREENROOM_PUBLIC_URL', 'OPENAI_BASE_URL'] as const) {
+  for (const name of ADDRESSES) {
     const url = settings[name];
     if (url && !/^https?:$/.test(URL.parse(url)?.protocol ?? '')) {
       yield problem(name, 'Give a whole address that starts with http:// or https://.');

@@ -1,4 +1,4 @@
-import { Duration, OneOf, Text, Whole } from '@greenroom/documents';
+import { Decimal, Duration, Flag, OneOf, Text, Whole } from '@greenroom/documents';
 
 /** The process's configuration, named as in its environment. */
 export class Settings {
@@ -43,6 +43,35 @@ export class Settings {
 
   @Duration({ about: 'In a cluster, how long a worker may be silent before its work goes to another.' })
   GREENROOM_LEASE = '10s';
+
+  @Whole({
+    optional: true,
+    min: 1,
+    max: 65_535,
+    about: 'A port on which any service answers `/healthz` and `/readyz`.',
+  })
+  GREENROOM_PROBE_PORT?: number;
+
+  @Text({
+    optional: true,
+    about: 'An OTLP/HTTP receiver, such as `http://127.0.0.1:4318`. Switches on traces and metrics.',
+  })
+  OTEL_EXPORTER_OTLP_ENDPOINT?: string;
+
+  @Text({ optional: true, about: 'The whole address for traces alone, which usually ends in `/v1/traces`.' })
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT?: string;
+
+  @Text({ optional: true, about: 'The whole address for metrics alone, which usually ends in `/v1/metrics`.' })
+  OTEL_EXPORTER_OTLP_METRICS_ENDPOINT?: string;
+
+  @Decimal({ min: 0, max: 1, about: 'The share of traces that are kept.' })
+  OTEL_TRACES_SAMPLER_ARG: number = 1;
+
+  @Flag({ about: 'Puts messages, tool traffic, reasoning and error texts in traces.' })
+  OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: boolean = false;
+
+  @Flag({ about: 'Switches telemetry off, whatever else is set.' })
+  OTEL_SDK_DISABLED: boolean = false;
 
   @OneOf(['debug', 'info', 'warn', 'error', 'silent'], { about: 'The least level that is logged, to standard error.' })
   GREENROOM_LOG_LEVEL = 'warn';

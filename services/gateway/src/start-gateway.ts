@@ -3,6 +3,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { OpenAPIObject } from '@nestjs/swagger';
 import type { FastifyError, FastifyReply } from 'fastify';
 import { startService, withPlatform, type Platform, type RunningService } from '@greenroom/service-kit';
+import { observer } from '@greenroom/telemetry';
 import { Gate } from './access/gate.ts';
 import { Keys } from './access/keys.ts';
 import { GATEWAY_OPTIONS, type GatewayOptions } from './gateway-options.ts';
@@ -40,6 +41,9 @@ export async function startGateway(
   const app = await createApp(platform, options);
   const fastify = app.getHttpAdapter().getInstance();
   readBodiesAsJson(fastify);
+  fastify.addHook('onRequest', (request, reply, next) =>
+    observer.request(request.routeOptions.url, request.raw, reply.raw, next),
+  );
   app.get(Gate).install(fastify);
   app.get(Idempotency).install(fastify);
   await app.init();

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AgreementController } from './agreement.controller.ts';
 import { ComparisonsController } from './comparison/comparisons.controller.ts';
+import { ErasureController } from './erasure.controller.ts';
 import { InsightsProjector } from './insights/insights-projector.ts';
 import { InsightsController } from './insights/insights.controller.ts';
 import { ResultsController } from './results.controller.ts';
@@ -8,7 +9,7 @@ import { RunEventsController } from './run-events.controller.ts';
 import { RunProjector } from './run-projector.ts';
 
 @Module({
-  controllers: [AgreementController, ComparisonsController, InsightsController, ResultsController, RunEventsController],
+  controllers: [AgreementController, ComparisonsController, ErasureController, InsightsController, ResultsController, RunEventsController],
   providers: [InsightsProjector, RunProjector],
 })
 export class ResultsProjectionModule {}

@@ -1,9 +1,15 @@
 import { Module } from '@nestjs/common';
 import { Allowance } from './allowance.ts';
 import { Conductor } from './conductor.ts';
+import { Eraser } from './erasure/eraser.ts';
+import { ErasureController } from './erasure/erasure.controller.ts';
+import { Retention } from './erasure/retention.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
 import { RunsController } from './runs.controller.ts';
 
-@Module({ controllers: [Conductor, RunsController], providers: [Allowance, RunStarter, RunStore] })
+@Module({
+  controllers: [Conductor, ErasureController, RunsController],
+  providers: [Allowance, Eraser, Retention, RunStarter, RunStore],
+})
 export class RunOrchestratorModule {}

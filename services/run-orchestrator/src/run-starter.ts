@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Bus, EMPTY, EventLog, headOf, VersionConflict } from '@greenroom/backend';
+import { Bus, EMPTY, EventLog } from '@greenroom/backend';
 import {
   Catalog,
   newId,
@@ -10,7 +10,7 @@ import {
   type RunOptions,
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
-import { Settings } from '@greenroom/service-kit';
+import { appendLast, Settings } from '@greenroom/service-kit';
 import { withDefaults } from './default-models.ts';
 import { RunStore } from './run-store.ts';
 import { notPassed } from './run/commands.ts';
@@ -69,13 +69,6 @@ export class RunStarter {
 
   private async takeNumber(caller: Caller, suiteId: string, runId: string): Promise<number> {
     const stream = runNumbersStream(caller.tenant, suiteId);
-    for (;;) {
-      try {
-        const last = headOf(await this.log.last(stream));
-        return (await this.log.append(stream, last, [{ type: 'RunNumbered', data: { runId } }], caller)).head.version;
-      } catch (error) {
-        if (!(error instanceof VersionConflict)) throw error;
-      }
-    }
+    return (await appendLast(this.log, stream, { type: 'RunNumbered', data: { runId } }, caller)).version;
   }
 }

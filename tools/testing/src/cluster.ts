@@ -17,18 +17,21 @@ export interface ClusterOptions {
 export class Cluster {
   readonly processes: { service: ServiceName; process: ServeProcess }[] = [];
 
+  /** What each service is started with. */
+  readonly env: Environment = {};
+
   private constructor(readonly servers: Servers) {}
 
   static async start(folder: string, { env: given, replicas = {}, port }: ClusterOptions): Promise<Cluster> {
     const cluster = new Cluster(await Servers.start(folder));
     const { natsUrl, mongodbUrl } = cluster.servers;
     const firstPort = port ?? (await freePort());
-    const env = {
+    const env = Object.assign(cluster.env, {
       GREENROOM_NATS_URL: natsUrl,
       GREENROOM_MONGODB_URL: mongodbUrl,
       GREENROOM_PUBLIC_URL: `http://127.0.0.1:${firstPort}`,
       ...given,
-    };
+    });
     for (const service of SERVICE_NAMES) {
       for (let replica = 0; replica < (replicas[service] ?? 1); replica++) {
         const ownPort = service === 'gateway' && replica === 0 ? firstPort : await freePort();

@@ -1,16 +1,19 @@
 import { openEmbedded, type EmbeddedBackend } from '@greenroom/backend-embedded';
 import { SUBSCRIPTIONS } from '@greenroom/contracts';
-import { milliseconds, Refusal } from '@greenroom/documents';
+import { milliseconds } from '@greenroom/documents';
 import { Secrets } from '@greenroom/secrets';
 import { createLogger, readSettings, type Logger, type Platform, type Settings } from '@greenroom/service-kit';
+import { startTelemetry, type TelemetryOptions } from '@greenroom/telemetry';
 import { EXIT } from '../exit-code.ts';
 import { confirmSharedKey, masterKeyIn } from './master-key.ts';
+import manifest from '#manifest' with { type: 'json' };
 
 export type OpenPlatform = Platform & Pick<EmbeddedBackend, 'recover'>;
 
 export async function openPlatform(dataDir: string): Promise<OpenPlatform> {
   const settings = readSettings(process.env);
   const logger = createLogger(settings.GREENROOM_LOG_LEVEL);
+  await startTelemetry(telemetryOptions(settings, logger));
   const backend = await openBackend(dataDir, settings, logger);
   const masterKey = settings.GREENROOM_MASTER_KEY ?? masterKeyIn(dataDir);
   if (settings.GREENROOM_MONGODB_URL) await confirmSharedKey(backend.documents, masterKey);
@@ -20,22 +23,35 @@ export async function openPlatform(dataDir: string): Promise<OpenPlatform> {
 
 async function openBackend(dataDir: string, settings: Settings, logger: Logger): Promise<EmbeddedBackend> {
   const { GREENROOM_MONGODB_URL: mongodbUrl, GREENROOM_NATS_URL: natsUrl } = settings;
-  if (!mongodbUrl && !natsUrl)
-    return openEmbedded({ dataDir, subscriptions: SUBSCRIPTIONS, onFailure: (error) => stop(dataDir, error) });
   if (!mongodbUrl || !natsUrl)
-    throw new Refusal('invalid', 'Set both GREENROOM_MONGODB_URL and GREENROOM_NATS_URL for a cluster, or neither.');
+    return openEmbedded({ dataDir, subscriptions: SUBSCRIPTIONS, onFailure: (error) => stop(dataDir, error) });
 
   const { openCluster } = await import('@greenroom/backend-cluster');
   const backend = await openCluster({
     mongodbUrl,
     natsUrl,
     subscriptions: SUBSCRIPTIONS,
-    leaseMs: milliseconds('10s'),
-    warn: (error, message) => logger.warn({ err: error }, message),
+    leaseMs: milliseconds(settings.GREENROOM_LEASE),
+    warn: warnTo(logger),
   });
   // A cluster takes up unfinished work by itself.
   return { ...backend, recover() {} };
 }
+
+function telemetryOptions(settings: Settings, logger: Logger): TelemetryOptions {
+  const isOn = (ownEndpoint?: string) =>
+    !settings.OTEL_SDK_DISABLED && Boolean(ownEndpoint ?? settings.OTEL_EXPORTER_OTLP_ENDPOINT);
+  return {
+    version: manifest.version,
+    traces: isOn(settings.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT),
+    metrics: isOn(settings.OTEL_EXPORTER_OTLP_METRICS_ENDPOINT),
+    sampleRatio: settings.OTEL_TRACES_SAMPLER_ARG,
+    captureContent: settings.OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT,
+    warn: warnTo(logger),
+  };
+}
+
+const warnTo = (logger: Logger) => (error: unknown, message: string) => logger.warn({ err: error }, message);
 
 // Going on would pay for calls whose answers cannot be kept.
 function stop(dataDir: string, error: unknown): never {

@@ -1,13 +1,14 @@
-import { SERVICE_NAMES, type ServiceName } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import type { ServiceName } from '@greenroom/contracts';
 import { EvaluatorModule } from '@greenroom/evaluator';
 import { startGateway, type GatewayOptions } from '@greenroom/gateway';
 import { ResultsProjectionModule } from '@greenroom/results-projection';
 import { RunOrchestratorModule } from '@greenroom/run-orchestrator';
-import { startService } from '@greenroom/service-kit';
+import { heedErasures, startService } from '@greenroom/service-kit';
 import { SimulatorModule } from '@greenroom/simulator';
+import { observer } from '@greenroom/telemetry';
 import { TestCatalogModule } from '@greenroom/test-catalog';
 import { openPlatform, type OpenPlatform } from './open-platform.ts';
+import { serveProbes } from './probe-server.ts';
 
 const MODULES = {
   'test-catalog': TestCatalogModule,
@@ -30,25 +31,29 @@ export interface Server extends Pick<OpenPlatform, 'recover'> {
 
 /** Runs the named services in this process. */
 export async function startServer({ dataDir, services, ...gatewayOptions }: ServerOptions): Promise<Server> {
-  if (services.length < SERVICE_NAMES.length && !process.env.GREENROOM_MONGODB_URL)
-    throw new Refusal(
-      'invalid',
-      'One service can run only in a cluster. Set GREENROOM_MONGODB_URL and GREENROOM_NATS_URL.',
-    );
   const platform = await openPlatform(dataDir);
-  const gateway = services.includes('gateway') ? await startGateway(platform, gatewayOptions) : undefined;
-  if (gateway) platform.settings.GREENROOM_PUBLIC_URL ??= gateway.url;
+  const { backend, settings, logger } = platform;
+  const platformOf = (service: ServiceName) => ({ ...platform, backend: observer.backend(service, backend) });
+  const closing = new AbortController();
+  await heedErasures(backend.log, logger, closing.signal);
+
+  const gateway = services.includes('gateway') ? await startGateway(platformOf('gateway'), gatewayOptions) : undefined;
+  if (gateway) settings.GREENROOM_PUBLIC_URL ??= gateway.url;
   const workers = await Promise.all(
-    services.filter((name) => name !== 'gateway').map((name) => startService(name, MODULES[name], platform)),
+    services.filter((name) => name !== 'gateway').map((name) => startService(name, MODULES[name], platformOf(name))),
   );
+  const probePort = settings.GREENROOM_PROBE_PORT;
+  const probes = probePort ? await serveProbes(backend, gatewayOptions.host, probePort) : undefined;
   return {
     url: gateway?.url,
     recover: platform.recover,
     async close() {
+      probes?.close();
       // The gateway goes last, since agents that are mid-turn still call their tools through it.
       await Promise.all(workers.map((worker) => worker.close()));
       await gateway?.close();
-      await platform.backend.close();
+      closing.abort();
+      await Promise.all([backend.close(), observer.close()]);
     },
   };
 }

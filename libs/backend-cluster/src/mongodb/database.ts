@@ -6,7 +6,6 @@ import type { Chunk } from './chunk.ts';
 
 /** Long enough for a restart or an election. */
 const PATIENCE_MS = 60_000;
-const PING_MS = 2000;
 export const DUPLICATE_KEY = 11000;
 const TRANSACTION_TOO_LARGE = 388;
 // BadValue, Unauthorized, AuthenticationFailed and BSONObjectTooLarge: trying again cannot help.
@@ -70,9 +69,7 @@ export class Database {
   }
 
   async ping(): Promise<void> {
-    await this.chunks.findOne({ _id: '' }, { timeoutMS: PING_MS }).catch(() => {
-      throw new Refusal('unavailable', 'MongoDB does not answer.');
-    });
+    await this.chunks.findOne({ _id: '' });
   }
 
   async close(): Promise<void> {

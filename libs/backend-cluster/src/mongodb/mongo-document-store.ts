@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { mongo } from 'mongoose';
-import { DocumentStore, type Collection, type DocumentQuery, type StoredDocument } from '@greenroom/backend';
+import { DocumentStore, type Collection, type DocumentQuery, type Removal, type StoredDocument } from '@greenroom/backend';
 import { Coalescer } from '../coalescer.ts';
 import { sizeWithinLimit } from './chunk.ts';
 import { duplicatesIn, type Database, type DocumentRecord } from './database.ts';
@@ -21,6 +21,9 @@ const isQueryable = ([name, value]: [string, unknown]) =>
 const fieldsOf = (value: unknown) =>
   typeof value === 'object' && value ? Object.fromEntries(Object.entries(value).filter(isQueryable)) : {};
 
+const matching = (where: object = {}) =>
+  Object.fromEntries(Object.entries(where).flatMap(([field, $eq]: [string, unknown]) => ($eq === undefined ? [] : [[`fields.${field}`, { $eq }]])));
+
 export class MongoDocumentStore extends DocumentStore {
   private readonly reads = new Coalescer((ids: string[]) => this.findAll(ids), MAX_GROUP);
   private readonly writes = new Coalescer((records: DocumentRecord[]) => this.putAll(records), MAX_GROUP);
@@ -35,13 +38,10 @@ export class MongoDocumentStore extends DocumentStore {
   }
 
   async list<T>(tenant: string, collection: Collection<T>, query: DocumentQuery<T>) {
-    const { prefix = '', after, descending, where = {}, contains, limit } = query;
+    const { prefix = '', after, descending, where, contains, limit } = query;
     const base = joinId(tenant, collection, '');
-    const $and: mongo.Filter<DocumentRecord>[] = [{ _id: startingWith(base + prefix) }];
+    const $and: mongo.Filter<DocumentRecord>[] = [{ _id: startingWith(base + prefix) }, matching(where)];
     if (after !== undefined) $and.push({ _id: { [descending ? '$lt' : '$gt']: base + after } });
-    for (const [field, value] of Object.entries<unknown>(where)) {
-      if (value !== undefined) $and.push({ [`fields.${field}`]: { $eq: value } });
-    }
     if (contains) {
       const place = { $indexOfBytes: [`$fields.${contains.field}`, { $literal: contains.text }] };
       $and.push({ $expr: { $gte: [place, 0] } });
@@ -57,10 +57,10 @@ export class MongoDocumentStore extends DocumentStore {
     return this.writes.add({ _id: joinId(tenant, collection, key), version, write: randomUUID(), json, fields });
   }
 
-  async remove(tenant: string, collection: Collection<unknown>, which: { key: string } | { prefix: string }) {
+  async remove<T>(tenant: string, collection: Collection<T>, which: Removal<T>) {
     const base = joinId(tenant, collection, '');
-    const _id = 'key' in which ? base + which.key : startingWith(base + which.prefix);
-    await this.database.persist(() => this.database.documents.deleteMany({ _id }));
+    const filter = 'key' in which ? { _id: base + which.key } : { _id: startingWith(base + which.prefix), ...matching(which.where) };
+    await this.database.persist(() => this.database.documents.deleteMany(filter));
   }
 
   async erase(tenant: string): Promise<void> {

@@ -39,6 +39,9 @@ export class TenantSettings {
 
   @Nested(() => Theme, { optional: true, about: "The embedded workspace's colours." })
   theme?: Theme;
+
+  @Whole({ optional: true, min: 1, about: 'Erase each run this many days after it finished. Unset or null: never.' })
+  retentionDays?: number;
 }
 
 /** What the operator allows a tenant. A limit that is left out is the installation's default. */

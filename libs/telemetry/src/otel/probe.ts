@@ -19,6 +19,9 @@ const BATCHES = { scheduledDelayMillis: 1000, maxQueueSize: 16_384, maxExportBat
 const METRICS_EVERY_MS = 15_000;
 const MAX_ATTRIBUTE_LENGTH = 65_536;
 
+const metricReader = () =>
+  new PeriodicExportingMetricReader({ exporter: new OTLPMetricExporter(), exportIntervalMillis: METRICS_EVERY_MS });
+
 export function errorType(error: unknown): string {
   if (error instanceof FaultError) return error.fault.kind;
   return error instanceof Error ? error.name : '_OTHER';
@@ -42,11 +45,9 @@ export class Probe {
       resource,
       sampler: new ParentBasedSampler({ root: new TraceIdRatioBasedSampler(options.sampleRatio) }),
       spanLimits: { attributeValueLengthLimit: MAX_ATTRIBUTE_LENGTH },
-      spanProcessors: [new BatchSpanProcessor({ exporter: new OTLPTraceExporter(), ...BATCHES })],
+      spanProcessors: options.traces ? [new BatchSpanProcessor({ exporter: new OTLPTraceExporter(), ...BATCHES })] : [],
     });
-    const exporter = new OTLPMetricExporter();
-    const readers = [new PeriodicExportingMetricReader({ exporter, exportIntervalMillis: METRICS_EVERY_MS })];
-    const meters = new MeterProvider({ resource, readers });
+    const meters = new MeterProvider({ resource, readers: options.metrics ? [metricReader()] : [] });
     this.tracer = traces.getTracer('greenroom');
     this.metrics = instrumentsOf(meters.getMeter('greenroom'));
     this.providers = [traces, meters];

@@ -82,7 +82,8 @@ describe.each(MODES)('the document store, %s', (mode) => {
         await documents.put(owner, PETS, { key, version: 1, value: pet('cat') });
     }
     await documents.remove(tenant, PETS, { key: 'a' });
-    await documents.remove(tenant, PETS, { prefix: 'b/' });
+    await documents.remove(tenant, PETS, { prefix: 'b/', where: { kind: 'cat' } });
+    await documents.remove(tenant, PETS, { prefix: 'a', where: { kind: 'dog' } });
     expect((await documents.list(tenant, PETS, { limit: 9 })).map(({ key }) => key)).toEqual(['ab']);
     await documents.erase(tenant);
     expect(await documents.list(tenant, PETS, { limit: 9 })).toEqual([]);

@@ -1,0 +1,40 @@
+import { createWriteStream, existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Command } from 'commander';
+import { Refusal } from '@greenroom/documents';
+import { body } from '@greenroom/sdk';
+import { connected } from '../../connect.ts';
+import { example } from '../../help.ts';
+import { dataDirOption, type StoreOptions } from '../../options.ts';
+
+export function addBackupCommand(program: Command): void {
+  program
+    .command('backup')
+    .description("copy an embedded installation's database, even while it serves")
+    .requiredOption('--out <file>', 'a new file; to restore, name it greenroom.db in an empty data folder')
+    .addOption(dataDirOption())
+    .addHelpText('after', example('greenroom backup --out monday.db'))
+    .action(backUp);
+}
+
+async function backUp({ out, ...options }: StoreOptions & { out: string }): Promise<void> {
+  if (existsSync(out)) throw new Refusal('invalid', `${out} exists. A back-up never replaces a file.`);
+  if (!existsSync(dirname(out))) throw new Refusal('invalid', `There is no folder ${dirname(out)}.`);
+  // A mistyped folder would otherwise be made, and backed up empty.
+  if (!process.env.GREENROOM_URL && !existsSync(options.dataDir))
+    throw new Refusal('invalid', `There is no data folder ${options.dataDir}. Check --data-dir.`);
+
+  const draft = `${out}.partial`;
+  await connected(options, async ({ client }) => {
+    const bytes = await body(client.GET('/v1/backup', { parseAs: 'stream' }));
+    try {
+      await pipeline(bytes!, createWriteStream(draft, { mode: 0o600, flush: true }));
+      await rename(draft, out);
+    } finally {
+      await rm(draft, { force: true });
+    }
+  });
+  console.log(`Wrote ${out}. The master key is not in it, and saved secrets need that key: keep a copy apart.`);
+}

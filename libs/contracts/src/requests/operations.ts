@@ -1,0 +1,44 @@
+import { Text, Whole } from '@greenroom/documents';
+import type { Stream } from '../streams.ts';
+import { OPERATOR_TENANT, request } from './request.ts';
+
+/** One stream for the whole installation, so that every process can follow it. */
+export const TOMBSTONES: Stream = { tenant: OPERATOR_TENANT, stream: 'tombstones/all' };
+
+/** All that stays of an erased run or tenant. */
+export class Tombstone {
+  @Text()
+  tenant!: string;
+
+  @Text({ optional: true, about: 'Absent when the whole tenant was erased.' })
+  runId?: string;
+
+  @Text({ optional: true })
+  suiteId?: string;
+
+  @Whole({ optional: true, about: "The run's number in its suite." })
+  number?: number;
+
+  @Text({ optional: true, about: "The hash of the run's last event." })
+  seal?: string;
+
+  @Text({ about: 'An actor, or `retention`.' })
+  erasedBy!: string;
+
+  @Text()
+  erasedAt!: string;
+}
+
+export interface ErasedRun {
+  tenant: string;
+  runId: string;
+  suiteId: string;
+  number: number;
+}
+
+export const Operations = {
+  eraseRun: request<{ runId: string }, Tombstone & ErasedRun>('operations.eraseRun'),
+  eraseTenant: request<{ tenant: string }, Tombstone>('operations.eraseTenant'),
+  /** Removes the read models at once. `RunErased` has them removed too, should nobody ask. */
+  forgetRun: request<ErasedRun, void>('operations.forgetRun'),
+};

@@ -1,0 +1,129 @@
+import { describe, expect, it } from '@jest/globals';
+import { body, greenroom as connect, runEvents, type Greenroom } from '@greenroom/sdk';
+import { eventually, MODES, useInstallation, useStandIn, type Installation } from '@greenroom/testing';
+import { stored } from './stored.ts';
+
+const standIn = useStandIn();
+const env = { GREENROOM_ALLOWED_RANGES: '127.0.0.1/32' };
+// Events are stamped by `new Date()`, so only the age at which retention finds them changes.
+const TWO_DAYS_ON = 'const{now}=Date;Date.now=()=>now()+2*864e5';
+
+async function newTenant(greenroom: Installation, name: string) {
+  const { url, client: operator } = await greenroom.serve();
+  const { id, apiKey: key } = await body(operator.POST('/v1/tenants', { body: { name } }));
+  return { id, key, operator, client: connect({ url, key }) };
+}
+
+async function startRun(client: Greenroom, repetitions = 2): Promise<string> {
+  const suite = standIn.suite({ agent: { apiKey: 'sk-a-key-of-the-tenant' } });
+  const { id: suiteId } = await body(client.PUT('/v1/suites', { body: suite }));
+  return (
+    await body(client.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: { repetitions } }))
+  ).id;
+}
+
+async function finishedRun(client: Greenroom, agentSays: string): Promise<string> {
+  standIn.answer('agent', () => agentSays);
+  const runId = await startRun(client);
+  await Array.fromAsync(runEvents(client, runId));
+  await body(client.GET('/v1/runs/{runId}/insights', at(runId)));
+  return runId;
+}
+
+const at = (runId: string) => ({ params: { path: { runId } } });
+const runIds = async (client: Greenroom) => (await body(client.GET('/v1/runs'))).items.map(({ id }) => id);
+
+describe.each(MODES)('erasure, %s', (mode) => {
+  const greenroom = useInstallation(mode, { env, replicas: { gateway: 2 } });
+  const holding = async (text: string) => (await stored(greenroom)).filter((entry) => entry.includes(text));
+
+  /** SQLite's file is one entry, so there the tombstone is told from the rest by how often the id appears. */
+  async function expectOnlyTombstoneOf(id: string): Promise<void> {
+    const entries = await holding(id);
+    expect(entries).toEqual([expect.stringMatching(/(Run|Tenant)Erased/)]);
+    expect(entries[0]!.split(id)).toHaveLength(2);
+  }
+
+  it('removes a run with its transcripts and results, and leaves the others', async () => {
+    const { client, operator, id: tenant } = await newTenant(greenroom, 'Shop');
+    const [runId, kept] = [await finishedRun(client, 'To be forgotten.'), await finishedRun(client, 'To be kept.')];
+    const stranger = (await newTenant(greenroom, 'Stranger')).client;
+    await expect(stranger.DELETE('/v1/runs/{runId}', at(runId))).rejects.toMatchObject({ status: 404 });
+    expect(await holding('To be forgotten.')).not.toEqual([]);
+
+    const tombstone = await body(client.DELETE('/v1/runs/{runId}', at(runId)));
+    expect(tombstone).toMatchObject({ tenant, runId, number: 1, erasedBy: expect.stringMatching(/^key:/) });
+    expect((await body(operator.GET('/v1/tombstones'))).items).toContainEqual(tombstone);
+    expect(await runIds(client)).toEqual([kept]);
+    await expect(client.GET('/v1/runs/{runId}/report', at(runId))).rejects.toMatchObject({ status: 404 });
+    await expect(
+      client.POST('/v1/runs/{runId}/retry', { ...at(runId), body: { conversations: [0] } }),
+    ).rejects.toMatchObject({ status: 404 });
+    await expect(client.DELETE('/v1/runs/{runId}', at(runId))).rejects.toMatchObject({ status: 404 });
+    await eventually(async () =>
+      expect([await holding('To be forgotten.'), await holding(`${runId}.0.1`)]).toEqual([[], []]),
+    );
+    // The suite's list of run numbers keeps the id. Any read model that erasure forgot would hold it too.
+    await eventually(async () => expect((await holding(runId)).join('').split(runId)).toHaveLength(3));
+    expect((await body(client.GET('/v1/runs/{runId}/report', at(kept)))).counts.passed).toBe(2);
+  });
+
+  it('erases a tenant in the middle of a run, down to its tombstone, at every gateway', async () => {
+    const [{ id, key, client, operator }, other] = [
+      await newTenant(greenroom, 'Leaving Ltd'),
+      await newTenant(greenroom, 'Staying'),
+    ];
+    const kept = await finishedRun(other.client, 'Still here.');
+    await finishedRun(client, 'Said to a leaver.');
+    const secondGateway = connect({ url: greenroom.service('gateway', 1).url, key });
+    await runIds(secondGateway);
+
+    const held = Promise.withResolvers<string>();
+    standIn.reset();
+    standIn.answer('agent', () => held.promise);
+    const runId = await startRun(client, 50);
+    await eventually(() => expect(standIn.requests.agent.length).toBeGreaterThan(0));
+    await expect(client.DELETE('/v1/runs/{runId}', at(runId))).rejects.toMatchObject({ status: 409 });
+
+    const tenant = { params: { path: { tenantId: id } } };
+    await expect(other.client.DELETE('/v1/tenants/{tenantId}', tenant)).rejects.toMatchObject({ status: 404 });
+    expect(await greenroom.cli('erase', 'tenant', id)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('Erased'),
+    });
+    held.resolve('Said too late.');
+
+    await expect(runIds(client)).rejects.toMatchObject({ status: 401 });
+    await eventually(() => expect(runIds(secondGateway)).rejects.toMatchObject({ status: 401 }));
+    await expect(operator.GET('/v1/tenants/{tenantId}', tenant)).rejects.toMatchObject({ status: 404 });
+    await finishedRun(other.client, 'Work goes on.');
+    await eventually(() => expectOnlyTombstoneOf(id));
+    for (const text of ['Leaving Ltd', 'Said to a leaver.', 'Said too late.']) expect(await holding(text)).toEqual([]);
+    expect(await runIds(other.client)).toContain(kept);
+    expect(greenroom.logs()).toBe('');
+  });
+
+  it("refuses to erase the operator's tenant", async () => {
+    expect(await greenroom.cli('erase', 'tenant', 'operator')).toMatchObject({ code: 2 });
+  });
+});
+
+describe.each(MODES)('retention, %s', (mode) => {
+  const greenroom = useInstallation(mode, {
+    env: { ...env, NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(TWO_DAYS_ON)}` },
+  });
+
+  it("erases only the runs that are older than their own tenant's period", async () => {
+    const tenants = [];
+    for (const retentionDays of [undefined, 3, 1]) {
+      const { client, operator } = await newTenant(greenroom, 'Shop');
+      const runId = await finishedRun(client, 'Hello.');
+      await client.PATCH('/v1/tenant', { body: { retentionDays } });
+      tenants.push({ client, operator, runId });
+    }
+    const { client, operator, runId } = tenants.pop()!;
+    await eventually(async () => expect(await runIds(client)).toEqual([]));
+    expect((await body(operator.GET('/v1/tombstones'))).items).toMatchObject([{ runId, erasedBy: 'retention' }]);
+    for (const keeper of tenants) expect(await runIds(keeper.client)).toEqual([keeper.runId]);
+  });
+});

@@ -1,7 +1,7 @@
 import { defineConfig } from 'rolldown';
 
 export default defineConfig({
-  input: { cluster: 'tools/testing/src/bin/cluster.ts' },
+  input: { chaos: 'tools/chaos/src/main.ts', cluster: 'tools/testing/src/bin/cluster.ts' },
   platform: 'node',
   tsconfig: 'tsconfig.base.json',
   external: ['mongoose'],

@@ -1,0 +1,61 @@
+import { inspect } from 'node:util';
+import { body, runEvents, type Greenroom } from '@greenroom/sdk';
+import type { Installation } from '@greenroom/testing';
+import type { Cast } from './cast.ts';
+import {
+  brokenCalls,
+  brokenEvents,
+  brokenOutcomes,
+  brokenSessions,
+  ranOutOfAttempts,
+  repeatsIn,
+  type Injected,
+} from './promises.ts';
+import type { WatchedRun } from './watched-run.ts';
+
+export interface Findings {
+  broken: string[];
+  conversations: number;
+  calls: number;
+  repeatedCalls: number;
+  /** Conversations with a session agent that needed another attempt, and those that lost a turn in all three. */
+  startedAgain: number;
+  outOfAttempts: number;
+}
+
+const reportOf = (client: Greenroom, runId: string) =>
+  body(client.GET('/v1/runs/{runId}/report', { params: { path: { runId } } }));
+
+/** Compares what Greenroom holds after the faults with what the cast and the watchers saw. */
+export async function audit(
+  greenroom: Installation,
+  cast: Cast,
+  runs: WatchedRun[],
+  faults: Injected[],
+): Promise<Findings> {
+  const { client } = await greenroom.serve();
+  const broken = [...brokenSessions(cast.sessionTurns)];
+  const found = { broken, conversations: 0, calls: 0, repeatedCalls: 0, startedAgain: 0, outOfAttempts: 0 };
+  for (const run of runs) {
+    if (!run.isFinished) {
+      broken.push(`Run ${run.id} was not seen to finish: ${inspect(run.failure ?? run.told.at(-1))}`);
+      continue;
+    }
+    const report = await reportOf(client, run.id);
+    broken.push(...brokenEvents(run, await Array.fromAsync(runEvents(client, run.id))), ...brokenOutcomes(run, report));
+    for (const conversation of report.conversations) {
+      const calls = cast.calls.get(conversation.scenarioId) ?? [];
+      found.conversations++;
+      found.calls += calls.length;
+      found.outOfAttempts += Number(ranOutOfAttempts(conversation));
+      if (conversation.attempts.length > 1) found.startedAgain++;
+      else {
+        found.repeatedCalls += repeatsIn(calls);
+        broken.push(...brokenCalls(conversation.scenarioId, calls, faults));
+      }
+    }
+  }
+  const { items: parked } = await body(client.GET('/v1/parked-deliveries'));
+  broken.push(...parked.map(({ consumer, stream, error }) => `${consumer} set aside an event of ${stream}: ${error}`));
+  return found;
+}

@@ -1,0 +1,76 @@
+// What must hold whatever the faults were. Each function lists what it finds broken.
+import { isDeepStrictEqual } from 'node:util';
+import type { Schemas } from '@greenroom/sdk';
+import { dialogueOf, isMeantToFail, type Call } from './cast.ts';
+import type { Fault } from './faults.ts';
+import type { WatchedRun } from './watched-run.ts';
+
+type Conversation = Schemas['ConversationReport'];
+type Attempt = Conversation['attempts'][number];
+
+export interface Injected extends Pick<Fault, 'name' | 'splitsWork'> {
+  from: number;
+  /** When its last effects, such as a lease running out, are over. */
+  until: number;
+}
+
+const MAX_ATTEMPTS = 3;
+
+const lostATurn = ({ fault }: Attempt) => fault?.source === 'greenroom' && fault.kind === 'outage';
+
+/** An agent with sessions is never sent a turn again, so faults in three attempts running leave no verdict. */
+export const ranOutOfAttempts = ({ attempts, outcome }: Conversation): boolean =>
+  outcome === 'unresolved' && attempts.length === MAX_ATTEMPTS && attempts.every(lostATurn);
+
+export function* brokenEvents(run: Pick<WatchedRun, 'id' | 'told'>, stored: Schemas['RunEvent'][]): Generator<string> {
+  if (!isDeepStrictEqual(run.told, stored))
+    yield `Run ${run.id} no longer holds exactly the events that were sent live.`;
+  if (stored.some(({ version }, index) => version !== index + 1)) yield `Run ${run.id} has a gap or a repeat.`;
+  const facts = stored.map(({ type, data }) => `${type} ${data.attemptId}`);
+  if (new Set(facts).size !== facts.length) yield `Run ${run.id} records something twice.`;
+}
+
+export function* brokenOutcomes(
+  run: Pick<WatchedRun, 'id' | 'kind' | 'scenarioIds'>,
+  { conversations, counts }: Pick<Schemas['Report'], 'conversations' | 'counts'>,
+): Generator<string> {
+  if (
+    !isDeepStrictEqual(
+      conversations.map(({ scenarioId }) => scenarioId),
+      run.scenarioIds,
+    )
+  )
+    yield `Run ${run.id} does not hold each of its conversations once.`;
+  for (const [outcome, count] of Object.entries(counts)) {
+    if (conversations.filter((one) => one.outcome === outcome).length !== count)
+      yield `Run ${run.id} miscounts ${outcome}.`;
+  }
+  for (const conversation of conversations) {
+    const { scenarioId: id, outcome, attempts } = conversation;
+    if (run.kind === 'session' && ranOutOfAttempts(conversation)) continue;
+    const last = attempts.at(-1);
+    const said = last?.transcript.filter(({ role }) => role === 'customer' || role === 'agent').map(({ text }) => text);
+    if (outcome !== (isMeantToFail(id) ? 'failed' : 'passed')) yield `${id} is ${outcome}: ${last?.fault?.message}`;
+    else if (!isDeepStrictEqual(said, dialogueOf(id))) yield `${id} has the wrong transcript: ${said?.join(' | ')}`;
+    if (!attempts.slice(0, -1).every((attempt) => run.kind === 'session' && lostATurn(attempt)))
+      yield `${id} was started again, though no turn was lost.`;
+  }
+}
+
+export const repeatsIn = (calls: Call[]): number => calls.length - new Set(calls.map(({ step }) => step)).size;
+
+/** For a conversation of one attempt: a fault costs it one call at most, and it never goes back to a recorded step. */
+export function* brokenCalls(id: string, calls: Call[], faults: Injected[]): Generator<string> {
+  const met = faults.filter(({ from, until }) => from <= calls.at(-1)!.at && until >= calls[0]!.at);
+  const rewinds = calls.filter(({ step }, index) => calls.slice(0, index).some((earlier) => earlier.step > step));
+  const story = `steps ${calls.map(({ step }) => step).join(' ')}; faults: ${met.map(({ name }) => name).join(', ')}`;
+  if (repeatsIn(calls) > met.length) yield `${id} repeated more calls than it met faults (${story}).`;
+  if (rewinds.length > met.filter(({ splitsWork }) => splitsWork).length)
+    yield `${id} repeated a recorded step (${story}).`;
+}
+
+export function* brokenSessions(turns: string[]): Generator<string> {
+  for (const [turn, times] of Map.groupBy(turns, (same) => same)) {
+    if (times.length > 1) yield `A session was sent a turn ${times.length} times: ${turn}`;
+  }
+}

@@ -4,7 +4,8 @@ export default defineConfig({
   input: { chaos: 'tools/chaos/src/main.ts', cluster: 'tools/testing/src/bin/cluster.ts' },
   platform: 'node',
   tsconfig: 'tsconfig.base.json',
-  external: ['mongoose'],
+  // Packages stay in node_modules: only the workspace's own sources need compiling.
+  external: (id) => /^(?!@greenroom\/)[@a-z]/.test(id) && !id.startsWith('tools/') && !id.startsWith('@oxc-project/'),
   logLevel: 'warn',
   output: { dir: '.cache/tools', format: 'esm', cleanDir: true },
 });

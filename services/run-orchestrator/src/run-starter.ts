@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Bus, EMPTY, EventLog } from '@greenroom/backend';
+import { Bus, EMPTY, EventLog, headOf } from '@greenroom/backend';
 import {
   Catalog,
   newId,

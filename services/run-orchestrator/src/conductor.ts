@@ -7,6 +7,7 @@ import {
   runIdOf,
   idOf,
   type AttemptResult,
+  type Caller,
   type StoredEvent,
 } from '@greenroom/contracts';
 import { Batches, causedBy } from '@greenroom/service-kit';
@@ -78,19 +79,34 @@ export class Conductor {
     return this.batches.add(`${news.event.tenant}/${runIdOf(news.event)}`, news);
   }
 
-  private advance(news: [News, ...News[]]): Promise<void> {
+  private async advance(news: [News, ...News[]]): Promise<void> {
     const [{ event }] = news;
-    const { tenant } = event;
+    const caller = { tenant: event.tenant, ...causedBy('run-orchestrator', event) };
     const settlements = news.flatMap(({ settlement }) => settlement ?? []);
-    return this.store.execute({ tenant, ...causedBy('run-orchestrator', event) }, runIdOf(event), async (state) =>
-      advance(state, settlements, await this.circumstances(tenant, state)),
-    );
+    // The seats that one run gives up go to the tenant's others, before the event is acknowledged.
+    let [waiting] = await this.move(caller, runIdOf(event), settlements);
+    while (waiting) {
+      const isErased = !(await this.store.find(caller.tenant, waiting));
+      [waiting] = await (isErased
+        ? this.allowance.afterMove(caller.tenant, waiting, true)
+        : this.move(caller, waiting, []));
+    }
   }
 
-  private async circumstances(tenant: string, state: RunState): Promise<Circumstances> {
+  private async move(caller: Caller, runId: string, settlements: Settlement[]): Promise<string[]> {
+    let hasFinished = false;
+    await this.store.execute(caller, runId, async (state) => {
+      const events = advance(state, settlements, await this.circumstances(caller.tenant, state, settlements));
+      hasFinished = events.at(-1)?.type === 'RunFinished';
+      return events;
+    });
+    return this.allowance.afterMove(caller.tenant, runId, hasFinished);
+  }
+
+  private async circumstances(tenant: string, state: RunState, settlements: Settlement[]): Promise<Circumstances> {
     const planId = state.work.kind === 'rescore' && state.work.planId;
     return {
-      ...(await this.allowance.of(tenant, state)),
+      ...(await this.allowance.of(tenant, state, settlements)),
       lineup: await this.store.lineup(tenant, state),
       rescorePlaces: planId ? await this.store.places(tenant, planId) : undefined,
     };

@@ -11,6 +11,7 @@ import {
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
 import { appendLast, Settings } from '@greenroom/service-kit';
+import { Allowance } from './allowance.ts';
 import { withDefaults } from './default-models.ts';
 import { RunStore } from './run-store.ts';
 import { notPassed } from './run/commands.ts';
@@ -23,6 +24,7 @@ export class RunStarter {
     private readonly log: EventLog,
     private readonly bus: Bus,
     private readonly store: RunStore,
+    private readonly allowance: Allowance,
     private readonly settings: Settings,
   ) {}
 
@@ -37,6 +39,7 @@ export class RunStarter {
   }
 
   async start(caller: Caller, subject: Subject, options: RunOptions): Promise<string> {
+    await this.allowance.admit(caller.tenant);
     const entries = await this.store.entries(caller.tenant, subject.planId);
     const definition = defineRun({ ...subject, models: withDefaults(subject.models, this.settings) }, entries, options);
     const runId = newId();

@@ -5,6 +5,7 @@ import { Catalog, Points, Runs, type Answer, type Asked, type Caller } from '@gr
 import { missingModels, Refusal, type Model } from '@greenroom/documents';
 import { conceal, Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/service-kit';
+import { Allowance } from './allowance.ts';
 import { located, withDefaults } from './default-models.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
@@ -17,6 +18,7 @@ export class RunsController {
     private readonly bus: Bus,
     private readonly store: RunStore,
     private readonly starter: RunStarter,
+    private readonly allowance: Allowance,
     private readonly secrets: Secrets,
     private readonly settings: Settings,
   ) {}
@@ -44,19 +46,26 @@ export class RunsController {
     return estimate({ ...preview, models: withDefaults(preview.models, this.settings) }, input);
   }
 
+  @MessagePattern(Runs.usage)
+  usage({ caller }: Asked<typeof Runs.usage>): Answer<typeof Runs.usage> {
+    return this.allowance.usage(caller.tenant);
+  }
+
   @MessagePattern(Runs.cancel)
   cancel({ caller, input }: Asked<typeof Runs.cancel>): Answer<typeof Runs.cancel> {
     return this.store.execute(caller, input.runId, (state) => cancel(state, caller.actor));
   }
 
   @MessagePattern(Runs.retry)
-  retry({ caller, input }: Asked<typeof Runs.retry>): Answer<typeof Runs.retry> {
+  async retry({ caller, input }: Asked<typeof Runs.retry>): Answer<typeof Runs.retry> {
+    await this.allowance.admit(caller.tenant);
     return this.store.execute(caller, input.runId, (state) => retry(state, input.conversations));
   }
 
   @MessagePattern(Runs.rescore)
   async rescore({ caller, input }: Asked<typeof Runs.rescore>): Answer<typeof Runs.rescore> {
     const { runId, conversations, currentCriteria } = input;
+    await this.allowance.admit(caller.tenant);
     const { run } = await this.store.load(caller.tenant, runId);
     const current = currentCriteria ? await this.currentPlan(caller, run.suiteId, run.planId) : undefined;
     const judge = input.judge ? await this.concealed(caller, runId, input.judge) : current?.judge;

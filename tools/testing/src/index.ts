@@ -7,4 +7,5 @@ export * from './installation.ts';
 export * from './scratch.ts';
 export * from './servers.ts';
 export * from './stand-in/index.ts';
+export * from './tenant.ts';
 export * from './use-installation.ts';

@@ -1,4 +1,5 @@
 import { Flag, Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Usage } from './usage.ts';
 
 /** Each role may do all that those before it may. */
 export const ACCESS_ROLES = ['read', 'write', 'admin', 'operator'] as const;
@@ -88,4 +89,18 @@ export class Webhook {
 
   @Text()
   createdAt!: string;
+}
+
+export class MonthlyUsage {
+  @Text({ about: 'Such as `2027-01`, in UTC.' })
+  month!: string;
+
+  @Whole({ about: 'Runs started.' })
+  runs!: number;
+
+  @Whole({ about: 'Attempts started.' })
+  attempts!: number;
+
+  @Nested(() => Usage)
+  usage!: Usage;
 }

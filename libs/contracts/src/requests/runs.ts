@@ -1,5 +1,6 @@
 import { Flag, Mapping, Model, Nested, Text, Whole } from '@greenroom/documents';
 import { Budget } from '../records/run.ts';
+import type { MonthlyUsage } from '../records/tenant.ts';
 import type { Estimate } from '../views/run.ts';
 import { request } from './request.ts';
 
@@ -65,6 +66,7 @@ export const Runs = {
   start: request<RunOptions & { suiteId: string }, { runId: string }>('runs.start'),
   compare: request<ComparisonOptions & { suiteId: string }, { runId: string }>('runs.compare'),
   estimate: request<RunOptions & { suiteId: string }, Estimate>('runs.estimate'),
+  usage: request<object, MonthlyUsage[]>('runs.usage'),
   cancel: request<{ runId: string }, void>('runs.cancel'),
   retry: request<RetryOptions & { runId: string }, void>('runs.retry'),
   rescore: request<RescoreOptions & { runId: string }, void>('runs.rescore'),

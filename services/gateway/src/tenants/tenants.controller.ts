@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
-import { PageOf, PageQuery, TenantLimits, TenantSettings, type Caller } from '@greenroom/contracts';
+import { OPERATOR_TENANT, PageOf, PageQuery, TenantLimits, TenantSettings, type Caller } from '@greenroom/contracts';
 import { Name, Nested, Refusal, Text } from '@greenroom/documents';
 import type { TenantState } from '@greenroom/history';
 import { limitsOf, Settings } from '@greenroom/service-kit';
@@ -66,6 +66,9 @@ export class TenantsController {
   @Access('operator')
   @ApiOkResponse({ type: Tenant })
   async limitTenant(@CurrentCaller() caller: Caller, @Param('tenantId') id: string, @Body() limits: TenantLimits) {
+    if (id === OPERATOR_TENANT && (limits.concurrency ?? limits.monthlyTokens) !== undefined) {
+      throw new Refusal('invalid', "The operator's own runs are bounded only by their own concurrency and budget.");
+    }
     const limited = { type: 'TenantLimited', data: { limits } } as const;
     return this.describe(id, await this.tenants.change({ ...caller, tenant: id }, () => [limited]));
   }
@@ -89,6 +92,8 @@ export class TenantsController {
   }
 
   private describe(id: string, { name = 'Operator', settings, limits }: TenantState): Tenant {
-    return { id, name, settings, limits: limitsOf(limits, this.settings) };
+    const inForce = limitsOf(limits, this.settings);
+    const { requestsPerMinute, streams } = inForce;
+    return { id, name, settings, limits: id === OPERATOR_TENANT ? { requestsPerMinute, streams } : inForce };
   }
 }

@@ -31,6 +31,8 @@ export interface RunState {
   work: Rework | { kind: 'first' };
   /** How much of that work has been handed out. */
   released: number;
+  /** How many attempts have been scheduled in all. */
+  attempts: number;
   /** What is under way, by attempt id. */
   open: Map<string, 'attempt' | 'rescore'>;
   conversations: Overlay<number, Progress>;
@@ -69,6 +71,7 @@ export const started = (id: string, run: RunDefinition): RunState => ({
   run,
   work: { kind: 'first' },
   released: 0,
+  attempts: 0,
   open: new Map(),
   conversations: new Overlay(),
   counts: { passed: 0, failed: 0, unresolved: 0 },
@@ -88,6 +91,7 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
         recoveries,
       });
       state.open.set(data.attemptId, 'attempt');
+      state.attempts++;
       if (!recoveries) state.released++;
       break;
     }

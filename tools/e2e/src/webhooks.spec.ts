@@ -1,0 +1,107 @@
+import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { Webhook } from 'standardwebhooks';
+import { body, type Schemas } from '@greenroom/sdk';
+import {
+  eventually,
+  LOOPBACK_ALLOWED,
+  MODES,
+  serveOnLoopback,
+  TestTenant,
+  useInstallation,
+  useStandIn,
+  type Installation,
+  type LoopbackServer,
+} from '@greenroom/testing';
+
+const standIn = useStandIn();
+const received: { path?: string; headers: Record<string, string>; text: string }[] = [];
+let receiver: LoopbackServer;
+
+// A path lists the statuses to answer with, in turn; after them, 200.
+beforeAll(async () => {
+  receiver = await serveOnLoopback(({ url: path = '', headers }, response, text) => {
+    const status = path.split('/').slice(2)[received.filter((earlier) => earlier.path === path).length];
+    received.push({ path, headers: headers as Record<string, string>, text });
+    response.writeHead(Number(status ?? 200), { location: '/elsewhere' }).end();
+  });
+});
+afterAll(() => receiver.close());
+
+async function subscribe(greenroom: Installation, statuses: number[], topics?: Schemas['NewWebhook']['topics']) {
+  const tenant = await TestTenant.create(greenroom);
+  const path = ['', tenant.id, ...statuses].join('/');
+  const { id, secret } = await body(tenant.client.POST('/v1/webhooks', { body: { url: receiver.url + path, topics } }));
+  const params = { path: { webhookId: id } };
+  return {
+    tenant,
+    params,
+    messages: () => received.filter((message) => message.path === path),
+    verified: ({ text, headers }: (typeof received)[number]) => new Webhook(secret).verify(text, headers),
+    logged: (expected: Record<string, unknown>[]) =>
+      eventually(async () => {
+        const { items } = await body(tenant.client.GET('/v1/webhooks/{webhookId}/deliveries', { params }));
+        expect(items).toMatchObject(expected);
+        return items;
+      }),
+  };
+}
+
+describe.each(MODES)('webhooks, %s', (mode) => {
+  const greenroom = useInstallation(mode, { env: LOOPBACK_ALLOWED, replicas: { gateway: 2 } });
+
+  it("are signed, sent once, and carry the run's labels and outcome", async () => {
+    const hook = await subscribe(greenroom, [], ['run.started', 'run.finished']);
+    const bystander = await subscribe(greenroom, []);
+    const labels = { commit: 'abc123' };
+    const { id: runId } = await hook.tenant.run(standIn.suite(), { labels });
+
+    await hook.logged([
+      { topic: 'run.finished', status: 'delivered' },
+      { topic: 'run.started', status: 'delivered' },
+    ]);
+    const messages = hook.messages().map(hook.verified) as { type: string }[];
+    expect(messages.toSorted((a, b) => b.type.localeCompare(a.type))).toMatchObject([
+      { type: 'run.started', data: { tenantId: hook.tenant.id, runId, labels } },
+      { type: 'run.finished', data: { runId, labels, outcome: 'passed', counts: { passed: 1 } } },
+    ]);
+    expect(() => bystander.verified(hook.messages()[0]!)).toThrow();
+    expect(bystander.messages()).toEqual([]);
+  });
+
+  it('are tried again after a redirect, with the same id and body, though the gateway was killed', async () => {
+    const hook = await subscribe(greenroom, [307]);
+    await hook.tenant.run(standIn.suite());
+    await hook.logged([{ tries: expect.arrayContaining([expect.objectContaining({ status: 307 })]) }]);
+    await greenroom.service('gateway').restart();
+
+    const [delivery] = await hook.logged([{ status: 'delivered', tries: [{ status: 307 }, { status: 200 }] }]);
+    const [first, second] = hook.messages();
+    expect([first?.headers['webhook-id'], second?.headers['webhook-id']]).toEqual([delivery?.id, delivery?.id]);
+    expect(hook.verified(second!)).toEqual(hook.verified(first!));
+    expect(received.map(({ path }) => path)).not.toContain('/elsewhere');
+  });
+
+  it('can be sent again on request, and stop for good at a 410', async () => {
+    const { tenant, params, logged } = await subscribe(greenroom, [200, 410]);
+    await tenant.run(standIn.suite());
+    const [delivery] = await logged([{ status: 'delivered' }]);
+    const path = { ...params.path, deliveryId: delivery!.id };
+    await tenant.client.POST('/v1/webhooks/{webhookId}/deliveries/{deliveryId}/resend', { params: { path } });
+
+    await logged([{ status: 'failed', tries: [{ status: 200 }, { status: 410 }] }]);
+    expect((await body(tenant.client.GET('/v1/webhooks'))).items).toMatchObject([{ disabled: true }]);
+    await tenant.client.DELETE('/v1/webhooks/{webhookId}', { params });
+    expect((await body(tenant.client.GET('/v1/webhooks'))).items).toEqual([]);
+  });
+});
+
+describe("a tenant's webhook, by default", () => {
+  const greenroom = useInstallation('embedded');
+
+  it('does not reach a private address, and its log says why', async () => {
+    const hook = await subscribe(greenroom, [], ['run.started']);
+    await hook.tenant.start(await hook.tenant.push(standIn.suite()));
+    await hook.logged([{ status: 'pending', tries: [{ error: expect.stringContaining('GREENROOM_ALLOWED_RANGES') }] }]);
+    expect(hook.messages()).toEqual([]);
+  });
+});

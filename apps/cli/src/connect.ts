@@ -1,6 +1,7 @@
 import { runIdOf, SERVICE_NAMES } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
 import { greenroom, type Greenroom, type GreenroomOptions } from '@greenroom/sdk';
+import { localAddress } from './local-address.ts';
 import { forgetServer, newProcessKey, serverHolding } from './local-server.ts';
 import type { StoreOptions } from './options.ts';
 
@@ -32,7 +33,7 @@ export async function connected<T>(
   const processKey = newProcessKey();
   let server;
   try {
-    server = await startServer({ dataDir, services: SERVICE_NAMES, host: '127.0.0.1', port: 0, processKey });
+    server = await startServer({ dataDir, services: SERVICE_NAMES, ...localAddress(process.env), processKey });
   } catch (error) {
     // Only the folder's lock shows that a server is alive: one that was killed leaves its address behind.
     const holder = error instanceof Refusal && error.kind === 'conflict' && serverHolding(dataDir);

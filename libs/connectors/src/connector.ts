@@ -10,6 +10,8 @@ export type AttemptEvent<T extends AttemptEventType = AttemptEventType> = NewEve
 export interface ToolEndpoint {
   url: string;
   token: string;
+  mcpUrl: string;
+  reportUrl: string;
 }
 
 /** All that a connector is told. It never sees the customer's brief, the criteria or unreturned responses. */

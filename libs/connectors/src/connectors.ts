@@ -8,8 +8,13 @@ import type { Connect, Connector } from './connector.ts';
 import * as openaiChat from './types/openai-chat.ts';
 
 /** Each is loaded when first used, since some bring an SDK. */
-const TYPES: Partial<Record<AgentType, () => Promise<{ connect: Connect }>>> = {
+const TYPES: Record<AgentType, () => Promise<{ connect: Connect }>> = {
   'openai-chat': async () => openaiChat,
+  'openai-responses': () => import('./types/openai-responses.ts'),
+  http: () => import('./types/http.ts'),
+  a2a: () => import('./types/a2a.ts'),
+  'ag-ui': () => import('./types/ag-ui.ts'),
+  hosted: () => import('./types/hosted.ts'),
 };
 
 /** Pass the same agent object for as long as a run lasts, and it is connected only once. */
@@ -33,7 +38,7 @@ export class Connectors {
 
   private async connect(tenant: string, agent: Agent): Promise<Connector> {
     try {
-      const { connect } = await TYPES[agent.type]!();
+      const { connect } = await TYPES[agent.type]();
       const { models, secrets } = this;
       return await connect(agent, { tenant, http: this.outbound.for(tenant), models, secrets });
     } catch (error) {

@@ -21,6 +21,7 @@ export const openedPlanStream = (tenant: string, runId: string, planId: string):
 export const runStream = named('run');
 export const runNumbersStream = named('run-numbers');
 export const attemptStream = named('attempt');
+export const chatStream = named('chat');
 export const evaluationStream = named('evaluation');
 export const parkedStream = named('parked');
 

@@ -15,7 +15,7 @@ const FIELDS: Record<AgentType, { required: Field[]; allowed: Field[] }> = {
   'openai-responses': { required: ['baseUrl', 'model'], allowed: [...MODEL, 'toolsMocked', 'speaksFirst'] },
   hosted: { required: ['model'], allowed: [...MODEL, 'specialists', 'knowledge', 'speaksFirst'] },
   http: { required: ['url', 'toolsMocked'], allowed: [...SERVICE, 'request', 'reply', 'session', 'speaksFirst'] },
-  a2a: { required: ['url', 'toolsMocked'], allowed: [...SERVICE, 'stream'] },
+  a2a: { required: ['url', 'toolsMocked'], allowed: SERVICE },
   'ag-ui': { required: ['url', 'toolsMocked'], allowed: [...SERVICE, 'speaksFirst'] },
 };
 const PARTICULAR = new Set(Object.values(FIELDS).flatMap(({ allowed }) => allowed));
@@ -45,6 +45,16 @@ function* addressProblems({ url, session }: Agent): Generator<Problem> {
   }
 }
 
+const REAL_TOOLS = ['tools', 'web_search_options', 'search_parameters', 'mcp_servers'];
+
+function* parameterProblems({ parameters = {}, toolsMocked }: Agent): Generator<Problem> {
+  for (const name of REAL_TOOLS.filter((field) => toolsMocked !== false && Object.hasOwn(parameters, field))) {
+    const message =
+      "The provider would run these tools for real. Declare them in the agent's `tools`, or add `toolsMocked: false`.";
+    yield { path: ['parameters', name], message };
+  }
+}
+
 function* nameProblems(agent: Agent): Generator<Problem> {
   yield* repeated('specialists', agent.specialists, 'name');
   const seen = new Set<string>();
@@ -66,4 +76,4 @@ function* nameProblems(agent: Agent): Generator<Problem> {
 
 /** The mistakes in an agent whose fields are each well formed. Paths start inside the agent. */
 export const agentProblems = (agent: Agent): Problem[] =>
-  [fieldProblems, addressProblems, nameProblems].flatMap((check) => [...check(agent)]);
+  [fieldProblems, addressProblems, parameterProblems, nameProblems].flatMap((check) => [...check(agent)]);

@@ -21,7 +21,8 @@ export interface ChatTarget extends Partial<Model> {
   stream?: boolean;
 }
 
-const count = (tokens: unknown): number => (Number.isSafeInteger(tokens) ? Math.max(0, tokens as number) : 0);
+export const tokenCount = (tokens: unknown): number =>
+  Number.isSafeInteger(tokens) ? Math.max(0, tokens as number) : 0;
 
 /** Calls one OpenAI-compatible model. Every failure is a `FaultError`, and nothing that it returns holds a key. */
 export class ChatClient {
@@ -72,8 +73,8 @@ export class ChatClient {
     const completion = /^\s*(data|event|id|retry)?:/.test(response.text)
       ? await (await import('./streamed-completion.ts')).assembleStream(response, this.redactor)
       : parseCompletion(response, this.redactor);
-    const promptTokens = count(completion.usage?.prompt_tokens);
-    const completionTokens = count(completion.usage?.completion_tokens);
+    const promptTokens = tokenCount(completion.usage?.prompt_tokens);
+    const completionTokens = tokenCount(completion.usage?.completion_tokens);
     if (meter) {
       meter.input += promptTokens;
       meter.output += completionTokens;

@@ -17,6 +17,14 @@ export class Settings {
   @Text({ optional: true, about: 'The address at which agents and people reach the gateway.' })
   GREENROOM_PUBLIC_URL?: string;
 
+  @Text({
+    optional: true,
+    pattern: /^([\w.-]+|\[[\da-f:]+\])(:([1-5]?\d{1,4}|6[0-5]\d{3}))?$/,
+    hint: 'Give a host or host:port, such as 0.0.0.0:7401.',
+    about: "Where a local `run` listens for tool calls. Default: loopback, on `GREENROOM_PUBLIC_URL`'s port or any.",
+  })
+  GREENROOM_LISTEN?: string;
+
   @Text({ optional: true, about: 'The model for a suite that names none.' })
   GREENROOM_MODEL?: string;
 

@@ -4,11 +4,14 @@ import { Briefs } from '@greenroom/history';
 import { Attempts } from './attempts/attempts.ts';
 import { RunStops } from './attempts/run-stops.ts';
 import { Stages } from './conversation/stages.ts';
+import { Chats } from './playground/chats.ts';
+import { PlaygroundController } from './playground/playground.controller.ts';
 import { SimulatorController } from './simulator.controller.ts';
+import { ToolEndpoints } from './tools/tool-endpoints.ts';
 
 @Module({
   imports: [ConnectorsModule],
-  controllers: [SimulatorController],
-  providers: [Attempts, Briefs, RunStops, Stages],
+  controllers: [PlaygroundController, SimulatorController],
+  providers: [Attempts, Briefs, Chats, RunStops, Stages, ToolEndpoints],
 })
 export class SimulatorModule {}

@@ -1,6 +1,8 @@
 import { createHmac } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Agent, Models } from '@greenroom/documents';
+import { importPages } from '@greenroom/knowledge';
+import { Outbound } from '@greenroom/outbound';
 import { conceal, Secrets, type Credentials } from '@greenroom/secrets';
 import { Settings } from '@greenroom/service-kit';
 
@@ -10,10 +12,12 @@ export class Concealer {
   constructor(
     private readonly secrets: Secrets,
     private readonly settings: Settings,
+    private readonly outbound: Outbound,
   ) {}
 
-  agent(tenant: string, agent: Agent): Promise<Agent> {
-    return this.holder(tenant, 'agent', agent);
+  /** The agent as it is stored, which is also with the text of its imported pages. */
+  async agent(tenant: string, agent: Agent): Promise<Agent> {
+    return this.holder(tenant, 'agent', await importPages(this.outbound.for(tenant), agent));
   }
 
   async models(tenant: string, models: Models = {}): Promise<Models> {

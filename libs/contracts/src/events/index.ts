@@ -1,6 +1,7 @@
 import type { Envelope } from '../generated/greenroom/v1/envelope_pb.ts';
 import type { AttemptEvents } from './attempt.ts';
 import type { CatalogEvents } from './catalog.ts';
+import type { ChatEvents } from './chat.ts';
 import type { EvaluationEvents } from './evaluation.ts';
 import type { OpenedEvents } from './opened.ts';
 import type { OperationsEvents } from './operations.ts';
@@ -10,6 +11,7 @@ import type { TenantEvents } from './tenant.ts';
 
 export type EventData = AttemptEvents &
   CatalogEvents &
+  ChatEvents &
   EvaluationEvents &
   OpenedEvents &
   OperationsEvents &

@@ -1,4 +1,7 @@
 import { Module } from '@nestjs/common';
+import { PlaygroundController } from './playground.controller.ts';
+import { ToolEndpointController } from './tool-endpoint.controller.ts';
+import { ToolRelay } from './tool-relay.ts';
 
-@Module({})
+@Module({ controllers: [PlaygroundController, ToolEndpointController], providers: [ToolRelay] })
 export class AgentsModule {}

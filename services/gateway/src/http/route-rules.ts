@@ -7,6 +7,8 @@ export interface RouteRules {
   /** It tells callers only about themselves, so a token of any scope may call it. */
   isAboutCaller?: boolean;
   isEventStream?: boolean;
+  /** Its body is handed over as text, whether or not it is JSON. */
+  takesText?: boolean;
   maxBodyBytes?: number;
 }
 

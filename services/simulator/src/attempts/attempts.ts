@@ -60,28 +60,28 @@ export class Attempts {
     const { tenant, data } = scheduled;
     const { conversation } = data;
     const stream = attemptStream(tenant, data.attemptId);
-    const journal = await Journal.open(this.log, stream, causedBy('simulator', scheduled));
+    const journal = new Journal(this.log, stream, causedBy('simulator', scheduled), await this.log.read(stream));
     if (journal.state.ended) return;
 
     const run = await this.briefs.run(tenant, idOf(scheduled));
     const scenario = await this.briefs.scenario(tenant, run.planId, conversation.scenarioIndex);
     const { agent } = run.versions[conversation.side]!;
     const resumed = journal.state.sessionId !== undefined;
+    const sessionId = journal.state.sessionId ?? randomUUID();
     if (!resumed) {
-      const started = { sessionId: randomUUID(), visibility: visibilityOf(agent), conversation };
+      const started = { sessionId, visibility: visibilityOf(agent), conversation };
       journal.record({ type: 'AttemptStarted', data: started });
     }
 
     const { context, toolResponses } = scenario;
     const { channel, style } = conversation;
-    const setup = { stream, agent, channel, context, toolResponses, journal, interruption };
+    const setup = { stream, sessionId, agent, channel, context, toolResponses, journal, interruption };
     const turnWasLost = resumed && isService(agent) && agentMove(journal.state, agent)?.kind === 'ask-agent';
     const { reason, fault } = turnWasLost
       ? interruptedBy(LOST_TURN)
       : await this.stages.with({ ...setup, customerModel: run.models.customer }, (stage, tools) =>
           play(stage, scenario, style, tools),
         );
-    journal.record({ type: 'ConversationEnded', data: { endReason: reason, fault, ...journal.totals() } });
-    await journal.commit();
+    await journal.commit({ type: 'ConversationEnded', data: { endReason: reason, fault, ...journal.totals() } });
   }
 }

@@ -1,13 +1,6 @@
 import type { Act, AttemptEvent, Reply } from '@greenroom/connectors';
 import type { Tokens } from '@greenroom/contracts';
-import type { Tool } from '@greenroom/documents';
 import type { Turn } from './state.ts';
-
-/** What calling a tool is declared to mean. Nothing is guessed from its name. */
-export function meaningOf({ routesTo, handoff }: Partial<Tool> = {}): Act[] {
-  const route: Act[] = routesTo ? [{ kind: 'route', specialist: routesTo }] : [];
-  return handoff ? [...route, { kind: 'handoff', handoff }] : route;
-}
 
 export function eventOf(act: Act, { number: turn, latencyMs }: Pick<Turn, 'number' | 'latencyMs'>): AttemptEvent {
   switch (act.kind) {
@@ -35,6 +28,14 @@ export function eventsOf(
   const earlier = last?.kind === 'say' ? acts.slice(0, -1) : acts;
   const isEmpty = !calls?.length && !acts.some(({ kind }) => kind === 'say');
   const text = last?.kind === 'say' ? last.text : isEmpty ? '' : undefined;
-  const data = { turn: at.number, text, latencyMs: at.latencyMs, tokens, native, calls, closes };
+  const data = {
+    turn: at.number,
+    text,
+    latencyMs: at.latencyMs,
+    tokens,
+    native,
+    calls: calls?.length ? calls : undefined,
+    closes,
+  };
   return [...earlier.map((act) => eventOf(act, at)), { type: 'AgentReplied', data }];
 }

@@ -5,6 +5,7 @@ import {
   type AttemptEventType,
   type Cause,
   type Head,
+  type NewEvent,
   type Role,
   type StoredEvent,
   type Stream,
@@ -13,30 +14,25 @@ import {
 } from '@greenroom/contracts';
 import { conversationOf, evolve, type Conversation } from './state.ts';
 
-type Append = (after: Head, events: AttemptEvent[]) => Promise<{ head: Head }>;
-
 /** A conversation's state and its record. Steps wait until the next call is due, and then share one commit. */
 export class Journal {
   readonly state: Conversation;
-  private staged: AttemptEvent[] = [];
+  private staged: NewEvent[] = [];
   private written: Promise<{ head: Head }>;
   private unrecorded: Usage = {};
   private readonly startedAt: number;
 
   constructor(
-    earlier: StoredEvent<AttemptEventType>[],
-    private readonly append: Append,
+    private readonly log: EventLog,
+    private readonly stream: Stream,
+    private readonly cause: Cause,
+    earlier: StoredEvent[],
   ) {
     const [first, last] = [earlier[0], earlier.at(-1)];
-    this.state = conversationOf(earlier);
+    this.state = conversationOf(earlier as StoredEvent<AttemptEventType>[]);
     this.written = Promise.resolve({ head: headOf(last) });
     // The time during which no process held the conversation is no part of its duration.
     this.startedAt = performance.now() - (first && last ? Date.parse(last.time) - Date.parse(first.time) : 0);
-  }
-
-  static async open(log: EventLog, stream: Stream, cause: Cause): Promise<Journal> {
-    const earlier = await log.read<AttemptEventType>(stream);
-    return new Journal(earlier, (after, events) => log.append(stream, after, events, cause));
   }
 
   record(...events: AttemptEvent[]): void {
@@ -44,10 +40,11 @@ export class Journal {
     this.staged.push(...events);
   }
 
-  /** Resolves when all that was recorded is durable. After one commit fails, all do. */
-  commit(): Promise<unknown> {
-    const events = this.staged;
-    if (events.length) this.written = this.written.then(({ head }) => this.append(head, events));
+  /** Resolves when all that was recorded is durable, with the stream's `last` event. After one commit fails, all do. */
+  commit(last?: NewEvent): Promise<unknown> {
+    const events = last ? [...this.staged, last] : this.staged;
+    if (events.length)
+      this.written = this.written.then(({ head }) => this.log.append(this.stream, head, events, this.cause));
     this.staged = [];
     return this.written;
   }

@@ -1,4 +1,4 @@
-import type { ToolEndpoint } from '@greenroom/connectors';
+import { isService, type ToolEndpoint } from '@greenroom/connectors';
 import { FaultError, type Style } from '@greenroom/contracts';
 import type { PlannedScenario } from '@greenroom/documents';
 import { observer } from '@greenroom/telemetry';
@@ -11,8 +11,8 @@ import type { Stage } from './stage.ts';
 const MAX_STEPS_IN_REPLY = 500;
 
 async function askAgent(stage: Stage, tools?: ToolEndpoint): Promise<void> {
-  const { connector, journal, channel, context, interruption } = stage;
-  const { sessionId = '', events: history, turn } = journal.state;
+  const { connector, journal, sessionId, channel, context, interruption } = stage;
+  const { events: history, turn } = journal.state;
   const { signal } = interruption;
   const [reply, tokens] = await journal.call('agent', signal, (meter) =>
     observer.agent({ agentName: stage.agent.name, sessionId }, () =>
@@ -34,7 +34,7 @@ export async function playAgent(stage: Stage, tools?: ToolEndpoint): Promise<End
     if (!move || move.kind === 'end') return move;
     if (move.kind === 'ask-agent') await askAgent(stage, tools);
     else {
-      const offered = connector.offers?.(journal.state.events) ?? agent.tools;
+      const offered = connector.offers?.(journal.state.events) ?? (isService(agent) ? undefined : agent.tools);
       await waitOut(await answerTool(stage, move.request, offered), stage);
     }
   }

@@ -5,6 +5,7 @@ import type { Journal } from './journal.ts';
 
 /** Everything that the agent's side of one conversation is played with. */
 export interface Stage extends Pick<Scenario, 'context' | 'toolResponses'> {
+  sessionId: string;
   agent: Agent;
   channel: Channel;
   connector: Connector;

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Connectors, type ToolEndpoint } from '@greenroom/connectors';
+import { Connectors, isService, type ToolEndpoint } from '@greenroom/connectors';
 import { FaultError, type Stream } from '@greenroom/contracts';
 import type { Model } from '@greenroom/documents';
 import { ModelClients } from '@greenroom/models';
+import { ToolEndpoints } from '../tools/tool-endpoints.ts';
 import { interruptedBy, type Ending } from './next-move.ts';
 import type { Stage } from './stage.ts';
 
@@ -16,6 +17,7 @@ export class Stages {
   constructor(
     private readonly connectors: Connectors,
     private readonly models: ModelClients,
+    private readonly endpoints: ToolEndpoints,
   ) {}
 
   /** A fault becomes the conversation's ending. */
@@ -27,7 +29,10 @@ export class Stages {
     };
     try {
       interruption.signal.throwIfAborted();
-      return await work({ ...setup, model, connector: await this.connectors.for(stream.tenant, agent) });
+      const stage = { ...setup, model, connector: await this.connectors.for(stream.tenant, agent) };
+      return await (isService(agent)
+        ? this.endpoints.during(stream, stage, (tools) => work(stage, tools))
+        : work(stage));
     } catch (error) {
       const cause: unknown = interruption.signal.aborted ? interruption.signal.reason : error;
       if (cause instanceof FaultError) return interruptedBy(cause.fault);

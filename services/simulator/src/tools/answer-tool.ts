@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Act } from '@greenroom/connectors';
+import { meaningOf, type Act } from '@greenroom/connectors';
 import type { Tokens, ToolCall, ToolRequest } from '@greenroom/contracts';
 import { asText, toolsOf, type Tool } from '@greenroom/documents';
-import { eventOf, meaningOf } from '../conversation/acts.ts';
+import { eventOf } from '../conversation/acts.ts';
 import type { Stage } from '../conversation/stage.ts';
 import { decideAnswer, type Answer } from './decide-answer.ts';
 import { renderResponse } from './render-response.ts';

@@ -1,3 +1,8 @@
 import type { Command } from 'commander';
+import { addChatCommand } from './chat.ts';
+import { addCheckCommand } from './check.ts';
 
-export function addAgentCommands(_program: Command): void {}
+export function addAgentCommands(program: Command): void {
+  addCheckCommand(program);
+  addChatCommand(program);
+}

@@ -32,7 +32,7 @@ function attemptLines(attempt: Schemas['AttemptReport']): string[] {
   ];
 }
 
-function stepLine({ step, role, text, call }: Schemas['Step']): string {
+export function stepLine({ step, role, text, call }: Schemas['Step']): string {
   const said = call ? oneLine(callText(call), 600) : printable(text).replaceAll('\n', `\n${' '.repeat(GUTTER)}`);
   return dim(`${String(step).padStart(3)} ${role}`.padEnd(GUTTER)) + said;
 }

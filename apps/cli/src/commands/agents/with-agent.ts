@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import { body, GreenroomError, type Greenroom, type Schemas } from '@greenroom/sdk';
+import { readSuiteFile } from '@greenroom/suite-file';
+import { connected } from '../../connect.ts';
+import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
+
+export interface AgentFlags extends StoreOptions {
+  agentVersion?: number;
+  scenario?: string;
+}
+
+export const withAgentOptions = (command: Command): Command =>
+  command
+    .argument('<file>', 'a YAML or JSON suite')
+    .option('--agent-version <number>', "a published version instead of the file's agent", wholeNumber(1))
+    .option('--scenario <id>', "use this scenario's context, channel and tool responses")
+    .addOption(dataDirOption());
+
+interface Target {
+  client: Greenroom;
+  agentId: string;
+  options: Schemas['ChatOptions'];
+}
+
+/** Saves the suite file, as `run` does, and gives its agent to the work. */
+export async function withAgent(
+  file: string,
+  flags: AgentFlags,
+  work: (target: Target) => Promise<void>,
+): Promise<void> {
+  const { suite, locate } = await readSuiteFile(file, process.env);
+  await connected(flags, async ({ client }) => {
+    const { id: suiteId } = await body(client.PUT('/v1/suites', { body: suite })).catch((error: unknown) => {
+      throw error instanceof GreenroomError && error.problems.length ? locate(error.problems) : error;
+    });
+    const { id: agentId } = await body(client.GET('/v1/suites/{suiteId}/agent', { params: { path: { suiteId } } }));
+    const scenarioId = flags.scenario;
+    const saved = scenarioId
+      ? await body(
+          client.GET('/v1/suites/{suiteId}/scenarios/{scenarioId}', { params: { path: { suiteId, scenarioId } } }),
+        )
+      : undefined;
+    const { context, toolResponses, channels } = saved?.scenario ?? {};
+    await work({
+      client,
+      agentId,
+      options: { version: flags.agentVersion, channel: channels?.[0], context, toolResponses },
+    });
+  });
+}

@@ -1,0 +1,125 @@
+import { asText, valuesAt, type Json, type ReplyPaths } from '@greenroom/documents';
+import { excerpt, Setback, type Redactor } from '@greenroom/models';
+import type { OutboundResponse } from '@greenroom/outbound';
+import type { Act } from '../connector.ts';
+import { reported, say } from '../reports.ts';
+import { cutStream, eventsIn, isEventStream, parseJson } from '../service/bodies.ts';
+
+/** Greenroom's own protocol is one more set of paths. */
+export const NATIVE: ReplyPaths = {
+  text: 'messages[*].text',
+  sessionId: 'sessionId',
+  specialist: 'specialist',
+  handoff: 'handoff',
+  knowledge: 'knowledge',
+  end: 'end',
+  wholeMessages: true,
+};
+
+export interface Read {
+  acts: Act[];
+  closes?: boolean;
+  sessionId?: Json;
+}
+
+/** A JSON reply, or one event of a stream. */
+interface Part {
+  value: Json;
+  hasText: boolean;
+}
+
+const at = (value: Json, path?: string): Json | undefined => (path ? valuesAt(value, path)[0] : undefined);
+
+function partsOf(
+  response: OutboundResponse,
+  { text, event: wanted, lastEvent }: ReplyPaths,
+  redactor: Redactor,
+): Part[] {
+  const valueOf = (body: string): Json => {
+    const value = parseJson(body);
+    if (text === '$') return body;
+    if (value !== undefined) return value;
+    throw new Setback('misbehaviour', `The reply is not JSON: "${excerpt(body, redactor)}".`);
+  };
+  if (!isEventStream(response)) return [{ value: valueOf(response.text), hasText: true }];
+
+  const events = eventsIn(response.text);
+  const failure = events.find(({ event }) => event === 'error');
+  if (failure) throw new Setback('transient', `Its stream reported an error: "${excerpt(failure.data, redactor)}".`);
+  if (!events.length || (lastEvent && !events.some(({ event, data }) => [event, data].includes(lastEvent))))
+    throw cutStream();
+  return events.flatMap(({ event = 'message', data }) => {
+    if (data === '[DONE]' || data === lastEvent) return [];
+    const hasText = wanted ? event === wanted : event === 'message' || text !== '$';
+    // Only an unnamed event, or one that is named as holding text, must be JSON: a ping need not be.
+    return {
+      value: event === (wanted ?? 'message') || text === '$' ? valueOf(data) : (parseJson(data) ?? null),
+      hasText,
+    };
+  });
+}
+
+/** An empty list or a null at the path is an empty reply. Nothing at all there is a wrong path. */
+function isEmptyAt(value: Json, path: string): boolean {
+  const list = path.includes('*') ? valuesAt(value, path.slice(0, path.indexOf('*')))[0] : undefined;
+  return Array.isArray(list) ? !list.length : valuesAt(value, path).length > 0;
+}
+
+function wrongPath(parts: Part[], paths: ReplyPaths, redactor: Redactor): Setback {
+  const got = excerpt(
+    parts
+      .slice(0, 5)
+      .map(({ value }) => asText(value))
+      .join(' '),
+    redactor,
+  );
+  const advice = paths === NATIVE ? 'Answer {"messages":[{"text":"..."}]}, or set' : 'Change';
+  return new Setback(
+    'misbehaviour',
+    `The reply has no text at \`${paths.text}\`. ${advice} \`reply.text\`. The reply: ${got}`,
+  );
+}
+
+/** What one part says and reports, in the order in which it happens in a turn. */
+function actsIn({ value, hasText }: Part, paths: ReplyPaths): (Act | { kind: 'unreadable' })[] {
+  const texts = hasText ? valuesAt(value, paths.text).filter((text) => text !== null) : [];
+  const knowledge = paths.knowledge && valuesAt(value, paths.knowledge).flat();
+  return [
+    ...reported({ specialist: at(value, paths.specialist), knowledge }),
+    ...texts.map((text) => (typeof text === 'object' ? ({ kind: 'unreadable' } as const) : say(String(text)))),
+    ...reported({ handoff: at(value, paths.handoff) }),
+  ];
+}
+
+export function readReply(response: OutboundResponse, paths: ReplyPaths, redactor: Redactor): Read {
+  const parts = partsOf(response, paths, redactor);
+  const inPieces = isEventStream(response) && !paths.wholeMessages;
+  const read: Read = { acts: [] };
+  // A stream may repeat its reports with every piece of text.
+  const reports = new Set<string>();
+  let message: { text: string } | undefined;
+  for (const part of parts) {
+    for (const act of actsIn(part, paths)) {
+      if (act.kind === 'unreadable') throw wrongPath(parts, paths, redactor);
+      if (act.kind !== 'say') {
+        if (reports.size < reports.add(JSON.stringify(act)).size) read.acts.push(act);
+      } else if (inPieces && message) message.text += act.text;
+      else read.acts.push((message = act));
+    }
+    read.sessionId = at(part.value, paths.sessionId) ?? read.sessionId;
+    if (at(part.value, paths.end) === true) read.closes = true;
+  }
+  const answered = read.closes ?? read.acts.some(({ kind }) => kind === 'say' || kind === 'handoff');
+  if (answered || !parts.length || parts.some(({ value }) => isEmptyAt(value, paths.text))) return read;
+  throw wrongPath(parts, paths, redactor);
+}
+
+export function readSessionId(
+  { text }: OutboundResponse,
+  path: string | undefined,
+  redactor: Redactor,
+): Json | undefined {
+  const sessionId = at(parseJson(text) ?? null, path);
+  if (!path || sessionId != null) return sessionId;
+  throw new Setback('misbehaviour', `The new session has no id at \`${path}\`: ${excerpt(text, redactor)}`);
+}

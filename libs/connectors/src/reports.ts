@@ -1,0 +1,33 @@
+import { asText, HANDOFFS, isObject, type Json, type Tool } from '@greenroom/documents';
+import type { Act } from './connector.ts';
+import { agentFault } from './faults.ts';
+
+/** What calling a tool is declared to mean. Nothing is guessed from its name. */
+export const meaningOf = ({ routesTo, handoff }: Partial<Tool> = {}): Act[] =>
+  reported({ specialist: routesTo, handoff });
+
+function handoffOf(value: Json): Act {
+  const handoff = value === true ? 'takeover' : HANDOFFS.find((kind) => kind === value);
+  if (handoff) return { kind: 'handoff', handoff };
+  // To pass over it would let a check that there is no handoff pass.
+  const kinds = HANDOFFS.join(', ');
+  throw agentFault(
+    'misbehaviour',
+    `The agent reported the handoff ${asText(value).slice(0, 100)}. Use one of: ${kinds}.`,
+  );
+}
+
+function passageOf(value: Json): Act {
+  const { source = null, text = value } = isObject(value) ? value : {};
+  return { kind: 'knowledge', source: asText(source ?? 'knowledge'), text: asText(text) };
+}
+
+/** Reads an agent's `{specialist, handoff, knowledge}`, by whichever way it came. */
+export function reported(report: unknown): Act[] {
+  const { specialist, handoff, knowledge } = isObject(report) ? report : {};
+  const acts: Act[] = specialist ? [{ kind: 'route', specialist: asText(specialist) }] : [];
+  for (const passage of [knowledge].flat()) if (passage) acts.push(passageOf(passage));
+  return handoff ? [...acts, handoffOf(handoff)] : acts;
+}
+
+export const say = (text: string): Act => ({ kind: 'say', text });

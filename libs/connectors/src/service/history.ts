@@ -1,0 +1,21 @@
+import type { Json, JsonObject } from '@greenroom/documents';
+import type { AttemptEvent, Exchange } from '../connector.ts';
+
+/** The latest value that the connector kept under this name. */
+export function recall(history: readonly AttemptEvent[], name: string): Json | undefined {
+  const holds = (event: AttemptEvent): event is AttemptEvent<'AgentReplied'> =>
+    event.type === 'AgentReplied' && event.data.native?.[name] !== undefined;
+  return history.findLast(holds)?.data.native?.[name];
+}
+
+/** The message to be answered. There is none when the agent speaks first. */
+export const lastMessage = (history: readonly AttemptEvent[]): string | undefined =>
+  history.findLast((event) => event.type === 'CustomerSpoke')?.data.text;
+
+/** What a service is told beside the message, in every protocol. */
+export const circumstances = ({ sessionId, context = {}, channel, tools }: Exchange): JsonObject => ({
+  sessionId,
+  context,
+  channel,
+  tools: { ...tools },
+});

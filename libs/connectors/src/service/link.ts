@@ -1,0 +1,36 @@
+import { milliseconds, type Agent } from '@greenroom/documents';
+import { Pacer, Redactor, requestHeaders } from '@greenroom/models';
+import type { HttpClient } from '@greenroom/outbound';
+import { reveal } from '@greenroom/secrets';
+import type { Ports } from '../connector.ts';
+import { OAuthTokens } from './oauth.ts';
+
+/** What all conversations with one agent share: its address, its revealed keys and its rate limit. */
+export interface Link {
+  http: HttpClient;
+  /** The only origin that gets the keys. Absent when the agent has none. */
+  keysFor?: string;
+  headers: Record<string, string>;
+  oauth?: OAuthTokens;
+  timeoutMs: number;
+  pacer: Pacer;
+  cookieKey: Buffer;
+  /** Removes the agent's keys, and any further secrets. */
+  redactor(...more: string[]): Redactor;
+}
+
+export async function linkTo(agent: Agent, address: string, { tenant, http, secrets }: Ports): Promise<Link> {
+  const revealed = await reveal(secrets, tenant, address, agent);
+  const { apiKey, headers, oauth, timeout = '60s' } = revealed;
+  const redactor = (...more: string[]) => Redactor.of(revealed, oauth?.clientSecret ?? '', ...more);
+  return {
+    http,
+    keysFor: (apiKey ?? headers ?? oauth) ? new URL(address).origin : undefined,
+    headers: requestHeaders(revealed),
+    oauth: oauth && new OAuthTokens(oauth, http, redactor()),
+    timeoutMs: milliseconds(timeout),
+    pacer: new Pacer(),
+    cookieKey: secrets.keyFor('cookies'),
+    redactor,
+  };
+}

@@ -1,0 +1,83 @@
+import { HttpAgent, type Interrupt, type RunFinishedEvent } from '@ag-ui/client';
+import { asText, type Agent, type Json, type JsonObject } from '@greenroom/documents';
+import { excerpt } from '@greenroom/models';
+import { messagesOf, readMessages } from '../ag-ui/messages.ts';
+import type { Connect, Exchange, Reply } from '../connector.ts';
+import { agentFault } from '../faults.ts';
+import { reported, say } from '../reports.ts';
+import { circumstances, lastMessage, recall } from '../service/history.ts';
+import { Line } from '../service/line.ts';
+import { linkTo } from '../service/link.ts';
+
+async function run(agent: Agent, line: Line, exchange: Exchange): Promise<Reply> {
+  const { history, sessionId: threadId, context = {} } = exchange;
+  const steps = history.length;
+  const initialState = recall(history, 'state');
+  const client = new HttpAgent({
+    url: agent.url!,
+    fetch: line.fetch,
+    threadId,
+    initialMessages: messagesOf(exchange),
+    initialState,
+  });
+  const open = (recall(history, 'interrupts') ?? []) as string[];
+  const reports: Json[] = [];
+  let finished: RunFinishedEvent | undefined;
+  let failure: Error | undefined;
+  const { newMessages } = await client.runAgent(
+    {
+      tools: agent.tools?.map(({ name, description = '', parameters = { type: 'object' } }) => ({
+        name,
+        description,
+        parameters,
+      })),
+      context: Object.entries(context).map(([description, value]) => ({ description, value: asText(value) })),
+      forwardedProps: { greenroom: circumstances(exchange) },
+      // The customer's message is its answer to whatever the last run stopped to ask.
+      resume: open.length
+        ? open.map((interruptId) => ({ interruptId, status: 'resolved', payload: lastMessage(history) }))
+        : undefined,
+    },
+    {
+      onCustomEvent({ event }) {
+        if (event.name === 'greenroom') reports.push(event.value as Json);
+      },
+      onRunFinishedEvent: ({ event }) => void (finished = event),
+      onRunErrorEvent({ event }) {
+        failure = agentFault('outage', `The agent's run failed: "${excerpt(event.message, line.redactor)}".`);
+      },
+      onRunFailed({ error }) {
+        failure ??= error;
+        // Otherwise the SDK prints the error.
+        return { stopPropagation: true } as object;
+      },
+    },
+  );
+  if (failure) throw failure;
+  if (!finished || finished.outcome?.type === 'cancelled')
+    throw agentFault('outage', "The agent's stream ended before its run had finished.");
+  for (const { inputTokens, outputTokens } of finished.usage ?? []) line.spent(inputTokens, outputTokens);
+
+  // A snapshot may bring earlier messages back under new ids.
+  const messages = newMessages.slice(newMessages.findLastIndex(({ role }) => role === 'user') + 1);
+  const interrupts: Interrupt[] = finished.outcome?.type === 'interrupt' ? finished.outcome.interrupts : [];
+  const { acts, calls } = readMessages(messages, agent, history.slice(steps));
+  const questions = interrupts.flatMap(({ message }) => (message ? say(message) : []));
+  const native = { messages, state: client.state as Json, interrupts: interrupts.map(({ id }) => id) } as JsonObject;
+  return line.reply({
+    acts: [...reports.flatMap(reported), ...acts, ...questions],
+    calls: interrupts.length ? [] : calls,
+    native,
+  });
+}
+
+export const connect: Connect = async (agent, ports) => {
+  const link = await linkTo(agent, agent.url!, ports);
+  return {
+    redactor: link.redactor(),
+    reply(exchange) {
+      const line = new Line(link, exchange);
+      return run(agent, line, exchange).catch((error: unknown) => line.blame('AG-UI', error));
+    },
+  };
+};

@@ -1,0 +1,66 @@
+import { fillTemplate, fillText, type Json, type JsonObject, type SessionRequest } from '@greenroom/documents';
+import type { AttemptEvent, Connect, Exchange } from '../connector.ts';
+import { NATIVE, readReply, readSessionId } from '../http/read-reply.ts';
+import { circumstances, lastMessage, recall } from '../service/history.ts';
+import { Line, type Sending } from '../service/line.ts';
+import { linkTo } from '../service/link.ts';
+
+const ACCEPT = { accept: 'application/json, text/event-stream' };
+const NATIVE_BODY = {
+  sessionId: '{{sessionId}}',
+  message: '{{message}}',
+  context: '{{context}}',
+  channel: '{{channel}}',
+  tools: '{{tools}}',
+};
+
+function dialogueOf(history: readonly AttemptEvent[]): Json[] {
+  return history.flatMap(({ type, data }) => {
+    if (type === 'CustomerSpoke') return { role: 'user', content: data.text };
+    return type === 'AgentReplied' && data.text !== undefined ? { role: 'assistant', content: data.text } : [];
+  });
+}
+
+function filled({ url, method = 'POST', body = {} }: SessionRequest, values: JsonObject): Sending {
+  return {
+    url: new URL(fillText(url, values, (text) => encodeURIComponent(text.toWellFormed()))),
+    method,
+    headers: ACCEPT,
+    body: method === 'GET' ? undefined : JSON.stringify(fillTemplate(body, values)),
+  };
+}
+
+export const connect: Connect = async (agent, ports) => {
+  const { url = '', request = { body: NATIVE_BODY }, reply: paths = NATIVE, session } = agent;
+  const link = await linkTo(agent, url, ports);
+  const template = JSON.stringify([url, request]);
+  const getsHistory = /\{\{\s*messages\b/.test(template);
+  const isStateless = getsHistory && !session && !/\{\{\s*sessionId\b/.test(template);
+  // An API that makes its own session ids gets none until it has.
+  const firstId = (exchange: Exchange) => (agent.reply?.sessionId && !session ? null : exchange.sessionId);
+
+  async function reply(exchange: Exchange) {
+    const { history } = exchange;
+    const line = new Line(link, exchange);
+    const values: JsonObject = {
+      ...circumstances(exchange),
+      sessionId: recall(history, 'sessionId') ?? firstId(exchange),
+      message: lastMessage(history) ?? null,
+      messages: getsHistory ? dialogueOf(history) : null,
+    };
+    const known = values.sessionId;
+    if (session && !history.some(({ type }) => type === 'AgentReplied')) {
+      const opening = { ...filled(session, values), repeatable: true };
+      const id = await line.send(opening, (response) => readSessionId(response, agent.reply?.sessionId, line.redactor));
+      values.sessionId = id ?? exchange.sessionId;
+    }
+    const repeatable = isStateless && !recall(history, 'cookies');
+    const { sessionId = values.sessionId, ...read } = await line.send(
+      { ...filled({ ...request, url }, values), repeatable },
+      (response) => readReply(response, paths, line.redactor),
+    );
+    return line.reply({ ...read, native: sessionId == null || sessionId === known ? undefined : { sessionId } });
+  }
+
+  return { redactor: link.redactor(), reply };
+};

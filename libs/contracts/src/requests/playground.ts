@@ -1,0 +1,83 @@
+import {
+  CHANNELS,
+  Flag,
+  Mapping,
+  Nested,
+  NestedLists,
+  OneOf,
+  Scenario,
+  Text,
+  ToolRule,
+  Whole,
+  type Channel,
+  type JsonObject,
+} from '@greenroom/documents';
+import { Fault } from '../records/fault.ts';
+import { END_REASONS, Step, Visibility, type EndReason } from '../records/transcript.ts';
+import { request } from './request.ts';
+
+export class ChatOptions {
+  @Whole({ optional: true, min: 1, about: 'A published version of the agent. Default: its draft, as it is now.' })
+  version?: number;
+
+  @OneOf(CHANNELS, { optional: true, about: 'Default: chat.' })
+  channel?: Channel;
+
+  @Mapping({ optional: true, about: 'Sent to the agent on every turn.' })
+  context?: JsonObject;
+
+  @NestedLists(ToolRule, { optional: true, about: 'As in a scenario. Other tools get a generic response.' })
+  toolResponses?: Record<string, ToolRule[]>;
+}
+
+export class ChatMessage {
+  @Text({ filled: true })
+  text!: string;
+}
+
+export class Chat {
+  @Text()
+  id!: string;
+
+  @Nested(() => Step, { list: true })
+  transcript!: Step[];
+
+  @OneOf(END_REASONS, { optional: true, about: 'Present once the chat takes no more messages.' })
+  endReason?: EndReason;
+
+  @Nested(() => Fault, { optional: true })
+  fault?: Fault;
+
+  @Nested(() => Scenario, {
+    optional: true,
+    about: 'The chat so far as a scripted scenario, to be given criteria and saved.',
+  })
+  scenario?: Scenario;
+}
+
+export class ConnectionCheck {
+  @Flag({ about: 'The agent answered one message.' })
+  ok!: boolean;
+
+  @Text({ optional: true, about: 'What is wrong, and the likely fix.' })
+  problem?: string;
+
+  @Text({ list: true, about: 'What works, but may surprise in a test.' })
+  warnings!: string[];
+
+  @Nested(() => Visibility)
+  visibility!: Visibility;
+
+  @Nested(() => Step, { list: true })
+  transcript!: Step[];
+}
+
+type OfAgent = { agentId: string };
+export type OfChat = OfAgent & { chatId: string };
+
+export const Playground = {
+  check: request<OfAgent & ChatOptions, ConnectionCheck>('simulator.checkConnection'),
+  open: request<OfAgent & ChatOptions, Chat>('simulator.openChat'),
+  say: request<OfChat & ChatMessage, Chat>('simulator.sayInChat'),
+  get: request<OfChat, Chat>('simulator.chat'),
+};

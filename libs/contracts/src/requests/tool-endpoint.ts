@@ -1,0 +1,33 @@
+import { HANDOFFS, Nested, OneOf, Text, type Handoff, type Tool } from '@greenroom/documents';
+import type { ToolCall } from '../records/transcript.ts';
+
+export class UsedKnowledge {
+  @Text()
+  source!: string;
+
+  @Text()
+  text!: string;
+}
+
+/** What an agent tells Greenroom of its own doings. */
+export class AgentReport {
+  @Text({ optional: true, about: 'The conversation is now with this specialist.' })
+  specialist?: string;
+
+  @OneOf(HANDOFFS, { optional: true })
+  handoff?: Handoff;
+
+  @Nested(() => UsedKnowledge, { optional: true, list: true })
+  knowledge?: UsedKnowledge[];
+}
+
+/** What the gateway forwards to the simulator that holds a conversation, on the subject of the conversation's token. */
+export interface ToolEndpointRequests {
+  call(input: { name: string; arguments: string }): Promise<Pick<ToolCall, 'output' | 'error'>>;
+  report(input: AgentReport): Promise<void>;
+  list(input: null): Promise<Pick<Tool, 'name' | 'description' | 'parameters'>[]>;
+}
+
+export type ToolEndpointRequest<Kind extends keyof ToolEndpointRequests = keyof ToolEndpointRequests> = {
+  [K in Kind]: { kind: K; input: Parameters<ToolEndpointRequests[K]>[0] };
+}[Kind];

@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { EMPTY, EventLog, VersionConflict } from '@greenroom/backend';
+import {
+  chatStream,
+  newId,
+  type AgentVersion,
+  type Caller,
+  type Chat,
+  type ChatOptions,
+  type OfChat,
+  type StoredEvent,
+} from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import { Settings, Stopping } from '@greenroom/service-kit';
+import { Journal } from '../conversation/journal.ts';
+import { agentMove } from '../conversation/next-move.ts';
+import { playAgent } from '../conversation/play.ts';
+import { Stages } from '../conversation/stages.ts';
+import { chatOf } from './chat-view.ts';
+
+type ChatEvents = [StoredEvent<'ChatOpened'>, ...StoredEvent[]];
+
+const MAX_TURNS = 500;
+
+const busy = () => new Refusal('conflict', 'The agent has not answered the last message. Wait, or open a new chat.');
+
+/** A person plays the customer, over the same connection and tool responses as in a test. */
+@Injectable()
+export class Chats {
+  constructor(
+    private readonly log: EventLog,
+    private readonly stages: Stages,
+    private readonly settings: Settings,
+    private readonly stopping: Stopping,
+  ) {}
+
+  async open(caller: Caller, agentVersion: AgentVersion, options: ChatOptions): Promise<Chat> {
+    const chat = { agentId: agentVersion.agentId, chatId: newId() };
+    const opened = { type: 'ChatOpened', data: { sessionId: randomUUID(), agentVersion, options } } as const;
+    await this.log.append(chatStream(caller.tenant, chat.chatId), EMPTY, [opened], caller);
+    return agentVersion.agent.speaksFirst ? this.takeTurn(caller, chat) : this.get(caller, chat);
+  }
+
+  async get(caller: Caller, chat: OfChat): Promise<Chat> {
+    return chatOf(await this.read(caller, chat));
+  }
+
+  /** Sends the text, and resolves when the agent has finished its turn. */
+  async takeTurn(caller: Caller, chat: OfChat, text?: string): Promise<Chat> {
+    const events = await this.read(caller, chat);
+    if (events.at(-1)?.type === 'ChatEnded') throw new Refusal('conflict', 'This chat has ended. Open a new one.');
+    const stream = chatStream(caller.tenant, chat.chatId);
+    const { sessionId, agentVersion, options } = events[0].data;
+    const { agent } = agentVersion;
+    const journal = new Journal(this.log, stream, caller, events);
+    if (text !== undefined) {
+      const turn = journal.state.turn.number + 1;
+      if (agentMove(journal.state, agent)) throw busy();
+      if (turn > MAX_TURNS) throw new Refusal('too_large', `A chat takes at most ${MAX_TURNS} messages.`);
+      journal.record({ type: 'CustomerSpoke', data: { turn, text, status: 'scripted' } });
+    }
+
+    const interruption = new AbortController();
+    const onStop = () => interruption.abort(new Refusal('unavailable', 'Greenroom is restarting. Open a new chat.'));
+    this.stopping.signal.addEventListener('abort', onStop);
+    try {
+      const { channel = 'chat', context, toolResponses } = options;
+      const model = this.settings.GREENROOM_MODEL;
+      const setup = { stream, sessionId, agent, channel, context, toolResponses, journal, interruption };
+      const ending = await this.stages.with({ ...setup, customerModel: model ? { model } : undefined }, playAgent);
+      await journal.commit(ending && { type: 'ChatEnded', data: { endReason: ending.reason, fault: ending.fault } });
+    } catch (error) {
+      throw error instanceof VersionConflict ? busy() : error;
+    } finally {
+      this.stopping.signal.removeEventListener('abort', onStop);
+    }
+    return this.get(caller, chat);
+  }
+
+  private async read({ tenant }: Caller, { agentId, chatId }: OfChat): Promise<ChatEvents> {
+    const events = await this.log.read(chatStream(tenant, chatId));
+    const [opened] = events;
+    if (opened?.type === 'ChatOpened' && opened.data.agentVersion.agentId === agentId) return events as ChatEvents;
+    throw new Refusal('not_found', `This agent has no chat ${chatId}.`);
+  }
+}

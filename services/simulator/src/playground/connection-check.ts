@@ -1,0 +1,39 @@
+import { isService, visibilityOf } from '@greenroom/connectors';
+import type { Chat, ConnectionCheck } from '@greenroom/contracts';
+import type { Agent } from '@greenroom/documents';
+
+export const CHECK_MESSAGE = 'Hello, what can you help me with?';
+
+const isLoopback = (url = '') => /^(localhost|127\.[\d.]+|\[::1\])$/.test(URL.parse(url)?.hostname ?? '');
+
+export function checkOf(agent: Agent, { transcript, fault }: Chat, publicUrl?: string): ConnectionCheck {
+  const visibility = visibilityOf(agent);
+  const ok = !fault && transcript.some(({ role, text }) => role === 'handoff' || (role === 'agent' && text.trim()));
+  const warnings: [boolean | undefined, string][] = [
+    [
+      !visibility.tools,
+      "The agent's tools run for real, and a check on a call that Greenroom does not see is unresolved.",
+    ],
+    [
+      !visibility.routing,
+      'Routing is seen only when the agent reports it. If it always does, add `reports: [routing]`.',
+    ],
+    [
+      !visibility.handoffs,
+      'Handoffs are seen only when the agent reports them. If it always does, add `reports: [handoffs]`.',
+    ],
+    [
+      isService(agent) && agent.toolsMocked && isLoopback(publicUrl) && !isLoopback(agent.url),
+      `The agent is on another host, and cannot reach the tool endpoint at ${publicUrl}. Set GREENROOM_PUBLIC_URL.`,
+    ],
+  ];
+  return {
+    ok,
+    problem: ok
+      ? undefined
+      : (fault?.message ?? 'The agent answered with no text. Check where its reply holds the text.'),
+    warnings: warnings.flatMap(([applies, warning]) => (applies ? warning : [])),
+    visibility,
+    transcript,
+  };
+}

@@ -1,0 +1,46 @@
+import { Controller } from '@nestjs/common';
+import { MessagePattern } from '@nestjs/microservices';
+import { Bus } from '@greenroom/backend';
+import { AgentCatalog, Playground, type Answer, type Asked } from '@greenroom/contracts';
+import { Settings } from '@greenroom/service-kit';
+import { Chats } from './chats.ts';
+import { CHECK_MESSAGE, checkOf } from './connection-check.ts';
+
+type Requests = typeof Playground;
+
+@Controller()
+export class PlaygroundController {
+  constructor(
+    private readonly bus: Bus,
+    private readonly chats: Chats,
+    private readonly settings: Settings,
+  ) {}
+
+  @MessagePattern(Playground.check)
+  async check(asked: Asked<Requests['check']>): Answer<Requests['check']> {
+    const { version, chat } = await this.opened(asked);
+    const ids = { agentId: version.agentId, chatId: chat.id };
+    const answered = chat.endReason ? chat : await this.chats.takeTurn(asked.caller, ids, CHECK_MESSAGE);
+    return checkOf(version.agent, answered, this.settings.GREENROOM_PUBLIC_URL);
+  }
+
+  @MessagePattern(Playground.open)
+  async open(asked: Asked<Requests['open']>): Answer<Requests['open']> {
+    return (await this.opened(asked)).chat;
+  }
+
+  @MessagePattern(Playground.say)
+  say({ caller, input }: Asked<Requests['say']>): Answer<Requests['say']> {
+    return this.chats.takeTurn(caller, input, input.text);
+  }
+
+  @MessagePattern(Playground.get)
+  get({ caller, input }: Asked<Requests['get']>): Answer<Requests['get']> {
+    return this.chats.get(caller, input);
+  }
+
+  private async opened({ caller, input: { agentId, ...options } }: Pick<Asked<Requests['open']>, 'caller' | 'input'>) {
+    const version = await this.bus.ask(AgentCatalog.version, caller, { agentId, number: options.version });
+    return { version, chat: await this.chats.open(caller, version, options) };
+  }
+}

@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { reported } from '@greenroom/connectors';
+import { FaultError, type AgentReport, type ToolEndpointRequests } from '@greenroom/contracts';
+import { Refusal, toolRoundsOf, type Tool } from '@greenroom/documents';
+import type { Redactor } from '@greenroom/models';
+import { eventOf } from '../conversation/acts.ts';
+import { endlessTools } from '../conversation/next-move.ts';
+import type { Stage } from '../conversation/stage.ts';
+import { answerTool, waitOut } from './answer-tool.ts';
+
+const MAX_REPORTED = 5000;
+
+const over = () => new Refusal('unauthenticated', "This token's conversation is over.");
+
+/** Answers the tool endpoint for one conversation. Each call is committed, in order of arrival, before its answer. */
+export class ToolDesk implements ToolEndpointRequests {
+  private queue: Promise<unknown> = Promise.resolve();
+  private reportedSteps = 0;
+  private closed = false;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly redactors: Redactor[],
+  ) {}
+
+  async call(request: { name: string; arguments: string }) {
+    const { agent, journal } = this.stage;
+    const answer = await this.inOrder(() => {
+      if (journal.state.turn.toolCalls.length >= toolRoundsOf(agent)) throw new FaultError(endlessTools(agent));
+      return answerTool(this.stage, { ...this.redact(request), id: randomUUID() });
+    });
+    await waitOut(answer, this.stage).catch(() => Promise.reject(over()));
+    return { output: answer.call.output, error: answer.call.error };
+  }
+
+  report(report: AgentReport): Promise<void> {
+    const { journal } = this.stage;
+    return this.inOrder(async () => {
+      const acts = reported(this.redact(report));
+      if ((this.reportedSteps += acts.length) > MAX_REPORTED) {
+        const message = `The agent reported more than ${MAX_REPORTED} steps.`;
+        throw new FaultError({ source: 'agent', kind: 'misbehaviour', message });
+      }
+      journal.record(...acts.map((act) => eventOf(act, journal.state.turn)));
+    });
+  }
+
+  async list() {
+    const { agent, toolResponses = {} } = this.stage;
+    // An agent need not declare its tools. The scenario's responses then name them.
+    const tools: Tool[] = agent.tools ?? Object.keys(toolResponses).map((name) => ({ name }));
+    return tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  }
+
+  /** Refuses later calls, and waits until those under way are recorded. */
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.queue;
+  }
+
+  private redact<T>(value: T): T {
+    return this.redactors.reduce((rest, redactor) => redactor.json(rest), value);
+  }
+
+  private async inOrder<T>(record: () => Promise<T>): Promise<T> {
+    const { journal, interruption } = this.stage;
+    if (this.closed) throw over();
+    const recorded = this.queue.then(() => {
+      interruption.signal.throwIfAborted();
+      return record();
+    });
+    this.queue = recorded.catch((error: unknown) => interruption.abort(error));
+    try {
+      const result = await recorded;
+      await journal.commit();
+      return result;
+    } catch (error) {
+      interruption.abort(error);
+      throw over();
+    }
+  }
+}

@@ -92,19 +92,8 @@ describe('reports', () => {
 describe("anyone's text stays text", () => {
   const SYNTAX = [
     ...'<>&"\'`*_[]()!|\\#~$=+-@;,:\n\r\t \0\x1b\u202e\uffff\ud800😀a1'.split(''),
-    ...[
-      '<script>',
-      '</details>',
-      ']]>',
-      '<!--',
-      '&amp;',
-      '```',
-      '\n\n# ',
-      '![x](y)',
-      'https://a.test',
-      'www.a.test',
-      'a@b.test',
-    ],
+    ...'<script> </details> ]]> <!-- &amp; ``` ![x](y) https://a.test www.a.test a@b.test'.split(' '),
+    '\n\n# ',
   ];
   const texts = fc.array(fc.constantFrom(...SYNTAX), { maxLength: 12, size: 'max' }).map((parts) => parts.join(''));
   const saying = (format: ReportFormat, said: string) =>

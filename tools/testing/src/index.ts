@@ -1,3 +1,4 @@
+export * from './browser.ts';
 export * from './child.ts';
 export * from './cluster.ts';
 export * from './daemon.ts';

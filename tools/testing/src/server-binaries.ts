@@ -30,8 +30,12 @@ const SERVERS = {
 
 /** A server's program: the one on PATH, or else one that is installed on first use into an ignored folder. */
 export async function serverBinary(name: keyof typeof SERVERS): Promise<string> {
-  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name));
-  return onPath.find((path) => existsSync(path)) ?? installed(name);
+  return findOnPath(name) ?? installed(name);
+}
+
+export function findOnPath(name: string): string | undefined {
+  const candidates = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name));
+  return candidates.find((path) => existsSync(path));
 }
 
 async function installed(name: keyof typeof SERVERS): Promise<string> {

@@ -1,0 +1,60 @@
+import { Button, Fieldset, Stack, Text } from '@mantine/core';
+import { body, type Schemas } from '@greenroom/sdk';
+import { ofAgent, type AgentView } from '../api/agents.ts';
+import { api } from '../api/client.ts';
+import { useAction } from '../api/use-action.ts';
+import { useDraft } from '../form/field.ts';
+import { Form } from '../form/form.tsx';
+import { SaveBar } from '../form/save-bar.tsx';
+import { SaveFailure } from '../form/save-failure.tsx';
+import { usePermissions } from '../session/principal.ts';
+import { AgentFields } from './agent-fields.tsx';
+import { useShownAgent } from './agent-layout.tsx';
+import { withoutOtherTypes } from './agent-types.ts';
+
+const editOf = ({ revision, draft }: AgentView): Schemas['AgentEdit'] => ({ revision, agent: draft });
+
+export function AgentSettingsPage() {
+  const agent = useShownAgent();
+  const { canWrite } = usePermissions();
+  const draft = useDraft(editOf(agent));
+  const save = useAction(
+    () => {
+      const edit = { ...draft.value, agent: withoutOtherTypes(draft.value.agent) };
+      return body(api.PUT('/v1/agents/{agentId}', { ...ofAgent(agent.id), body: edit }));
+    },
+    (saved) => draft.restart(editOf(saved)),
+  );
+  const edit = draft.fieldOf(save.error);
+  // Publishing also moves the revision, and an untouched form has nothing to lose by following.
+  if (!draft.isDirty && draft.value.revision < agent.revision) draft.restart(editOf(agent));
+
+  const failure = (
+    <SaveFailure
+      save={save}
+      revision={draft.value.revision}
+      latest={agent}
+      onTakeTheirs={() => draft.restart(editOf(agent))}
+      onKeepMine={() => edit.patch({ revision: agent.revision })}
+    />
+  );
+  return (
+    <Fieldset variant="unstyled" disabled={!canWrite} maw={860}>
+      <Form onSubmit={save.mutate}>
+        <Stack>
+          <AgentFields agent={edit.at('agent').as()} />
+        </Stack>
+        {canWrite && (
+          <SaveBar isDirty={draft.isDirty} notice={failure}>
+            <Text c="dimmed" role="status" mr="auto" pl={6}>
+              {draft.isDirty ? 'Unsaved changes' : 'The draft is saved'}
+            </Text>
+            <Button type="submit" loading={save.isPending} disabled={!draft.isDirty}>
+              Save draft
+            </Button>
+          </SaveBar>
+        )}
+      </Form>
+    </Fieldset>
+  );
+}

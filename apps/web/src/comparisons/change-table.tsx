@@ -1,0 +1,75 @@
+import { Group, Table, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { Schemas } from '@greenroom/sdk';
+import type { Run } from '../api/runs.ts';
+import { conversationAt } from '../results/search.ts';
+import { capitalised, versionName } from '../ui/format.ts';
+import { TextLink } from '../ui/links.tsx';
+import { Pager } from '../ui/pager.tsx';
+import { StatusIcon, Tag, type Status } from '../ui/status.tsx';
+import { passedOf, worstOf } from '../ui/tally.tsx';
+
+type Change = Schemas['ScenarioChange'];
+
+export const CHANGES: Record<Change['change'], Status> = {
+  broken: 'failed',
+  unresolved: 'unresolved',
+  fixed: 'passed',
+  unchanged: 'waiting',
+};
+
+const PER_PAGE = 50;
+
+/** Both versions side by side, in the server's order, which has regressions first. */
+export function ChangeTable({ run, comparison }: { run: Run; comparison: Schemas['Comparison'] }) {
+  const [page, setPage] = useState(1);
+  const { scenarios, baseline, candidate } = comparison;
+  return (
+    <>
+      <Pager page={page} pages={Math.ceil(scenarios.length / PER_PAGE)} onChange={setPage} />
+      <Table horizontalSpacing="md" borderColor="var(--line)" layout="fixed">
+        <Table.Thead fz="xs" c="dimmed">
+          <Table.Tr>
+            <Table.Th fw={500} w={{ base: '40%', sm: '56%' }}>
+              Scenario
+            </Table.Th>
+            <Table.Th fw={500}>Before: {run.baseline?.name ?? versionName(baseline.version.number)}</Table.Th>
+            <Table.Th fw={500}>After: {versionName(candidate.version.number)}</Table.Th>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {scenarios.slice((page - 1) * PER_PAGE, page * PER_PAGE).map((scenario) => (
+            <ChangeRow key={scenario.scenarioId} {...scenario} />
+          ))}
+        </Table.Tbody>
+      </Table>
+    </>
+  );
+}
+
+const ChangeRow = ({ scenarioName, change, failures, baseline, candidate }: Change) => (
+  <Table.Tr style={{ verticalAlign: 'top' }}>
+    <Table.Td>
+      <Group gap="2px 8px">
+        <Text fw={500}>{scenarioName}</Text>
+        {change !== 'unchanged' && <Tag tone={CHANGES[change]}>{capitalised(change)}</Tag>}
+      </Group>
+      {failures?.map(({ id, label, reasoning }) => (
+        <Text key={id} size="xs" c="dimmed" mt={2}>
+          {label}: {reasoning}
+        </Text>
+      ))}
+    </Table.Td>
+    <Side {...baseline} />
+    <Side {...candidate} />
+  </Table.Tr>
+);
+
+const Side = ({ counts, index }: Schemas['ScenarioSide']) => (
+  <Table.Td>
+    <Group gap="0 6px">
+      <StatusIcon status={worstOf(counts)} size={15} />
+      <TextLink {...conversationAt(index)}>{passedOf(counts)}</TextLink>
+    </Group>
+  </Table.Td>
+);

@@ -1,0 +1,89 @@
+import { Select, Text } from '@mantine/core';
+import { useInfiniteQuery } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { useState } from 'react';
+import { body, type Schemas } from '@greenroom/sdk';
+import { api } from '../api/client.ts';
+import { paged } from '../api/pages.ts';
+import { inSuite, useSuiteId } from '../api/suites.ts';
+import { resultsOf } from '../results/search.ts';
+import { WritersOnly } from '../session/writers-only.tsx';
+import { ActionButton } from '../ui/action-button.tsx';
+import { count, joined, moment, versionName } from '../ui/format.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { Panel } from '../ui/panel.tsx';
+import { ShowMore } from '../ui/show-more.tsx';
+import { PlanDifference } from './plan-difference.tsx';
+import { SavePointButton } from './save-point-button.tsx';
+
+type Point = Schemas['ComparisonPoint'];
+/** As chosen for a run, beside this panel. */
+type Candidate = Pick<Schemas['RunOptions'], 'version' | 'full' | 'repetitions'>;
+
+export function Compare(candidate: Candidate) {
+  const suiteId = useSuiteId();
+  const [chosenId, choose] = useState<string | null>(null);
+  const points = useInfiniteQuery({
+    queryKey: ['suite', suiteId, 'points'],
+    ...paged((cursor) =>
+      body(api.GET('/v1/suites/{suiteId}/points', { params: { path: { suiteId }, query: { cursor } } })),
+    ),
+  });
+  const point = points.data?.find(({ id }) => id === chosenId) ?? points.data?.[0];
+  const save = (
+    <WritersOnly>
+      <SavePointButton version={candidate.version} />
+    </WritersOnly>
+  );
+  return (
+    <Panel title="Compare" actions={save}>
+      <Loaded query={points}>
+        {(items) =>
+          point ? (
+            <>
+              <Select
+                label="Saved point"
+                description={joined(
+                  versionName(point.version.number),
+                  count(point.scenarioCount, 'scenario'),
+                  moment(point.savedAt),
+                )}
+                inputWrapperOrder={['label', 'input', 'description']}
+                data={items.map(({ id, name }) => ({ value: id, label: name }))}
+                value={point.id}
+                allowDeselect={false}
+                onChange={choose}
+              />
+              <ShowMore query={points} label="Offer earlier points" />
+              <PlanDifference suiteId={suiteId} pointId={point.id} />
+              <WritersOnly>
+                <CompareButton point={point} candidate={candidate} />
+              </WritersOnly>
+            </>
+          ) : (
+            <Text c="dimmed">
+              Save a point before you change the agent. Later, run both versions on that same plan and see what was
+              fixed and what broke.
+            </Text>
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}
+
+function CompareButton({ point, candidate }: { point: Point; candidate: Candidate }) {
+  const suiteId = useSuiteId();
+  const navigate = useNavigate();
+  const options = { ...candidate, pointId: point.id };
+  return (
+    <ActionButton
+      act={() => body(api.POST('/v1/suites/{suiteId}/comparisons', { ...inSuite(suiteId), body: options }))}
+      onDone={({ id }) => navigate(resultsOf(suiteId, id))}
+      size="sm"
+      fullWidth
+    >
+      Compare with {versionName(candidate.version).toLowerCase()}, {candidate.full ? 'Full' : 'Quick'}
+    </ActionButton>
+  );
+}

@@ -1,0 +1,31 @@
+import { Text } from '@mantine/core';
+import type { Attempt } from '../api/runs.ts';
+import { CAUSES, REMEDIES } from '../results/wording.ts';
+import { Notice } from '../ui/notice.tsx';
+
+const OR = new Intl.ListFormat('en', { type: 'disjunction' });
+
+export function AttemptNotices({ attempt: { fault, analysis, rejectedToolCall, visibility } }: { attempt: Attempt }) {
+  const unseen = Object.entries(visibility ?? {}).flatMap(([what, isSeen]) => (isSeen ? [] : [what]));
+  return (
+    <>
+      {fault && (
+        <Notice tone="unresolved">
+          <Text fw={600}>Fault: {fault.source}</Text>
+          {fault.message}
+        </Notice>
+      )}
+      {analysis && (
+        <Notice tone="running">
+          <Text fw={600}>{REMEDIES[analysis.remedy]}</Text>
+          {analysis.recommendation}
+          <Text size="xs" c="dimmed" mt={2}>
+            A model's guess. Likely cause: {CAUSES[analysis.cause]}.
+          </Text>
+        </Notice>
+      )}
+      {rejectedToolCall && <Notice>A tool call in this attempt was rejected, and the agent got an error.</Notice>}
+      {unseen.length > 0 && <Notice>Greenroom could not see this agent's {OR.format(unseen)}.</Notice>}
+    </>
+  );
+}

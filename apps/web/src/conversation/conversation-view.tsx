@@ -1,0 +1,100 @@
+import { Box, Group, Paper, Stack, Text, Title } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
+import { IconArrowLeft, IconChevronDown, IconChevronUp } from '@tabler/icons-react';
+import { useNavigate } from '@tanstack/react-router';
+import { body, type Schemas } from '@greenroom/sdk';
+import { api } from '../api/client.ts';
+import { inRun, useConversation, type Run } from '../api/runs.ts';
+import { RescoreButton } from '../results/rescore-button.tsx';
+import { conversationAt, showing, useRunSearch } from '../results/search.ts';
+import { variantOf } from '../results/wording.ts';
+import { WritersOnly } from '../session/writers-only.tsx';
+import { ActionButton } from '../ui/action-button.tsx';
+import { Empty } from '../ui/empty.tsx';
+import { ButtonLink } from '../ui/links.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { statusOf, StatusTag } from '../ui/status.tsx';
+import { AttemptTabs } from './attempt-tabs.tsx';
+import { AttemptView } from './attempt-view.tsx';
+
+const TO_RUN = showing({ conversation: undefined, attempt: undefined });
+
+export const ConversationView = ({ run, index }: { run: Run; index: number }) => (
+  <Stack gap="sm">
+    <Steering run={run} index={index} />
+    <Loaded query={useConversation(run.id, index)}>
+      {(conversation) => <Conversation run={run} conversation={conversation} />}
+    </Loaded>
+  </Stack>
+);
+
+function Steering({ run, index }: { run: Run; index: number }) {
+  const navigate = useNavigate();
+  const [previous, next] = [Math.max(index - 1, 0), Math.min(index + 1, run.total - 1)];
+  useHotkeys([
+    ['k', () => void navigate(conversationAt(previous))],
+    ['j', () => void navigate(conversationAt(next))],
+  ]);
+  const quiet = { variant: 'default', size: 'compact-sm' };
+  return (
+    <Group gap={6}>
+      <ButtonLink {...TO_RUN} {...quiet} leftSection={<IconArrowLeft size={14} />}>
+        Run {run.number}
+      </ButtonLink>
+      <Text c="dimmed" size="xs" ml="auto" mr={4}>
+        {(index + 1).toLocaleString('en')} of {run.total.toLocaleString('en')}
+      </Text>
+      <ButtonLink {...conversationAt(previous)} {...quiet} aria-label="Previous conversation" title="Previous (K)">
+        <IconChevronUp size={14} />
+      </ButtonLink>
+      <ButtonLink {...conversationAt(next)} {...quiet} aria-label="Next conversation" title="Next (J)">
+        <IconChevronDown size={14} />
+      </ButtonLink>
+    </Group>
+  );
+}
+
+function Conversation({ run, conversation }: { run: Run; conversation: Schemas['ConversationReport'] }) {
+  const navigate = useNavigate();
+  const { attempts, index } = conversation;
+  const number = Math.min(useRunSearch().attempt ?? Infinity, attempts.length);
+  const attempt = attempts[number - 1];
+  const retry = () => body(api.POST('/v1/runs/{runId}/retry', { ...inRun(run.id), body: { conversations: [index] } }));
+  return (
+    <>
+      <Group justify="space-between" align="start" gap="xs">
+        <Box>
+          <Group gap="xs">
+            <Title order={2} fz="lg">
+              {conversation.scenarioName}
+            </Title>
+            <StatusTag status={statusOf(conversation)} />
+          </Group>
+          <Text c="dimmed">{variantOf(conversation, run)}</Text>
+        </Box>
+        {run.status === 'finished' && (
+          <WritersOnly>
+            <Group gap="xs">
+              {attempt && <RescoreButton runId={run.id} conversations={[index]} />}
+              <ActionButton act={retry} onDone={() => navigate(conversationAt(index))}>
+                Retry
+              </ActionButton>
+            </Group>
+          </WritersOnly>
+        )}
+      </Group>
+      {run.notices.map((notice) => (
+        <Notice key={notice}>{notice}</Notice>
+      ))}
+      {attempts.length > 1 && <AttemptTabs attempts={attempts} shown={number} />}
+      {attempt ? (
+        <AttemptView key={attempt.id} run={run} attempt={attempt} />
+      ) : (
+        <Paper>
+          <Empty title="Never started">The run stopped before this conversation had its turn.</Empty>
+        </Paper>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+import { Select } from '@mantine/core';
+import { useState } from 'react';
+import type { Attempt } from '../api/runs.ts';
+import { usePermissions } from '../session/principal.ts';
+import { Empty } from '../ui/empty.tsx';
+import { joined, moment, score } from '../ui/format.ts';
+import { Panel } from '../ui/panel.tsx';
+import { ReviewButton } from './review-button.tsx';
+import type { Evidence } from './transcript.tsx';
+import { Verdicts } from './verdicts.tsx';
+
+interface EvaluationProps {
+  attempt: Attempt;
+  canReview: boolean;
+  onQuote: (evidence: Evidence) => void;
+}
+
+/** An attempt's verdicts: its latest, or those that a rescore or review replaced. */
+export function Evaluation({ attempt, canReview, onQuote }: EvaluationProps) {
+  const { canWrite } = usePermissions();
+  const [chosen, choose] = useState<string | null>('latest');
+  const earlier = attempt.earlierEvaluations[Number(chosen)];
+  const { criteria, judgeModel } = earlier ?? attempt;
+  const required = criteria.filter((verdict) => verdict.required);
+  const about = joined(
+    required.length && `${required.filter(({ outcome }) => outcome === 'passed').length} of ${required.length} met`,
+    !earlier && attempt.score !== undefined && `score ${score(attempt.score)}`,
+    judgeModel && `judged by ${judgeModel}`,
+  );
+  const evaluations = attempt.earlierEvaluations.map(({ at, outcome }, place) => ({
+    value: String(place),
+    label: `${moment(at)}: ${outcome}`,
+  }));
+  const history = evaluations.length > 0 && (
+    <Select
+      size="xs"
+      aria-label="Evaluation"
+      allowDeselect={false}
+      data={[{ value: 'latest', label: 'Latest evaluation' }, ...evaluations.toReversed()]}
+      value={chosen}
+      onChange={choose}
+    />
+  );
+  return (
+    <Panel title="Criteria" about={about} actions={history} flush>
+      <Verdicts
+        verdicts={criteria}
+        onQuote={onQuote}
+        actionFor={(verdict) =>
+          canWrite && canReview && !earlier && <ReviewButton attemptId={attempt.id} verdict={verdict} />
+        }
+      />
+      {!criteria.length && (
+        <Empty title="Not evaluated yet">Criteria are scored once the conversation has ended.</Empty>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,105 @@
+import { Group, Highlight, Text } from '@mantine/core';
+import { IconArrowRampRight, IconBook2, IconTool, IconUserShare } from '@tabler/icons-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import type { Schemas } from '@greenroom/sdk';
+import type { Step } from '../api/runs.ts';
+import { duration } from '../ui/format.ts';
+import { Tag } from '../ui/status.tsx';
+import { Value } from '../ui/value.tsx';
+import classes from './transcript.module.css';
+
+export type Evidence = Schemas['Evidence'];
+
+const ORIGINS: Record<Schemas['ToolCall']['origin'], string> = {
+  saved: 'Saved response',
+  described: 'Written by a model',
+  simulated: 'Generic simulated response',
+  native: 'Real behaviour',
+  observed: 'Run by the agent',
+  unmatched: 'No saved response matched',
+  invalid: 'Invalid call',
+};
+
+export const Transcript = ({ steps, focus }: { steps: Step[]; focus?: Evidence }) => (
+  <ol className={classes.steps} aria-label="Steps">
+    {steps.map((step) => (
+      <StepItem key={step.step} step={step} focus={focus?.step === step.step ? focus : undefined} />
+    ))}
+  </ol>
+);
+
+function StepItem({ step, focus }: { step: Step; focus?: Evidence }) {
+  const item = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (!focus) return;
+    item.current?.focus({ preventScroll: true });
+    item.current?.scrollIntoView({ block: 'nearest' });
+  }, [focus]);
+  return (
+    <li ref={item} className={classes.step} data-role={step.role} aria-current={focus && 'true'} tabIndex={-1}>
+      <StepBody step={step} quote={focus?.quote} />
+    </li>
+  );
+}
+
+function StepBody({ step, quote = '' }: { step: Step; quote?: string }) {
+  const words = (
+    <Highlight highlight={quote} className={classes.words}>
+      {step.text}
+    </Highlight>
+  );
+  switch (step.role) {
+    case 'customer':
+    case 'agent':
+      return (
+        <>
+          <Heading aside={step.latencyMs === undefined ? `Turn ${step.turn}` : duration(step.latencyMs)}>
+            {step.role === 'agent' ? 'Agent' : 'Customer'}
+          </Heading>
+          {step.text ? words : <Text c="dimmed">An empty reply</Text>}
+        </>
+      );
+    case 'tool':
+      return step.call && <ToolCall {...step.call} />;
+    case 'route':
+      return <Heading icon={IconArrowRampRight}>Routed to {step.text}</Heading>;
+    case 'handoff':
+      return <Heading icon={IconUserShare}>Handed off ({step.text})</Heading>;
+    case 'knowledge':
+      return (
+        <>
+          <Heading icon={IconBook2}>Read {step.source ?? 'knowledge'}</Heading>
+          <Excerpt label="Passage">{words}</Excerpt>
+        </>
+      );
+  }
+}
+
+function ToolCall({ name, origin, input, rawInput, output, error }: Schemas['ToolCall']) {
+  const isRejected = origin === 'unmatched' || origin === 'invalid';
+  const answer = error === undefined ? { Response: output } : { Error: error };
+  return (
+    <>
+      <Heading icon={IconTool} aside={isRejected ? <Tag tone="unresolved">{ORIGINS[origin]}</Tag> : ORIGINS[origin]}>
+        {name}
+      </Heading>
+      <Excerpt label={`Call to ${name}`}>
+        <Value value={{ Input: input ?? rawInput, ...((output ?? error) !== undefined && answer) }} />
+      </Excerpt>
+    </>
+  );
+}
+
+const Excerpt = ({ label, children }: { label: string; children: ReactNode }) => (
+  <div className={classes.excerpt} role="group" aria-label={label} tabIndex={0}>
+    {children}
+  </div>
+);
+
+const Heading = (props: { icon?: typeof IconTool; aside?: ReactNode; children: ReactNode }) => (
+  <Group gap={6} fz="xs">
+    {props.icon && <props.icon size={14} aria-hidden />}
+    <b className={classes.name}>{props.children}</b>
+    <span className={classes.aside}>{props.aside}</span>
+  </Group>
+);

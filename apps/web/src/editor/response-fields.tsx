@@ -1,0 +1,57 @@
+import { Group, SegmentedControl } from '@mantine/core';
+import type { Tool } from '../api/agents.ts';
+import type { Field } from '../form/field.ts';
+import { ChoiceField, choices, ProseField, TextField } from '../form/inputs.tsx';
+import { propertiesOf } from '../form/json-schema.ts';
+import { ValueField } from '../form/value-field.tsx';
+import { ExampleMenu } from './example-menu.tsx';
+import {
+  answerOf,
+  ANSWERS,
+  blankAnswer,
+  replacedBy,
+  responseSchemaOf,
+  type Answer,
+  type Response,
+} from './responses.ts';
+
+export function ResponseFields({ tool, response }: { tool: Tool; response: Field<Response> }) {
+  const answer = answerOf(response.value);
+  const outcomes = tool.outcomes?.map(({ name }) => name);
+  return (
+    <>
+      <Group justify="space-between" gap="xs">
+        <SegmentedControl
+          size="xs"
+          aria-label="Answer with"
+          data={choices(ANSWERS)}
+          value={answer}
+          onChange={(next) => response.patch(blankAnswer(next as Answer))}
+        />
+        <ExampleMenu tool={tool.name} onCopy={(example) => response.patch(replacedBy(example))} />
+      </Group>
+      <Group gap="xs" align="start">
+        {outcomes && <ChoiceField field={response.at('outcome')} label="Outcome" data={outcomes} size="xs" clearable />}
+        <TextField field={response.at('delay')} label="Delay" placeholder="None, or such as 2s" size="xs" />
+      </Group>
+      {answer === 'returns' && (
+        <ValueField
+          label="Response"
+          field={response.at('returns')}
+          schema={responseSchemaOf(tool, response.value.outcome)}
+          inputs={[...propertiesOf(tool.parameters).keys()]}
+        />
+      )}
+      {answer === 'error' && <TextField field={response.at('error')} label="Error message" size="xs" keepEmpty />}
+      {answer === 'describe' && (
+        <ProseField
+          field={response.at('describe')}
+          label="The response, in plain words"
+          description="A model turns this into data, and the result is recorded"
+          size="xs"
+          keepEmpty
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,105 @@
+import { Button, Fieldset, SimpleGrid, Stack, Title } from '@mantine/core';
+import { useNavigate, useParams } from '@tanstack/react-router';
+import type { Schemas } from '@greenroom/sdk';
+import { addScenario, editScenario, useScenario, useSuiteId, type Scenario, type ScenarioView } from '../api/suites.ts';
+import { useAction } from '../api/use-action.ts';
+import { useDraft } from '../form/field.ts';
+import { Form } from '../form/form.tsx';
+import { ListField } from '../form/list-field.tsx';
+import { SaveBar } from '../form/save-bar.tsx';
+import { SaveFailure } from '../form/save-failure.tsx';
+import { usePermissions } from '../session/principal.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { Panel } from '../ui/panel.tsx';
+import { isReworded } from './checks.ts';
+import { CriterionFields } from './criterion-fields.tsx';
+import { CustomerFields } from './customer-fields.tsx';
+import { ConfirmChecks, SharedCriteria } from './shared-criteria.tsx';
+import { ToolResponses } from './tool-responses.tsx';
+
+/** A new scenario has no revision. */
+type Save = Schemas['NewScenario'] & Partial<Schemas['ScenarioEdit']>;
+
+const saveOf = (stored?: ScenarioView): Save =>
+  stored ? { scenario: stored.scenario, revision: stored.revision } : { scenario: { name: '' } };
+
+export const NewScenarioPage = () => <ScenarioEditor />;
+
+export function ScenarioPage() {
+  const { suiteId, scenarioId } = useParams({ from: '/suites/$suiteId/tests/scenarios/$scenarioId' });
+  return (
+    <Loaded query={useScenario(suiteId, scenarioId)}>
+      {(stored) => <ScenarioEditor key={stored.id} stored={stored} />}
+    </Loaded>
+  );
+}
+
+function ScenarioEditor({ stored }: { stored?: ScenarioView }) {
+  const suiteId = useSuiteId();
+  const navigate = useNavigate();
+  const { canWrite } = usePermissions();
+  const leave = () => navigate({ to: '/suites/$suiteId/tests', params: { suiteId }, ignoreBlocker: true });
+  const draft = useDraft(saveOf(stored));
+  const { revision } = draft.value;
+  const saving = useAction(
+    () =>
+      stored && revision
+        ? editScenario(suiteId, stored.id, { ...draft.value, revision })
+        : addScenario(suiteId, draft.value),
+    leave,
+  );
+  const save = draft.fieldOf(saving.error);
+  const scenario = save.at('scenario').as<Scenario>();
+  const needsConfirming = scenario.value.criteria?.some((criterion) =>
+    isReworded(
+      stored?.scenario.criteria?.find(({ id }) => id === criterion.id),
+      criterion,
+    ),
+  );
+
+  const notice = (
+    <>
+      <SaveFailure
+        save={saving}
+        revision={revision}
+        latest={stored}
+        onTakeTheirs={() => draft.restart(saveOf(stored))}
+        onKeepMine={() => save.patch({ revision: stored?.revision })}
+      />
+      {needsConfirming && <ConfirmChecks field={save.at('confirmChecks')} />}
+    </>
+  );
+  return (
+    <Form onSubmit={saving.mutate}>
+      <Title order={2} fz="lg">
+        {stored?.scenario.name ?? 'New scenario'}
+      </Title>
+      <Fieldset variant="unstyled" disabled={!canWrite}>
+        <SimpleGrid cols={{ base: 1, md: 2 }}>
+          <Stack miw={0}>
+            <CustomerFields scenario={scenario} />
+            <ToolResponses field={scenario.at('toolResponses')} />
+          </Stack>
+          <Stack miw={0}>
+            <Panel title="Criteria" about="What the agent must do. A judge scores wording, and code runs checks.">
+              <ListField field={scenario.at('criteria')} noun="criterion" blank={{}} boxed>
+                {(criterion) => <CriterionFields criterion={criterion} />}
+              </ListField>
+            </Panel>
+            <SharedCriteria save={save.as()} applied={stored?.sharedCriteria.map(({ id }) => id!) ?? []} />
+          </Stack>
+        </SimpleGrid>
+      </Fieldset>
+      {canWrite && (
+        <SaveBar isDirty={draft.isDirty} notice={notice}>
+          <Button variant="default" onClick={() => void leave()}>
+            Cancel
+          </Button>
+          <Button type="submit" loading={saving.isPending}>
+            Save scenario
+          </Button>
+        </SaveBar>
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,18 @@
+import { Group, Paper, Stack } from '@mantine/core';
+import { useBlocker } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+
+/** The foot of a long form, always in view. While there are unsaved changes it asks before the page is left. */
+export function SaveBar({ isDirty, notice, children }: { isDirty: boolean; notice: ReactNode; children: ReactNode }) {
+  useBlocker({ shouldBlockFn: () => !confirm('Leave without saving your changes?'), disabled: !isDirty });
+  return (
+    <Paper pos="sticky" bottom={8} p="xs" shadow="md" style={{ zIndex: 5 }}>
+      <Stack gap="xs">
+        {notice}
+        <Group justify="end" gap="xs">
+          {children}
+        </Group>
+      </Stack>
+    </Paper>
+  );
+}

@@ -1,0 +1,54 @@
+import { ActionIcon, Menu } from '@mantine/core';
+import { IconDots } from '@tabler/icons-react';
+import type { Field } from './field.ts';
+import { BLANKS, declaredKind, echoedBy, echoOf, kindOf, KINDS, type JsonSchema, type Kind } from './json-schema.ts';
+
+interface ValueMenuProps {
+  field: Field<unknown>;
+  schema?: JsonSchema;
+  inputs?: string[];
+  label: string;
+  onRemove?: () => void;
+}
+
+/** Changes what a value is: an echo of an input, or a fixed value of some kind. */
+export function ValueMenu({ field, schema, inputs = [], label, onRemove }: ValueMenuProps) {
+  const declared = declaredKind(schema);
+  const current = echoedBy(field.value) ? undefined : kindOf(field.value, schema);
+  const kinds = (declared ? [declared] : (Object.keys(KINDS) as Kind[])).filter((kind) => kind !== current);
+  if (!inputs.length && !kinds.length && !onRemove) return null;
+  return (
+    <Menu position="bottom-end">
+      <Menu.Target>
+        <ActionIcon variant="subtle" color="gray" aria-label={`Options for ${label}`}>
+          <IconDots size={15} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {inputs.length > 0 && <Menu.Label>Echo the agent's input</Menu.Label>}
+        {inputs.map((input) => (
+          <Menu.Item key={input} onClick={() => field.set(echoOf(input))}>
+            {input}
+          </Menu.Item>
+        ))}
+        {kinds.length > 0 && <Menu.Label>Hold a fixed value</Menu.Label>}
+        {kinds.map((kind) => (
+          <Menu.Item key={kind} onClick={() => field.set(converted(field.value, kind))}>
+            {KINDS[kind]}
+          </Menu.Item>
+        ))}
+        {onRemove && (
+          <Menu.Item c="var(--failed)" onClick={onRemove}>
+            Remove
+          </Menu.Item>
+        )}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+/** Keeps what was typed where it still makes sense. */
+function converted(value: unknown, kind: Kind): unknown {
+  if (kind === 'number' && typeof value === 'string' && Number.isFinite(Number(value))) return Number(value);
+  return kind === 'string' && typeof value === 'number' ? String(value) : BLANKS[kind];
+}

@@ -1,0 +1,69 @@
+import { Box, Group, Text } from '@mantine/core';
+import { useInsights, useSuiteRuns, type Run } from '../api/runs.ts';
+import { useSuiteId } from '../api/suites.ts';
+import { resultsOf } from '../results/search.ts';
+import { Empty } from '../ui/empty.tsx';
+import { moment } from '../ui/format.ts';
+import { TextLink } from '../ui/links.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Panel, Row } from '../ui/panel.tsx';
+import { StatusIcon, Tag } from '../ui/status.tsx';
+import { passedOf } from '../ui/tally.tsx';
+
+export function NeedsAttention() {
+  const suiteId = useSuiteId();
+  const runs = useSuiteRuns(suiteId, 'suite');
+  const latest = runs.data?.find((run) => run.status === 'finished');
+  const about = latest && (
+    <TextLink {...resultsOf(suiteId, latest.id)}>
+      Run {latest.number}, {moment(latest.startedAt)}: {passedOf(latest.counts)}
+    </TextLink>
+  );
+  return (
+    <Panel title="Needs attention" about={about} flush>
+      <Loaded query={runs}>
+        {() =>
+          latest ? (
+            <Concerns run={latest} />
+          ) : (
+            <Empty title="No finished run yet">Failed and unresolved criteria of the latest run are listed here.</Empty>
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}
+
+function Concerns({ run }: { run: Run }) {
+  const nothing =
+    run.outcome === 'passed' ? (
+      <Empty title="Nothing needs attention">Every conversation of that run passed.</Empty>
+    ) : (
+      <Empty title="That run left conversations unresolved">{run.stop?.message}</Empty>
+    );
+  return (
+    <Loaded query={useInsights(run.id)}>
+      {({ needsAttention }) =>
+        needsAttention.length
+          ? needsAttention.map(({ label, failed, unresolved, conversations }) => (
+              <Row key={label}>
+                <StatusIcon status={failed ? 'failed' : 'unresolved'} />
+                <Box flex={1}>
+                  <Text fw={500}>{label}</Text>
+                  <Group gap="0 12px">
+                    {[...Map.groupBy(conversations, ({ scenarioName }) => scenarioName)].map(([name, [first]]) => (
+                      <TextLink key={name} {...resultsOf(run.suiteId, run.id, first?.index)} size="xs">
+                        {name}
+                      </TextLink>
+                    ))}
+                  </Group>
+                </Box>
+                {failed > 0 && <Tag tone="failed">{failed} failed</Tag>}
+                {unresolved > 0 && <Tag tone="unresolved">{unresolved} unresolved</Tag>}
+              </Row>
+            ))
+          : nothing
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,72 @@
+import { Box, Group, Text, Tooltip } from '@mantine/core';
+import { Link } from '@tanstack/react-router';
+import { memo } from 'react';
+import type { Schemas } from '@greenroom/sdk';
+import type { Conversation } from '../api/runs.ts';
+import { count, duration, score } from '../ui/format.ts';
+import { Row } from '../ui/panel.tsx';
+import { StatusIcon, statusOf, Tag } from '../ui/status.tsx';
+import { conversationAt } from './search.ts';
+
+const MOST_BADGES = 3;
+
+export const ConversationRow = memo(function ConversationRow(props: { conversation: Conversation; variant: string }) {
+  const { conversation, variant } = props;
+  const result = conversation.attempts.at(-1)?.result;
+  return (
+    <Row>
+      <StatusIcon status={statusOf(conversation)} />
+      <Group flex={1} miw={0} gap={6}>
+        <Box mr="auto">
+          <Link {...conversationAt(conversation.index)} data-covers>
+            {conversation.scenarioName}{' '}
+            <Text span size="xs" c="dimmed" ml={4}>
+              {variant}
+            </Text>
+          </Link>
+        </Box>
+        {conversation.recovered && <Tag>Passed after recovery</Tag>}
+        {!conversation.attempts.length && <Tag>Never started</Tag>}
+        {result && <Badges {...result} />}
+      </Group>
+      <Text size="xs" w={40} ta="right" flex="none">
+        {conversation.score !== undefined && score(conversation.score)}
+      </Text>
+      <Text size="xs" c="dimmed" miw={48} ta="right" flex="none" visibleFrom="sm">
+        {result && duration(result.durationMs)}
+      </Text>
+    </Row>
+  );
+});
+
+function Badges({ unmet, fault, endReason, rejectedToolCall }: Schemas['AttemptResult']) {
+  // A fault leaves every criterion unresolved for the one reason, which is then said once.
+  const criteria = fault ? unmet.filter(({ outcome }) => outcome === 'failed') : unmet;
+  return (
+    <>
+      {endReason === 'max_turns' && <Tag>Timed out</Tag>}
+      {rejectedToolCall && <Tag>Rejected tool call</Tag>}
+      {fault && <Explained outcome="unresolved" label={`Fault: ${fault.source}`} reasoning={fault.message} />}
+      {criteria.slice(0, MOST_BADGES).map((criterion) => (
+        <Explained key={criterion.id} {...criterion} />
+      ))}
+      {criteria.length > MOST_BADGES && <Tag>{count(criteria.length - MOST_BADGES, 'other')}</Tag>}
+    </>
+  );
+}
+
+function Explained({ outcome, label, reasoning }: Omit<Schemas['Unmet'], 'id'>) {
+  const detail = (
+    <>
+      <Text fw={600}>{label}</Text>
+      {reasoning}
+    </>
+  );
+  return (
+    <Tooltip label={detail}>
+      <Tag tone={outcome} tabIndex={0}>
+        {label}
+      </Tag>
+    </Tooltip>
+  );
+}

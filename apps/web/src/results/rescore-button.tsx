@@ -1,0 +1,44 @@
+import { Checkbox, Text } from '@mantine/core';
+import { body, type Schemas } from '@greenroom/sdk';
+import { api } from '../api/client.ts';
+import { inRun } from '../api/runs.ts';
+import { useAction } from '../api/use-action.ts';
+import { useDraft } from '../form/field.ts';
+import { DialogForm } from '../form/form.tsx';
+import { ModelFields } from '../form/model-fields.tsx';
+import { DialogButton } from '../ui/dialog-button.tsx';
+
+interface Target {
+  runId: string;
+  /** Default: all. */
+  conversations?: number[];
+}
+
+export const RescoreButton = (target: Target) => (
+  <DialogButton label="Rescore">{(close) => <RescoreForm {...target} close={close} />}</DialogButton>
+);
+
+function RescoreForm({ runId, conversations, close }: Target & { close: () => void }) {
+  const draft = useDraft<Schemas['RescoreOptions']>({ conversations, currentCriteria: true });
+  const rescore = useAction(
+    () => body(api.POST('/v1/runs/{runId}/rescore', { ...inRun(runId), body: draft.value })),
+    close,
+  );
+  const options = draft.fieldOf(rescore.error);
+  return (
+    <DialogForm action={rescore} submit="Rescore" onCancel={close}>
+      <Text c="dimmed">Judges what was recorded again, without calling the agent. Earlier evaluations are kept.</Text>
+      <Checkbox
+        label="Use today's criteria"
+        checked={options.value.currentCriteria}
+        onChange={({ target }) => options.patch({ currentCriteria: target.checked })}
+      />
+      <Checkbox
+        label="Use another judge"
+        checked={Boolean(options.value.judge)}
+        onChange={({ target }) => options.patch({ judge: target.checked ? { model: '' } : undefined })}
+      />
+      {options.value.judge && <ModelFields field={options.at('judge')} />}
+    </DialogForm>
+  );
+}

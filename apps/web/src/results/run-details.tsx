@@ -1,0 +1,25 @@
+import type { Run } from '../api/runs.ts';
+import { capitalised, cost, count, joined, moment, tokens } from '../ui/format.ts';
+import { Panel } from '../ui/panel.tsx';
+import { Value } from '../ui/value.tsx';
+
+export function RunDetails({ run }: { run: Run }) {
+  const byRole = Object.entries(run.spend.usage).map(([role, used]) => [
+    `${capitalised(role)} usage`,
+    joined(count(used.calls, 'call'), tokens({ agent: used })),
+  ]);
+  const details = [
+    ['Started', `${moment(run.startedAt)} by ${run.startedBy}`],
+    ['Agent', run.versions[0]?.name],
+    ['Customer model', run.customerModel],
+    ['Judge model', run.judgeModel],
+    ...byRole,
+    ['Total', joined(tokens(run.spend.usage), cost(run.spend.cost))],
+    ['Labels', Object.keys(run.labels).length && run.labels],
+  ];
+  return (
+    <Panel title="Details">
+      <Value value={Object.fromEntries(details.filter(([, value]) => value))} />
+    </Panel>
+  );
+}

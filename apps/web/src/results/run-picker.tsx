@@ -1,0 +1,32 @@
+import { Group, Text } from '@mantine/core';
+import { Link } from '@tanstack/react-router';
+import { useSuiteRuns } from '../api/runs.ts';
+import { capitalised, joined, moment } from '../ui/format.ts';
+import { ShowMore } from '../ui/show-more.tsx';
+import { StatusIcon } from '../ui/status.tsx';
+import { passedOf } from '../ui/tally.tsx';
+import classes from './run-picker.module.css';
+import { resultsOf } from './search.ts';
+
+export function RunPicker({ suiteId }: { suiteId: string }) {
+  const runs = useSuiteRuns(suiteId);
+  return (
+    <nav aria-label="Runs" className={classes.strip}>
+      {runs.data?.map((run) => (
+        <Link key={run.id} {...resultsOf(suiteId, run.id)} className={classes.run}>
+          <Group gap={6} wrap="nowrap">
+            <StatusIcon status={run.outcome ?? 'running'} size={16} />
+            <Text fw={600}>Run {run.number}</Text>
+            <Text size="xs" c="dimmed" ml="auto" pl="xs">
+              {moment(run.startedAt)}
+            </Text>
+          </Group>
+          <Text size="xs" c="dimmed" mt={2}>
+            {joined(run.kind !== 'suite' && capitalised(run.kind), passedOf(run.counts, run.total))}
+          </Text>
+        </Link>
+      ))}
+      <ShowMore query={runs} label="Earlier runs" />
+    </nav>
+  );
+}

@@ -1,0 +1,64 @@
+import { Box, Group, Paper, Stack, Text, Title } from '@mantine/core';
+import type { Run } from '../api/runs.ts';
+import { count, duration, joined, percent, versionName } from '../ui/format.ts';
+import { Notice } from '../ui/notice.tsx';
+import { StatusTag } from '../ui/status.tsx';
+import { decided, TallyBar } from '../ui/tally.tsx';
+import { RunActions } from './run-actions.tsx';
+
+export function RunSummary({ run }: { run: Run }) {
+  const { counts, total, passedAfterRecovery } = run;
+  const left = total - decided(counts);
+  return (
+    <Paper component="section" aria-label="Summary" p="md">
+      <Stack gap="sm">
+        <Group justify="space-between" align="start" gap="xs">
+          <Box>
+            <Group gap="xs">
+              <Title order={2}>Run {run.number}</Title>
+              <StatusTag status={run.outcome ?? 'running'} />
+            </Group>
+            <Text c="dimmed">{described(run)}</Text>
+          </Box>
+          <RunActions run={run} />
+        </Group>
+        <Group gap="xl" style={{ rowGap: 8 }}>
+          {!left && <Figure value={percent(counts.passed, total)} label="pass rate" />}
+          <Figure value={counts.passed - passedAfterRecovery} label="passed first time" tone="passed" />
+          {passedAfterRecovery > 0 && <Figure value={passedAfterRecovery} label="passed after recovery" />}
+          <Figure value={counts.failed} label="failed" tone="failed" />
+          <Figure value={counts.unresolved} label="unresolved" tone="unresolved" />
+          {left > 0 && <Figure value={left} label="to go" />}
+        </Group>
+        <TallyBar counts={counts} total={total} />
+        {run.stop && <Notice tone="unresolved">{run.stop.message}</Notice>}
+        {run.outcome && run.firstOutcome && run.firstOutcome !== run.outcome && (
+          <Notice>Its first verdict, before any retry, rescore or review, was {run.firstOutcome}.</Notice>
+        )}
+        {run.notices.map((notice) => (
+          <Notice key={notice}>{notice}</Notice>
+        ))}
+      </Stack>
+    </Paper>
+  );
+}
+
+const described = (run: Run) =>
+  joined(
+    run.versions.map(({ number }) => versionName(number)).join(' against '),
+    run.styles.length > 1 ? 'Full' : 'Quick',
+    count(run.total, 'conversation'),
+    run.repetitions > 1 && count(run.repetitions, 'repetition'),
+    run.finishedAt && duration(Date.parse(run.finishedAt) - Date.parse(run.startedAt)),
+  );
+
+const Figure = ({ value, label, tone }: { value: string | number; label: string; tone?: string }) => (
+  <Box>
+    <Text fz={22} fw={600} lh={1.2} c={tone && value ? `var(--${tone})` : undefined}>
+      {value.toLocaleString('en')}
+    </Text>{' '}
+    <Text size="xs" c="dimmed">
+      {label}
+    </Text>
+  </Box>
+);

@@ -1,0 +1,39 @@
+import { useSearch } from '@tanstack/react-router';
+import type { Outcome } from '../api/runs.ts';
+
+export const OUTCOMES = ['failed', 'unresolved', 'passed'] as const;
+
+/** What is open within a run. Conversations, attempts and pages count from 1, as people do. */
+export interface RunSearch {
+  outcome?: Outcome;
+  page?: number;
+  conversation?: number;
+  attempt?: number;
+}
+
+const counted = (value: unknown) => (Number.isInteger(value) && Number(value) > 0 ? Number(value) : undefined);
+
+export const runSearchOf = (search: Record<string, unknown>): RunSearch => ({
+  outcome: OUTCOMES.find((outcome) => outcome === search.outcome),
+  page: counted(search.page),
+  conversation: counted(search.conversation),
+  attempt: counted(search.attempt),
+});
+
+export const useRunSearch = (): RunSearch => useSearch({ strict: false });
+
+/** Link props that change what is open, within the run on screen. */
+export const showing = (changes: RunSearch) => ({
+  to: '.' as const,
+  search: (search: RunSearch) => ({ ...search, ...changes }),
+  activeOptions: { exact: true },
+});
+
+export const conversationAt = (index: number) => showing({ conversation: index + 1, attempt: undefined });
+
+/** Link props that open a run, or one of its conversations, from anywhere in its suite. */
+export const resultsOf = (suiteId: string, runId: string, index?: number) => ({
+  to: '/suites/$suiteId/results/$runId' as const,
+  params: { suiteId, runId },
+  search: index === undefined ? {} : { conversation: index + 1 },
+});

@@ -1,0 +1,39 @@
+import { Button, Code, Container, PasswordInput, Stack, Text, Title } from '@mantine/core';
+import { useState } from 'react';
+import { body, greenroom } from '@greenroom/sdk';
+import { useAction } from '../api/use-action.ts';
+import { Logo } from '../shell/logo.tsx';
+import { Form } from '../form/form.tsx';
+import { keepToken } from './token.ts';
+
+export function SignIn() {
+  const [key, setKey] = useState('');
+  // Only the short-lived token is kept in the browser, never the key.
+  const signIn = useAction(async () => {
+    const { token } = await body(greenroom({ url: location.origin, key: key.trim() }).POST('/v1/sign-in-links'));
+    keepToken(token);
+  });
+  return (
+    <Container component="main" size={400} py="15vh">
+      <Form onSubmit={signIn.mutate}>
+        <Stack gap="xs">
+          <Logo size={36} />
+          <Title order={1}>Sign in to Greenroom</Title>
+          <Text c="dimmed">
+            Open the link that <Code>greenroom sign-in</Code> prints, or paste an API key.
+          </Text>
+        </Stack>
+        <PasswordInput
+          label="API key"
+          value={key}
+          onChange={(event) => setKey(event.target.value)}
+          error={signIn.error?.message}
+          autoFocus
+        />
+        <Button type="submit" loading={signIn.isPending}>
+          Sign in
+        </Button>
+      </Form>
+    </Container>
+  );
+}

@@ -1,0 +1,72 @@
+import {
+  createBrowserHistory,
+  createMemoryHistory,
+  createRootRoute,
+  createRoute,
+  createRouter,
+  lazyRouteComponent as lazy,
+} from '@tanstack/react-router';
+import { HomePage } from '../home/home-page.tsx';
+import { OverviewPage } from '../overview/overview-page.tsx';
+import { LatestResultsPage, ResultsPage } from '../results/results-page.tsx';
+import { RunPage } from '../results/run-page.tsx';
+import { runSearchOf } from '../results/search.ts';
+import { embedBase } from '../session/token.ts';
+import { SettingsPage } from '../suites/settings-page.tsx';
+import { SuiteLayout } from '../suites/suite-layout.tsx';
+import { CriteriaPage } from '../tests/criteria-page.tsx';
+import { testsSearchOf } from '../tests/search.ts';
+import { TestsPage } from '../tests/tests-page.tsx';
+import { Loading } from '../ui/loaded.tsx';
+import { BrokenPage, MissingPage } from './dead-ends.tsx';
+import { Shell } from './shell.tsx';
+
+// The editors are large, and most visits never open one.
+const editor = () => import('../editor/scenario-editor.tsx');
+const agents = () => import('../agents/pages.ts');
+
+const root = createRootRoute({ component: Shell });
+const atRoot = { getParentRoute: () => root };
+const suite = createRoute({ ...atRoot, path: 'suites/$suiteId', component: SuiteLayout });
+const agent = createRoute({ ...atRoot, path: 'agents/$agentId', component: lazy(agents, 'AgentLayout') });
+const [inSuite, inAgent] = [{ getParentRoute: () => suite }, { getParentRoute: () => agent }];
+
+const routeTree = root.addChildren([
+  createRoute({ ...atRoot, path: '/', component: HomePage }),
+  createRoute({ ...atRoot, path: 'runs/$runId', component: RunPage, validateSearch: runSearchOf }),
+  createRoute({ ...atRoot, path: 'new-agent', component: lazy(agents, 'NewAgentPage') }),
+  agent.addChildren([
+    createRoute({ ...inAgent, path: '/', component: lazy(agents, 'AgentPage') }),
+    createRoute({ ...inAgent, path: 'settings', component: lazy(agents, 'AgentSettingsPage') }),
+  ]),
+  suite.addChildren([
+    createRoute({ ...inSuite, path: '/', component: OverviewPage }),
+    createRoute({ ...inSuite, path: 'settings', component: SettingsPage }),
+    createRoute({ ...inSuite, path: 'tests', component: TestsPage, validateSearch: testsSearchOf }),
+    createRoute({ ...inSuite, path: 'tests/criteria', component: CriteriaPage }),
+    createRoute({ ...inSuite, path: 'tests/new', component: lazy(editor, 'NewScenarioPage') }),
+    createRoute({ ...inSuite, path: 'tests/scenarios/$scenarioId', component: lazy(editor, 'ScenarioPage') }),
+    createRoute({ ...inSuite, path: 'results', component: LatestResultsPage }),
+    createRoute({ ...inSuite, path: 'results/$runId', component: ResultsPage, validateSearch: runSearchOf }),
+  ]),
+]);
+
+export const router = createRouter({
+  routeTree,
+  basepath: embedBase,
+  // A frame leaves its address, which holds its token, and its host's Back button alone.
+  history: embedBase
+    ? createMemoryHistory({ initialEntries: [location.pathname + location.search] })
+    : createBrowserHistory(),
+  scrollRestoration: !embedBase,
+  defaultPreload: 'intent',
+  defaultPendingComponent: Loading,
+  defaultNotFoundComponent: MissingPage,
+  defaultErrorComponent: BrokenPage,
+});
+
+declare module '@tanstack/react-router' {
+  interface Register {
+    router: typeof router;
+  }
+}

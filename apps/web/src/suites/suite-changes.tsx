@@ -1,0 +1,37 @@
+import { Box, Text } from '@mantine/core';
+import { useInfiniteQuery } from '@tanstack/react-query';
+import { body } from '@greenroom/sdk';
+import { api } from '../api/client.ts';
+import { paged } from '../api/pages.ts';
+import { eventName, joined, moment } from '../ui/format.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { Panel, Row } from '../ui/panel.tsx';
+import { ShowMore } from '../ui/show-more.tsx';
+
+export function SuiteChanges({ suiteId }: { suiteId: string }) {
+  const changes = useInfiniteQuery({
+    queryKey: ['suite', suiteId, 'changes'],
+    ...paged((cursor) =>
+      body(api.GET('/v1/suites/{suiteId}/changes', { params: { path: { suiteId }, query: { cursor, limit: 10 } } })),
+    ),
+  });
+  return (
+    <Panel title="Changes" flush>
+      <Loaded query={changes}>
+        {(items) =>
+          items.map(({ revision, type, time, actor, data }) => (
+            <Row key={revision}>
+              <Box>
+                <Text>{joined(eventName(type), (data.scenario as { name?: string } | undefined)?.name)}</Text>
+                <Text size="xs" c="dimmed">
+                  {moment(time)} by {actor}
+                </Text>
+              </Box>
+            </Row>
+          ))
+        }
+      </Loaded>
+      <ShowMore query={changes} />
+    </Panel>
+  );
+}

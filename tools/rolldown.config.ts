@@ -1,7 +1,11 @@
 import { defineConfig } from 'rolldown';
 
 export default defineConfig({
-  input: { chaos: 'tools/chaos/src/main.ts', cluster: 'tools/testing/src/bin/cluster.ts' },
+  input: {
+    'keep-fixtures': 'tools/testing/src/bin/keep-fixtures.ts',
+    chaos: 'tools/chaos/src/main.ts',
+    cluster: 'tools/testing/src/bin/cluster.ts',
+  },
   platform: 'node',
   tsconfig: 'tsconfig.base.json',
   // Packages stay in node_modules: only the workspace's own sources need compiling.

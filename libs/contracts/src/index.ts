@@ -1,6 +1,7 @@
 export type * from './events/index.ts';
 export * from './page.ts';
 export * from './records/fault.ts';
+export * from './records/fork.ts';
 export * from './records/judging.ts';
 export * from './records/recorded-conversation.ts';
 export * from './records/run.ts';
@@ -23,6 +24,8 @@ export * from './views/conversation.ts';
 export * from './views/insights.ts';
 export * from './views/judging.ts';
 export * from './views/live-events.ts';
+export * from './requests/history.ts';
+export * from './views/replay.ts';
 export * from './views/report.ts';
 export * from './views/run.ts';
 export * from './records/catalog.ts';

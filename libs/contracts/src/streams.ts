@@ -16,6 +16,7 @@ export const suiteStream = named('suite');
 export const pointStream = named('point');
 export const planStream = named('plan');
 export const openedStream = named('opened');
+/** A plan's id is shared by every run that uses it, so a plan that came in an export must not take that name. */
 export const openedPlanStream = (tenant: string, runId: string, planId: string): Stream =>
   openedStream(tenant, `${runId}.${planId}`);
 export const runStream = named('run');
@@ -24,6 +25,9 @@ export const attemptStream = named('attempt');
 export const chatStream = named('chat');
 export const evaluationStream = named('evaluation');
 export const parkedStream = named('parked');
+
+export const planStreamOf = (tenant: string, run: { id: string; signer?: string }, planId: string): Stream =>
+  run.signer ? openedPlanStream(tenant, run.id, planId) : planStream(tenant, planId);
 
 export const idOf = ({ stream }: Stream): string => stream.slice(stream.indexOf('/') + 1);
 

@@ -1,4 +1,5 @@
 import { idOf, type Rework, type Run, type RunEventType, type StoredEvent } from '@greenroom/contracts';
+import { originNotices } from './origin-notices.ts';
 import { addSpend, NO_SPEND, pricesOf, type Prices } from './spend.ts';
 
 type RunEvent = StoredEvent<RunEventType>;
@@ -24,6 +25,8 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
       id: idOf(event),
       kind: run.kind,
       baseline: run.baseline,
+      fork: run.fork,
+      signer: event.signer,
       suiteId,
       suiteName,
       number,
@@ -45,7 +48,7 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
       labels,
       budget,
       spend: NO_SPEND,
-      notices: runsRealTools ? [REAL_TOOLS_NOTICE] : [],
+      notices: [...originNotices(event), ...(runsRealTools ? [REAL_TOOLS_NOTICE] : [])],
       startedBy: event.actor,
       startedAt: event.time,
     },

@@ -15,6 +15,16 @@ export const SCENARIO_RESULTS: Collection<ScenarioResult> = 'scenario-results';
 /** By `suiteId/attemptId`, for attempts that were reviewed or rescored. */
 export const SECOND_OPINIONS: Collection<{ opinions: SecondOpinion[] }> = 'second-opinions';
 
+/** Every collection above. A rebuild drops these, and no others. */
+export const READ_MODELS: Collection<unknown>[] = [
+  RUNS,
+  SUITE_RUNS,
+  CONVERSATIONS,
+  SECOND_OPINIONS,
+  INSIGHTS,
+  SCENARIO_RESULTS,
+];
+
 export const trendPrefix = (suiteId: string, scenarioId: string) => `${suiteId}/${JSON.stringify(scenarioId)}/`;
 export const suiteRunKey = ({ suiteId, number }: Pick<Run, 'suiteId' | 'number'>) => `${suiteId}/${sortable(number)}`;
 export const conversationKey = (runId: string, index: number) => `${runId}/${sortable(index)}`;

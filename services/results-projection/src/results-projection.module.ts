@@ -4,12 +4,21 @@ import { ComparisonsController } from './comparison/comparisons.controller.ts';
 import { ErasureController } from './erasure.controller.ts';
 import { InsightsProjector } from './insights/insights-projector.ts';
 import { InsightsController } from './insights/insights.controller.ts';
+import { RebuildController } from './rebuild.controller.ts';
 import { ResultsController } from './results.controller.ts';
 import { RunEventsController } from './run-events.controller.ts';
 import { RunProjector } from './run-projector.ts';
 
 @Module({
-  controllers: [AgreementController, ComparisonsController, ErasureController, InsightsController, ResultsController, RunEventsController],
+  controllers: [
+    AgreementController,
+    ComparisonsController,
+    ErasureController,
+    InsightsController,
+    RebuildController,
+    ResultsController,
+    RunEventsController,
+  ],
   providers: [InsightsProjector, RunProjector],
 })
 export class ResultsProjectionModule {}

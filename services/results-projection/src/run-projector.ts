@@ -59,8 +59,13 @@ export class RunProjector {
       ...byConversation
         .entries()
         .map(([index, own]) => this.projectConversation(tenant, conversationKey(runId, index), own)),
-      ...events.map((event) => this.projectOpinions(tenant, view.run.suiteId, event)),
-      this.documents.put(tenant, SUITE_RUNS, { key: suiteRunKey(view.run), version, value }),
+      // An opened run's suite and number are another installation's, whatever has the same ones here.
+      ...(view.run.signer
+        ? []
+        : [
+            ...events.map((event) => this.projectOpinions(tenant, view.run.suiteId, event)),
+            this.documents.put(tenant, SUITE_RUNS, { key: suiteRunKey(view.run), version, value }),
+          ]),
     ]);
     await this.documents.put(tenant, RUNS, { key: runId, version, value });
     return view;

@@ -4,12 +4,13 @@ import { Conductor } from './conductor.ts';
 import { Eraser } from './erasure/eraser.ts';
 import { ErasureController } from './erasure/erasure.controller.ts';
 import { Retention } from './erasure/retention.ts';
+import { ForksController } from './fork/forks.controller.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
 import { RunsController } from './runs.controller.ts';
 
 @Module({
-  controllers: [Conductor, ErasureController, RunsController],
+  controllers: [Conductor, ErasureController, ForksController, RunsController],
   providers: [Allowance, Eraser, Retention, RunStarter, RunStore],
 })
 export class RunOrchestratorModule {}

@@ -7,6 +7,7 @@ import {
   runStream,
   type Caller,
   type PlanRequest,
+  type RunDefinition,
   type RunOptions,
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
@@ -39,11 +40,15 @@ export class RunStarter {
   }
 
   async start(caller: Caller, subject: Subject, options: RunOptions): Promise<string> {
-    await this.allowance.admit(caller.tenant);
     const entries = await this.store.entries(caller.tenant, subject.planId);
     const definition = defineRun({ ...subject, models: withDefaults(subject.models, this.settings) }, entries, options);
+    return this.begin(caller, definition);
+  }
+
+  async begin(caller: Caller, definition: Omit<RunDefinition, 'number'>): Promise<string> {
+    await this.allowance.admit(caller.tenant);
     const runId = newId();
-    const run = { ...definition, number: await this.takeNumber(caller, subject.suiteId, runId) };
+    const run = { ...definition, number: await this.takeNumber(caller, definition.suiteId, runId) };
     await this.log.append(runStream(caller.tenant, runId), EMPTY, [{ type: 'RunStarted', data: { run } }], caller);
     return runId;
   }

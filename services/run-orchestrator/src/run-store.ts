@@ -57,8 +57,9 @@ export class RunStore {
     return places;
   }
 
-  async lineup(tenant: string, state: RunState): Promise<Lineup> {
-    const { planId, styles, repetitions, versions } = state.run;
+  async lineup(tenant: string, state: RunState): Promise<Pick<Lineup, 'at'>> {
+    const { planId, styles, repetitions, versions, only } = state.run;
+    if (only) return { at: () => only };
     const lineup =
       this.lineups.get(state) ??
       new Lineup(await this.entries(tenant, planId), { styles, repetitions, sides: versions.length });

@@ -5,6 +5,7 @@ export * from './daemon.ts';
 export * from './eventually.ts';
 export * from './greenroom-process.ts';
 export * from './installation.ts';
+export * from './kept-fixtures.ts';
 export * from './scratch.ts';
 export * from './servers.ts';
 export * from './stand-in/index.ts';

@@ -1,4 +1,5 @@
-import { EMPTY, VersionConflict, type EventLog } from '@greenroom/backend';
+import { setImmediate } from 'node:timers/promises';
+import { EMPTY, headOf, VersionConflict, type EventLog } from '@greenroom/backend';
 import {
   idOf,
   openedPlanStream,
@@ -12,27 +13,35 @@ import { Refusal } from '@greenroom/documents';
 import { ExportReader, type Bytes } from './export-reader.ts';
 import { verifyExport, type Verified } from './verify-export.ts';
 
+/** An export is held in memory while it is opened. */
+export const MAX_OPENED_BYTES = 128 * 2 ** 20;
+const SLICE_BYTES = 2 ** 18;
 const STREAMS_AT_ONCE = 200;
 
 /**
  * Verifies an export, and only then copies its run into the caller's tenant. Nobody subscribes to copies, so nothing
  * acts on them. The run's own stream comes last, in one commit: the run appears whole, and a second try finishes a first.
  */
-export async function openExport(log: EventLog, caller: Caller, read: () => Bytes, key?: string): Promise<string> {
+export async function openExport(log: EventLog, caller: Caller, file: Uint8Array, key?: string): Promise<string> {
   const { tenant } = caller;
-  const verified = await verifyExport(read(), { key });
+  const verified = await verifyExport(slicesOf(file), { key });
   const { runId, publicKey: signer } = verified.header;
-  await reserve(log, caller, verified);
+  const present = await log.last(runStream(tenant, runId));
+  if (present && headOf(present).hash === verified.seal.hash) return runId;
+  if (present || !(await reserve(log, caller, verified)))
+    throw new Refusal(
+      'conflict',
+      `Run ${runId} is here already, in another state, and an export never replaces a run.`,
+    );
 
   const copy = ({ stream, lines }: Lines) => {
-    // A plan's id is shared by every run that uses it, so a stranger's plan must not take that name.
     const place = stream.startsWith('plan/')
       ? openedPlanStream(tenant, runId, idOf({ tenant, stream }))
       : { tenant, stream };
     const copies = lines.map((line) => ({ type: 'EventCopied' as const, data: { line, signer } }));
     return begin(log, place, copies, caller);
   };
-  const streams = streamsIn(read());
+  const streams = streamsIn(slicesOf(file));
   const { value: runLines } = await streams.next();
   const waiting: Lines[] = [];
   for await (const lines of streams) {
@@ -43,14 +52,11 @@ export async function openExport(log: EventLog, caller: Caller, read: () => Byte
   return runId;
 }
 
-/** Takes the run's id for this very file, or refuses. */
-async function reserve(log: EventLog, caller: Caller, { header: { runId }, frame }: Verified): Promise<void> {
-  const stream = openedStream(caller.tenant, runId);
-  const isTaken = await log.last(runStream(caller.tenant, runId));
-  if (!isTaken) await begin(log, stream, [{ type: 'ExportOpened', data: frame }], caller);
-  const opened = await log.last<'ExportOpened'>(stream);
-  if (opened?.data.trailer !== frame.trailer)
-    throw new Refusal('conflict', `There is a run ${runId} here already, and an export never replaces one.`);
+/** Takes the run's id for this very file, unless another has it. */
+async function reserve(log: EventLog, caller: Caller, { header, frame }: Verified): Promise<boolean> {
+  const stream = openedStream(caller.tenant, header.runId);
+  await begin(log, stream, [{ type: 'ExportOpened', data: frame }], caller);
+  return (await log.last<'ExportOpened'>(stream))?.data.trailer === frame.trailer;
 }
 
 /** Writes a stream unless it is there. */
@@ -76,4 +82,12 @@ async function* streamsIn(bytes: Bytes): AsyncGenerator<Lines> {
     current.lines.push(line);
   }
   if (current) yield current;
+}
+
+/** Lets the server answer others between slices. */
+async function* slicesOf(file: Uint8Array): AsyncGenerator<Uint8Array> {
+  for (let start = 0; start < file.length; start += SLICE_BYTES) {
+    yield file.subarray(start, start + SLICE_BYTES);
+    await setImmediate();
+  }
 }

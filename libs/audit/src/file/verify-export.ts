@@ -1,4 +1,5 @@
-import { Run, type StoredEvent } from '@greenroom/contracts';
+import { headOf } from '@greenroom/backend';
+import { Run, type Head, type StoredEvent } from '@greenroom/contracts';
 import { Refusal, validated } from '@greenroom/documents';
 import { audit, type Audit } from '../record/audit.ts';
 import { Damage } from '../record/damage.ts';
@@ -14,6 +15,8 @@ export interface VerifyOptions {
 
 export interface Verified extends Omit<Audit, 'differences'> {
   header: ExportHeader;
+  /** The run's last event. */
+  seal: Head;
   frame: ExportReader['frame'];
   events: number;
 }
@@ -26,19 +29,19 @@ export async function verifyExport(bytes: Bytes, { key, onEvent }: VerifyOptions
     if (key !== undefined && key !== header.publicKey)
       throw new Damage(`The export names the signer ${header.publicKey}, not ${key}.`);
 
-    let last: string | undefined;
+    let last: StoredEvent | undefined;
     const events = watched(reader.events(header), (event) => {
-      if (event.stream === `run/${header.runId}`) last = event.type;
+      if (event.stream === `run/${header.runId}`) last = event;
       onEvent?.(event);
     });
     const { differences, ...found } = await audit(header.runId, events);
-    if (last !== 'RunFinished') throw new Damage('The run has no final seal.');
+    if (last?.type !== 'RunFinished') throw new Damage('The run has no final seal.');
     if (differences.length) {
       const problems = differences.map((message) => ({ path: [], message }));
       throw new Refusal('invalid', 'The recorded results do not follow from the recorded evidence.', problems);
     }
     validated(Run, found.run);
-    return { ...found, header, frame: reader.frame, events: reader.lineNumber - 2 };
+    return { ...found, header, seal: headOf(last), frame: reader.frame, events: reader.lineNumber - 2 };
   } catch (error) {
     // A failure to read the source says nothing about the export. Any other comes from what the lines hold.
     if (error instanceof Refusal || (error as NodeJS.ErrnoException).syscall) throw error;

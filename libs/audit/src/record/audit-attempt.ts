@@ -31,10 +31,9 @@ export async function recheck({ id, steps }: AttemptEvents, evaluation: Evaluati
       : [`${what} is recorded as ${inWords(recorded)}, but works out as ${inWords(found)}.`];
   const byId = (list: Verdict[]) => new Map(list.map((verdict) => [verdict.id, verdict]));
   const [recorded, found] = [byId(verdicts), byId(recomputed.verdicts)];
-  const differences = [...new Set([...recorded.keys(), ...found.keys()])]
+  return [...new Set([...recorded.keys(), ...found.keys()])]
     .flatMap((key) => compare(`\`${key}\` of attempt ${id}`, recorded.get(key), found.get(key)))
     .concat(compare(`Attempt ${id}`, result, recomputed));
-  return { ...recomputed, differences };
 }
 
 /** Throws if the events are not those that the run sealed, and lists the results that it took from nowhere. */

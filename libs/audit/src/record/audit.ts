@@ -66,7 +66,7 @@ export async function audit(runId: string, events: AsyncIterator<StoredEvent>): 
       if (type !== 'AttemptEvaluated') continue;
       const criteria = plans.get(data.planId)?.[data.scenarioIndex];
       if (!criteria) throw new Damage(`Attempt ${id} was evaluated by a scenario that no plan of the run holds.`);
-      note((await recheck(attempt, data, criteria)).differences);
+      note(await recheck(attempt, data, criteria));
       recomputed++;
     }
   }

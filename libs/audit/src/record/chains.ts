@@ -1,6 +1,16 @@
 import { EMPTY, headOf } from '@greenroom/backend';
-import type { EventType, StoredEvent, Stream } from '@greenroom/contracts';
+import type { EventType, Head, StoredEvent, Stream } from '@greenroom/contracts';
 import { Damage } from './damage.ts';
+
+/** The stream's head after the event, if that is the next link of its hash chain. */
+export function linked(head: Head, event: StoredEvent): Head {
+  const { stream, version, previous } = event;
+  if (version !== head.version + 1)
+    throw new Damage(`${stream} has event ${version} where event ${head.version + 1} belongs.`);
+  if (previous !== head.hash)
+    throw new Damage(`The hash chain of ${stream} breaks between events ${head.version} and ${version}.`);
+  return headOf(event);
+}
 
 /** Reads streams that follow one another, and checks each one's hash chain on the way. */
 export class Chains {
@@ -12,11 +22,7 @@ export class Chains {
   async *read<T extends EventType>({ stream }: Pick<Stream, 'stream'>): AsyncGenerator<StoredEvent<T>> {
     let head = EMPTY;
     for (let event = await this.peek(); event?.stream === stream; event = await this.peek()) {
-      if (event.version !== head.version + 1)
-        throw new Damage(`${stream} has event ${event.version} where event ${head.version + 1} belongs.`);
-      if (event.previous !== head.hash)
-        throw new Damage(`The hash chain of ${stream} breaks between events ${head.version} and ${event.version}.`);
-      head = headOf(event);
+      head = linked(head, event);
       this.next = undefined;
       yield event as StoredEvent<T>;
     }

@@ -6,3 +6,13 @@ export class Damage extends Refusal {
     super('invalid', message);
   }
 }
+
+/** For a reader who is to be shown a damaged record too: the damage becomes the one difference. */
+export async function orDamage<T, Fallback>(checked: Promise<T>, fallback: Fallback) {
+  try {
+    return await checked;
+  } catch (error) {
+    if (!(error instanceof Damage)) throw error;
+    return { ...fallback, differences: [error.message] };
+  }
+}

@@ -2,14 +2,13 @@ import type { EventLog } from '@greenroom/backend';
 import {
   attemptStream,
   evaluationStream,
-  openedPlanStream,
-  planStream,
+  planStreamOf,
   runStream,
   type RunEventType,
   type StoredEvent,
   type Stream,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal, type PlannedScenario } from '@greenroom/documents';
 import { Ledger, sealedBy, type Claim } from './ledger.ts';
 
 const ATTEMPTS_AT_ONCE = 100;
@@ -35,9 +34,14 @@ export class RunRecord {
     return new RunRecord(log, tenant, runId, last, latest.version);
   }
 
-  planStream(planId: string): Stream {
-    const { tenant, runId } = this;
-    return this.last.signer ? openedPlanStream(tenant, runId, planId) : planStream(tenant, planId);
+  async scenario(planId: string, index: number): Promise<PlannedScenario> {
+    const [frozen] = await this.log.read<'ScenarioFrozen'>(this.planStream(planId), { after: index + 1, limit: 1 });
+    if (!frozen) throw new Refusal('not_found', `Plan ${planId} has no scenario ${index}.`);
+    return frozen.data.scenario;
+  }
+
+  private planStream(planId: string): Stream {
+    return planStreamOf(this.tenant, { id: this.runId, signer: this.last.signer }, planId);
   }
 
   async *runEvents(): AsyncGenerator<StoredEvent<RunEventType>> {

@@ -11,6 +11,7 @@ import {
   type Channel,
   type Model,
 } from '@greenroom/documents';
+import { Fork } from './fork.ts';
 
 export const STYLES = ['calm', 'frustrated', 'confused', 'hurried'] as const;
 export type Style = (typeof STYLES)[number];
@@ -77,6 +78,33 @@ export class Baseline {
   name!: string;
 }
 
+/** Which conversation of a run this is. */
+export class ConversationKey {
+  @Whole({ about: 'Its place in the run, from 0.' })
+  index!: number;
+
+  @Whole({ about: "Its scenario's place in the plan, from 0." })
+  scenarioIndex!: number;
+
+  @Text()
+  scenarioId!: string;
+
+  @Text()
+  scenarioName!: string;
+
+  @OneOf(STYLES)
+  style!: Style;
+
+  @OneOf(CHANNELS)
+  channel!: Channel;
+
+  @Whole({ about: 'From 1.' })
+  repetition!: number;
+
+  @Whole({ about: "Its agent's place in the run's versions, from 0." })
+  side!: number;
+}
+
 /** Everything that is fixed when a run starts. */
 export class RunDefinition {
   @OneOf(RUN_KINDS)
@@ -84,6 +112,15 @@ export class RunDefinition {
 
   @Nested(() => Baseline, { optional: true })
   baseline?: Baseline;
+
+  @Nested(() => Fork, { optional: true })
+  fork?: Fork;
+
+  @Nested(() => ConversationKey, {
+    optional: true,
+    about: "A fork's one conversation, which its plan does not lay out.",
+  })
+  only?: ConversationKey;
 
   @Text()
   suiteId!: string;
@@ -123,33 +160,6 @@ export class RunDefinition {
 
   @Nested(() => Budget, { optional: true })
   budget?: Budget;
-}
-
-/** Which conversation of a run this is. */
-export class ConversationKey {
-  @Whole({ about: 'Its place in the run, from 0.' })
-  index!: number;
-
-  @Whole({ about: "Its scenario's place in the plan, from 0." })
-  scenarioIndex!: number;
-
-  @Text()
-  scenarioId!: string;
-
-  @Text()
-  scenarioName!: string;
-
-  @OneOf(STYLES)
-  style!: Style;
-
-  @OneOf(CHANNELS)
-  channel!: Channel;
-
-  @Whole({ about: 'From 1.' })
-  repetition!: number;
-
-  @Whole({ about: "Its agent's place in the run's versions, from 0." })
-  side!: number;
 }
 
 export const STOP_REASONS = ['cancelled', 'budget', 'fault'] as const;

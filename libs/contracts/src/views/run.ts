@@ -1,5 +1,6 @@
 import { Decimal, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/documents';
 import { PageOf } from '../page.ts';
+import { Fork } from '../records/fork.ts';
 import { Baseline, Budget, Counts, RUN_KINDS, RunStop, STYLES, type RunKind, type Style } from '../records/run.ts';
 import { Usage } from '../records/usage.ts';
 import { OUTCOMES, type Outcome } from '../records/verdict.ts';
@@ -43,6 +44,15 @@ export class Run {
 
   @Nested(() => Baseline, { optional: true })
   baseline?: Baseline;
+
+  @Nested(() => Fork, { optional: true })
+  fork?: Fork;
+
+  @Text({
+    optional: true,
+    about: 'Present when it was opened from an export, and so is read-only: the key that signed it.',
+  })
+  signer?: string;
 
   @Text()
   suiteId!: string;

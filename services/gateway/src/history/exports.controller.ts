@@ -1,15 +1,22 @@
 import { Readable } from 'node:stream';
-import { Controller, Get, Param, Res } from '@nestjs/common';
-import { ApiOkResponse } from '@nestjs/swagger';
-import type { FastifyReply } from 'fastify';
-import { EXPORT_MEDIA_TYPE, exportRun, Signer } from '@greenroom/audit';
-import { EventLog } from '@greenroom/backend';
-import type { Caller } from '@greenroom/contracts';
+import { Controller, Get, Param, Post, Query, Req, Res } from '@nestjs/common';
+import { ApiBody, ApiConsumes, ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { EXPORT_MEDIA_TYPE, exportRun, MAX_OPENED_BYTES, openExport, Signer } from '@greenroom/audit';
+import { Bus, EventLog } from '@greenroom/backend';
+import { Results, Run, type Caller } from '@greenroom/contracts';
 import { Text } from '@greenroom/documents';
 import { Secrets } from '@greenroom/secrets';
 import { Access, CurrentCaller } from '../access/access.ts';
+import { LargeBody } from '../http/limits.ts';
+import { Rules } from '../http/route-rules.ts';
 
-const EXPORT_CONTENT = { [EXPORT_MEDIA_TYPE]: { schema: { type: 'string', format: 'binary' } } };
+const FILE = { schema: { type: 'string', format: 'binary' } } as const;
+
+class OpenQuery {
+  @Text({ optional: true, about: 'The public key that must have signed it.' })
+  key?: string;
+}
 
 class SigningKey {
   @Text({ about: 'The Ed25519 public key that signs exports, as 64 hexadecimal digits.' })
@@ -20,6 +27,7 @@ class SigningKey {
 export class ExportsController {
   constructor(
     private readonly log: EventLog,
+    private readonly bus: Bus,
     private readonly secrets: Secrets,
   ) {}
 
@@ -32,12 +40,24 @@ export class ExportsController {
 
   @Get('runs/:runId/export')
   @Access('read')
-  @ApiOkResponse({ content: EXPORT_CONTENT })
+  @ApiOkResponse({ content: { [EXPORT_MEDIA_TYPE]: FILE } })
   async exportRun(@CurrentCaller() caller: Caller, @Param('runId') runId: string, @Res() reply: FastifyReply) {
     const pieces = await exportRun(this.log, new Signer(this.secrets), caller, runId);
     await reply
       .type(EXPORT_MEDIA_TYPE)
       .header('content-disposition', `attachment; filename="run-${runId}.jsonl"`)
       .send(Readable.from(pieces, { objectMode: false }));
+  }
+
+  @Post('exports')
+  @Access('write')
+  @LargeBody(MAX_OPENED_BYTES)
+  @Rules({ takesBytes: true })
+  @ApiConsumes(EXPORT_MEDIA_TYPE)
+  @ApiBody(FILE)
+  @ApiCreatedResponse({ type: Run })
+  async openExport(@CurrentCaller() caller: Caller, @Query() { key }: OpenQuery, @Req() { body }: FastifyRequest) {
+    const runId = await openExport(this.log, caller, (body as Buffer | undefined) ?? Buffer.of(), key);
+    return this.bus.ask(Results.run, caller, { runId });
   }
 }

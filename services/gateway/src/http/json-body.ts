@@ -8,9 +8,11 @@ const utf8 = new TextDecoder();
 /** Reads each body as JSON within its route's limits, whatever content type a client such as curl gave it. */
 export function readBodiesAsJson(fastify: FastifyInstance): void {
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, async (request: FastifyRequest, body: Buffer) =>
-    request.routeOptions.config.takesText ? utf8.decode(body) : parseJson(body),
-  );
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, async (request: FastifyRequest, body: Buffer) => {
+    const { takesBytes, takesText } = request.routeOptions.config;
+    if (takesBytes) return body;
+    return takesText ? utf8.decode(body) : parseJson(body);
+  });
   fastify.addHook('onRoute', (route) => {
     route.bodyLimit = route.config?.maxBodyBytes;
   });

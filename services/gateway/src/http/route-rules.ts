@@ -10,6 +10,8 @@ export interface RouteRules {
   /** Its body is handed over as text, whether or not it is JSON. */
   takesText?: boolean;
   maxBodyBytes?: number;
+  /** Its body is given to it as it came, and not read as JSON. */
+  takesBytes?: boolean;
 }
 
 declare module 'fastify' {

@@ -5,7 +5,6 @@ import { Bus } from '@greenroom/backend';
 import {
   AttemptEvent,
   attemptStream,
-  parseAttemptId,
   Results,
   RunEvent,
   runStream,
@@ -13,12 +12,12 @@ import {
   type Caller,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
 import { stepOf } from '@greenroom/history';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { EventStream } from '../http/limits.ts';
 import type { Feed } from '../live/feed.ts';
 import { LiveStreams } from '../live/live-streams.ts';
+import { findAttempt } from './find-attempt.ts';
 
 const RUN_FEED: Feed = { endsAt: 'RunFinished', data: (event) => event.line };
 
@@ -61,12 +60,7 @@ export class RunEventsController {
     @Param('attemptId') attemptId: string,
     @Res() reply: FastifyReply,
   ) {
-    const { runId, index } = parseAttemptId(attemptId);
-    const conversation = Number.isInteger(index)
-      ? await this.bus.ask(Results.conversation, caller, { runId, index })
-      : undefined;
-    if (!conversation?.attempts.some(({ id }) => id === attemptId))
-      throw new Refusal('not_found', `There is no attempt ${attemptId}.`);
+    await findAttempt(this.bus, caller, attemptId);
     await this.streams.serve(reply, attemptStream(caller.tenant, attemptId), ATTEMPT_FEED);
   }
 }

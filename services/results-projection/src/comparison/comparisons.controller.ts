@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { DocumentStore, EventLog, hashOf } from '@greenroom/backend';
-import { planStream, Results, type Answer, type Asked, type Run, type ScenarioChange } from '@greenroom/contracts';
+import { planStreamOf, Results, type Answer, type Asked, type Run, type ScenarioChange } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
 import { readConversationReport } from '@greenroom/history';
 import { conversationKey, CONVERSATIONS } from '../collections.ts';
@@ -41,7 +41,7 @@ export class ComparisonsController {
   }
 
   private async sideOf(tenant: string, run: Run, side: number): Promise<Side> {
-    const fingerprints = await this.fingerprints(tenant, run.planId);
+    const fingerprints = await this.fingerprints(tenant, run);
     const scenarios: Side['scenarios'] = new Map();
     for await (const played of conversationsByScenario(this.documents, tenant, run.id)) {
       const [{ scenarioId, scenarioName: name, scenarioIndex }] = played;
@@ -52,9 +52,9 @@ export class ComparisonsController {
   }
 
   /** Names and groups are only labels, so they are no part of a fingerprint. */
-  private async fingerprints(tenant: string, planId: string): Promise<string[]> {
+  private async fingerprints(tenant: string, run: Run): Promise<string[]> {
     const fingerprints: string[] = [];
-    for await (const page of this.log.pages<'ScenarioFrozen'>(planStream(tenant, planId), 1)) {
+    for await (const page of this.log.pages<'ScenarioFrozen'>(planStreamOf(tenant, run, run.planId), 1)) {
       for (const { data } of page)
         fingerprints.push(hashOf(JSON.stringify({ ...data.scenario, name: undefined, group: undefined })));
     }

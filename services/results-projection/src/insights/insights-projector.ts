@@ -34,12 +34,13 @@ export class InsightsProjector {
   }
 
   private async digest(tenant: string, run: Run): Promise<RunInsights> {
+    const hasTrend = run.status === 'finished' && run.kind === 'suite' && !run.signer;
     const digest = new Digest(run.repetitions);
     const unsaved: Played[] = [];
     const save = () => Promise.all(unsaved.splice(0).map((played) => this.addToTrend(tenant, run, played)));
     for await (const played of conversationsByScenario(this.documents, tenant, run.id)) {
       digest.add(played);
-      if (run.status === 'finished' && run.kind === 'suite' && unsaved.push(played) === WRITES_AT_ONCE) await save();
+      if (hasTrend && unsaved.push(played) === WRITES_AT_ONCE) await save();
     }
     await save();
     return digest.insights();

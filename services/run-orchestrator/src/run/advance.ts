@@ -25,7 +25,7 @@ export interface Settlement {
 }
 
 export interface Circumstances {
-  lineup: Lineup;
+  lineup: Pick<Lineup, 'at'>;
   /** How many attempts may be under way. */
   window: number;
   /** A reason from outside the run to stop it. */

@@ -5,6 +5,7 @@ import { isService, visibilityOf } from '@greenroom/connectors';
 import { attemptStream, FaultError, idOf, type Fault, type RunStop, type StoredEvent } from '@greenroom/contracts';
 import { Briefs } from '@greenroom/history';
 import { causedBy, Stopping, Turns } from '@greenroom/service-kit';
+import { inherit } from '../conversation/fork.ts';
 import { Journal } from '../conversation/journal.ts';
 import { agentMove, interruptedBy } from '../conversation/next-move.ts';
 import { play } from '../conversation/play.ts';
@@ -66,21 +67,23 @@ export class Attempts {
     const run = await this.briefs.run(tenant, idOf(scheduled));
     const scenario = await this.briefs.scenario(tenant, run.planId, conversation.scenarioIndex);
     const { agent } = run.versions[conversation.side]!;
+    const inherited = run.fork && inherit(run.fork, await this.log.read(attemptStream(tenant, run.fork.attemptId)));
     const resumed = journal.state.sessionId !== undefined;
     const sessionId = journal.state.sessionId ?? randomUUID();
     if (!resumed) {
       const started = { sessionId, visibility: visibilityOf(agent), conversation };
-      journal.record({ type: 'AttemptStarted', data: started });
+      journal.record({ type: 'AttemptStarted', data: started }, ...(inherited?.copied ?? []));
     }
 
     const { context, toolResponses } = scenario;
     const { channel, style } = conversation;
     const setup = { stream, sessionId, agent, channel, context, toolResponses, journal, interruption };
     const turnWasLost = resumed && isService(agent) && agentMove(journal.state, agent)?.kind === 'ask-agent';
-    const { reason, fault } = turnWasLost
-      ? interruptedBy(LOST_TURN)
+    const obstacle = turnWasLost ? LOST_TURN : inherited?.fault;
+    const { reason, fault } = obstacle
+      ? interruptedBy(obstacle)
       : await this.stages.with({ ...setup, customerModel: run.models.customer }, (stage, tools) =>
-          play(stage, scenario, style, tools),
+          play(stage, inherited ? { ...scenario, cues: inherited.cues } : scenario, style, tools),
         );
     await journal.commit({ type: 'ConversationEnded', data: { endReason: reason, fault, ...journal.totals() } });
   }

@@ -1,5 +1,6 @@
 import type { EndReason, Fault, ToolRequest } from '@greenroom/contracts';
 import { isFullyScripted, toolRoundsOf, type Agent, type PlannedScenario } from '@greenroom/documents';
+import type { Cue } from './fork.ts';
 import { goesInCircles } from './repetition.ts';
 import type { Conversation } from './state.ts';
 
@@ -10,7 +11,10 @@ export interface Ending {
 }
 
 type AgentMove = Ending | { kind: 'ask-agent' } | { kind: 'answer-tool'; request: ToolRequest };
-type CustomerMove = Ending | { kind: 'ask-customer' } | { kind: 'read-script'; line: string };
+type CustomerMove = Ending | { kind: 'ask-customer' } | { kind: 'read-script'; line: Cue };
+
+/** A fork's cues go before the scenario's own script. */
+export type CuedScenario = PlannedScenario & { cues?: Cue[] };
 
 export const interruptedBy = (fault: Fault): Ending => ({ kind: 'end', reason: 'interrupted', fault });
 
@@ -33,9 +37,10 @@ export function agentMove({ turn, takeover, closedByAgent }: Conversation, agent
 }
 
 /** What follows a complete turn. A script is sent whole, whatever the limit of turns. */
-export function customerMove({ turn, turns }: Conversation, scenario: PlannedScenario): CustomerMove {
-  const line = scenario.script?.[turn.number];
-  if (line !== undefined) return { kind: 'read-script', line };
+export function customerMove({ turn, turns }: Conversation, scenario: CuedScenario): CustomerMove {
+  const text = scenario.script?.[turn.number];
+  const line = scenario.cues?.[turn.number] ?? (text !== undefined && { text, status: 'scripted' as const });
+  if (line) return { kind: 'read-script', line };
   if (isFullyScripted(scenario)) return { kind: 'end', reason: 'script_ended' };
   if (turn.customer?.status === 'done') return { kind: 'end', reason: 'customer_done' };
   if (turn.customer?.status === 'gave_up') return { kind: 'end', reason: 'customer_gave_up' };

@@ -1,11 +1,10 @@
 import { isService, type ToolEndpoint } from '@greenroom/connectors';
 import { FaultError, type Style } from '@greenroom/contracts';
-import type { PlannedScenario } from '@greenroom/documents';
 import { observer } from '@greenroom/telemetry';
 import { askCustomer } from '../customer/ask-customer.ts';
 import { answerTool, waitOut } from '../tools/answer-tool.ts';
 import { eventsOf } from './acts.ts';
-import { agentMove, customerMove, type Ending } from './next-move.ts';
+import { agentMove, customerMove, type CuedScenario, type Ending } from './next-move.ts';
 import type { Stage } from './stage.ts';
 
 const MAX_STEPS_IN_REPLY = 500;
@@ -41,12 +40,7 @@ export async function playAgent(stage: Stage, tools?: ToolEndpoint): Promise<End
 }
 
 /** Plays both sides from wherever the conversation stands. The customer's last message always reaches the agent. */
-export async function play(
-  stage: Stage,
-  scenario: PlannedScenario,
-  style: Style,
-  tools?: ToolEndpoint,
-): Promise<Ending> {
+export async function play(stage: Stage, scenario: CuedScenario, style: Style, tools?: ToolEndpoint): Promise<Ending> {
   const { journal, channel, interruption } = stage;
   const { persona, objective, facts } = scenario;
   const { signal } = interruption;
@@ -55,7 +49,7 @@ export async function play(
     if (move.kind === 'end') return move;
     const turn = journal.state.turn.number + 1;
     if (move.kind === 'read-script') {
-      journal.record({ type: 'CustomerSpoke', data: { turn, text: move.line, status: 'scripted' } });
+      journal.record({ type: 'CustomerSpoke', data: { turn, ...move.line } });
       continue;
     }
     const model = await stage.model();

@@ -13,7 +13,7 @@ export function conversationText(conversation: Schemas['ConversationReport']): s
   ].join('\n');
 }
 
-function attemptLines(attempt: Schemas['AttemptReport']): string[] {
+export function attemptLines(attempt: Schemas['AttemptReport']): string[] {
   const { id, outcome, score, endReason, durationMs, fault, analysis, rejectedToolCall } = attempt;
   const facts = [
     outcome ?? 'under way',

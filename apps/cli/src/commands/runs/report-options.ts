@@ -24,11 +24,17 @@ export function withReportOptions(command: Command): Command {
     .addOption(dataDirOption());
 }
 
-export async function writeReports(client: Greenroom, runId: string, options: ReportOptions): Promise<void> {
+/** With `at`, they are replayed from the log as of that event. */
+export async function writeReports(
+  client: Greenroom,
+  runId: string,
+  options: ReportOptions,
+  at?: number,
+): Promise<void> {
   for (const format of REPORT_FORMATS) {
     const file = options[format];
     if (!file) continue;
-    const params = { path: { runId }, query: { format } };
+    const params = { path: { runId }, query: { format, at } };
     const report = await body(client.GET('/v1/runs/{runId}/report', { params, parseAs: 'stream' }));
     await pipeline(report!, createWriteStream(file));
   }

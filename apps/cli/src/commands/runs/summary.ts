@@ -3,21 +3,28 @@ import { counted, dim, mark, oneLine, spendOf, tally, titleOf } from './wording.
 
 const SHOWN_PER_OUTCOME = 10;
 const SHOWN_CRITERIA = 5;
+const NOT_PASSED = ['failed', 'unresolved'] as const;
 
-/** What did not pass and why, the totals, and what to do next. */
 export async function printSummary(client: Greenroom, run: Schemas['Run']): Promise<void> {
-  const lines: string[] = [];
-  let example: number | undefined;
-  for (const outcome of ['failed', 'unresolved'] as const) {
-    if (!run.counts[outcome]) continue;
+  const shown: Schemas['Conversation'][] = [];
+  for (const outcome of NOT_PASSED.filter((one) => run.counts[one])) {
     const params = { path: { runId: run.id }, query: { outcome, limit: SHOWN_PER_OUTCOME } };
-    const { items } = await body(client.GET('/v1/runs/{runId}/conversations', { params }));
-    example ??= items[0]?.index;
-    lines.push(...items.flatMap((conversation) => ['', ...explain(conversation)]));
-    if (run.counts[outcome] > items.length)
-      lines.push('', dim(`… and ${run.counts[outcome] - items.length} more ${outcome}`));
+    shown.push(...(await body(client.GET('/v1/runs/{runId}/conversations', { params }))).items);
   }
-  console.log([...lines, '', ...totals(run), ...nextSteps(run, example)].join('\n'));
+  console.log([summaryOf(run, shown), ...nextSteps(run, shown[0]?.index)].join('\n'));
+}
+
+/** What did not pass and why, and the totals. */
+export function summaryOf(run: Schemas['Run'], shown: Schemas['Conversation'][]): string {
+  const lines = NOT_PASSED.flatMap((outcome) => {
+    const items = shown.filter((conversation) => conversation.outcome === outcome);
+    const more = run.counts[outcome] - items.length;
+    return [
+      ...items.flatMap((conversation) => ['', ...explain(conversation)]),
+      ...(more > 0 ? ['', dim(`… and ${more} more ${outcome}`)] : []),
+    ];
+  });
+  return [...lines, '', ...totals(run)].join('\n');
 }
 
 function explain(conversation: Schemas['Conversation']): string[] {
@@ -52,12 +59,14 @@ function totals(run: Schemas['Run']): string[] {
   ].filter((line) => typeof line === 'string');
 }
 
-function nextSteps({ id, status, counts }: Schemas['Run'], example?: number): string[] {
+function nextSteps({ id, status, counts, kind, signer }: Schemas['Run'], example?: number): string[] {
   if (status === 'running') return ['', `It has not finished. Carry on:  greenroom resume ${id}`];
   if (example === undefined) return [];
+  const read = `Read a conversation:  greenroom show ${id} ${example}`;
+  if (signer || kind === 'fork') return ['', read];
   return [
     '',
-    `Read a conversation:  greenroom show ${id} ${example}`,
+    read,
     counts.failed
       ? 'After a fix:          greenroom run FILE --last-failed'
       : `Try them again:       greenroom retry ${id}`,

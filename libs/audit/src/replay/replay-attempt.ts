@@ -1,0 +1,79 @@
+import { EMPTY, headOf, type EventLog } from '@greenroom/backend';
+import {
+  attemptStream,
+  evaluationStream,
+  parseAttemptId,
+  runStream,
+  type AttemptEventType,
+  type AttemptReplay,
+  type EvaluationEventType,
+  type Fault,
+  type StoredEvent,
+} from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import { attemptReport } from '@greenroom/history';
+import { recompute } from '@greenroom/scoring';
+import { recheck, type AttemptEvents } from '../record/audit-attempt.ts';
+import { linked } from '../record/chains.ts';
+import { orDamage } from '../record/damage.ts';
+import { RunRecord } from '../record/run-record.ts';
+import { momentOf } from './moment.ts';
+
+const NOT_YET: Fault = { source: 'judge', kind: 'stopped', message: 'The judge has not answered yet.' };
+const NO_JUDGE_YET = { model: '', promptVersion: '', answers: [], scores: [], fault: NOT_YET };
+
+/** An attempt as it stood after `at` of its events, from the log alone. Its evaluations' events count on from its own. */
+export async function replayAttempt(log: EventLog, tenant: string, id: string, at?: number): Promise<AttemptReplay> {
+  const [allSteps, allEvaluations] = await Promise.all([
+    log.read<AttemptEventType>(attemptStream(tenant, id)),
+    log.read<EvaluationEventType>(evaluationStream(tenant, id)),
+  ]);
+  const [first] = allSteps;
+  if (!first) throw new Refusal('not_found', `There is no attempt ${id}, or it has not started.`);
+  const moments = [...allSteps, ...allEvaluations].map((event, place) => momentOf(event, place + 1));
+  at ??= moments.length;
+  if (at > moments.length)
+    throw new Refusal('invalid', `The attempt has no event ${at}; it has 1 to ${moments.length}.`);
+
+  const steps = allSteps.slice(0, at);
+  const evaluations = allEvaluations.slice(0, at - steps.length);
+  const record = await RunRecord.read(log, tenant, parseAttemptId(id).runId, 1);
+  const { trigger, conversation } = await scheduling(record, first.causation);
+  const latest = evaluations.findLast((event) => event.type === 'AttemptEvaluated');
+  const { planId, scenarioIndex } = latest?.data ?? {
+    ...conversation,
+    planId: (record.last as StoredEvent<'RunStarted'>).data.run.planId,
+  };
+  const { criteria } = await record.scenario(planId, scenarioIndex);
+
+  const evaluation = latest?.data ?? { judge: NO_JUDGE_YET, verdicts: [] };
+  const { outcome, score, verdicts } = await recompute(criteria, steps, evaluation);
+  const { differences } = await orDamage(check(record, { id, steps, evaluations }), {});
+  const seal = latest && { attempt: latest.data.evaluated, evaluation: headOf(latest) };
+  const recorded = attemptReport({ id, trigger, result: latest?.data.result, seal }, steps, evaluations);
+  return {
+    at,
+    moments,
+    attempt: { ...recorded, outcome, score, criteria: verdicts },
+    provisional: !latest,
+    differences,
+  };
+}
+
+/** The run's event that caused an attempt's first. */
+async function scheduling({ log, tenant, runId }: RunRecord, causation: string) {
+  const after = Number(causation.split('@').at(-1)) - 1;
+  const [scheduled] = await log.read<'AttemptScheduled'>(runStream(tenant, runId), { after, limit: 1 });
+  return scheduled!.data;
+}
+
+async function check(record: RunRecord, attempt: AttemptEvents): Promise<{ differences: string[] }> {
+  for (const events of [attempt.steps, attempt.evaluations]) events.reduce(linked, EMPTY);
+  const differences: string[] = [];
+  for (const { type, data } of attempt.evaluations) {
+    if (type !== 'AttemptEvaluated') continue;
+    const { criteria } = await record.scenario(data.planId, data.scenarioIndex);
+    differences.push(...(await recheck(attempt, data, criteria)));
+  }
+  return { differences };
+}

@@ -1,0 +1,34 @@
+import { Flag, Text, Whole, broken, type Problem } from '@greenroom/documents';
+import { request } from './request.ts';
+
+export class ForkOptions {
+  @Whole({ optional: true, min: 1, about: 'The first turn that the agent answers anew. Default: 1.' })
+  turn?: number;
+
+  @Text({ optional: true, filled: true, about: 'What the customer says in that turn. Default: what it said then.' })
+  message?: string;
+
+  @Flag({ optional: true, about: "Send the customer's later messages as recorded too, for as long as they last." })
+  recorded?: boolean;
+
+  @Whole({ optional: true, min: 1, about: 'A published version of the agent. Default: the one that the attempt met.' })
+  version?: number;
+
+  @Flag({ optional: true, about: "Use the agent's present draft." })
+  draft?: boolean;
+
+  static check({ version, draft }: ForkOptions): Problem[] {
+    return broken([draft && version, 'draft', 'Choose the draft or a published version, not both.']);
+  }
+}
+
+export class Rebuilt {
+  @Whole({ about: 'How many runs were folded again.' })
+  runs!: number;
+}
+
+export const Histories = {
+  fork: request<ForkOptions & { attemptId: string }, { runId: string }>('runs.fork'),
+  /** Drops every read model of the caller's tenant, and makes it again from the log. */
+  rebuild: request<object, Rebuilt>('results.rebuild'),
+};

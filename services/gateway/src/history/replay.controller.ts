@@ -1,0 +1,42 @@
+import { Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
+import { replayAttempt, replayRun, RunRecord } from '@greenroom/audit';
+import { Bus, EventLog } from '@greenroom/backend';
+import { AttemptReplay, Histories, Rebuilt, RunReplay, type Caller } from '@greenroom/contracts';
+import { Whole } from '@greenroom/documents';
+import { Access, CurrentCaller } from '../access/access.ts';
+
+class ReplayQuery {
+  @Whole({ optional: true, min: 1, about: 'Stop after this many events. Default: all.' })
+  at?: number;
+}
+
+@Controller('v1')
+export class ReplayController {
+  constructor(
+    private readonly log: EventLog,
+    private readonly bus: Bus,
+  ) {}
+
+  @Get('runs/:runId/replay')
+  @Access('read')
+  @ApiOkResponse({ type: RunReplay })
+  async replayRun(@CurrentCaller() { tenant }: Caller, @Param('runId') runId: string, @Query() { at }: ReplayQuery) {
+    return replayRun(await RunRecord.read(this.log, tenant, runId, at));
+  }
+
+  @Get('attempts/:attemptId/replay')
+  @Access('read')
+  @ApiOkResponse({ type: AttemptReplay })
+  replayAttempt(@CurrentCaller() { tenant }: Caller, @Param('attemptId') id: string, @Query() { at }: ReplayQuery) {
+    return replayAttempt(this.log, tenant, id, at);
+  }
+
+  @Post('rebuild')
+  @Access('admin')
+  @HttpCode(200)
+  @ApiOkResponse({ type: Rebuilt })
+  rebuildReadModels(@CurrentCaller() caller: Caller) {
+    return this.bus.ask(Histories.rebuild, caller, {});
+  }
+}

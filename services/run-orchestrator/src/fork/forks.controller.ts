@@ -1,0 +1,40 @@
+import { Controller } from '@nestjs/common';
+import { MessagePattern } from '@nestjs/microservices';
+import { Bus, EventLog } from '@greenroom/backend';
+import {
+  AgentCatalog,
+  attemptStream,
+  Histories,
+  parseAttemptId,
+  type Answer,
+  type Asked,
+  type AttemptEventType,
+} from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+import { RunStarter } from '../run-starter.ts';
+import { RunStore } from '../run-store.ts';
+import { defineFork, originalOf } from './define-fork.ts';
+
+@Controller()
+export class ForksController {
+  constructor(
+    private readonly log: EventLog,
+    private readonly bus: Bus,
+    private readonly store: RunStore,
+    private readonly starter: RunStarter,
+  ) {}
+
+  @MessagePattern(Histories.fork)
+  async fork({ caller, input }: Asked<typeof Histories.fork>): Answer<typeof Histories.fork> {
+    const { attemptId, draft, version: number } = input;
+    const events = await this.log.read<AttemptEventType>(attemptStream(caller.tenant, attemptId));
+    if (!events.length) throw new Refusal('not_found', `There is no attempt ${attemptId}, or it has not started.`);
+    const { run } = await this.store.load(caller.tenant, parseAttemptId(attemptId).runId);
+    const original = originalOf(run, events);
+
+    const met = run.versions[original.conversation.side]!;
+    const version =
+      draft || number ? await this.bus.ask(AgentCatalog.version, caller, { agentId: met.agentId, number }) : met;
+    return { runId: await this.starter.begin(caller, defineFork(original, version, input)) };
+  }
+}

@@ -1,0 +1,74 @@
+import { fromJson, type JsonValue } from '@bufbuild/protobuf';
+import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import * as fc from 'fast-check';
+import { exportRun, Signer, verifyExport } from '@greenroom/audit';
+import { OPERATOR_TENANT as TENANT } from '@greenroom/contracts';
+import { READ_MODELS } from '@greenroom/results-projection';
+import { body } from '@greenroom/sdk';
+import { useStandIn } from '@greenroom/testing';
+import { startInProcess, type InProcess } from './in-process.ts';
+import { protoMessages } from './proto-messages.ts';
+import { behaveAtRandom, EVERYTHING, histories, play, seeded } from './random-history.ts';
+
+const SEED = 20_270_102;
+const standIn = useStandIn();
+const random = await seeded(SEED);
+let greenroom: InProcess;
+
+beforeAll(async () => void (greenroom = await startInProcess(random)));
+afterAll(() => greenroom.close());
+
+const calls = () => Object.values(standIn.requests).map((requests) => requests.length);
+
+const readModels = () =>
+  Promise.all(READ_MODELS.map((collection) => greenroom.backend.documents.list(TENANT, collection, { limit: 10_000 })));
+
+const report = (runId: string, at?: number) =>
+  body(greenroom.client.GET('/v1/runs/{runId}/report', { params: { path: { runId }, query: { at } } }));
+
+async function expectReplayToAgree(runId: string): Promise<void> {
+  const { client, backend, secrets } = greenroom;
+  const live = await report(runId);
+  expect(live.status).toBe('finished');
+  expect(await report(runId, live.version)).toEqual(live);
+  for (const at of [1 + Math.floor(random() * live.version), live.version]) {
+    const replayed = await body(client.GET('/v1/runs/{runId}/replay', { params: { path: { runId }, query: { at } } }));
+    expect(replayed).toMatchObject({ differences: [], run: { version: at } });
+  }
+  for (const attempt of live.conversations.flatMap(({ attempts }) => attempts)) {
+    const params = { path: { attemptId: attempt.id } };
+    const replayed = await body(client.GET('/v1/attempts/{attemptId}/replay', { params }));
+    expect([replayed.attempt, replayed.differences]).toEqual([attempt, []]);
+  }
+  const file = await exportRun(backend.log, new Signer(secrets), { tenant: TENANT, actor: 'test' }, runId);
+  expect((await verifyExport(file)).run.counts).toEqual(live.counts);
+}
+
+it('finds that live read models, rebuilt ones and replays agree, whatever the history', async () => {
+  behaveAtRandom(standIn, random);
+  const agrees = fc.asyncProperty(histories, async (history) => {
+    const runIds = await play(greenroom, standIn, history);
+    const [live, callsBefore] = [await readModels(), calls()];
+    await greenroom.client.POST('/v1/rebuild');
+    expect(await readModels()).toEqual(live);
+    for (const runId of runIds) await expectReplayToAgree(runId);
+    expect(calls()).toEqual(callsBefore);
+  });
+  await fc.assert(agrees, { seed: SEED, numRuns: 12, examples: [[EVERYTHING]], endOnFailure: true });
+});
+
+it('wrote only events that parse strictly as their proto messages', async () => {
+  const { log } = greenroom.backend;
+  const message = protoMessages();
+  const seen = new Set<string>();
+  for await (const stream of log.allStreams(TENANT, '')) {
+    for (const { line, type } of await log.read(stream)) {
+      const envelope = JSON.parse(line) as { data: JsonValue };
+      fromJson(message('Envelope'), envelope);
+      fromJson(message(type), envelope.data);
+      seen.add(type);
+    }
+  }
+  const rare = ['RunStopped', 'RunReopened', 'RescoreRequested', 'VerdictReviewed', 'ToolAnswered', 'HandedOff'];
+  expect([...seen]).toEqual(expect.arrayContaining(rare));
+});

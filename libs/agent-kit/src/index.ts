@@ -1,1 +1,2 @@
-export {};
+export * from './agent-kit.ts';
+export * from './errors.ts';

@@ -64,10 +64,10 @@ describe.each(MODES)('model providers, %s', (mode) => {
     everyRole((asked) =>
       asked.role === 'judge' && asked.number === 1 ? { status: 503 } : { ...defaultAnswer(asked), usage },
     );
-    const { report } = await greenroom.run<RunReport & { usage: Usage }>(standIn.suite());
+    const { report } = await greenroom.run<RunReport & { spend: { usage: Usage } }>(standIn.suite());
     expect(report.outcome).toBe('passed');
     expect(standIn.requests.agent).toHaveLength(2);
-    expect(report.usage).toEqual({
+    expect(report.spend.usage).toEqual({
       customer: { calls: 2, input: 200, output: 20 },
       agent: { calls: 2, input: 200, output: 20 },
       judge: { calls: 2, input: 100, output: 10 },

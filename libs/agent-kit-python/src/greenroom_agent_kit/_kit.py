@@ -1,0 +1,118 @@
+import functools
+import inspect
+from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Literal, ParamSpec, TypedDict, TypeVar, cast
+from urllib.parse import quote
+
+from ._errors import KitError
+from ._inputs import inputs_of
+from ._turn import TestTurn
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+Handoff = Literal["takeover", "approval", "information"]
+
+
+class Knowledge(TypedDict):
+    source: str
+    text: str
+
+
+class AgentKit:
+    """`url` is the one Greenroom that may test this agent. Without it, every test is refused."""
+
+    def __init__(self, url: str | None = None) -> None:
+        self._url = url
+        self._current: ContextVar[TestTurn | Literal["real"] | None] = ContextVar("greenroom_turn", default=None)
+        self._testing: set[TestTurn] = set()
+        self._has_tested = False
+
+    @contextmanager
+    def turn(self, tools: object) -> Iterator[None]:
+        """Holds one turn of the agent, sync or async.
+
+        `tools` is that field of the request: a test has it, and a real customer does not.
+        """
+        if tools is None:
+            with self._entered(self._current.get() or "real"):
+                yield
+            return
+        test = TestTurn(self._url, tools)
+        self._has_tested = True
+        self._testing.add(test)
+        try:
+            with self._entered(test):
+                yield
+        finally:
+            self._testing.remove(test)
+        if test.failure:
+            raise test.failure
+
+    def tool(
+        self, name: str | None = None, *, ignore: Collection[str] = ()
+    ) -> Callable[[Callable[P, R]], Callable[P, R]]:
+        """Wraps a tool, sync or async. A test sees its arguments by name, but for `self` and those in `ignore`."""
+
+        def wrap(real: Callable[P, R]) -> Callable[P, R]:
+            tool_name = name or real.__name__
+            path = f"tools/{quote(tool_name, safe='')}"
+            bind = inspect.signature(real).bind
+            hidden = {"self", "cls", *ignore}
+
+            @functools.wraps(real)
+            def call(*args: P.args, **kwargs: P.kwargs) -> R:
+                if test := self._test(tool_name):
+                    return cast(R, test.post(path, inputs_of(bind(*args, **kwargs), hidden)))
+                return real(*args, **kwargs)
+
+            @functools.wraps(real)
+            async def acall(*args: P.args, **kwargs: P.kwargs) -> object:
+                if test := self._test(tool_name):
+                    return await test.apost(path, inputs_of(bind(*args, **kwargs), hidden))
+                return await cast(Awaitable[object], real(*args, **kwargs))
+
+            return cast(Callable[P, R], acall) if inspect.iscoroutinefunction(real) else call
+
+        return wrap
+
+    def report(
+        self, *, specialist: str | None = None, handoff: Handoff | None = None, knowledge: Sequence[Knowledge] = ()
+    ) -> None:
+        """Tells the test what only the agent can see. Does nothing outside a test."""
+        if test := self._test("report"):
+            test.post("reports", _stated(specialist=specialist, handoff=handoff, knowledge=knowledge))
+
+    async def areport(
+        self, *, specialist: str | None = None, handoff: Handoff | None = None, knowledge: Sequence[Knowledge] = ()
+    ) -> None:
+        """`report`, without blocking the event loop."""
+        if test := self._test("report"):
+            await test.apost("reports", _stated(specialist=specialist, handoff=handoff, knowledge=knowledge))
+
+    @contextmanager
+    def _entered(self, turn: TestTurn | Literal["real"]) -> Iterator[None]:
+        token = self._current.set(turn)
+        try:
+            yield
+        finally:
+            self._current.reset(token)
+
+    def _test(self, caller: str) -> TestTurn | None:
+        turn = self._current.get()
+        if turn or not self._has_tested:
+            return turn if isinstance(turn, TestTurn) else None
+        # It may belong to any test under way, through a thread or a queue that lost the turn.
+        lost = KitError(
+            f"{caller} was called outside a turn, in a process that serves tests. "
+            "Call it in kit.turn, and give other threads the turn with contextvars.copy_context."
+        )
+        for test in self._testing.copy():
+            test.failure = test.failure or lost
+        raise lost
+
+
+def _stated(**fields: object) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if value}

@@ -1,0 +1,59 @@
+import asyncio
+import datetime
+import enum
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import pytest
+from conftest import Endpoint
+
+from greenroom_agent_kit import AgentKit, KitError
+
+
+def test_keeps_overlapping_tests_and_real_customers_apart(endpoint: Endpoint) -> None:
+    kit = AgentKit(endpoint.url)
+
+    @kit.tool()
+    async def who_am_i() -> str:
+        return "real"
+
+    async def twice(token: str) -> list[str]:
+        with kit.turn(None if token == "real" else endpoint.tools(token)):
+            first = await who_am_i()
+            with kit.turn(None):
+                return [first, await who_am_i()]
+
+    async def overlap() -> list[list[str]]:
+        return await asyncio.gather(*map(twice, ["a", "real", "b"]))
+
+    assert asyncio.run(overlap()) == [["a", "a"], ["real", "real"], ["b", "b"]]
+
+
+def test_fails_the_test_and_runs_nothing_when_a_thread_has_lost_the_turn(endpoint: Endpoint) -> None:
+    kit = AgentKit(endpoint.url)
+    real_calls = []
+    refund = kit.tool("refund")(lambda: real_calls.append(1))
+    refund()
+
+    with pytest.raises(KitError, match="outside a turn"), kit.turn(endpoint.tools("a")), ThreadPoolExecutor() as pool:
+        pool.submit(refund)
+    assert len(real_calls) == 1
+
+
+def test_sends_arguments_by_name_as_json(endpoint: Endpoint) -> None:
+    kit = AgentKit(endpoint.url)
+
+    class Speed(enum.Enum):
+        FAST = "fast"
+
+    @dataclass
+    class Address:
+        city: str
+
+    class Shop:
+        @kit.tool(ignore=["session"])
+        def ship(self, to: Address, session: object, on: datetime.date, gift: bool = False, **more: object) -> None: ...
+
+    with kit.turn(endpoint.tools("a")):
+        Shop().ship(Address("Oslo"), object(), on=datetime.date(2030, 1, 2), speed=Speed.FAST)
+    assert endpoint.sent[0]["body"] == {"to": {"city": "Oslo"}, "on": "2030-01-02", "speed": "fast"}

@@ -1,0 +1,69 @@
+import { afterEach, expect, it } from '@jest/globals';
+import { serveOnLoopback, type LoopbackHandler, type LoopbackServer } from '@greenroom/testing';
+import vectors from '../test-vectors.json' with { type: 'json' };
+import { AgentKit, KitError, ToolError, type Report } from './index.ts';
+
+interface Vector {
+  address: string | null;
+  tools: unknown;
+  action: { tool: string; input: object } | { report: Report };
+}
+
+let server: LoopbackServer;
+afterEach(() => server.close());
+
+async function kitFor(handle: LoopbackHandler) {
+  server = await serveOnLoopback(handle);
+  const tools = (token: string) => ({ url: `${server.url}/v1/tool-endpoint/tools`, token });
+  return { kit: new AgentKit({ url: server.url }), tools };
+}
+
+it.each(vectors)('$name', async (vector) => {
+  const sent: object[] = [];
+  server = await serveOnLoopback(({ url: path, headers }, response, body) => {
+    sent.push({ path, token: headers.authorization?.replace('Bearer ', ''), body: JSON.parse(body) });
+    const { answer } = vector;
+    if (!answer?.status) return response.destroy();
+    return response.writeHead(answer.status, { 'content-type': answer.type, location: '/elsewhere' }).end(answer.body);
+  });
+  const { address, tools, action } = JSON.parse(JSON.stringify(vector).replaceAll('{url}', server.url)) as Vector;
+  const kit = new AgentKit({ url: address ?? undefined });
+  let ranForReal = false;
+  const real = (_input: object) => (ranForReal = true) && 'real';
+
+  // Like a framework, the agent swallows every error.
+  const agent = () =>
+    ('report' in action ? kit.report(action.report) : kit.tool(action.tool, real)(action.input)).then(
+      (returns) => ({ returns: returns ?? null }),
+      (error: Error) => (error instanceof ToolError ? { error: error.name, message: error.message } : 'swallowed'),
+    );
+  const outcome = await kit.turn(tools, agent).catch((error: Error) => ({ error: error.name }));
+
+  expect(outcome).toEqual(vector.expect);
+  expect(sent).toEqual(vector.sent);
+  expect(ranForReal).toBe(vector.expect.returns === 'real');
+});
+
+it('keeps overlapping tests and real customers apart', async () => {
+  const { kit, tools } = await kitFor(({ headers }, response) => response.end(headers.authorization));
+  const whoAmI = kit.tool('who_am_i', () => 'real');
+  const twice = async () => [await whoAmI(), await kit.turn(undefined, whoAmI)];
+  expect(await Promise.all([kit.turn(tools('a'), twice), kit.turn(null, twice), kit.turn(tools('b'), twice)])).toEqual([
+    ['Bearer a', 'Bearer a'],
+    ['real', 'real'],
+    ['Bearer b', 'Bearer b'],
+  ]);
+});
+
+it('fails the test, and runs nothing, when a call has lost its turn', async () => {
+  const { kit, tools } = await kitFor((_, response) => response.end());
+  let realCalls = 0;
+  const refund = kit.tool('refund', () => realCalls++);
+  await refund();
+
+  const job = Promise.withResolvers<void>();
+  const worker = job.promise.then(refund).catch(() => 'swallowed');
+  await expect(kit.turn(tools('a'), () => (job.resolve(), worker))).rejects.toThrow('outside a turn');
+  await expect(refund()).rejects.toThrow(KitError);
+  expect(realCalls).toBe(1);
+});

@@ -1,0 +1,65 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { KitError } from './errors.ts';
+import { TestTurn } from './test-turn.ts';
+
+export interface Report {
+  /** Who handles the conversation from here on. */
+  specialist?: string;
+  handoff?: 'takeover' | 'approval' | 'information';
+  knowledge?: { source: string; text: string }[];
+}
+
+/** Sends an agent's tool calls to Greenroom during a test, and runs them normally otherwise. */
+export class AgentKit {
+  private readonly url?: string;
+  private readonly current = new AsyncLocalStorage<TestTurn | 'real'>();
+  private readonly testing = new Set<TestTurn>();
+  private hasTested = false;
+
+  /** `url` is the one Greenroom that may test this agent. Without it, every test is refused. */
+  constructor({ url }: { url?: string } = {}) {
+    this.url = url;
+  }
+
+  /** Runs one turn of the agent. `tools` is that field of the request: a test has it, and a real customer does not. */
+  async turn<Result>(tools: unknown, work: () => Result | Promise<Result>): Promise<Result> {
+    if (tools == null) return this.current.run(this.current.getStore() ?? 'real', work);
+    const test = new TestTurn(this.url, tools);
+    this.hasTested = true;
+    this.testing.add(test);
+    try {
+      const result = await this.current.run(test, work);
+      if (test.failure) throw test.failure;
+      return result;
+    } finally {
+      this.testing.delete(test);
+    }
+  }
+
+  /** Wraps a tool. Its first argument is the input that a test sees; any others reach only the real tool. */
+  tool<Arguments extends unknown[], Output>(
+    name: string,
+    real: (...parameters: Arguments) => Output,
+  ): (...parameters: Arguments) => Promise<Awaited<Output>> {
+    return async (...parameters): Promise<Awaited<Output>> => {
+      const test = this.test(name);
+      return test ? ((await test.call(name, parameters[0])) as Awaited<Output>) : await real(...parameters);
+    };
+  }
+
+  /** Tells the test what only the agent can see. Does nothing outside a test. */
+  async report(report: Report): Promise<void> {
+    await this.test('report')?.report(report);
+  }
+
+  private test(caller: string): TestTurn | undefined {
+    const turn = this.current.getStore();
+    if (turn || !this.hasTested) return turn === 'real' ? undefined : turn;
+    // It may belong to any test under way, through a queue or a callback that lost the turn.
+    const lost = new KitError(
+      `${caller} was called outside a turn, in a process that serves tests. Call it in kit.turn.`,
+    );
+    for (const test of this.testing) test.failure ??= lost;
+    throw lost;
+  }
+}

@@ -1,0 +1,55 @@
+import { KitError, ToolError } from './errors.ts';
+
+const ENDPOINT = '/v1/tool-endpoint';
+const TOOL_FAILED = 422;
+
+/** One turn of a test, and its line to Greenroom. */
+export class TestTurn {
+  /** Kept because frameworks show a tool's exception to the model and go on, which would hide the lost call. */
+  failure?: KitError;
+  private readonly endpoint: string;
+  private readonly token: string;
+
+  constructor(address: string | undefined, tools: unknown) {
+    const { url, token } = tools as { url?: unknown; token?: unknown };
+    if (!address) throw new KitError('This is a test, but the kit was given no Greenroom address.');
+    this.endpoint = address.replace(/\/+$/, '') + ENDPOINT;
+    if (typeof url !== 'string' || typeof token !== 'string' || !/^[!-~]+$/.test(token)) {
+      throw new KitError("The request's `tools` must hold a url and a token.");
+    }
+    if (url !== `${this.endpoint}/tools`) {
+      throw new KitError(`The request names another Greenroom than the kit's own, which is ${address}.`);
+    }
+    this.token = token;
+  }
+
+  call(name: string, input: unknown): Promise<unknown> {
+    return this.post(`tools/${encodeURIComponent(name)}`, input ?? {});
+  }
+
+  async report(report: object): Promise<void> {
+    await this.post('reports', report);
+  }
+
+  /** Never retried: a second call would take the next response of a sequence. */
+  private async post(path: string, body: unknown): Promise<unknown> {
+    try {
+      const response = await fetch(`${this.endpoint}/${path}`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' },
+        body: JSON.stringify(body),
+        redirect: 'manual',
+      });
+      const text = await response.text();
+      const isJson = response.headers.get('content-type')?.startsWith('application/json');
+      if (response.ok) return isJson ? (JSON.parse(text) as unknown) : text;
+      if (response.status === TOOL_FAILED && isJson) throw new ToolError((JSON.parse(text) as { error: string }).error);
+      throw new Error(`HTTP ${response.status} ${text.slice(0, 300)}`);
+    } catch (cause) {
+      if (cause instanceof ToolError) throw cause;
+      const failure = new KitError(`The call to ${this.endpoint}/${path} failed: ${String(cause)}`, { cause });
+      this.failure ??= failure;
+      throw failure;
+    }
+  }
+}

@@ -1,13 +1,19 @@
+import { readFileSync } from 'node:fs';
 import { afterEach, expect, it } from '@jest/globals';
 import { serveOnLoopback, type LoopbackHandler, type LoopbackServer } from '@greenroom/testing';
-import vectors from '../test-vectors.json' with { type: 'json' };
 import { AgentKit, KitError, ToolError, type Report } from './index.ts';
 
 interface Vector {
+  name: string;
   address: string | null;
   tools: unknown;
   action: { tool: string; input: object } | { report: Report };
+  answer?: { status: number; type: string; body: string };
+  sent: object[];
+  expect: Record<string, unknown>;
 }
+
+const vectors = JSON.parse(readFileSync(new URL('../test-vectors.json', import.meta.url), 'utf8')) as Vector[];
 
 let server: LoopbackServer;
 afterEach(() => server.close());

@@ -35,7 +35,10 @@ it.each(vectors)('$name', async (vector) => {
   const { address, tools, action } = JSON.parse(JSON.stringify(vector).replaceAll('{url}', server.url)) as Vector;
   const kit = new AgentKit({ url: address ?? undefined });
   let ranForReal = false;
-  const real = (_input: object) => (ranForReal = true) && 'real';
+  const real = (_input: object) => {
+    ranForReal = true;
+    return 'real';
+  };
 
   // Like a framework, the agent swallows every error.
   const agent = () =>

@@ -7,7 +7,7 @@ export type Brief = Pick<Scenario, 'persona' | 'objective' | 'facts'> & Pick<Con
 
 // Every call pays for these words, so each must earn its place. They come first, for providers' prefix caches.
 const RULES = `Play a customer talking to a support agent. Write only the customer's next message, in first person. Never mention this brief. Give facts when asked; invent none, say you don't know.
-status: continue; done if satisfied with nothing left to ask or answer; gave_up if it is hopeless; brief_insufficient if you cannot go on without inventing.`;
+Answer in JSON: {"message","status"}. status: continue; done if satisfied with nothing left to ask or answer; gave_up if it is hopeless; brief_insufficient if you cannot go on without inventing.`;
 
 const CHANNELS: Record<Channel, string> = {
   chat: 'Chat: be short.',

@@ -1,2 +1,7 @@
 export * from './read-suite-file.ts';
 export { readText } from './read-text.ts';
+export * from './suite-schema.ts';
+
+// A plain `greenroom run` needs none of these, nor the libraries behind them.
+export const loadImporter = () => import('./import/import-file.ts');
+export const loadWriter = () => import('./write-suite-file.ts');

@@ -1,6 +1,8 @@
-import { holdsTextAt, isObject, Refusal, reviewed, Suite, validated, type Problem } from '@greenroom/documents';
+import { isObject, Refusal, reviewed, Suite, validated, type Problem } from '@greenroom/documents';
+import { withKnowledgeFiles } from './knowledge-files.ts';
 import { readText } from './read-text.ts';
-import { located, parseSource, type IsText } from './source.ts';
+import { located, parseSource } from './source.ts';
+import { suiteTyping } from './typing.ts';
 import { expandVariables } from './variables.ts';
 
 export interface SuiteFile {
@@ -9,14 +11,10 @@ export interface SuiteFile {
   locate: (problems: Problem[]) => Refusal;
 }
 
-// Facts are only ever read out, so `1.10` must not become 1.1.
-const isText: IsText = (path) =>
-  holdsTextAt(Suite, path) || path[2] === 'appliesTo' || (path[2] === 'facts' && path[0] === 'scenarios');
-
 /** Reads a YAML or JSON suite, or refuses it with the file, line and likely fix of each mistake. */
 export async function readSuiteFile(file: string, environment: Record<string, string | undefined>): Promise<SuiteFile> {
   const text = await readText(file);
-  const source = await parseSource(file, text, isText);
+  const source = await parseSource(file, text, suiteTyping);
   const locate = (problems: Problem[]) => located(file, source, problems);
   if (!isObject(source.value)) {
     throw locate([
@@ -31,7 +29,7 @@ export async function readSuiteFile(file: string, environment: Record<string, st
     const { $schema: _, ...written } = source.value;
     const suite = validated(Suite, text.includes('${') ? expandVariables(written, environment) : written);
     await reviewed(suite);
-    return { suite, locate };
+    return { suite: { ...suite, agent: await withKnowledgeFiles(suite.agent, file) }, locate };
   } catch (error) {
     throw error instanceof Refusal ? locate(error.problems) : error;
   }

@@ -13,7 +13,7 @@ const CAUSES: Record<string, string> = {
 export async function readText(path: string): Promise<string> {
   try {
     if ((await stat(path)).size <= MAX_FILE_MIB * 2 ** 20) {
-      return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
+      return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path)).replace(/\r\n?/g, '\n');
     }
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException;

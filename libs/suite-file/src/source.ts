@@ -1,5 +1,6 @@
 import { MAX_DEPTH, nestsWithin, Refusal, type Problem } from '@greenroom/documents';
 import { linesOfJson } from './json-lines.ts';
+import type { Typing } from './typing.ts';
 
 /** A document's value, and a way back to where each part of it was written. */
 export interface Source {
@@ -7,18 +8,15 @@ export interface Source {
   lineOf(path: Problem['path']): number;
 }
 
-/** Says whether the scalar at a path is text, whatever it looks like. */
-export type IsText = (path: Problem['path']) => boolean;
-
 /** Room for a value of the greatest depth, at the deepest place of a suite. */
 export const MAX_FILE_DEPTH = 2 * MAX_DEPTH;
 export const TOO_DEEP = `Nest values at most ${MAX_DEPTH} deep.`;
 
-export async function parseSource(file: string, text: string, isText: IsText = () => false): Promise<Source> {
+export async function parseSource(file: string, text: string, typing: Typing = () => undefined): Promise<Source> {
   const json = parseJson(file, text);
   if (json) return json;
   const { parseYaml } = await import('./yaml-source.ts');
-  return parseYaml(file, text, isText);
+  return parseYaml(file, text, typing);
 }
 
 const STRING_OR_KEY = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;

@@ -36,3 +36,5 @@ export function expandVariables(value: unknown, environment: Record<string, stri
 /** The value that `expandVariables` turns back into this one. */
 export const escapeVariables = (value: unknown): unknown =>
   mapTexts(value, (text) => text.replace(VARIABLE, (written) => `$${written}`));
+
+export const hasVariables = (text: string): boolean => text.search(VARIABLE) >= 0;

@@ -1,3 +1,12 @@
 import type { Command } from 'commander';
+import { addFileCommands } from './files.ts';
+import { addPointCommands } from './points.ts';
+import { addPrepareCommand } from './prepare.ts';
+import { addSuiteCommands } from './suites.ts';
 
-export function addCatalogCommands(_program: Command): void {}
+export function addCatalogCommands(program: Command): void {
+  addFileCommands(program);
+  addPrepareCommand(program);
+  addSuiteCommands(program);
+  addPointCommands(program);
+}

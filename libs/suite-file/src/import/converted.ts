@@ -1,0 +1,44 @@
+import type { z } from 'zod';
+import { listed, type Agent, type Problem } from '@greenroom/documents';
+import { located, type Source } from '../source.ts';
+
+/** Another format's file as a suite, which is yet to be validated. */
+export interface Converted {
+  name?: string;
+  agent?: Partial<Agent>;
+  scenarios: object[];
+  /** The line that a scenario came from. */
+  lineOf(scenarioIndex: number): number;
+}
+
+/** What could not be carried over. A remark that holds for many places is listed once. */
+export class Notes {
+  private readonly places = new Map<string, Set<string>>();
+
+  add(remark: string, place?: string): void {
+    const places = this.places.get(remark) ?? new Set();
+    this.places.set(remark, place === undefined ? places : places.add(place));
+  }
+
+  /** Notes each key that holds something and that the importer has not used. */
+  leftOut(rest: object | undefined, prefix: string, place?: string): void {
+    for (const [key, value] of Object.entries(rest ?? {})) {
+      if (value != null && (value as unknown[]).length !== 0) this.add(`\`${prefix}${key}\` was left out.`, place);
+    }
+  }
+
+  list(): string[] {
+    return [...this.places].map(([remark, places]) => (places.size ? `${remark} In: ${listed([...places])}.` : remark));
+  }
+}
+
+/** The source's value in the shape that an importer expects, or a refusal with the lines that depart from it. */
+export function shaped<T>(file: string, source: Source, shape: z.ZodType<T>): T {
+  const { data, error } = shape.safeParse(source.value);
+  if (!error) return data;
+  throw located(
+    file,
+    source,
+    error.issues.slice(0, 20).map(({ path, message }) => ({ path: path as Problem['path'], message: `${message}.` })),
+  );
+}

@@ -1,0 +1,118 @@
+import { parse } from 'csv-parse/sync';
+import { closest, MAX_SCENARIOS, Refusal } from '@greenroom/documents';
+import type { Converted, Notes } from './converted.ts';
+
+const SEPARATORS = [',', ';', '\t', '|'];
+const ROWS_ABOVE_HEADER = 100;
+
+const COLUMNS = {
+  id: /^(scenario)?id$/,
+  name: /^(name|scenario(name)?|title)$/,
+  group: /^group$/,
+  persona: /^persona$/,
+  objective: /^(objective|goal)$/,
+  maxTurns: /^(max(imum)?)?turns$/,
+  channels: /^channels?$/,
+  criteria: /^(success)?criteri(a|on)\d*$/,
+};
+type Column = keyof typeof COLUMNS;
+type Row = { line: number; cells: string[] };
+
+function columnOf(heading: string): Column | undefined {
+  const bare = heading.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+  return (Object.keys(COLUMNS) as Column[]).find((column) => COLUMNS[column].test(bare));
+}
+
+const isHeader = ({ cells }: Row) =>
+  ['name', 'objective'].every((column) => cells.some((cell) => columnOf(cell) === column));
+
+/** The rows that hold something, up to any broken quoting. */
+function rowsOf(text: string, delimiter: string, most: number): { rows: Row[]; brokenAt?: number } {
+  const rows: Row[] = [];
+  let line = 1;
+  const keep = (record: string[], { lines }: { lines: number }) => {
+    const cells = record.map((cell) => cell.trim());
+    if (cells.some(Boolean) && rows.push({ line, cells }) >= most) throw new RangeError();
+    line = lines + 1;
+    return null;
+  };
+  try {
+    parse(text, {
+      delimiter,
+      relax_column_count: true,
+      relax_quotes: true,
+      ltrim: delimiter !== '\t',
+      on_record: keep,
+    });
+  } catch (error) {
+    if (!(error instanceof RangeError)) return { rows, brokenAt: line };
+  }
+  return { rows };
+}
+
+const BULLET = /^([-*•]|\d+[.)])\s+/;
+const items = (cell: string, separator: RegExp) =>
+  cell
+    .split(separator)
+    .map((item) => item.trim().replace(BULLET, ''))
+    .filter(Boolean);
+
+function scenarioOf(columns: (Column | undefined)[], { cells }: Row) {
+  const cell = (column: Column) => cells[columns.indexOf(column)] || undefined;
+  const [turns, channels] = [cell('maxTurns'), cell('channels')];
+  const criteria = cells.flatMap((text, index) => (columns[index] === 'criteria' ? items(text, /[\n|]/) : []));
+  return {
+    id: cell('id'),
+    name: cell('name'),
+    group: cell('group'),
+    persona: cell('persona'),
+    objective: cell('objective'),
+    maxTurns: turns && /^\d+([.,]00?)?$/.test(turns) ? Number.parseInt(turns) : turns,
+    channels: channels && items(channels.toLowerCase(), /[\s,;|/+&]/),
+    criteria: criteria.length ? criteria : undefined,
+  };
+}
+
+export function fromCsv(file: string, text: string, notes: Notes): Converted {
+  const refusal = (line: number, message: string) => new Refusal('invalid', `${file}:${line}: ${message}`);
+  const separator = SEPARATORS.find((candidate) => rowsOf(text, candidate, ROWS_ABOVE_HEADER).rows.some(isHeader));
+  if (!separator) {
+    throw refusal(
+      1,
+      'No header row was found. It needs the columns `name` and `objective`, and may have `persona`, `max turns`, `criteria`, `group`, `channels` and `id`.',
+    );
+  }
+  const { rows, brokenAt } = rowsOf(text, separator, ROWS_ABOVE_HEADER + MAX_SCENARIOS + 1);
+  if (brokenAt) throw refusal(brokenAt, 'A quote opens here and is never closed.');
+
+  const header = rows.find(isHeader)!;
+  const columns = header.cells.map(columnOf);
+  for (const [index, heading] of header.cells.entries()) {
+    const column = columns[index];
+    const meant =
+      column ??
+      closest(
+        Object.keys(COLUMNS).filter((name) => !columns.includes(name as Column)),
+        heading,
+      );
+    if (!column && meant)
+      throw refusal(header.line, `The column \`${heading}\` is unknown. Did you mean \`${meant}\`?`);
+    if (!column && heading) notes.add(`The column \`${heading}\` was left out.`);
+    if (column && column !== 'criteria' && columns.indexOf(column) < index)
+      throw refusal(header.line, `Two columns give \`${column}\`. Remove one.`);
+  }
+
+  const body = rows.filter((row) => row.line > header.line && !isHeader(row));
+  const overfull = body.find(({ cells }) => cells.slice(header.cells.findLastIndex(Boolean) + 1).some(Boolean));
+  if (overfull)
+    throw refusal(
+      overfull.line,
+      `This row has more cells than the header. Put text that holds \`${separator}\` in quotes.`,
+    );
+  const scenarios = body.map((row) => scenarioOf(columns, row));
+  for (const { name, criteria } of scenarios) {
+    if (criteria?.some((criterion) => criterion.includes(';')))
+      notes.add('Text with `;` was kept as one criterion. Separate criteria with `|` or a new line.', name);
+  }
+  return { scenarios, lineOf: (index) => body[index]!.line };
+}

@@ -1,0 +1,109 @@
+import {
+  isObject,
+  isRunnable,
+  planScenarios,
+  Refusal,
+  reviewed,
+  Suite,
+  validated,
+  type Agent,
+  type Problem,
+} from '@greenroom/documents';
+import { readText } from '../read-text.ts';
+import { located, parseSource, type Source } from '../source.ts';
+import { suiteTyping } from '../typing.ts';
+import { hasVariables } from '../variables.ts';
+import { asYaml, suiteText } from '../write-suite-file.ts';
+import { Notes, type Converted } from './converted.ts';
+import { fromCsv } from './csv.ts';
+import { fromPromptfoo } from './promptfoo.ts';
+import { fromTau2 } from './tau2.ts';
+import { readTools } from './tools.ts';
+
+export interface ImportOptions {
+  name?: string;
+  /** A file of OpenAI function tools. */
+  tools?: string;
+  /** A text file. */
+  instructions?: string;
+}
+
+export interface Imported {
+  yaml: string;
+  notes: string[];
+}
+
+const PLACEHOLDER: Agent = {
+  name: 'my-agent',
+  type: 'openai-chat',
+  baseUrl: 'http://127.0.0.1:8080/v1',
+  model: 'my-model',
+};
+
+async function checked(
+  value: unknown,
+  refusalOf: (problems: Problem[]) => Refusal | undefined,
+): Promise<Suite | undefined> {
+  try {
+    const suite = validated(Suite, value);
+    await reviewed(suite);
+    return suite;
+  } catch (error) {
+    const refusal = error instanceof Refusal ? refusalOf(error.problems) : error;
+    if (refusal) throw refusal;
+    return undefined;
+  }
+}
+
+/** A suite file is printed as it is, variables and all, so a mistake at a variable is none yet. */
+async function reprinted(file: string, source: Source): Promise<Imported> {
+  const { $schema: _, ...value } = source.value as Record<string, unknown>;
+  const valueAt = (path: Problem['path']) =>
+    path.reduce((held: unknown, key) => (held as Record<string, unknown> | undefined)?.[key], value);
+  await checked(value, (problems) => {
+    const certain = problems.filter(
+      ({ path }) => typeof valueAt(path) !== 'string' || !hasVariables(valueAt(path) as string),
+    );
+    return certain.length ? located(file, source, certain) : undefined;
+  });
+  return { yaml: asYaml(value), notes: [] };
+}
+
+async function completed(file: string, converted: Converted, options: ImportOptions, notes: Notes): Promise<Imported> {
+  if (!converted.scenarios.length)
+    throw new Refusal('invalid', [`${file}: It holds no scenario to import.`, ...notes.list()].join('\n'));
+  const agent = { ...PLACEHOLDER, ...converted.agent };
+  if (options.tools) agent.tools = await readTools(options.tools);
+  if (options.instructions) agent.instructions = await readText(options.instructions);
+  if (!converted.agent?.model) notes.add('The file names no agent to call. Fill in `agent`.');
+  if (converted.agent?.tools && !converted.agent.model && !options.tools) {
+    notes.add(
+      "The agent's tools are known only by the names that checks use. Give their definitions with --tools, and its policy with --instructions.",
+    );
+  }
+
+  const value = { name: options.name ?? converted.name ?? 'Imported scenarios', agent, scenarios: converted.scenarios };
+  const lineOf = ([list, index]: Problem['path']) =>
+    list === 'scenarios' && typeof index === 'number' ? converted.lineOf(index) : 1;
+  const suite = (await checked(value, (problems) => located(file, { value, lineOf }, problems)))!;
+  for (const { name, criteria } of planScenarios(suite)) {
+    if (!isRunnable(criteria)) notes.add('A scenario with no criterion cannot run until you add one.', name);
+  }
+  return { yaml: suiteText(suite), notes: notes.list() };
+}
+
+/** Converts a CSV file, tau2 tasks or a promptfoo config into a suite file's text. */
+export async function importFile(file: string, options: ImportOptions = {}): Promise<Imported> {
+  const text = await readText(file);
+  const notes = new Notes();
+  if (!/\.(json|ya?ml)$/i.test(file)) return completed(file, fromCsv(file, text, notes), options, notes);
+
+  const source = await parseSource(file, text, suiteTyping);
+  const { value } = source;
+  const has = (key: string) => isObject(value) && key in value;
+  if (Array.isArray(value) || has('tasks')) return completed(file, fromTau2(file, source, notes), options, notes);
+  if (has('tests') || has('providers'))
+    return completed(file, await fromPromptfoo(file, source, notes), options, notes);
+  if (isObject(value)) return reprinted(file, source);
+  throw new Refusal('invalid', `${file}:1: This is not a suite, a list of tau2 tasks or a promptfoo config.`);
+}

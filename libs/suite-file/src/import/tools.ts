@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { isObject, type JsonObject, type Tool } from '@greenroom/documents';
+import { readText } from '../read-text.ts';
+import { parseSource } from '../source.ts';
+import { shaped } from './converted.ts';
+
+export const mapping = z.custom<JsonObject>(isObject, 'Give keys and values');
+
+const definition = z.object({ name: z.string(), description: z.string().optional(), parameters: mapping.optional() });
+
+/** A function tool as either of OpenAI's APIs declares it. */
+export const functionTool = z.union([
+  z.object({ function: definition }).transform((tool) => tool.function),
+  definition,
+]);
+
+export async function readTools(file: string): Promise<Tool[]> {
+  const source = await parseSource(file, await readText(file));
+  return Array.isArray(source.value)
+    ? shaped(file, source, z.array(functionTool))
+    : [shaped(file, source, functionTool)];
+}

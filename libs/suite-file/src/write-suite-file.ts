@@ -1,0 +1,50 @@
+import { writeFile } from 'node:fs/promises';
+import { isNode, isSeq, parseDocument, stringify, type YAMLSeq } from 'yaml';
+import { Refusal } from '@greenroom/documents';
+import { readText } from './read-text.ts';
+import { parseSource } from './source.ts';
+import { escapeVariables, hasVariables } from './variables.ts';
+
+/** Quotes whatever any version of YAML could misread, such as `NO`. Folded text does not always read back the same. */
+export const asYaml = (value: unknown): string =>
+  stringify(value, { aliasDuplicateObjects: false, compat: 'yaml-1.1', lineWidth: 0, doubleQuotedAsJSON: true });
+
+/** Text that `readSuiteFile` reads back as this very value. */
+export function suiteText(value: object, format: 'yaml' | 'json' = 'yaml'): string {
+  const escaped = escapeVariables(value);
+  return format === 'json' ? `${JSON.stringify(escaped, null, 2)}\n` : asYaml(escaped);
+}
+
+export const formatOf = (file: string) => (/\.json$/i.test(file) ? 'json' : 'yaml');
+
+const columnOf = (text: string, offset: number) => offset - text.lastIndexOf('\n', offset - 1) - 1;
+const indented = (text: string, columns: number) => text.trimEnd().replace(/\n(?!\n)/g, `\n${' '.repeat(columns)}`);
+
+function spliced(text: string, list: YAMLSeq, scenario: object, index?: number): string {
+  const item = list.items[index ?? list.items.length - 1];
+  const [start, end] = isNode(item) ? item.range! : [list.range![0] + 1, list.range![0] + 1];
+  const valueEnd = text.slice(0, end).trimEnd().length;
+  const column = item ? columnOf(text, start) : 4;
+  const written = indented(suiteText(scenario, list.flow ? 'json' : 'yaml'), column);
+  if (index !== undefined) return text.slice(0, start) + written + text.slice(valueEnd);
+  if (list.flow)
+    return `${text.slice(0, valueEnd)}${item ? ',' : ''}\n${' '.repeat(column)}${written}${text.slice(valueEnd)}`;
+
+  const dash = columnOf(text, list.range![0]);
+  const listEnd = text.indexOf('\n', end - 1) + 1;
+  return `${text.slice(0, listEnd)}${' '.repeat(dash)}- ${indented(suiteText(scenario), dash + 2)}\n${text.slice(listEnd)}`;
+}
+
+/** Adds a scenario to a suite file, or replaces the one at `index`. The rest of the file stays as it was typed. */
+export async function writeScenario(file: string, scenario: object, index?: number): Promise<void> {
+  const text = (await readText(file)).replace(/\n?$/, '\n');
+  const list = parseDocument(text).get('scenarios');
+  const old = isSeq(list) ? list.items[index ?? -1] : undefined;
+  // Replacing a scenario that holds a variable would write the variable's value into the file.
+  if (!isSeq(list) || (isNode(old) && hasVariables(text.slice(old.range![0], old.range![1])))) {
+    throw new Refusal('invalid', `${file} uses a variable or an alias here, so copy the draft into it yourself.`);
+  }
+  const edited = spliced(text, list, scenario, index);
+  await parseSource(file, edited);
+  await writeFile(file, edited);
+}

@@ -1,0 +1,87 @@
+import { isAlias, isNode, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from 'yaml';
+import { isObject, type Problem } from '@greenroom/documents';
+import { MAX_FILE_DEPTH, TOO_DEEP } from './source.ts';
+import type { Typing } from './typing.ts';
+
+/** How many values all aliases together may stand for, and how much text. */
+const MAX_ALIASED_VALUES = 5_000_000;
+const MAX_ALIASED_CHARACTERS = 2 ** 27;
+
+const PLAIN_NUMBER = /^-?(0|[1-9]\d*)?(\.\d+)?(e[-+]\d+)?$/i;
+
+/** Turns nodes into plain values. The library's own conversion would make 123 of `00123`, even where text belongs. */
+export class Values {
+  private readonly anchors = new Map<string, Node>();
+  /** An anchor may be defined again, so each alias keeps what it meant where it was written. */
+  private readonly targets = new Map<Node, Node>();
+  private readonly path: Problem['path'] = [];
+  private readonly aliased = { depth: 0, values: 0, characters: 0 };
+
+  constructor(
+    private readonly typing: Typing,
+    private readonly refuse: (offset: number | undefined, message: string) => never,
+  ) {}
+
+  of(node: unknown): unknown {
+    if (!isNode(node)) return null;
+    if (this.path.length + this.aliased.depth > MAX_FILE_DEPTH) this.refuse(node.range?.[0], TOO_DEEP);
+    if (this.aliased.depth) this.countAliased(node);
+    else if (node.anchor) this.anchors.set(node.anchor, node);
+
+    if (isScalar(node)) return this.scalar(node);
+    if (isSeq(node)) return node.items.map((item, index) => this.below(index, item));
+    if (!isAlias(node)) return this.mapping(node);
+    const target = this.targets.get(node) ?? this.anchors.get(node.source);
+    if (!target)
+      this.refuse(node.range?.[0], `No \`&${node.source}\` comes before this. If it is text, put it in quotes.`);
+    this.targets.set(node, target);
+    this.aliased.depth++;
+    const value = this.of(target);
+    this.aliased.depth--;
+    return value;
+  }
+
+  private below(key: string | number, node: unknown): unknown {
+    this.path.push(key);
+    const value = this.of(node);
+    this.path.pop();
+    return value;
+  }
+
+  private scalar({ value, source = '' }: Scalar): unknown {
+    if (typeof value === 'string' || value === null) return value;
+    const typing = this.typing(this.path);
+    if (typing === 'text') return source;
+    if (JSON.stringify(value) === source) return value;
+    const isPlain =
+      typeof value !== 'number' || (PLAIN_NUMBER.test(source) && Math.abs(value) <= Number.MAX_SAFE_INTEGER);
+    return isPlain && !typing ? value : source;
+  }
+
+  private mapping({ items }: YAMLMap): unknown {
+    const entries = new Map<string, unknown>();
+    const written = new Set<string>();
+    for (const pair of items) {
+      const { value: key, range, type } = pair.key as Scalar<string>;
+      if (written.has(key)) this.refuse(range?.[0], `\`${key}\` is given twice. Keep one.`);
+      written.add(key);
+      if (key !== '<<' || type !== 'PLAIN') entries.set(key, this.below(key, pair.value));
+      else {
+        for (const merged of isSeq(pair.value)
+          ? pair.value.items.map((item) => this.of(item))
+          : [this.of(pair.value)]) {
+          if (!isObject(merged)) this.refuse(range?.[0], '`<<` merges keys and values. Give it an alias of those.');
+          for (const [name, value] of Object.entries(merged)) if (!entries.has(name)) entries.set(name, value);
+        }
+      }
+    }
+    return Object.fromEntries(entries);
+  }
+
+  private countAliased(node: Node): void {
+    this.aliased.characters += isScalar(node) ? (node.source?.length ?? 0) : 0;
+    if (++this.aliased.values > MAX_ALIASED_VALUES || this.aliased.characters > MAX_ALIASED_CHARACTERS) {
+      this.refuse(node.range?.[0], 'The aliases in this file stand for too much. Use fewer, or split the file.');
+    }
+  }
+}

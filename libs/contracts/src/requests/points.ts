@@ -11,6 +11,9 @@ export class NewPoint {
 
   @Whole({ optional: true, min: 1, about: 'A published version of the agent. Default: its draft, as it is now.' })
   version?: number;
+
+  @Whole({ optional: true, min: 1, about: 'The revision that a push answered, to save what that push left.' })
+  revision?: number;
 }
 
 type OfPoint = InSuite<{ pointId: string }>;
@@ -22,7 +25,7 @@ export const Points = {
   list: request<InSuite<PageQuery>, Page<ComparisonPoint>>('catalog.points'),
   difference: request<OfPoint, PlanDifference>('catalog.pointDifference'),
   /** The point's plan, with today's models and the candidate as `version` (default: the draft). `point.version` is the baseline. */
-  comparison: request<OfPoint & { version?: number }, FrozenPlan & { point: ComparisonPoint }>(
+  comparison: request<OfPoint & { version?: number; revision?: number }, FrozenPlan & { point: ComparisonPoint }>(
     'catalog.comparisonPlan',
   ),
 };

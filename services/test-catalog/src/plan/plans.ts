@@ -19,7 +19,7 @@ import {
   type PlannedScenario,
 } from '@greenroom/documents';
 import { Store } from '../store.ts';
-import { contentsIn } from '../suite/suite-state.ts';
+import { contentsIn, type ExistingSuite } from '../suite/suite-state.ts';
 
 /** After a tool is renamed, a check that it is never called would pass for ever. */
 function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent): void {
@@ -46,28 +46,33 @@ export class Plans {
     private readonly log: EventLog,
   ) {}
 
-  /** What a run would be made of. */
-  async gather(tenant: string, request: PlanRequest) {
-    const { suiteId, revision, version: number } = request;
-    const { contents, description, pinnedDraft } = await this.store.fromSuite(
+  /** The suite, its models and the agent's version, as they are now or as a push left them. */
+  async subject(tenant: string, { suiteId, revision, version: number }: PlanRequest) {
+    const take = (state: ExistingSuite) => ({
+      ...state.description.value,
+      contents: contentsIn(state),
+      pin: state.pinnedDraft,
+    });
+    const { name, agentId, models, archived, contents, pin } = await this.store.fromSuite(
       tenant,
       suiteId,
-      (state) => ({
-        contents: contentsIn(state),
-        description: state.description.value,
-        pinnedDraft: state.pinnedDraft,
-      }),
+      take,
       revision,
     );
-    const { name: suiteName, agentId, models, archived } = description;
-    if (archived) throw new Refusal('conflict', `\`${suiteName}\` is archived. Restore it first.`);
+    if (archived) throw new Refusal('conflict', `\`${name}\` is archived. Restore it first.`);
+    const version = await this.store.version(tenant, agentId, { number, revision: revision && pin });
+    return { suiteName: name, version, models, contents };
+  }
+
+  /** What a run would be made of. It refuses a selection whose run would prove nothing. */
+  async gather(tenant: string, request: PlanRequest) {
+    const { contents, ...subject } = await this.subject(tenant, request);
     const { selected: scenarios, problems } = select(planContents(contents), request);
     if (problems.length) throw new Refusal('invalid', 'This cannot run as it is.', problems);
     if (!scenarios.length)
       throw new Refusal('invalid', 'No scenario is selected. Choose some, or give no selection to run all.');
-    const version = await this.store.version(tenant, agentId, { number, revision: revision && pinnedDraft });
-    if (number === undefined) refuseStaleChecks(scenarios, version.agent);
-    return { suiteName, version, models, scenarios };
+    if (request.version === undefined) refuseStaleChecks(scenarios, subject.version.agent);
+    return { ...subject, scenarios };
   }
 
   async freeze(caller: Caller, request: PlanRequest): Promise<FrozenPlan> {

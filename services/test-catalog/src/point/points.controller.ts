@@ -70,8 +70,7 @@ export class PointsController {
   @MessagePattern(Points.comparison)
   async comparison({ caller, input }: Asked<typeof Points.comparison>): Answer<typeof Points.comparison> {
     const point = await this.get({ caller, input });
-    const { name: suiteName, agentId, models } = await this.store.description(caller.tenant, input.suiteId);
-    const version = await this.store.version(caller.tenant, agentId, { number: input.version });
+    const { suiteName, version, models } = await this.plans.subject(caller.tenant, input);
     return { planId: point.planId, plan: point.plan, suiteName, version, models, point };
   }
 }

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { addFileCommands } from './files.ts';
-import { addPointCommands } from './points.ts';
 import { addPrepareCommand } from './prepare.ts';
 import { addSuiteCommands } from './suites.ts';
 
@@ -8,5 +7,4 @@ export function addCatalogCommands(program: Command): void {
   addFileCommands(program);
   addPrepareCommand(program);
   addSuiteCommands(program);
-  addPointCommands(program);
 }

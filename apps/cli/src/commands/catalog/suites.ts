@@ -4,10 +4,10 @@ import { loadWriter, readSuiteFile } from '@greenroom/suite-file';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
+import { pushFile } from '../runs/push-file.ts';
 import { counted, oneLine } from '../runs/wording.ts';
 import { allSuites, findSuite, SUITE_ARGUMENT } from './find-suite.ts';
 import { printFile, saveFile } from './output.ts';
-import { pushFile } from './push-file.ts';
 
 export function addSuiteCommands(program: Command): void {
   program

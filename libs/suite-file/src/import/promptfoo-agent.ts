@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { isObject, parsedIfJson, type Agent, type JsonObject, type Tool } from '@greenroom/documents';
+import { isObject, parsedIfJson, type Agent, type Tool } from '@greenroom/documents';
 import { readText } from '../read-text.ts';
 import type { Notes } from './converted.ts';
 import { functionTool, mapping, readTools } from './tools.ts';
@@ -85,7 +85,7 @@ export async function agentOf(
     type: api === 'responses' ? 'openai-responses' : 'openai-chat',
     baseUrl: typeof apiBaseUrl === 'string' ? apiBaseUrl : 'https://api.openai.com/v1',
     model,
-    parameters: carried.length ? (Object.fromEntries(carried) as JsonObject) : undefined,
+    parameters: carried.length ? Object.fromEntries(carried) : undefined,
     instructions,
     tools: tools.length ? tools : undefined,
   };

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { body, runEvents, type Greenroom } from '@greenroom/sdk';
+import { body, runEvents } from '@greenroom/sdk';
 import type { Installation } from '@greenroom/testing';
 import type { Cast } from './cast.ts';
 import {
@@ -11,6 +11,7 @@ import {
   repeatsIn,
   type Injected,
 } from './promises.ts';
+import { brokenByRebuild, brokenExport, reportOf } from './records.ts';
 import type { WatchedRun } from './watched-run.ts';
 
 export interface Findings {
@@ -22,9 +23,6 @@ export interface Findings {
   startedAgain: number;
   outOfAttempts: number;
 }
-
-const reportOf = (client: Greenroom, runId: string) =>
-  body(client.GET('/v1/runs/{runId}/report', { params: { path: { runId } } }));
 
 /** Compares what Greenroom holds after the faults with what the cast and the watchers saw. */
 export async function audit(
@@ -43,6 +41,7 @@ export async function audit(
     }
     const report = await reportOf(client, run.id);
     broken.push(...brokenEvents(run, await Array.fromAsync(runEvents(client, run.id))), ...brokenOutcomes(run, report));
+    broken.push(...(await brokenExport(client, run.id)));
     for (const conversation of report.conversations) {
       const calls = cast.calls.get(conversation.scenarioId) ?? [];
       found.conversations++;
@@ -55,6 +54,13 @@ export async function audit(
       }
     }
   }
+  if (runs.every((run) => run.isFinished))
+    broken.push(
+      ...(await brokenByRebuild(
+        client,
+        runs.map(({ id }) => id),
+      )),
+    );
   const { items: parked } = await body(client.GET('/v1/parked-deliveries'));
   broken.push(...parked.map(({ consumer, stream, error }) => `${consumer} set aside an event of ${stream}: ${error}`));
   return found;

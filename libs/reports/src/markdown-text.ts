@@ -4,7 +4,7 @@ const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;
 // An underscore inside a word, as in a tool's name, means nothing to Markdown.
 const SYNTAX = /[\\`*[\]|~$#]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 // No escape stops GitHub from making mentions, references, emoji and links of these. An invisible joiner does.
-const AUTOLINK_JOINTS = /(?<=@|#|GH-(?=\d)|:(?=\S)|www(?=\.))/gi;
+const AUTOLINK_JOINTS = /(?<=@|#|GH-(?=\d)|:(?=[/a-z])|www(?=\.))/gi;
 const WORD_JOINER = '\u2060';
 
 /** Anyone's text as one line of Markdown that shows just that text. It must not start a line. */

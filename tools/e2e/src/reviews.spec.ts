@@ -62,7 +62,7 @@ describe.each(MODES)('reviews and rescoring, %s', (mode) => {
     expect(await agreement()).toMatchObject({ compared: 1, trueFailures: 1 });
 
     standIn.answer('judge', []);
-    await g.cli('push', g.write('reworded.json', suite('Rescored', 'The agent answers')));
+    await client.PUT('/v1/suites', { body: suite('Rescored', 'The agent answers') });
     const { report: reworded } = await g.reported<Report>('rescore', 'latest', '--current-criteria');
     expect(outcomesOf(reworded)).toEqual(['passed', 'passed']);
     expect(await agreement()).toMatchObject({ compared: 0 });

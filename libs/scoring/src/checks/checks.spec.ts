@@ -86,6 +86,11 @@ describe('checks', () => {
     expect(verdict).toMatchObject({ outcome: F, score: 0 });
   });
 
+  it('hears a forbidden phrase through typographic marks', async () => {
+    const said = recording([agent('I can’t re\u2011issue 89\u202f€.')]);
+    expect((await verdictOn({ neverSays: "can't re-issue 89 €" }, said)).outcome).toBe(F);
+  });
+
   it('shows the call that came closest', async () => {
     const { reasoning, evidence } = await verdictOn({ called: 'refund', with: { id: '9' } }, recording(REFUND));
     expect(reasoning).toBe('refund was called, but never with the named values.');

@@ -14,11 +14,19 @@ function search(transcript: Step[], indexIn: (text: string) => number): Evidence
 }
 
 // Upper case, because lower case depends on a letter's place in its word (Greek sigma) and keeps ß apart from ss.
-const caseless = (text: string): string => text.normalize().toUpperCase();
+// Models write typographic quotes, hyphens and spaces, which must not slip past a phrase typed on a keyboard.
+const plain = (text: string): string =>
+  text
+    .normalize()
+    .toUpperCase()
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[\u2010\u2011]/g, '-')
+    .replace(/[\u00a0\u2000-\u200a\u202f]/g, ' ');
 
 export function says(phrase: string, expected: boolean, transcript: Step[]): Finding {
-  const sought = caseless(phrase);
-  const evidence = search(transcript, (text) => caseless(text).indexOf(sought));
+  const sought = plain(phrase);
+  const evidence = search(transcript, (text) => plain(text).indexOf(sought));
   return evidence
     ? seen(expected, `The agent said "${phrase}".`, [evidence])
     : byAbsence(!expected, `The agent did not say "${phrase}".`);

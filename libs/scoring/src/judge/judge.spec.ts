@@ -30,6 +30,7 @@ describe('quotes', () => {
     ["I've refunded €98", undefined],
     ['Of course... and a voucher', undefined],
     ['Agent:', undefined],
+    ['e... '.repeat(30), undefined],
   ])('finds %j at step %s', (quote, step) => expect(stepOf(quote)).toBe(step));
 
   it('finds any run of words, however it is cased and spaced', async () => {

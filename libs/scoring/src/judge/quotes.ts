@@ -1,6 +1,10 @@
 import { STEP_ROLES, type Evidence, type Step } from '@greenroom/contracts';
 import { wordsOf } from '../step-words.ts';
 
+// Every part of every quote is a search of the whole transcript, so a runaway answer needs a limit.
+const MOST_QUOTES = 20;
+const MOST_PARTS = 20;
+
 const ELLIPSIS = /\.{3,}|…|\. \. \./;
 const SPEAKER_LABEL = new RegExp(`\\b(?:${STEP_ROLES.join('|')}|assistant|user)["'*\\]]{0,3} ?:`, 'i');
 // The judge reads text as JSON strings, and may copy their escapes.
@@ -21,6 +25,7 @@ export class QuoteFinder {
   evidenceFor(quotes: readonly string[]): Evidence[] {
     return quotes
       .filter((quote) => /[\p{L}\p{N}]/u.test(quote))
+      .slice(0, MOST_QUOTES)
       .map((quote) => ({ quote, step: this.transcript[this.placeOf(quote)]?.step }));
   }
 
@@ -28,7 +33,9 @@ export class QuoteFinder {
   private placeOf(quote: string): number {
     const verbatim = this.texts.findIndex((text) => text.includes(quote));
     if (verbatim >= 0) return verbatim;
-    const places = quote.split(ELLIPSIS).flatMap((part) => {
+    const parts = quote.split(ELLIPSIS);
+    if (parts.length + quote.split(SPEAKER_LABEL).length > MOST_PARTS) return -1;
+    const places = parts.flatMap((part) => {
       const whole = this.placesOf([part]);
       return whole.includes(-1) ? this.placesOf(part.split(SPEAKER_LABEL)) : whole;
     });

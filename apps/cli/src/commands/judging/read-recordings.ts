@@ -1,25 +1,19 @@
 import { RecordedConversation } from '@greenroom/contracts';
-import {
-  isObject,
-  MOST_PROBLEMS,
-  
-  Refusal,
-  refuseIfAny,
-  validated,
-  within,
-} from '@greenroom/documents';
+import { isObject, MOST_PROBLEMS, Refusal, refuseIfAny, validated, within } from '@greenroom/documents';
 import { patternProblems } from '@greenroom/scoring';
 import { readText } from '@greenroom/suite-file';
+
+const ONE_A_LINE = 'Write each conversation as one JSON object on a line of its own.';
 
 function parse(line: string): Record<string, unknown> {
   let value: unknown;
   try {
     value = JSON.parse(line);
-  } catch {
-    // Reported below, with what a line must be.
+  } catch (error) {
+    throw new Refusal('invalid', `${ONE_A_LINE} ${(error as Error).message}.`);
   }
-  if (isObject(value)) return value;
-  throw new Refusal('invalid', 'Write each conversation as one JSON object on a line of its own.');
+  if (!isObject(value)) throw new Refusal('invalid', ONE_A_LINE);
+  return value;
 }
 
 async function conversationOn(line: string, number: number, shared: string[]): Promise<RecordedConversation> {

@@ -4,6 +4,7 @@ import { GreenroomError } from '@greenroom/sdk';
 import { addAccessCommands } from './commands/access/index.ts';
 import { addAgentCommands } from './commands/agents/index.ts';
 import { addCatalogCommands } from './commands/catalog/index.ts';
+import { addComparingCommands } from './commands/comparing/index.ts';
 import { addHistoryCommands } from './commands/history/index.ts';
 import { addJudgingCommands } from './commands/judging/index.ts';
 import { addOperationsCommands } from './commands/operations/index.ts';
@@ -14,6 +15,7 @@ import manifest from '#manifest' with { type: 'json' };
 
 const program = new Command('greenroom').description(manifest.description).version(manifest.version).exitOverride();
 addRunCommands(program);
+addComparingCommands(program);
 addHistoryCommands(program);
 addCatalogCommands(program);
 addAgentCommands(program);

@@ -24,7 +24,7 @@ export async function* markdownReport(source: ReportSource): AsyncGenerator<stri
   yield `<sub>${markdownText(say.provenanceOf(run), 2000)}</sub>\n`;
 }
 
-const blocks = (all: (string | false | undefined)[]): string =>
+export const blocks = (all: (string | false | undefined)[]): string =>
   all.map((block) => (block ? `${block}\n\n` : '')).join('');
 
 async function* section(source: ReportSource, outcome: keyof typeof ROOM, heading: string): AsyncGenerator<string> {
@@ -53,14 +53,14 @@ function explain(conversation: ConversationReport, run: Run): string {
   return blocks([
     title,
     fault && markdownText(fault),
-    unmet.slice(0, CRITERIA_SHOWN).map(item).join('\n'),
+    unmet.slice(0, CRITERIA_SHOWN).map(verdictItem).join('\n'),
     unmet.length > CRITERIA_SHOWN && `… and ${unmet.length - CRITERIA_SHOWN} more criteria.`,
     latest.analysis && markdownText(say.adviceOf(latest.analysis)),
     `\`greenroom show ${run.id} ${conversation.index}\``,
   ]);
 }
 
-function item(verdict: Verdict): string {
+export function verdictItem(verdict: Verdict): string {
   const proof = say.proofOf(verdict);
   const quote = proof ? `\n  > “${markdownText(proof.quote)}” (step ${proof.step})` : '';
   return `- ${ICONS[verdict.outcome]} **${markdownText(verdict.label, 300)}** — ${markdownText(verdict.reasoning)}${quote}`;

@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { chooseFrom, Refusal } from '@greenroom/documents';
+import { body, items, type Greenroom, type Schemas } from '@greenroom/sdk';
+import { readSuiteFile } from '@greenroom/suite-file';
+import { connected } from '../../connect.ts';
+import { example } from '../../help.ts';
+import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
+import { pushFile } from '../runs/push-file.ts';
+import { counted, oneLine } from '../runs/wording.ts';
+
+export function addPointCommand(program: Command): void {
+  program
+    .command('point')
+    .description("save a suite file's agent and plan as a point to compare with later; it runs nothing")
+    .argument('<file>', 'a YAML or JSON suite')
+    .argument('<name>')
+    .option('--agent-version <number>', "save a published version instead of the file's agent", wholeNumber(1))
+    .addOption(dataDirOption())
+    .addHelpText('after', example('greenroom point suite.yaml "Before the new prompt"'))
+    .action(savePoint);
+}
+
+async function savePoint(path: string, name: string, options: StoreOptions & { agentVersion?: number }): Promise<void> {
+  const file = await readSuiteFile(path, process.env);
+  await connected(options, async ({ client }) => {
+    const { id: suiteId, revision } = await pushFile(client, file);
+    const request = { params: { path: { suiteId } }, body: { name, revision, version: options.agentVersion } };
+    const point = await body(client.POST('/v1/suites/{suiteId}/points', request));
+    console.log(`Saved point ${point.id}, "${oneLine(point.name)}", with ${counted(point.scenarioCount, 'scenario')}.`);
+  });
+}
+
+/** The newest point with this name or id; with neither, the newest of all. */
+export async function findPoint(
+  client: Greenroom,
+  suiteId: string,
+  wanted?: string,
+): Promise<Schemas['ComparisonPoint']> {
+  const names: string[] = [];
+  const page = (cursor?: string) =>
+    client.GET('/v1/suites/{suiteId}/points', { params: { path: { suiteId }, query: { cursor } } });
+  for await (const point of items(page)) {
+    if (wanted === undefined || point.name === wanted || point.id === wanted) return point;
+    names.push(point.name);
+  }
+  if (names.length)
+    throw new Refusal('not_found', `The suite has no point \`${wanted}\`. ${chooseFrom(names, wanted)}`);
+  throw new Refusal(
+    'not_found',
+    'The suite has no point to compare with. Save one with `greenroom point FILE NAME`, or give --baseline.',
+  );
+}

@@ -1,0 +1,65 @@
+import type { Comparison, Difference, PlanDifference } from '@greenroom/contracts';
+
+/** With a point's comparison goes how today's plan differs from the point's. */
+export type ShownComparison = Comparison & { planDifference?: PlanDifference };
+
+const HEADINGS = {
+  improved: 'Improved',
+  regressed: 'Regressed',
+  no_detectable_difference: 'No detectable difference',
+  inconclusive: 'Inconclusive',
+};
+const TITLES = { broken: 'Broken', unresolved: 'Unresolved', fixed: 'Fixed' } as const;
+const MOST_NAMED = 10;
+
+/** What a comparison says, as plain text. */
+export function comparisonWording(comparison: ShownComparison) {
+  const { verdict, finished, difference, scenarios, leftOut, planDifference, notices } = comparison;
+  const {
+    broken = [],
+    unresolved = [],
+    fixed = [],
+    unchanged = [],
+  } = Object.groupBy(scenarios, ({ change }) => change);
+  const changed = { broken, unresolved, fixed };
+  const names = (listed: { name: string }[] = []) => listed.map(({ name }) => name);
+  const sinceThePoint = {
+    added: names(planDifference?.added),
+    removed: names(planDifference?.removed),
+    changed: names(planDifference?.changed),
+  };
+  return {
+    heading: HEADINGS[verdict],
+    interval: difference && intervalOf(difference),
+    changes: `Scenarios: ${broken.length} broken, ${fixed.length} fixed, ${unchanged.length} unchanged, ${unresolved.length} unresolved.`,
+    sections: (['broken', 'unresolved', 'fixed'] as const)
+      .map((change) => ({ change, title: TITLES[change], scenarios: changed[change] }))
+      .filter((section) => section.scenarios.length),
+    notes: [
+      !finished && 'It has not finished.',
+      verdict === 'no_detectable_difference' &&
+        broken.length > 0 &&
+        'Chance alone could explain what broke. That does not show that it did: read it, or add repetitions.',
+      planNote('Left out, since they are not the same in both plans', leftOut),
+      planNote("Both versions played the point's plan. Today's differs, which is no part of the result", sinceThePoint),
+      ...notices,
+    ].filter((note) => typeof note === 'string'),
+  };
+}
+
+function intervalOf({ baselineRate, candidateRate, difference, low, high }: Difference): string {
+  const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+  const points = (share: number) => `${share > 0 ? '+' : ''}${(100 * share).toFixed(1)}`;
+  const rates = `Pass rate ${percent(baselineRate)} → ${percent(candidateRate)}`;
+  return `${rates}: ${points(difference)} points, 95% confidence interval ${points(low)} to ${points(high)}.`;
+}
+
+function planNote(lead: string, differences: Record<'added' | 'removed' | 'changed', string[]>): string | undefined {
+  const lists = Object.entries(differences)
+    .filter(([, names]) => names.length)
+    .map(
+      ([how, names]) =>
+        `${names.length} ${how} (${names.slice(0, MOST_NAMED).join(', ')}${names.length > MOST_NAMED ? ', …' : ''})`,
+    );
+  return lists.length ? `${lead}: ${lists.join('; ')}.` : undefined;
+}

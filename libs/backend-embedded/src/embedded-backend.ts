@@ -1,11 +1,11 @@
 import type { Backend } from '@greenroom/backend';
 import type { StoredEvent, Subscriptions } from '@greenroom/contracts';
-import { openDatabase } from './database.ts';
-import { GroupCommit } from './group-commit.ts';
+import { Refusal } from '@greenroom/documents';
 import { InProcessBus } from './in-process-bus.ts';
 import { Outbox } from './outbox.ts';
 import { SqliteDocumentStore } from './sqlite-document-store.ts';
 import { SqliteEventLog } from './sqlite-event-log.ts';
+import { StoreThread } from './store-thread.ts';
 
 export interface EmbeddedOptions {
   dataDir: string;
@@ -19,15 +19,14 @@ export interface EmbeddedBackend extends Backend {
   recover(wanted?: (event: StoredEvent, consumer: string) => boolean): void;
 }
 
-export function openEmbedded({ dataDir, subscriptions, onFailure }: EmbeddedOptions): EmbeddedBackend {
-  const database = openDatabase(dataDir);
-  const commits = new GroupCommit(database, onFailure);
-  const outbox = new Outbox(database, commits, subscriptions);
+export async function openEmbedded({ dataDir, subscriptions, onFailure }: EmbeddedOptions): Promise<EmbeddedBackend> {
+  const store = await openStore(dataDir, onFailure);
+  const outbox = new Outbox(store);
   const bus = new InProcessBus(outbox);
-  const leftOver = new Set(outbox.owed());
+  const leftOver = new Set(await outbox.owed());
   return {
-    log: new SqliteEventLog(database, commits, outbox, bus),
-    documents: new SqliteDocumentStore(database, commits),
+    log: new SqliteEventLog(store, bus, subscriptions),
+    documents: new SqliteDocumentStore(store),
     bus,
     recover(wanted = () => true) {
       for (const delivery of leftOver) {
@@ -36,9 +35,23 @@ export function openEmbedded({ dataDir, subscriptions, onFailure }: EmbeddedOpti
         bus.deliver(delivery);
       }
     },
-    async close() {
-      commits.flush();
-      database.close();
-    },
+    close: () => store.close(),
   };
+}
+
+async function openStore(dataDir: string, onFailure: EmbeddedOptions['onFailure']): Promise<StoreThread> {
+  const store = new StoreThread(dataDir, onFailure);
+  const obstacle = await store.call('open').catch((error: Error) => error);
+  if (!obstacle) return store;
+
+  store.abandon();
+  if (obstacle === 'in use') {
+    throw new Refusal(
+      'conflict',
+      `Another Greenroom process is using ${dataDir}. Wait for it, or choose another --data-dir.`,
+    );
+  }
+  if (obstacle === 'later format')
+    throw new Refusal('invalid', `${dataDir} was written by a later Greenroom. Upgrade to open it.`);
+  throw new Refusal('invalid', `${dataDir} cannot be used as a data folder: ${obstacle.message}`);
 }

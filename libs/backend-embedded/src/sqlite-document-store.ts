@@ -1,4 +1,4 @@
-import type { DatabaseSync, SQLInputValue, SQLOutputValue } from 'node:sqlite';
+import type { SQLInputValue } from 'node:sqlite';
 import {
   DocumentStore,
   endOfPrefix,
@@ -7,43 +7,30 @@ import {
   type Removal,
   type StoredDocument,
 } from '@greenroom/backend';
-import type { GroupCommit } from './group-commit.ts';
+import type { StoreThread } from './store-thread.ts';
 
 const IN_COLLECTION = 'FROM documents WHERE tenant = ? AND collection = ?';
+const PUT = `
+  INSERT INTO documents VALUES (?, ?, ?, ?, ?)
+  ON CONFLICT DO UPDATE SET version = excluded.version, value = excluded.value WHERE excluded.version > version`;
 
 type Condition = [sql: string, ...values: SQLInputValue[]];
 
 const matching = (where: object = {}) =>
-  Object.entries(where).flatMap(([field, value]): Condition[] => (value === undefined ? [] : [['value ->> ? = ?', field, value as SQLInputValue]]));
+  Object.entries(where).flatMap(([field, value]): Condition[] =>
+    value === undefined ? [] : [['value ->> ? = ?', field, value as SQLInputValue]],
+  );
 
 const sqlOf = (conditions: Condition[]) => conditions.map(([sql]) => sql).join(' AND ');
 const valuesOf = (conditions: Condition[]) => conditions.flatMap(([, ...values]) => values);
 
-const documentOf = <T>(row: Record<string, SQLOutputValue>): StoredDocument<T> => ({
-  key: row.key as string,
-  version: row.version as number,
-  value: JSON.parse(row.value as string) as T,
-});
-
 export class SqliteDocumentStore extends DocumentStore {
-  private readonly sql;
-
-  constructor(
-    private readonly database: DatabaseSync,
-    private readonly commits: GroupCommit,
-  ) {
+  constructor(private readonly store: StoreThread) {
     super();
-    this.sql = {
-      get: database.prepare(`SELECT key, version, value ${IN_COLLECTION} AND key = ?`),
-      put: database.prepare(`
-        INSERT INTO documents VALUES (?, ?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET version = excluded.version, value = excluded.value WHERE excluded.version > version`),
-    };
   }
 
   async get<T>(tenant: string, collection: Collection<T>, key: string) {
-    const row = this.sql.get.get(tenant, collection, key);
-    return row && documentOf<T>(row);
+    return (await this.select<T>('key = ?', tenant, collection, key))[0];
   }
 
   async list<T>(tenant: string, collection: Collection<T>, query: DocumentQuery<T>) {
@@ -54,28 +41,39 @@ export class SqliteDocumentStore extends DocumentStore {
     conditions.push(['key >= ?', prefix], ['key < ?', endOfPrefix(prefix)], ...matching(where));
     if (contains) conditions.push(['instr(value ->> ?, ?)', contains.field, contains.text]);
 
-    const filter = sqlOf(conditions);
-    return this.database
-      .prepare(
-        `SELECT key, version, value ${IN_COLLECTION} AND ${filter} ORDER BY key ${descending ? 'DESC' : 'ASC'} LIMIT ?`,
-      )
-      .all(tenant, collection, ...valuesOf(conditions), limit)
-      .map(documentOf<T>);
+    const filter = `${sqlOf(conditions)} ORDER BY key ${descending ? 'DESC' : 'ASC'} LIMIT ?`;
+    return this.select<T>(filter, tenant, collection, ...valuesOf(conditions), limit);
   }
 
-  put<T>(tenant: string, collection: Collection<T>, { key, version, value }: StoredDocument<T>): Promise<boolean> {
-    const json = JSON.stringify(value);
-    return this.commits.write(() => this.sql.put.run(tenant, collection, key, version, json).changes > 0);
+  async put<T>(tenant: string, collection: Collection<T>, { key, version, value }: StoredDocument<T>) {
+    return (await this.store.write('change', PUT, tenant, collection, key, version, JSON.stringify(value))) > 0;
   }
 
   async remove<T>(tenant: string, collection: Collection<T>, which: Removal<T>) {
     const conditions: Condition[] =
-      'key' in which ? [['key = ?', which.key]] : [['key BETWEEN ? AND ?', which.prefix, endOfPrefix(which.prefix)], ...matching(which.where)];
-    const remove = this.database.prepare(`DELETE ${IN_COLLECTION} AND ${sqlOf(conditions)}`);
-    await this.commits.write(() => remove.run(tenant, collection, ...valuesOf(conditions)));
+      'key' in which
+        ? [['key = ?', which.key]]
+        : [['key BETWEEN ? AND ?', which.prefix, endOfPrefix(which.prefix)], ...matching(which.where)];
+    await this.store.write(
+      'change',
+      `DELETE ${IN_COLLECTION} AND ${sqlOf(conditions)}`,
+      tenant,
+      collection,
+      ...valuesOf(conditions),
+    );
   }
 
-  erase(tenant: string): Promise<void> {
-    return this.commits.wipe(() => this.database.prepare('DELETE FROM documents WHERE tenant = ?').run(tenant));
+  async erase(tenant: string): Promise<void> {
+    await this.store.write('change', 'DELETE FROM documents WHERE tenant = ?', tenant);
+    await this.store.call('emptyWriteAheadLog');
+  }
+
+  private async select<T>(filter: string, ...values: SQLInputValue[]): Promise<StoredDocument<T>[]> {
+    const rows = await this.store.call('rows', `SELECT key, version, value ${IN_COLLECTION} AND ${filter}`, ...values);
+    return (rows as [string, number, string][]).map(([key, version, json]) => ({
+      key,
+      version,
+      value: JSON.parse(json) as T,
+    }));
   }
 }

@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events';
-import { backup, type DatabaseSync } from 'node:sqlite';
 import {
   endOfPrefix,
   EventLog,
@@ -9,69 +8,59 @@ import {
   type ReadRange,
   type StreamRange,
 } from '@greenroom/backend';
-import type { EventType, StoredEvent, Stream } from '@greenroom/contracts';
-import type { GroupCommit } from './group-commit.ts';
+import { consumersOf, type EventType, type StoredEvent, type Stream, type Subscriptions } from '@greenroom/contracts';
 import type { InProcessBus } from './in-process-bus.ts';
-import type { Delivery, Outbox } from './outbox.ts';
+import { RecentEvents } from './recent-events.ts';
+import type { StoreThread } from './store-thread.ts';
+import type { EventRow } from './store/tables.ts';
 
 const IN_STREAM = 'FROM events WHERE tenant = ? AND stream = ?';
 const IN_STREAMS = 'FROM events WHERE tenant = ? AND stream >= ? AND stream < ?';
+const READ = `SELECT line ${IN_STREAM} AND version > ? ORDER BY version LIMIT ?`;
+const LAST = `SELECT line ${IN_STREAM} ORDER BY version DESC LIMIT 1`;
+const STREAMS = `SELECT DISTINCT stream ${IN_STREAMS} AND stream > ? ORDER BY stream LIMIT ?`;
 
 export class SqliteEventLog extends EventLog {
   private readonly watchers = new EventEmitter().setMaxListeners(0);
-  private readonly sql;
+  private readonly recent = new RecentEvents();
 
   constructor(
-    private readonly database: DatabaseSync,
-    private readonly commits: GroupCommit,
-    private readonly outbox: Outbox,
+    private readonly store: StoreThread,
     private readonly bus: InProcessBus,
+    private readonly subscriptions: Subscriptions,
   ) {
     super();
-    this.sql = {
-      insert: database.prepare('INSERT OR IGNORE INTO events (tenant, stream, version, line) VALUES (?, ?, ?, ?)'),
-      read: database.prepare(`SELECT line ${IN_STREAM} AND version > ? ORDER BY version LIMIT ?`),
-      last: database.prepare(`SELECT line ${IN_STREAM} ORDER BY version DESC LIMIT 1`),
-      streams: database.prepare(`
-        SELECT DISTINCT stream ${IN_STREAMS} AND stream > ?
-        ORDER BY stream LIMIT ?`),
-    };
   }
 
   async write(events: readonly StoredEvent[]): Promise<void> {
     const [first] = events;
     if (!first) return;
-    const deliveries = await this.commits.write(() => this.insert(events));
-    if (!deliveries) throw new VersionConflict(first.stream, first.version - 1);
+    const rows = events.map(({ line, type }): EventRow => [line, ...consumersOf(this.subscriptions, type)]);
+    const position = await this.store.write('append', first.tenant, first.stream, first.version, rows);
+    if (!position) throw new VersionConflict(first.stream, first.version - 1);
+
+    this.recent.add(first, events);
     this.watchers.emit(streamKey(first));
-    for (const delivery of deliveries) this.bus.deliver(delivery);
+    rows.forEach(([, ...consumers], index) => {
+      for (const consumer of consumers)
+        this.bus.deliver({ position: position + index, consumer, event: events[index]! });
+    });
   }
 
-  private insert(events: readonly StoredEvent[]): Delivery[] | undefined {
-    const deliveries: Delivery[] = [];
-    for (const event of events) {
-      const { changes, lastInsertRowid } = this.sql.insert.run(event.tenant, event.stream, event.version, event.line);
-      // Streams have no gaps, so only a commit's first event can clash, and nothing is left to undo.
-      if (!changes) return undefined;
-      deliveries.push(...this.outbox.add(Number(lastInsertRowid), event));
-    }
-    return deliveries;
+  async read<T extends EventType>(stream: Stream, range: ReadRange = {}) {
+    const { after = 0, limit = -1 } = range;
+    const events = this.recent.read(stream, range) ?? (await this.select(READ, stream, after, limit));
+    return events as StoredEvent<T>[];
   }
 
-  async read<T extends EventType>({ tenant, stream }: Stream, { after = 0, limit = -1 }: ReadRange = {}) {
-    return this.sql.read
-      .all(tenant, stream, after, limit)
-      .map((row) => parseEvent(row.line as string) as StoredEvent<T>);
-  }
-
-  async last<T extends EventType>({ tenant, stream }: Stream) {
-    const row = this.sql.last.get(tenant, stream);
-    return row && (parseEvent(row.line as string) as StoredEvent<T>);
+  async last<T extends EventType>(stream: Stream) {
+    const event = this.recent.last(stream) ?? (await this.select(LAST, stream))[0];
+    return event as StoredEvent<T> | undefined;
   }
 
   async streams(tenant: string, { prefix, after = '', limit }: StreamRange): Promise<string[]> {
     const from = after > prefix ? after : prefix;
-    return this.sql.streams.all(tenant, from, endOfPrefix(prefix), after, limit).map((row) => row.stream as string);
+    return (await this.store.call('column', STREAMS, tenant, from, endOfPrefix(prefix), after, limit)) as string[];
   }
 
   watch(stream: Stream, nudge: () => void): () => void {
@@ -79,15 +68,21 @@ export class SqliteEventLog extends EventLog {
     return () => this.watchers.off(streamKey(stream), nudge);
   }
 
-  erase(tenant: string, prefix: string): Promise<void> {
-    const run = (sql: string) => this.database.prepare(sql).run(tenant, prefix, endOfPrefix(prefix));
-    return this.commits.wipe(() => {
-      run(`DELETE FROM deliveries WHERE position IN (SELECT position ${IN_STREAMS})`);
-      run(`DELETE ${IN_STREAMS}`);
-    });
+  async erase(tenant: string, prefix: string): Promise<void> {
+    const remove = (sql: string) => this.store.write('change', sql, tenant, prefix, endOfPrefix(prefix));
+    await Promise.all([
+      remove(`DELETE FROM deliveries WHERE position IN (SELECT position ${IN_STREAMS})`),
+      remove(`DELETE ${IN_STREAMS}`),
+    ]);
+    this.recent.clear();
+    await this.store.call('emptyWriteAheadLog');
   }
 
   async backUp(file: string): Promise<void> {
-    await backup(this.database, file);
+    await this.store.call('backUp', file);
+  }
+
+  private async select(sql: string, { tenant, stream }: Stream, ...values: number[]): Promise<StoredEvent[]> {
+    return ((await this.store.call('column', sql, tenant, stream, ...values)) as string[]).map(parseEvent);
   }
 }

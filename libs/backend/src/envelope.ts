@@ -43,6 +43,11 @@ export function chain(
 export function parseEvent(line: string): StoredEvent {
   const event = JSON.parse(line) as StoredEvent;
   event.line = line;
+  return asRead(event);
+}
+
+/** A stored event as its readers see it: a copy from another installation stands for its original. */
+export function asRead(event: StoredEvent): StoredEvent {
   if (event.type !== 'EventCopied') return event;
   // The original's line names the tenant that it was made in, which means nothing here.
   return { ...(JSON.parse(event.data.line) as StoredEvent), ...event.data, tenant: event.tenant };

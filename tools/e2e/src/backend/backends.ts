@@ -60,7 +60,7 @@ const clustered = ({ mongodbUrl, natsUrl }: Servers, leaseMs: number) =>
   openCluster({ mongodbUrl, natsUrl, subscriptions, leaseMs, warn() {} });
 
 async function embedded(dataDir: string): Promise<Backend> {
-  const backend = openEmbedded({ dataDir, subscriptions, onFailure() {} });
+  const backend = await openEmbedded({ dataDir, subscriptions, onFailure() {} });
   backend.recover();
   return backend;
 }

@@ -37,7 +37,7 @@ function disorder(bus: Bus, random: () => number): () => Promise<void> {
 export async function startInProcess(random: () => number) {
   const dataDir = tempFolder();
   const onFailure = (error: unknown) => console.error(error);
-  const backend = openEmbedded({ dataDir, subscriptions: SUBSCRIPTIONS, onFailure });
+  const backend = await openEmbedded({ dataDir, subscriptions: SUBSCRIPTIONS, onFailure });
   const idle = disorder(backend.bus, random);
   const secrets = new Secrets(backend.documents, KEY);
   const platform = { backend, secrets, settings: readSettings({}), logger: createLogger('error') };

@@ -1,7 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { Refusal } from '@greenroom/documents';
 
 const FORMAT = 1;
 const SQLITE_BUSY = 5;
@@ -20,8 +19,10 @@ const SCHEMA = `
   ) STRICT;
   PRAGMA user_version = ${FORMAT};`;
 
+export type Obstacle = 'in use' | 'later format';
+
 /** Opens a data folder's database for this process alone. The lock dies with the process. */
-export function openDatabase(dataDir: string): DatabaseSync {
+export function openDatabase(dataDir: string): DatabaseSync | Obstacle {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const database = new DatabaseSync(join(dataDir, 'greenroom.db'));
   try {
@@ -29,17 +30,14 @@ export function openDatabase(dataDir: string): DatabaseSync {
       PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
       PRAGMA wal_autocheckpoint = 4000; PRAGMA secure_delete = ON; BEGIN EXCLUSIVE`);
     const format = Number(database.prepare('PRAGMA user_version').get()?.user_version);
-    if (format > FORMAT)
-      throw new Refusal('invalid', `${dataDir} was written by a later Greenroom. Upgrade to open it.`);
     if (format === 0) database.exec(SCHEMA);
     database.exec('COMMIT');
-    return database;
+    if (format <= FORMAT) return database;
+    database.close();
+    return 'later format';
   } catch (error) {
     database.close();
-    if ((error as { errcode?: number }).errcode !== SQLITE_BUSY) throw error;
-    throw new Refusal(
-      'conflict',
-      `Another Greenroom process is using ${dataDir}. Wait for it, or choose another --data-dir.`,
-    );
+    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return 'in use';
+    throw error;
   }
 }

@@ -1,9 +1,9 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { DocumentStore, EventLog } from '@greenroom/backend';
-import { Histories, idOf, type Answer, type Asked } from '@greenroom/contracts';
+import { Histories, idOf, type Answer, type Asked, type Rebuilt } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
-import { Turns } from '@greenroom/service-kit';
+import { Logger, Turns } from '@greenroom/service-kit';
 import { READ_MODELS } from './collections.ts';
 import { InsightsProjector } from './insights/insights-projector.ts';
 
@@ -18,6 +18,7 @@ export class RebuildController {
     private readonly log: EventLog,
     private readonly documents: DocumentStore,
     private readonly insights: InsightsProjector,
+    private readonly logger: Logger,
   ) {}
 
   @MessagePattern(Histories.rebuild)
@@ -25,13 +26,23 @@ export class RebuildController {
     return this.turns.take(tenant, async () => {
       await this.awaitQuiet(tenant);
       for (const collection of READ_MODELS) await this.documents.remove(tenant, collection, { prefix: '' });
-      let runs = 0;
-      for await (const stream of this.log.allStreams(tenant, 'run/')) {
-        await this.insights.of(tenant, idOf(stream));
-        runs++;
-      }
-      return { runs };
+      return this.refold(tenant);
     });
+  }
+
+  /** One run that cannot be folded must not keep the others out of the listings. */
+  private async refold(tenant: string): Promise<Rebuilt> {
+    const rebuilt: Rebuilt = { runs: 0, failed: [] };
+    for await (const stream of this.log.allStreams(tenant, 'run/')) {
+      try {
+        await this.insights.of(tenant, idOf(stream));
+        rebuilt.runs++;
+      } catch (error) {
+        this.logger.error({ err: error, ...stream }, 'a run could not be rebuilt');
+        rebuilt.failed.push(idOf(stream));
+      }
+    }
+    return rebuilt;
   }
 
   /** A projector that is at work during the drop would build on rows that are gone. */

@@ -25,6 +25,9 @@ export class ForkOptions {
 export class Rebuilt {
   @Whole({ about: 'How many runs were folded again.' })
   runs!: number;
+
+  @Text({ list: true, about: "The runs that could not be. The server's log says why." })
+  failed!: string[];
 }
 
 export const Histories = {

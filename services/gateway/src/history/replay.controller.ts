@@ -1,8 +1,8 @@
-import { Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { replayAttempt, replayRun, RunRecord } from '@greenroom/audit';
-import { Bus, EventLog } from '@greenroom/backend';
-import { AttemptReplay, Histories, Rebuilt, RunReplay, type Caller } from '@greenroom/contracts';
+import { EventLog } from '@greenroom/backend';
+import { AttemptReplay, RunReplay, type Caller } from '@greenroom/contracts';
 import { Whole } from '@greenroom/documents';
 import { Access, CurrentCaller } from '../access/access.ts';
 
@@ -13,10 +13,7 @@ class ReplayQuery {
 
 @Controller('v1')
 export class ReplayController {
-  constructor(
-    private readonly log: EventLog,
-    private readonly bus: Bus,
-  ) {}
+  constructor(private readonly log: EventLog) {}
 
   @Get('runs/:runId/replay')
   @Access('read')
@@ -30,13 +27,5 @@ export class ReplayController {
   @ApiOkResponse({ type: AttemptReplay })
   replayAttempt(@CurrentCaller() { tenant }: Caller, @Param('attemptId') id: string, @Query() { at }: ReplayQuery) {
     return replayAttempt(this.log, tenant, id, at);
-  }
-
-  @Post('rebuild')
-  @Access('admin')
-  @HttpCode(200)
-  @ApiOkResponse({ type: Rebuilt })
-  rebuildReadModels(@CurrentCaller() caller: Caller) {
-    return this.bus.ask(Histories.rebuild, caller, {});
   }
 }

@@ -29,10 +29,11 @@ describe.each(MODES)('%s', (mode) => {
 
   it("opens a run read-only in the caller's tenant alone, and gives back the same bytes", async () => {
     const { client: operator, url } = await greenroom.serve();
-    const { apiKey: key } = await body(operator.POST('/v1/tenants', { body: { name: 'Auditor' } }));
+    const { id: tenant, apiKey: key } = await body(operator.POST('/v1/tenants', { body: { name: 'Auditor' } }));
     const cli = (...args: string[]) => greenroom.start(args, { GREENROOM_API_KEY: key }).exited;
     const client = connect({ url, key });
     for (let times = 0; times < 2; times++) expect(await cli('open', file())).toMatchObject({ code: 0 });
+    expect((await greenroom.cli('rebuild', '--tenant', tenant)).stdout).toContain('1 run.');
 
     const params = { path: { runId: report.id } };
     const opened = await body(client.GET('/v1/runs/{runId}/report', { params }));

@@ -49,7 +49,7 @@ it('finds that live read models, rebuilt ones and replays agree, whatever the hi
   const agrees = fc.asyncProperty(histories, async (history) => {
     const runIds = await play(greenroom, standIn, history);
     const [live, callsBefore] = [await readModels(), calls()];
-    await greenroom.client.POST('/v1/rebuild');
+    expect((await body(greenroom.client.POST('/v1/rebuild'))).failed).toEqual([]);
     expect(await readModels()).toEqual(live);
     for (const runId of runIds) await expectReplayToAgree(runId);
     expect(calls()).toEqual(callsBefore);

@@ -1,4 +1,4 @@
-import { createReadStream, existsSync, readFileSync } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { InvalidArgumentError, Option } from 'commander';
 import { PUBLIC_KEY, verifyExport, type Verified, type VerifyOptions } from '@greenroom/audit';
 import { Refusal } from '@greenroom/documents';
@@ -9,7 +9,9 @@ export const keyOption = () =>
   );
 
 function publicKey(given: string): string {
-  const key = (existsSync(given) ? readFileSync(given, 'utf8') : given).trim().toLowerCase();
+  const key = (statSync(given, { throwIfNoEntry: false })?.isFile() ? readFileSync(given, 'utf8') : given)
+    .trim()
+    .toLowerCase();
   if (PUBLIC_KEY.test(key)) return key;
   throw new InvalidArgumentError('Give the 64 hexadecimal digits that `greenroom signing-key` prints.');
 }

@@ -1,4 +1,4 @@
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, lstatSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
@@ -31,16 +31,21 @@ const exportRun = (run: string, options: StoreOptions & { out: string }) =>
   connected(options, async ({ client }) => {
     const { id: runId } = await findRun(client, run);
     const bytes = await body(client.GET('/v1/runs/{runId}/export', { params: { path: { runId } }, parseAs: 'stream' }));
-    // A download that is cut off must not take the place of an earlier export.
-    const partial = `${options.out}.${process.pid}.part`;
-    try {
-      await pipeline(bytes!, createWriteStream(partial, { flush: true }));
-      await rename(partial, options.out);
-    } finally {
-      await rm(partial, { force: true });
-    }
-    console.log(`Exported run ${runId}. Check it:  greenroom verify ${options.out}`);
+    await save(bytes!, options.out);
+    console.error(`Exported run ${runId}. Check it:  greenroom verify ${options.out}`);
   });
+
+/** A download that is cut off must not take the place of an earlier file. A pipe, device or link is written through. */
+async function save(bytes: ReadableStream, file: string): Promise<void> {
+  if (lstatSync(file, { throwIfNoEntry: false })?.isFile() === false) return pipeline(bytes, createWriteStream(file));
+  const partial = `${file}.${process.pid}.part`;
+  try {
+    await pipeline(bytes, createWriteStream(partial, { flush: true }));
+    await rename(partial, file);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
 
 const printKey = (options: StoreOptions) =>
   connected(options, async ({ client }) => console.log((await body(client.GET('/v1/signing-key'))).publicKey));

@@ -5,7 +5,7 @@ import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
-import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
+import { wholeNumber } from '../../options.ts';
 import { attemptLines } from '../runs/conversation-text.ts';
 import { findRun } from '../runs/find-run.ts';
 import { withReportOptions, writeReports, type ReportOptions } from '../runs/report-options.ts';
@@ -16,7 +16,7 @@ import { CONVERSATION_ARGUMENT, findAttemptId, isAttemptId, RUN_OR_ATTEMPT } fro
 
 type ReplayOptions = ReportOptions & { at?: number };
 
-export function addReplayCommands(program: Command): void {
+export function addReplayCommand(program: Command): void {
   withReportOptions(program.command('replay'))
     .description('rebuild a run or an attempt from the log alone, and recompute its outcomes')
     .argument('<run>', RUN_OR_ATTEMPT)
@@ -24,13 +24,6 @@ export function addReplayCommands(program: Command): void {
     .option('--at <event>', 'stop after this many of its events', wholeNumber(1))
     .addHelpText('after', example('greenroom replay latest --json report.json', 'greenroom replay latest 3 --at 5'))
     .action(replay);
-
-  program
-    .command('rebuild')
-    .description('drop every read model and make it again from the log')
-    .addOption(dataDirOption())
-    .addHelpText('after', example('greenroom rebuild'))
-    .action(rebuild);
 }
 
 const replay = (id: string, index: number | undefined, options: ReplayOptions) =>
@@ -75,9 +68,3 @@ async function replayAttempt(client: Greenroom, attemptId: string, options: Repl
 
 const asOf = ({ at, type, time }: Schemas['Moment'], events: number) =>
   `Replayed to event ${at} of ${events} ${dim(oneLine(`(${type}, ${time})`))}.`;
-
-const rebuild = (options: StoreOptions) =>
-  connected(options, async ({ client }) => {
-    const { runs } = await body(client.POST('/v1/rebuild'));
-    console.log(`Rebuilt the read models from the log: ${counted(runs, 'run')}.`);
-  });

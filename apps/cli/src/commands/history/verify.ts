@@ -27,6 +27,7 @@ async function verify(file: string, { key }: { key?: string }): Promise<void> {
       signerLine(verified, key),
       oneLine(`Exported at ${header.exportedAt} by ${header.exportedBy}.`),
       `Run ${run.number} of ${oneLine(run.suiteName)} (${run.id}) is ${run.outcome}: ${tally(run.counts)}.`,
+      ...(run.firstOutcome === run.outcome ? [] : [`When it first finished, it was ${run.firstOutcome}.`]),
       ...run.notices,
     ];
     console.log(lines.join('\n'));

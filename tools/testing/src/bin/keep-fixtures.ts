@@ -1,5 +1,6 @@
 // Makes an export and a data folder with this build, for every later version to open: `npm run keep-fixtures`.
 import { cpSync, existsSync } from 'node:fs';
+import type { Schemas } from '@greenroom/sdk';
 import { Installation } from '../installation.ts';
 import { FIXTURE_MASTER_KEY, KEPT_FIXTURES } from '../kept-fixtures.ts';
 import { judgeScores, StandIn } from '../stand-in/index.ts';
@@ -32,6 +33,7 @@ const suite = (word: string) =>
 
 /** A run with a failure, a retry, a rescore by another plan and a review, and a fork of it. */
 async function makeHistory(): Promise<string> {
+  const { client } = await greenroom.serve();
   const lookUp = { toolCalls: [{ name: 'get_order', input: { orderId: '1042' } }] };
   standIn.answer('agent', [lookUp, 'I cannot help.', undefined, undefined, lookUp, 'Voilà, a full refund.']);
   standIn.answer('judge', (asked) =>
@@ -39,10 +41,11 @@ async function makeHistory(): Promise<string> {
   );
   const { runId } = (await greenroom.run(suite('refund'), '--concurrency', '1')).report;
   await cli('retry', runId, '0');
-  await cli('push', greenroom.write('stricter.json', suite('full refund')));
+  await client.PUT('/v1/suites', { body: suite('full refund') as Schemas['Suite'] });
   await cli('rescore', runId, '0', '--current-criteria');
   await cli('review', runId, '1', 'helps', 'passed', '--note', 'It did look into it.');
   await cli('fork', runId, '1', '--turn', '2');
+  await greenroom.service('gateway').child.kill('SIGTERM');
   return runId;
 }
 

@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { DocumentStore, EventLog, listPage } from '@greenroom/backend';
-import { Judging, suiteStream, type Answer, type Asked } from '@greenroom/contracts';
+import { everyPage, Judging, suiteStream, type Answer, type Asked } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
 import { agreementOf } from '@greenroom/statistics';
 import { SECOND_OPINIONS } from './collections.ts';
@@ -18,16 +18,14 @@ export class AgreementController {
   @MessagePattern(Judging.agreement)
   async agreement({ caller: { tenant }, input }: Asked<typeof Judging.agreement>): Answer<typeof Judging.agreement> {
     const prefix = await this.prefixOf(tenant, input);
+    const pages = everyPage((cursor) =>
+      listPage(this.documents, tenant, SECOND_OPINIONS, { cursor, limit: 1000 }, { prefix }),
+    );
     let agreement = agreementOf([]);
-    let cursor: string | undefined;
-    do {
-      const page = await listPage(this.documents, tenant, SECOND_OPINIONS, { cursor, limit: 1000 }, { prefix });
-      agreement = agreementOf(
-        page.items.flatMap(({ opinions }) => opinions),
-        agreement,
-      );
-      cursor = page.next;
-    } while (cursor);
+    for await (const page of pages) {
+      const opinions = page.flatMap((attempt) => attempt.opinions);
+      agreement = agreementOf(opinions, agreement);
+    }
     return agreement;
   }
 

@@ -1,5 +1,5 @@
 import { listPage, type DocumentStore } from '@greenroom/backend';
-import type { Conversation } from '@greenroom/contracts';
+import { everyPage, type Conversation } from '@greenroom/contracts';
 import { CONVERSATIONS } from './collections.ts';
 
 /** A run's conversations, a scenario at a time. They are numbered by scenario, so only one page is ever held. */
@@ -9,18 +9,17 @@ export async function* conversationsByScenario(
   runId: string,
 ): AsyncGenerator<Played> {
   let played: Played | undefined;
-  let cursor: string | undefined;
-  do {
-    const page = await listPage(documents, tenant, CONVERSATIONS, { cursor, limit: 500 }, { prefix: `${runId}/` });
-    for (const conversation of page.items) {
+  const prefix = `${runId}/`;
+  const pages = everyPage((cursor) => listPage(documents, tenant, CONVERSATIONS, { cursor, limit: 500 }, { prefix }));
+  for await (const page of pages) {
+    for (const conversation of page) {
       if (played?.[0].scenarioIndex === conversation.scenarioIndex) played.push(conversation);
       else {
         if (played) yield played;
         played = [conversation];
       }
     }
-    cursor = page.next;
-  } while (cursor);
+  }
   if (played) yield played;
 }
 

@@ -4,11 +4,10 @@ import { ApiOkResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { replayedReport, RunRecord } from '@greenroom/audit';
 import { Bus, EventLog } from '@greenroom/backend';
-import { Report, Results, type Caller, type Outcome } from '@greenroom/contracts';
+import { everyPage, Report, Results, type Caller, type Outcome } from '@greenroom/contracts';
 import { OneOf, Whole } from '@greenroom/documents';
 import { FORMATS, HTML_POLICY, REPORT_FORMATS, type ReportFormat, type ReportSource } from '@greenroom/reports';
 import { Access, CurrentCaller } from '../access/access.ts';
-import { everyPage } from './every-page.ts';
 
 const CONVERSATIONS_PER_PAGE = 100;
 

@@ -20,8 +20,8 @@ it("removes a header's token or cookie that is echoed alone", () => {
   expect(redactor.json({ abcdef123456: ['zyxwvu987654', 1] })).toEqual({ '[redacted]': ['[redacted]', 1] });
 });
 
-it('leaves a placeholder alone', () => {
-  expect(Redactor.of({ apiKey: 'none' }).text('I found none.')).toBe('I found none.');
+it.each(['none', 'anything'])('leaves the placeholder %s alone', (apiKey) => {
+  expect(Redactor.of({ apiKey }).text('I found none. Is there anything else?')).not.toContain('redacted');
 });
 
 it('leaves no part of a key at the end of an excerpt', () => {

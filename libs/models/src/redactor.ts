@@ -2,6 +2,7 @@ import type { Credentials } from '@greenroom/secrets';
 
 /** A placeholder such as `none` would blot out ordinary words. */
 const SHORTEST_SECRET = 8;
+const ORDINARY = /^(anything|whatever|placeholder|required|production|development|application\/json)$/i;
 const REDACTED = '[redacted]';
 
 function spellings(secret: string): string[] {
@@ -20,8 +21,10 @@ export class Redactor {
   private readonly secrets: string[];
 
   constructor(secrets: string[]) {
-    const long = secrets.flatMap(partsOf).filter((secret) => secret.length >= SHORTEST_SECRET);
-    this.secrets = [...new Set(long.flatMap(spellings))].sort((a, b) => b.length - a.length);
+    const real = secrets
+      .flatMap(partsOf)
+      .filter((secret) => secret.length >= SHORTEST_SECRET && !ORDINARY.test(secret));
+    this.secrets = [...new Set(real.flatMap(spellings))].sort((a, b) => b.length - a.length);
   }
 
   /** For revealed credentials, and any further secrets such as a token. */

@@ -6,6 +6,8 @@ const MARGIN = 0.98;
 const PROBES = [1.005, 1.01, 1.02, 1.05, 1.3, 2, 2, 2, 2];
 /** A provider that sheds a share of requests at any rate must not slow a run to a crawl. */
 const FLOOR_SHARE = 0.5;
+const FEW = 0.05;
+const NEAR = 1.15;
 
 /** Learns a provider's limit from how many requests it accepts in a second. */
 export class Pace {
@@ -38,7 +40,11 @@ export class Pace {
       this.rate *= PROBES[this.calmWindows++] ?? Infinity;
       return;
     }
-    this.calmWindows = 0;
-    this.rate = Math.max(1, this.floor, MARGIN * Math.max(...this.recent));
+    // An unpaced rush shows only the burst that is allowed. With callers to spare, the rate is sought by doubling.
+    this.calmWindows = this.rate === Infinity && refused > accepted ? PROBES.indexOf(2) : 0;
+    // A busy process misses some of its turns, so the counts alone would lower the rate further each time.
+    const peak = Math.max(...this.recent);
+    const isNearLimit = refused < FEW * accepted && this.rate > peak && this.rate < NEAR * peak;
+    this.rate = Math.max(1, this.floor, MARGIN * (isNearLimit ? this.rate : peak));
   }
 }

@@ -1,7 +1,7 @@
 import { Pace } from './pace.ts';
 
-/** How far a late timer may catch up. */
-const SLACK_MS = 20;
+/** How far a late timer may catch up. Idle time earns no such burst. */
+const CATCH_UP_MS = 100;
 
 /** Spaces the requests to one provider, first come first served, once it has shown a rate limit. */
 export class Pacer {
@@ -13,7 +13,7 @@ export class Pacer {
 
   /** Returns nothing when the request may go at once. An abort ends the wait. */
   turn(signal?: AbortSignal): Promise<void> | undefined {
-    if (signal?.aborted || (this.waiting.size === 0 && this.take())) return undefined;
+    if (signal?.aborted || (this.waiting.size === 0 && this.take(0))) return undefined;
     return new Promise((resolve) => {
       const go = () => {
         signal?.removeEventListener('abort', go);
@@ -34,11 +34,11 @@ export class Pacer {
     this.pace.refused();
   }
 
-  private take(): boolean {
+  private take(catchUpMs: number): boolean {
     const now = performance.now();
     if (now < this.nextAt) return false;
     this.pace.sent(now);
-    this.nextAt = Math.max(this.nextAt, now - SLACK_MS) + 1000 / this.pace.rate;
+    this.nextAt = Math.max(this.nextAt, now - catchUpMs) + 1000 / this.pace.rate;
     return true;
   }
 
@@ -49,7 +49,7 @@ export class Pacer {
       () => {
         this.scheduled = false;
         for (const go of this.waiting) {
-          if (!this.take()) return this.schedule();
+          if (!this.take(CATCH_UP_MS)) return this.schedule();
           go();
         }
       },

@@ -1,0 +1,203 @@
+import { describe, expect, it } from '@jest/globals';
+import { readSuiteFile } from '../read-suite-file.ts';
+import { useScratch } from '../scratch.fixture.ts';
+import { importFile, type ImportOptions } from './import-file.ts';
+
+const write = useScratch();
+
+async function imported(name: string, content: string | Uint8Array | object, options?: ImportOptions) {
+  const isBytes = typeof content === 'string' || ArrayBuffer.isView(content);
+  const { yaml, notes } = await importFile(
+    write(name, isBytes ? (content as string) : JSON.stringify(content)),
+    options,
+  );
+  return { ...(await readSuiteFile(write('imported.yaml', yaml), {})).suite, notes: notes.join('\n') };
+}
+
+describe('CSV', () => {
+  const header = ['name', 'persona', 'objective', 'max turns', 'criteria', 'group', 'channels'];
+  const rows = [
+    [
+      '00123',
+      'NO',
+      '"Refund, ""now""\nplease; ${THANKS}"',
+      '8',
+      '"- Is kind\n- States the amount"',
+      'Refunds',
+      'Chat/Email',
+    ],
+    ['Late', '', 'Find the parcel', '', 'Apologises | Gives a date', '', ''],
+  ];
+  const csv = (separator = ',', head = header) => [head, ...rows].map((cells) => cells.join(separator)).join('\n');
+
+  it.each([
+    ['clean', csv()],
+    ['with a byte-order mark and CRLF', `\uFEFF${csv()}\n`.replaceAll('\n', '\r\n')],
+    ['with semicolons', `sep=;\n${csv(';')}`],
+    ['with tabs', csv('\t')],
+    ['with spaces after commas', csv(', ')],
+    ['with other headings', csv(',', [' Name', 'PERSONA', 'Objective ', 'Max_Turns', 'Criteria', 'Group', 'Channel'])],
+    ['with a title and empty rows', `Our "best" tests, May\n,,,\n\n${csv()}\n,,,,,,\n\n`],
+  ])('is read %s', async (_, text) => {
+    expect((await imported('a.csv', text)).scenarios).toEqual([
+      {
+        name: '00123',
+        persona: 'NO',
+        objective: 'Refund, "now"\nplease; ${THANKS}',
+        maxTurns: 8,
+        group: 'Refunds',
+        channels: ['chat', 'email'],
+        criteria: [{ text: 'Is kind' }, { text: 'States the amount' }],
+      },
+      { name: 'Late', objective: 'Find the parcel', criteria: [{ text: 'Apologises' }, { text: 'Gives a date' }] },
+    ]);
+  });
+
+  it.each<[string | Uint8Array, string]>([
+    ['a,b\n1,2', ':1: No header row'],
+    ['name,objective,critera\nA,B,C', ':1: The column `critera` is unknown. Did you mean `criteria`?'],
+    ['name,objective,Name\nA,B,C', ':1: Two columns give `name`'],
+    ['name,objective\nA,Refund, please', ':2: This row has more cells'],
+    ['name,objective\nA,B\nC,"Refund\nD,E', ':3: A quote opens here'],
+    ['name,objective,max turns\n"A\nB",C,1\n\nD,E,many', ':5: scenarios[1].maxTurns: Give a whole number'],
+    ['name,objective\n', 'no scenario'],
+    [Buffer.from('name,objective\nGröße,B', 'latin1'), 'not UTF-8'],
+  ])('is refused with the cause (%#)', async (text, message) => {
+    await expect(imported('a.csv', text)).rejects.toThrow(message);
+  });
+
+  it('lists what it leaves out or cannot be sure of', async () => {
+    const { notes } = await imported('a.csv', 'name,objective,owner,criteria\nA,B,Ann,Kind; quick\nC,D,Bo,');
+    expect(notes).toMatch(/`owner` was left out[^]*`;` was kept as one[^]*cannot run until you add one. In: `C`/);
+  });
+});
+
+describe('tau2 tasks', () => {
+  const task = {
+    id: 3,
+    description: { purpose: 'Cancel a trip' },
+    user_scenario: {
+      persona: 'Terse',
+      instructions: {
+        reason_for_call: 'Cancel.',
+        known_info: 'Id 7',
+        unknown_info: 'The date',
+        task_instructions: null,
+      },
+    },
+    initial_state: { message_history: [] },
+    evaluation_criteria: {
+      actions: [
+        { name: 'cancel', arguments: { id: '007', why: 'ill' }, compare_args: ['id'] },
+        { name: 'transfer', arguments: { summary: 'x' }, compare_args: [] },
+        { name: 'reboot', requestor: 'user' },
+      ],
+      communicate_info: ['1093.3', 'refund'],
+      nl_assertions: ['Agent cancels.'],
+    },
+  };
+
+  it('become scenarios with checks, and the rest is listed', async () => {
+    const { scenarios, agent, notes } = await imported('tasks.json', [task]);
+    expect(scenarios).toEqual([
+      {
+        id: 'task-3',
+        name: 'Task 3: Cancel a trip',
+        persona: 'Terse',
+        objective: 'Cancel.\n\nWhat you do not know: The date',
+        facts: { known: 'Id 7' },
+        maxTurns: 30,
+        criteria: [
+          { text: 'Agent cancels.' },
+          { called: 'cancel', with: { id: '007' } },
+          { called: 'transfer' },
+          { matches: '1,?0,?9,?3\\.3' },
+          { says: 'refund' },
+        ],
+      },
+    ]);
+    expect(agent.tools?.map(({ name }) => name)).toEqual(['cancel', 'transfer']);
+    expect(notes).toMatch(/`initial_state` was left out. In: `3`[^]*customer's own actions/);
+  });
+
+  it("take the agent's tools and policy from files", async () => {
+    const tools = [{ name: 'cancel', description: 'Cancels' }, { name: 'transfer' }];
+    const options = {
+      tools: write('tools.json', JSON.stringify(tools.map((tool) => ({ type: 'function', function: tool })))),
+      instructions: write('policy.md', 'Be fair.'),
+    };
+    expect((await imported('tasks.json', { tasks: [task] }, options)).agent).toMatchObject({
+      tools,
+      instructions: 'Be fair.',
+    });
+  });
+
+  it('are refused, not thinned out, when their criteria have another shape', async () => {
+    await expect(imported('tasks.json', [{ ...task, evaluation_criteria: { nl_assertions: 'x' } }])).rejects.toThrow(
+      '[0].evaluation_criteria.nl_assertions',
+    );
+  });
+});
+
+describe('a promptfoo config', () => {
+  it('gives the agent and the simulated-user tests, and lists the rest', async () => {
+    write('lookup.json', JSON.stringify({ type: 'function', function: { name: 'lookup' } }));
+    const { name, agent, scenarios, notes } = await imported('promptfooconfig.yaml', {
+      description: 'Bank',
+      prompts: ['Be brief.'],
+      providers: [
+        {
+          id: 'openai:chat:small',
+          config: { apiKey: 'sk-private', temperature: 0, tools: ['file://lookup.json', 'file://gone.json'] },
+        },
+      ],
+      defaultTest: {
+        provider: { id: 'promptfoo:simulated-user', config: { maxTurns: 4 } },
+        assert: [{ type: 'not-contains', value: 'PIN' }],
+      },
+      tests: [
+        {
+          vars: { instructions: 'Ask for a loan.', sum: 900 },
+          assert: [
+            { type: 'llm-rubric', value: 'Offers {{sum}}' },
+            { type: 'contains-any', value: ['a.b', 'c'] },
+            { type: 'javascript', value: 'true' },
+          ],
+        },
+        { description: 'Single turn', provider: 'echo' },
+        'file://more.csv',
+      ],
+    });
+    expect(name).toBe('Bank');
+    expect(agent).toEqual({
+      name: 'my-agent',
+      type: 'openai-chat',
+      baseUrl: 'https://api.openai.com/v1',
+      model: 'small',
+      parameters: { temperature: 0 },
+      instructions: 'Be brief.',
+      tools: [{ name: 'lookup' }],
+    });
+    expect(scenarios).toEqual([
+      {
+        name: 'Test 1',
+        objective: 'Ask for a loan.',
+        maxTurns: 4,
+        criteria: [{ neverSays: 'PIN' }, { text: 'Offers 900' }, { matches: '(?i)a\\.b|c' }],
+      },
+    ]);
+    for (const left of ['`javascript`', '`Single turn`', 'more.csv', 'gone.json', 'config.apiKey'])
+      expect(notes).toContain(left);
+    expect(notes).not.toContain('sk-private');
+  });
+});
+
+it('prints a suite file with its variables unexpanded', async () => {
+  const suite = {
+    name: 'Shop',
+    agent: { name: 'a', type: 'openai-chat', baseUrl: '${URL}', model: 'm' },
+    scenarios: [],
+  };
+  expect((await importFile(write('suite.json', JSON.stringify(suite)))).yaml).toContain('baseUrl: ${URL}');
+  await expect(importFile(write('suite.json', JSON.stringify({ ...suite, nmae: 1 })))).rejects.toThrow('nmae');
+});

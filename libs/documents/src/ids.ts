@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { checksIn, type Criterion } from './criterion.ts';
 
 const LONGEST_SLUG = 48;
@@ -44,9 +45,16 @@ export function withIds<T extends { id?: string }>(
 
 export const scenarioIdBase = ({ name }: { name: string }): string => slug(name) || 'scenario';
 
+// The same wording recurs in many scenarios, and making its slug is most of the cost of planning them.
+const wordingSlugs = new LRUCache<string, string>({
+  maxSize: 2 ** 20,
+  sizeCalculation: (_, text) => text.length,
+  memoMethod: slug,
+});
+
 /** From the wording, or else from the first check: `called-issue-refund`. */
 export function criterionIdBase(criterion: Criterion): string {
-  if (criterion.text) return slug(criterion.text) || 'criterion';
+  if (criterion.text) return wordingSlugs.memo(criterion.text) || 'criterion';
   const check = checksIn(criterion)[0]!;
   const subject = criterion[check] === true ? '' : String(criterion[check]);
   return slug(`${check.replace(/[A-Z]/g, ' $&')} ${subject}`);

@@ -39,6 +39,6 @@ export async function reviewed(suite: Suite): Promise<SuiteContents> {
   refuseOversized(contents);
   const hasRegex = ({ criteria = [] }: { criteria?: Criterion[] }) => criteria.some(({ matches }) => matches);
   const reviewer = await Reviewer.for(suite.agent, { hasRegexes: hasRegex(suite) || suite.scenarios.some(hasRegex) });
-  reviewer.refuse(problemsIn(contents, reviewer));
+  reviewer.refuse(problemsIn(contents, reviewer), contents.scenarios.length);
   return contents;
 }

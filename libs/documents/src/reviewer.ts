@@ -10,7 +10,8 @@ import type { Scenario } from './scenario.ts';
 import { Schemas } from './schemas.ts';
 import type { ToolRule } from './tool-response.ts';
 
-const SCHEMA_TIME_MS = 5000;
+const SCHEMA_TIME_MS = 2000;
+const SCHEMA_TIME_PER_SCENARIO_MS = 1;
 
 /** Holds the parts of a suite against each other and against its agent. Each part has passed `validated`. */
 export class Reviewer {
@@ -35,12 +36,13 @@ export class Reviewer {
   }
 
   /** Looks for the problems, and refuses if there are any. A user's schema can run for ever, so the search is timed. */
-  refuse(problems: Iterable<Problem>): void {
+  refuse(problems: Iterable<Problem>, scenarioCount = 1): void {
     const search = () => Iterator.from(problems).take(MOST_PROBLEMS).toArray();
     if (!this.schemas) return refuseIfAny(search());
+    const timeout = SCHEMA_TIME_MS + Math.min(scenarioCount * SCHEMA_TIME_PER_SCENARIO_MS, 4 * SCHEMA_TIME_MS);
     let found: Problem[];
     try {
-      found = runInNewContext('search()', { search }, { timeout: SCHEMA_TIME_MS }) as Problem[];
+      found = runInNewContext('search()', { search }, { timeout }) as Problem[];
     } catch (error) {
       if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
       found = [

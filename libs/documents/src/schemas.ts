@@ -26,16 +26,17 @@ export class Schemas {
 
   static async load(): Promise<Schemas> {
     const { Ajv2020 } = await import('ajv/dist/2020.js');
-    return new Schemas(
-      new Ajv2020({
-        strict: false,
-        validateFormats: false,
-        addUsedSchema: false,
-        ownProperties: true,
-        verbose: true,
-        logger: false,
-      }),
-    );
+    const ajv = new Ajv2020({
+      strict: false,
+      validateFormats: false,
+      addUsedSchema: false,
+      ownProperties: true,
+      verbose: true,
+      logger: false,
+    });
+    // Compiles the meta-schema now, so that it does not count against a user's time.
+    void ajv.validateSchema({});
+    return new Schemas(ajv);
   }
 
   /** Why the schema cannot be used, if so. */

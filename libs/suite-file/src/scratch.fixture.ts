@@ -1,12 +1,12 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll } from '@jest/globals';
+import { removeFolder, tempFolder } from '@greenroom/testing';
 
 /** Gives a function that writes a file in a folder of this test file's own, and returns its path. */
 export function useScratch(): (name: string, content: string | Uint8Array) => string {
-  const folder = mkdtempSync(join(tmpdir(), 'greenroom-'));
-  afterAll(() => rmSync(folder, { recursive: true }));
+  const folder = tempFolder();
+  afterAll(() => removeFolder(folder));
   return (name, content) => {
     writeFileSync(join(folder, name), content);
     return join(folder, name);

@@ -1,13 +1,21 @@
 import { writeFile } from 'node:fs/promises';
-import { isNode, isSeq, parseDocument, stringify, type YAMLSeq } from 'yaml';
+import { Document, isNode, isSeq, parseDocument, visit, type YAMLSeq } from 'yaml';
 import { Refusal } from '@greenroom/documents';
 import { readText } from './read-text.ts';
 import { parseSource } from './source.ts';
 import { escapeVariables, hasVariables } from './variables.ts';
 
-/** Quotes whatever any version of YAML could misread, such as `NO`. Folded text does not always read back the same. */
-export const asYaml = (value: unknown): string =>
-  stringify(value, { aliasDuplicateObjects: false, compat: 'yaml-1.1', lineWidth: 0, doubleQuotedAsJSON: true });
+/** Quotes whatever any version of YAML could misread, such as `NO`. */
+export function asYaml(value: unknown): string {
+  const document = new Document(value, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
+  visit(document, {
+    Scalar(_, scalar) {
+      // The library's block style can lose white space at either end.
+      if (typeof scalar.value === 'string' && /^\s|\s\s$|[^\S\n]$/.test(scalar.value)) scalar.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });
+}
 
 /** Text that `readSuiteFile` reads back as this very value. */
 export function suiteText(value: object, format: 'yaml' | 'json' = 'yaml'): string {

@@ -1,8 +1,14 @@
-import { isMap, isNode, isSeq, LineCounter, parseDocument, type Scalar, type YAMLError } from 'yaml';
+import { isMap, isNode, isSeq, Lexer, LineCounter, parseDocument, type Scalar, type YAMLError } from 'yaml';
 import { Refusal, type Problem } from '@greenroom/documents';
 import { TOO_DEEP, type Source } from './source.ts';
 import type { Typing } from './typing.ts';
 import { Values } from './yaml-values.ts';
+
+// The parser holds every token, so its memory follows their count rather than the file's size.
+const MAX_TOKENS = 8_000_000;
+
+const hasTooManyTokens = (text: string) =>
+  text.length > MAX_TOKENS / 2 && !new Lexer().lex(text).drop(MAX_TOKENS).next().done;
 
 const QUOTE_IT = 'Check the indentation, and put text that holds `: `, `#`, `{` or `${` in quotes.';
 const ADVICE: Partial<Record<YAMLError['code'], string>> = {
@@ -18,6 +24,8 @@ export function parseYaml(file: string, text: string, typing: Typing): Source {
   const refuse = (offset: number | undefined, message: string): never => {
     throw new Refusal('invalid', `${file}:${lineAt(offset)}: ${message}`);
   };
+  if (hasTooManyTokens(text))
+    throw new Refusal('too_large', `${file}: This is too much YAML. Split it, or save it as valid JSON.`);
   // Pretty errors would quote the file, keys included. `Values` finds repeated keys, in linear time.
   const options = {
     lineCounter,

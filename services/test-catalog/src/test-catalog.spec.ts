@@ -1,5 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
@@ -20,10 +19,11 @@ import { Refusal, Suite, validated } from '@greenroom/documents';
 import { Secrets } from '@greenroom/secrets';
 import { createLogger, readSettings, startService } from '@greenroom/service-kit';
 import { loadWriter, readSuiteFile } from '@greenroom/suite-file';
+import { removeFolder, tempFolder } from '@greenroom/testing';
 import { agent, scenario } from './suite/given.fixture.ts';
 import { TestCatalogModule } from './test-catalog.module.ts';
 
-const dataDir = mkdtempSync(join(tmpdir(), 'greenroom-'));
+const dataDir = tempFolder();
 const backend = openEmbedded({ dataDir, subscriptions: SUBSCRIPTIONS, onFailure: console.error });
 const { bus, log } = backend;
 const secrets = new Secrets(backend.documents, 'a master key for tests');
@@ -36,7 +36,7 @@ const service = await startService('test-catalog', TestCatalogModule, {
 afterAll(async () => {
   await service.close();
   await backend.close();
-  rmSync(dataDir, { recursive: true });
+  await removeFolder(dataDir);
 });
 
 let tenants = 0;

@@ -59,7 +59,7 @@ describe('a plan', () => {
     expect(() => planScenarios(suite)).toThrow(
       expect.objectContaining({
         problems: [{ path: ['criteria'], message: expect.stringContaining('128 MiB') }],
-      }) as Error,
+      }),
     );
   });
 });

@@ -1,14 +1,40 @@
-import { defineConfig } from 'rolldown';
+import { resolve } from 'node:path';
+import { defineConfig, type Plugin } from 'rolldown';
 
 // Nest names these optional packages, and Greenroom uses none of them.
 const unusedByNest =
   /^(@nestjs\/(websockets|platform-express)|@fastify\/(view|multipart)|@grpc\/|kafkajs|mqtt|ioredis|amqplib|amqp-connection-manager)/;
+
+// Under Node these resolve to CommonJS builds, of which nothing can be left out.
+const moduleBuilds = {
+  'class-validator$': resolve('node_modules/class-validator/esm2015/index.js'),
+  rxjs$: resolve('node_modules/rxjs/dist/esm/index.js'),
+  'rxjs/operators$': resolve('node_modules/rxjs/dist/esm/operators/index.js'),
+};
+
+/** Importing `node:http` reads every export, and one of them loads Node's whole `fetch`. Requiring it does not. */
+const requireHttp: Plugin = {
+  name: 'require-http',
+  resolveId: { filter: { id: /^(node:)?http$/ }, handler: () => '\0http.cjs' },
+  load: {
+    filter: { id: /http\.cjs$/ },
+    handler: (id) => (id === '\0http.cjs' ? "module.exports = process.getBuiltinModule('http');" : null),
+  },
+};
 
 export default defineConfig({
   input: { main: 'apps/cli/src/main.ts', 'store-worker': 'libs/backend-embedded/src/store-worker.ts' },
   platform: 'node',
   tsconfig: 'tsconfig.base.json',
   external: [unusedByNest],
+  resolve: { alias: moduleBuilds },
+  plugins: [requireHttp],
   logLevel: 'warn',
-  output: { dir: 'dist/cli', format: 'esm', cleanDir: true, keepNames: true },
+  output: {
+    dir: 'dist/cli',
+    format: 'esm',
+    cleanDir: true,
+    keepNames: true,
+    comments: { jsdoc: false, annotation: false },
+  },
 });

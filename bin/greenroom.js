@@ -3,7 +3,7 @@
 import module from 'node:module';
 
 if (Number.parseInt(process.versions.node) >= 24) {
-  module.enableCompileCache();
+  module.enableCompileCache(`${import.meta.dirname}/../dist/cli/.cache`);
   if (process.channel) {
     // The launcher below holds the other end: when it is killed, so is this process.
     process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));

@@ -4,6 +4,7 @@ import { greenroom, type Greenroom, type GreenroomOptions } from '@greenroom/sdk
 import { localAddress } from './local-address.ts';
 import { forgetServer, newProcessKey, serverHolding } from './local-server.ts';
 import type { StoreOptions } from './options.ts';
+import { keepHeapLean } from './server/lean-heap.ts';
 
 export interface Connection {
   client: Greenroom;
@@ -40,6 +41,7 @@ export async function connected<T>(
     if (!holder) throw error;
     return work(remote(holder));
   }
+  keepHeapLean();
   forgetServer(dataDir);
   server.recover((_, consumer) => consumer === 'results-projection');
   try {

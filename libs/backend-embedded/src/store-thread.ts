@@ -29,8 +29,8 @@ export class StoreThread {
       if (this.isClosed) throw new Error('The database is closed.');
       this.pending.set(++this.lastId, { resolve, reject });
       const unsent = this.unsent.push([this.lastId, name, ...args]);
-      if (unsent === 1) setImmediate(() => this.send());
-      else if (unsent === CALLS_PER_MESSAGE) this.send();
+      if (unsent === CALLS_PER_MESSAGE || name === 'open') this.send();
+      else if (unsent === 1) setImmediate(() => this.send());
     });
   }
 

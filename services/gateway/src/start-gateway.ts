@@ -18,6 +18,11 @@ import { Tenants } from './tenants/tenants.ts';
 import { serveWebFiles } from './web/web-files.ts';
 import { WebhookWorkerModule } from './webhooks/webhooks.module.ts';
 
+// Documents are validated by their classes. Naming compilers keeps Fastify from loading its own.
+function noSchemas(): never {
+  throw new Error('Routes have no Fastify schemas.');
+}
+
 function createApp(platform: Platform, options: GatewayOptions, preview = false) {
   const providers = [{ provide: GATEWAY_OPTIONS, useValue: options }];
   return NestFactory.create<NestFastifyApplication>(
@@ -27,6 +32,7 @@ function createApp(platform: Platform, options: GatewayOptions, preview = false)
       requestTimeout: REQUEST_TIMEOUT_MS,
       routerOptions: { maxParamLength: MAX_PARAMETER_LENGTH },
       forceCloseConnections: true,
+      schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
       frameworkErrors: (error: FastifyError, _: unknown, reply: FastifyReply) =>
         sendProblem(reply, { status: error.statusCode ?? 400, detail: error.message }),
     }),

@@ -1,22 +1,9 @@
 import type { ServiceName } from '@greenroom/contracts';
-import { EvaluatorModule } from '@greenroom/evaluator';
-import { startGateway, type GatewayOptions } from '@greenroom/gateway';
-import { ResultsProjectionModule } from '@greenroom/results-projection';
-import { RunOrchestratorModule } from '@greenroom/run-orchestrator';
-import { heedErasures, startService } from '@greenroom/service-kit';
-import { SimulatorModule } from '@greenroom/simulator';
+import type { GatewayOptions } from '@greenroom/gateway';
+import { heedErasures } from '@greenroom/service-kit';
 import { observer } from '@greenroom/telemetry';
-import { TestCatalogModule } from '@greenroom/test-catalog';
 import { openPlatform, type OpenPlatform } from './open-platform.ts';
 import { serveProbes } from './probe-server.ts';
-
-const MODULES = {
-  'test-catalog': TestCatalogModule,
-  'run-orchestrator': RunOrchestratorModule,
-  simulator: SimulatorModule,
-  evaluator: EvaluatorModule,
-  'results-projection': ResultsProjectionModule,
-};
 
 export interface ServerOptions extends GatewayOptions {
   dataDir: string;
@@ -31,7 +18,8 @@ export interface Server extends Pick<OpenPlatform, 'recover'> {
 
 /** Runs the named services in this process. */
 export async function startServer({ dataDir, services, ...gatewayOptions }: ServerOptions): Promise<Server> {
-  const platform = await openPlatform(dataDir);
+  // The stores open while the services' code loads.
+  const [platform, { startGateway, startWorker }] = await Promise.all([openPlatform(dataDir), import('./services.ts')]);
   const { backend, settings, logger } = platform;
   const platformOf = (service: ServiceName) => ({ ...platform, backend: observer.backend(service, backend) });
   const closing = new AbortController();
@@ -40,7 +28,7 @@ export async function startServer({ dataDir, services, ...gatewayOptions }: Serv
   const gateway = services.includes('gateway') ? await startGateway(platformOf('gateway'), gatewayOptions) : undefined;
   if (gateway) settings.GREENROOM_PUBLIC_URL ??= gateway.url;
   const workers = await Promise.all(
-    services.filter((name) => name !== 'gateway').map((name) => startService(name, MODULES[name], platformOf(name))),
+    services.filter((name) => name !== 'gateway').map((name) => startWorker(name, platformOf(name))),
   );
   const probePort = settings.GREENROOM_PROBE_PORT;
   const probes = probePort ? await serveProbes(backend, gatewayOptions.host, probePort) : undefined;

@@ -9,6 +9,7 @@ import {
   type EvaluationEventType,
   type Fault,
   type StoredEvent,
+  type Verdict,
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
 import { attemptReport } from '@greenroom/history';
@@ -49,16 +50,21 @@ export async function replayAttempt(log: EventLog, tenant: string, id: string, a
   const evaluation = latest?.data ?? { judge: NO_JUDGE_YET, verdicts: [] };
   const { outcome, score, verdicts } = await recompute(criteria, steps, evaluation);
   const { differences } = await orDamage(check(record, { id, steps, evaluations }), {});
+  const hasEnded = steps.at(-1)?.type === 'ConversationEnded';
   const seal = latest && { attempt: latest.data.evaluated, evaluation: headOf(latest) };
   const recorded = attemptReport({ id, trigger, result: latest?.data.result, seal }, steps, evaluations);
   return {
     at,
     moments,
-    attempt: { ...recorded, outcome, score, criteria: verdicts },
+    attempt: { ...recorded, outcome, score, criteria: latest || hasEnded ? verdicts : verdicts.map(stillOpen) },
     provisional: !latest,
     differences,
   };
 }
+
+/** Scoring takes a conversation that has not ended for one that was interrupted, and would say so. */
+const stillOpen = (verdict: Verdict): Verdict =>
+  verdict.outcome === 'unresolved' ? { ...verdict, reasoning: 'The steps so far do not settle this.' } : verdict;
 
 /** The run's event that caused an attempt's first. */
 async function scheduling({ log, tenant, runId }: RunRecord, causation: string) {

@@ -1,4 +1,3 @@
-import { fromJson, type JsonValue } from '@bufbuild/protobuf';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import { exportRun, Signer, verifyExport } from '@greenroom/audit';
@@ -7,7 +6,6 @@ import { READ_MODELS } from '@greenroom/results-projection';
 import { body } from '@greenroom/sdk';
 import { useStandIn } from '@greenroom/testing';
 import { startInProcess, type InProcess } from './in-process.ts';
-import { protoMessages } from './proto-messages.ts';
 import { behaveAtRandom, EVERYTHING, histories, play, seeded } from './random-history.ts';
 
 const SEED = 20_270_102;
@@ -55,20 +53,4 @@ it('finds that live read models, rebuilt ones and replays agree, whatever the hi
     expect(calls()).toEqual(callsBefore);
   });
   await fc.assert(agrees, { seed: SEED, numRuns: 12, examples: [[EVERYTHING]], endOnFailure: true });
-});
-
-it('wrote only events that parse strictly as their proto messages', async () => {
-  const { log } = greenroom.backend;
-  const message = protoMessages();
-  const seen = new Set<string>();
-  for await (const stream of log.allStreams(TENANT, '')) {
-    for (const { line, type } of await log.read(stream)) {
-      const envelope = JSON.parse(line) as { data: JsonValue };
-      fromJson(message('Envelope'), envelope);
-      fromJson(message(type), envelope.data);
-      seen.add(type);
-    }
-  }
-  const rare = ['RunStopped', 'RunReopened', 'RescoreRequested', 'VerdictReviewed', 'ToolAnswered', 'HandedOff'];
-  expect([...seen]).toEqual(expect.arrayContaining(rare));
 });

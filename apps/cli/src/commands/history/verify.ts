@@ -26,7 +26,7 @@ async function verify(file: string, { key }: { key?: string }): Promise<void> {
       `${mark('passed')} Verified: ${counted(events, 'event')} intact, ${counted(recomputed, 'evaluation')} recomputed.`,
       signerLine(verified, key),
       oneLine(`Exported at ${header.exportedAt} by ${header.exportedBy}.`),
-      `Run ${run.number} of ${oneLine(run.suiteName)} (${run.id}) is ${run.outcome}: ${tally(run.counts)}.`,
+      `Run ${run.number} of ${oneLine(run.suiteName)} (${run.id}): ${tally(run.counts)}.`,
       ...(run.firstOutcome === run.outcome ? [] : [`When it first finished, it was ${run.firstOutcome}.`]),
       ...run.notices,
     ];

@@ -1,0 +1,113 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { createFileRegistry, fromBinary, fromJson, type JsonValue } from '@bufbuild/protobuf';
+import { FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
+import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { body, type Schemas } from '@greenroom/sdk';
+import { eventually, KEPT_FIXTURES, serveOnLoopback, useStandIn } from '@greenroom/testing';
+import { startInProcess, type InProcess } from './in-process.ts';
+import { EVERYTHING, play } from './random-history.ts';
+
+/** A delivery is parked only after half a minute of failures. */
+const NOT_WRITTEN_HERE = ['DeliveryParked', 'Envelope'];
+
+const standIn = useStandIn();
+const lines: string[] = [];
+let greenroom: InProcess;
+
+beforeAll(async () => {
+  greenroom = await startInProcess(() => 0.5);
+  const { log } = greenroom.backend;
+  const write = log.write.bind(log);
+  log.write = (events) => (lines.push(...events.map(({ line }) => line)), write(events));
+});
+afterAll(() => greenroom.close());
+
+const written = (type: string) => eventually(() => expect(lines.join()).toContain(`"type":"${type}"`));
+const push = (suite: object) => body(greenroom.client.PUT('/v1/suites', { body: suite as Schemas['Suite'] }));
+
+async function editTheCatalog({ client }: InProcess) {
+  const criteria = ['a', 'b', 'c'].map((id) => ({ id, says: id }));
+  const scenarios = ['a', 'b', 'c'].map((name) => ({ name, script: ['Hello'] }));
+  await push(standIn.suite({ name: 'Edited', criteria, scenarios }));
+  const fewer = { criteria: criteria.slice(1).reverse(), scenarios: scenarios.slice(1).reverse() };
+  const params = { path: { suiteId: (await push(standIn.suite({ name: 'Edited', ...fewer }))).id } };
+  const { agentId } = await body(client.GET('/v1/suites/{suiteId}', { params }));
+  await client.POST('/v1/agents/{agentId}/versions', { params: { path: { agentId } }, body: { note: 'First.' } });
+  await client.POST('/v1/suites/{suiteId}/groups/assign', { params, body: { scenarios: ['b'], group: 'Some' } });
+  await client.POST('/v1/suites/{suiteId}/points', { params, body: { name: 'Before' } });
+}
+
+async function chat({ client }: InProcess) {
+  const tools = [
+    { name: 'to_billing', routesTo: 'billing' },
+    { name: 'to_human', handoff: 'takeover' },
+  ];
+  const chats: [agent: object, calls: string[]][] = [
+    [{ name: 'router', tools }, ['to_billing', 'to_human']],
+    [
+      {
+        name: 'reader',
+        type: 'hosted',
+        instructions: 'Help.',
+        knowledge: [{ name: 'faq', text: 'A refund takes a day.' }],
+      },
+      ['faq'],
+    ],
+  ];
+  for (const [fields, calls] of chats) {
+    const agent = standIn.agent(fields) as Schemas['Agent'];
+    const { id: agentId } = await body(client.POST('/v1/agents', { body: { agent } }));
+    const { id: chatId } = await body(
+      client.POST('/v1/agents/{agentId}/chats', { params: { path: { agentId } }, body: {} }),
+    );
+    standIn.answer(
+      'agent',
+      calls.map((name) => ({ toolCalls: [{ name, input: { query: 'refund' } }] })),
+    );
+    const params = { path: { agentId, chatId } };
+    await client.POST('/v1/agents/{agentId}/chats/{chatId}/messages', { params, body: { text: 'Hello' } });
+  }
+}
+
+async function administer({ client }: InProcess) {
+  const tenant = { path: { tenantId: (await body(client.POST('/v1/tenants', { body: { name: 'Other' } }))).id } };
+  await client.PUT('/v1/tenants/{tenantId}/limits', { params: tenant, body: { concurrency: 2 } });
+  await client.DELETE('/v1/tenants/{tenantId}', { params: tenant });
+  await client.PATCH('/v1/tenant', { body: { allowedOrigins: ['https://shop.example'] } });
+  const key = await body(client.POST('/v1/keys', { body: { name: 'CI', role: 'read' } }));
+  await client.DELETE('/v1/keys/{keyId}', { params: { path: { keyId: key.id } } });
+
+  const file = readFileSync(`${KEPT_FIXTURES}/0.1.0/run.jsonl`, 'utf8');
+  const opened = await body(client.POST('/v1/exports', { body: file, bodySerializer: () => file }));
+  await client.DELETE('/v1/runs/{runId}', { params: { path: { runId: opened.id } } });
+}
+
+async function runWithAWebhookThatIsGone({ client }: InProcess) {
+  const gone = await serveOnLoopback((_, response) => response.writeHead(410).end());
+  const webhook = await body(client.POST('/v1/webhooks', { body: { url: gone.url } }));
+  standIn.answer('agent', () => written('RunStopped').then(() => undefined));
+  await play(greenroom, standIn, EVERYTHING);
+  await written('WebhookDisabled');
+  await client.DELETE('/v1/webhooks/{webhookId}', { params: { path: { webhookId: webhook.id } } });
+  await gone.close();
+}
+
+it('writes every kind of event so that it parses strictly as its proto message', async () => {
+  // Erasure keeps sweeping for a minute, and a history waits for all handlers, so that comes last.
+  for (const act of [editTheCatalog, chat, runWithAWebhookThatIsGone, administer]) await act(greenroom);
+
+  const compiled = execFileSync('node_modules/.bin/buf', ['build', '--as-file-descriptor-set', '--output', '-']);
+  const messages = [...createFileRegistry(fromBinary(FileDescriptorSetSchema, compiled)).files]
+    .filter(({ name }) => name.startsWith('greenroom/'))
+    .flatMap((file) => file.messages);
+  const named = (wanted: string) => messages.find(({ name }) => name === wanted)!;
+  const unseen = new Set(messages.map(({ name }) => name));
+  for (const line of lines) {
+    const envelope = JSON.parse(line) as { type: string; data: JsonValue };
+    fromJson(named('Envelope'), envelope);
+    fromJson(named(envelope.type), envelope.data);
+    unseen.delete(envelope.type);
+  }
+  expect([...unseen].sort()).toEqual(NOT_WRITTEN_HERE);
+});

@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifyReply } from 'fastify';
 import { newId } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
 import { limitsOf, Settings } from '@greenroom/service-kit';
+import { noSuchRoute } from '../http/problem.ts';
 import type { CallerRequest } from './access.ts';
 import { Authenticator } from './authenticator.ts';
 import { requireRole } from './principal.ts';
@@ -28,7 +29,7 @@ export class Gate {
 
   private async admit(request: CallerRequest, reply: FastifyReply): Promise<void> {
     reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
-    if (request.is404) throw new Refusal('not_found', 'There is no such route. /openapi.json lists them all.');
+    if (request.is404) throw noSuchRoute();
     const { access = 'operator', isAboutCaller, isEventStream } = request.routeOptions.config;
     if (access === 'open') return;
 

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyReply } from 'fastify';
-import { Anything, Nested, Text, Whole } from '@greenroom/documents';
+import { Anything, Nested, Refusal, Text, Whole } from '@greenroom/documents';
 
 export const PROBLEM_JSON = 'application/problem+json';
 
@@ -28,6 +28,8 @@ export class ProblemDetails {
   @Nested(() => Mistake, { optional: true, list: true })
   problems?: Mistake[];
 }
+
+export const noSuchRoute = () => new Refusal('not_found', 'There is no such route. /openapi.json lists them all.');
 
 export function sendProblem(reply: FastifyReply, problem: Omit<ProblemDetails, 'title'>): void {
   if (problem.status === 401) reply.header('www-authenticate', 'Bearer');

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { Refusal } from '@greenroom/documents';
+import { noSuchRoute } from '../http/problem.ts';
 import type { Tenants } from '../tenants/tenants.ts';
 
 const OPEN = { config: { access: 'open' } } as const;
@@ -19,10 +20,10 @@ export async function serveWebFiles(fastify: FastifyInstance, root: string, tena
   await fastify.register(fastifyStatic, { root, serve: false, cacheControl: false, dotfiles: 'ignore' });
 
   fastify.get<{ Params: { '*': string } }>('/*', OPEN, async ({ params: { '*': path } }, reply) => {
-    if (API_PATH.test(path)) return reply.callNotFound();
-    if (!existsSync(root)) throw new Refusal('not_found', 'The web workspace is not built. Run `npm run build`.');
+    if (API_PATH.test(path)) throw noSuchRoute();
     const tenant = EMBED_PATH.exec(path)?.groups?.tenant;
     protect(reply, tenant ? (await tenants.load(tenant)).settings.allowedOrigins : []);
+    if (!existsSync(root)) throw new Refusal('not_found', 'The web workspace is not built. Run `npm run build`.');
     // The build names each asset by its content.
     if (path.startsWith('assets/')) return reply.sendFile(path, { cacheControl: true, maxAge: '1y', immutable: true });
     return reply.sendFile(TOP_LEVEL_FILE.test(path) ? path : 'index.html');

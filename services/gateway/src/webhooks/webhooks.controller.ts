@@ -1,9 +1,16 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
-import { ApiAcceptedResponse, ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
+import {
+  ApiAcceptedResponse,
+  ApiCreatedResponse,
+  ApiExtraModels,
+  ApiNoContentResponse,
+  ApiOkResponse,
+} from '@nestjs/swagger';
 import { PageOf, PageQuery, Webhook, WEBHOOK_TOPICS, type Caller, type WebhookTopic } from '@greenroom/contracts';
 import { OneOf, Text, Url, type Problem } from '@greenroom/documents';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { WebhookDelivery } from './delivery.ts';
+import { WebhookMessage } from './message.ts';
 import { Webhooks } from './webhooks.ts';
 
 class NewWebhook {
@@ -26,6 +33,7 @@ class CreatedWebhook extends Webhook {
 class WebhookPage extends PageOf(Webhook) {}
 class WebhookDeliveryPage extends PageOf(WebhookDelivery) {}
 
+@ApiExtraModels(WebhookMessage)
 @Controller('v1/webhooks')
 export class WebhooksController {
   constructor(private readonly webhooks: Webhooks) {}

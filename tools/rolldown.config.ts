@@ -4,6 +4,7 @@ export default defineConfig({
   input: {
     'keep-fixtures': 'tools/testing/src/bin/keep-fixtures.ts',
     chaos: 'tools/chaos/src/main.ts',
+    fairness: 'tools/bench/src/fairness.ts',
     cluster: 'tools/testing/src/bin/cluster.ts',
   },
   platform: 'node',

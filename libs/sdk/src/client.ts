@@ -9,7 +9,7 @@ export interface Problem {
   message: string;
 }
 
-/** The server declined a request. */
+/** The server declined a request. One that could not be reached counts as 503. */
 export class GreenroomError extends Error {
   override name = 'GreenroomError';
   readonly status: number;
@@ -35,6 +35,12 @@ export type Greenroom = Client<paths>;
 export function greenroom({ url, key, fetch }: GreenroomOptions): Greenroom {
   const client = createClient<paths>({ baseUrl: url, headers: { authorization: `Bearer ${key}` }, fetch });
   client.use({
+    onError({ error, request }) {
+      if (request.signal.aborted) return;
+      const { cause } = error as { cause?: { code?: string; message?: string } };
+      const reason = cause?.code ?? cause?.message;
+      return new GreenroomError(503, `Greenroom cannot be reached at ${url}${reason ? ` (${reason})` : ''}.`);
+    },
     async onResponse({ response }) {
       if (response.ok) return;
       const problem = (await response.json().catch(() => ({}))) as { detail?: string; problems?: Problem[] };

@@ -7,13 +7,14 @@ import {
   tenantStream,
   type MonthlyUsage,
   type TenantEventType,
+  type Usage,
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
 import { TENANT_FOLD, tokensIn, type TenantState } from '@greenroom/history';
 import { Aggregates, limitsOf, Settings, Turns } from '@greenroom/service-kit';
 import { RunStore } from './run-store.ts';
 import type { Circumstances, Settlement } from './run/advance.ts';
-import { EMPTY_LEDGER, grants, monthOf, record, reserve, runsToWake, usageIn, type Ledger } from './run/ledger.ts';
+import { add, EMPTY_LEDGER, grants, monthOf, record, reserve, runsToWake, usageIn, type Ledger } from './run/ledger.ts';
 import type { RunState } from './run/state.ts';
 
 const LEDGERS: Collection<Ledger> = 'allowance';
@@ -42,11 +43,17 @@ export class Allowance {
     this.tenants = new Aggregates(log, TENANT_FOLD, 1000);
   }
 
-  /** Refuses new work that the tenant has no room for. */
-  async admit(tenant: string): Promise<void> {
-    if (tenant === OPERATOR_TENANT) return;
+  /** Refuses once the tenant's budget is spent. */
+  async checkBudget(tenant: string): Promise<Ledger> {
+    if (tenant === OPERATOR_TENANT) return EMPTY_LEDGER;
     const [{ tokens }, { value: ledger }] = await Promise.all([this.limits(tenant), this.read(tenant)]);
     if (tokensIn(usageIn(ledger, thisMonth()).usage) >= tokens) throw new Refusal('rate_limited', spentMessage(tokens));
+    return ledger;
+  }
+
+  /** Refuses to start or reopen a run that the tenant has no room for. */
+  async admit(tenant: string): Promise<void> {
+    const ledger = await this.checkBudget(tenant);
     if (ledger.claims.length >= MAX_UNFINISHED_RUNS) {
       throw new Refusal('rate_limited', `The tenant has ${MAX_UNFINISHED_RUNS} unfinished runs. Wait, or cancel some.`);
     }
@@ -78,6 +85,10 @@ export class Allowance {
     );
     // Nothing of the operator's waits for a seat, and an interrupted local run must not be carried on unasked.
     return tenant === OPERATOR_TENANT ? [] : runsToWake(ledger, seats);
+  }
+
+  async charge(tenant: string, usage: Usage): Promise<void> {
+    await this.change(tenant, undefined, (ledger) => add(ledger, { month: thisMonth(), runs: 0, attempts: 0, usage }));
   }
 
   /** The latest month first. */

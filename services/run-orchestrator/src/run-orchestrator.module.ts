@@ -8,9 +8,10 @@ import { ForksController } from './fork/forks.controller.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
 import { RunsController } from './runs.controller.ts';
+import { UsageController } from './usage.controller.ts';
 
 @Module({
-  controllers: [Conductor, ErasureController, ForksController, RunsController],
+  controllers: [Conductor, ErasureController, ForksController, RunsController, UsageController],
   providers: [Allowance, Eraser, Retention, RunStarter, RunStore],
 })
 export class RunOrchestratorModule {}

@@ -46,11 +46,6 @@ export class RunsController {
     return estimate({ ...preview, models: withDefaults(preview.models, this.settings) }, input);
   }
 
-  @MessagePattern(Runs.usage)
-  usage({ caller }: Asked<typeof Runs.usage>): Answer<typeof Runs.usage> {
-    return this.allowance.usage(caller.tenant);
-  }
-
   @MessagePattern(Runs.cancel)
   cancel({ caller, input }: Asked<typeof Runs.cancel>): Answer<typeof Runs.cancel> {
     return this.store.execute(caller, input.runId, (state) => cancel(state, caller.actor));

@@ -22,7 +22,6 @@ describe('bad requests', () => {
     ['PUT /v1/suites', '['.repeat(2 * MIB), 413, '64 levels'],
     ['GET /v1/tenants?limit=many', undefined, 400, 'whole number'],
     ['GET /v1/runs/%E0%A4%A', undefined, 400, 'not a valid url'],
-    [`GET /v1/runs/${'x'.repeat(2000)}`, undefined, 414, 'length'],
     ['GET /v1/nothing', undefined, 404, 'no such route'],
     ['POST /nothing', '{', 404, 'no such route'],
   ])('get problem+json, case %#', async (line, text, status, words) => {

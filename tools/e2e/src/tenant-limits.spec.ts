@@ -65,6 +65,18 @@ describe.each(MODES)("a tenant's limits, %s", (mode) => {
     await expect(retry()).rejects.toMatchObject(refusal);
   });
 
+  it('count grading too, and close it once the budget is spent', async () => {
+    const { client } = await TestTenant.create(greenroom, { monthlyTokens: 1 });
+    const conversations = [
+      { id: 'one', messages: [{ role: 'agent', text: 'Hello' }], criteria: [{ text: 'It greets' }] },
+    ];
+    const grade = () => client.POST('/v1/grade', { body: { conversations, judge: standIn.models.judge } });
+
+    await grade();
+    expect((await body(client.GET('/v1/usage'))).items).toMatchObject([{ runs: 0, usage: { judge: { calls: 1 } } }]);
+    await expect(grade()).rejects.toMatchObject({ status: 429 });
+  });
+
   it('answer 429 past the request rate, for that tenant alone', async () => {
     const [eager, calm] = [
       await TestTenant.create(greenroom, { requestsPerMinute: 3 }),

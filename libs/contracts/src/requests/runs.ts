@@ -1,6 +1,7 @@
 import { Flag, Mapping, Model, Nested, Text, Whole } from '@greenroom/documents';
 import { Budget } from '../records/run.ts';
 import type { MonthlyUsage } from '../records/tenant.ts';
+import type { Usage } from '../records/usage.ts';
 import type { Estimate } from '../views/run.ts';
 import { request } from './request.ts';
 
@@ -66,6 +67,9 @@ export const Runs = {
   start: request<RunOptions & { suiteId: string }, { runId: string }>('runs.start'),
   compare: request<ComparisonOptions & { suiteId: string }, { runId: string }>('runs.compare'),
   estimate: request<RunOptions & { suiteId: string }, Estimate>('runs.estimate'),
+  checkBudget: request<object, void>('runs.checkBudget'),
+  /** Adds to the tenant's usage what was spent outside any run. */
+  charge: request<Usage, void>('runs.charge'),
   usage: request<object, MonthlyUsage[]>('runs.usage'),
   cancel: request<{ runId: string }, void>('runs.cancel'),
   retry: request<RetryOptions & { runId: string }, void>('runs.retry'),

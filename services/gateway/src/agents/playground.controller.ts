@@ -3,6 +3,7 @@ import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { Bus } from '@greenroom/backend';
 import { Chat, ChatMessage, ChatOptions, ConnectionCheck, Playground, type Caller } from '@greenroom/contracts';
 import { Access, CurrentCaller } from '../access/access.ts';
+import { Spends } from '../tenants/spends.ts';
 
 @Controller('v1/agents/:agentId')
 export class PlaygroundController {
@@ -10,6 +11,7 @@ export class PlaygroundController {
 
   @Post('check')
   @Access('write')
+  @Spends()
   @HttpCode(200)
   @ApiOkResponse({ type: ConnectionCheck })
   checkConnection(@CurrentCaller() caller: Caller, @Param('agentId') agentId: string, @Body() options: ChatOptions) {
@@ -18,6 +20,7 @@ export class PlaygroundController {
 
   @Post('chats')
   @Access('write')
+  @Spends()
   @ApiCreatedResponse({ type: Chat })
   openChat(@CurrentCaller() caller: Caller, @Param('agentId') agentId: string, @Body() options: ChatOptions) {
     return this.bus.ask(Playground.open, caller, { ...options, agentId });
@@ -32,6 +35,7 @@ export class PlaygroundController {
 
   @Post('chats/:chatId/messages')
   @Access('write')
+  @Spends()
   @HttpCode(200)
   @ApiOkResponse({ type: Chat })
   sayInChat(

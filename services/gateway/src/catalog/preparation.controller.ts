@@ -4,6 +4,9 @@ import { Bus } from '@greenroom/backend';
 import { Drafts, FilePreparation, Preparation, PreparationOptions, type Caller } from '@greenroom/contracts';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { LargeBody } from '../http/limits.ts';
+import { Spends } from '../tenants/spends.ts';
+
+const usageOf = ({ usage }: Drafts) => ({ judge: usage });
 
 @Controller('v1')
 export class PreparationController {
@@ -11,6 +14,7 @@ export class PreparationController {
 
   @Post('suites/:suiteId/drafts')
   @Access('write')
+  @Spends(usageOf)
   @HttpCode(200)
   @ApiOkResponse({ type: Drafts })
   prepareSuite(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Body() body: PreparationOptions) {
@@ -20,6 +24,7 @@ export class PreparationController {
   @Post('drafts')
   @Access('write')
   @LargeBody()
+  @Spends(usageOf)
   @HttpCode(200)
   @ApiOkResponse({ type: Drafts })
   prepareFile(@CurrentCaller() caller: Caller, @Body() body: FilePreparation) {

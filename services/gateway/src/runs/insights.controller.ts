@@ -1,12 +1,16 @@
 import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
-import { Bus } from '@greenroom/backend';
+import { Bus, EventLog } from '@greenroom/backend';
 import { Results, RunInsights, TrendQuery, Trends, type Caller } from '@greenroom/contracts';
 import { Access, CurrentCaller } from '../access/access.ts';
+import { requireSuite } from '../catalog/require-suite.ts';
 
 @Controller('v1')
 export class InsightsController {
-  constructor(private readonly bus: Bus) {}
+  constructor(
+    private readonly bus: Bus,
+    private readonly log: EventLog,
+  ) {}
 
   @Get('runs/:runId/insights')
   @Access('read')
@@ -20,7 +24,8 @@ export class InsightsController {
   @Access('read')
   @HttpCode(200)
   @ApiOkResponse({ type: Trends })
-  getTrends(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Body() query: TrendQuery) {
+  async getTrends(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Body() query: TrendQuery) {
+    await requireSuite(this.log, caller.tenant, suiteId);
     return this.bus.ask(Results.trends, caller, { ...query, suiteId });
   }
 }

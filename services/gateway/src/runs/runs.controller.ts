@@ -1,6 +1,6 @@
 import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
-import { Bus } from '@greenroom/backend';
+import { Bus, EventLog } from '@greenroom/backend';
 import {
   Estimate,
   RescoreOptions,
@@ -14,10 +14,14 @@ import {
   type Caller,
 } from '@greenroom/contracts';
 import { Access, CurrentCaller } from '../access/access.ts';
+import { requireSuite } from '../catalog/require-suite.ts';
 
 @Controller('v1')
 export class RunsController {
-  constructor(private readonly bus: Bus) {}
+  constructor(
+    private readonly bus: Bus,
+    private readonly log: EventLog,
+  ) {}
 
   @Post('suites/:suiteId/runs')
   @Access('write')
@@ -38,8 +42,10 @@ export class RunsController {
   @Get('suites/:suiteId/runs')
   @Access('read')
   @ApiOkResponse({ type: RunPage })
-  listSuiteRuns(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Query() query: RunQuery) {
-    return this.bus.ask(Results.runs, caller, { ...query, suiteId });
+  async listSuiteRuns(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Query() query: RunQuery) {
+    const page = await this.bus.ask(Results.runs, caller, { ...query, suiteId });
+    if (!page.items.length) await requireSuite(this.log, caller.tenant, suiteId);
+    return page;
   }
 
   @Get('runs')

@@ -33,7 +33,9 @@ export class Courier {
       const leased = { ...stored.value, nextTryAt: new Date(now + LEASE_MS).toISOString() };
       if (!(await this.deliveries.put(reminder, stored.version + 1, leased))) return;
       const tried = await this.deliver(reminder, stored.value);
-      if (await this.webhookAt(reminder)) await this.deliveries.put(reminder, stored.version + 2, tried);
+      // Nothing is written back for a webhook or tenant that was removed meanwhile.
+      if (!(await this.webhookAt(reminder))) return this.deliveries.forget(reminder);
+      await this.deliveries.put(reminder, stored.version + 2, tried);
       next = tried.nextTryAt;
     }
     if (next) await this.deliveries.remind({ ...reminder, at: next });

@@ -10,7 +10,7 @@ import {
   type Tombstone,
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
-import { TENANT_DIRECTORY } from '@greenroom/history';
+import { TENANT_DIRECTORY, WEBHOOK_REMINDERS } from '@greenroom/history';
 import { Secrets } from '@greenroom/secrets';
 import { appendLast, type Erasure } from '@greenroom/service-kit';
 import { RunStore } from '../run-store.ts';
@@ -50,15 +50,18 @@ export class Eraser {
   async removeRun({ tenant, runId }: ErasedRun): Promise<void> {
     await this.secrets.forget(tenant, `run.${runId}.`);
     // Every run's id has the same length, so none begins with another.
-    await Promise.all(
-      STREAMS_OF_A_RUN.map((kind) => this.log.erase(tenant, `${kind}/${runId}`)),
-    );
+    await Promise.all(STREAMS_OF_A_RUN.map((kind) => this.log.erase(tenant, `${kind}/${runId}`)));
   }
 
   async removeTenant(tenant: string): Promise<void> {
     await this.log.erase(tenant, '');
     await this.documents.remove(OPERATOR_TENANT, TENANT_DIRECTORY, { key: tenant });
     await this.documents.erase(tenant);
+    const reminders = await this.documents.list(OPERATOR_TENANT, WEBHOOK_REMINDERS, {
+      where: { tenant },
+      limit: 100_000,
+    });
+    for (const { key } of reminders) await this.documents.remove(OPERATOR_TENANT, WEBHOOK_REMINDERS, { key });
   }
 
   private async bury(caller: Caller, tombstone: NewEvent<Erasure>) {

@@ -1,4 +1,4 @@
-import { ROLES, type MonthlyUsage, type Tokens, type Usage } from '@greenroom/contracts';
+import { addUsage, ROLES, type MonthlyUsage, type Tokens, type Usage } from '@greenroom/contracts';
 import type { RunState } from './state.ts';
 
 /** An unfinished run's claim on its tenant's seats. An attempt in flight takes one seat. */
@@ -19,12 +19,22 @@ export interface Ledger {
 }
 
 export const EMPTY_LEDGER: Ledger = { claims: [], months: [] };
-const NO_TOKENS: Tokens = { calls: 0, input: 0, output: 0 };
 
 export const monthOf = (time: Date): string => time.toISOString().slice(0, 7);
 
 export const usageIn = ({ months }: Ledger, month: string): MonthlyUsage =>
   months.find((figures) => figures.month === month) ?? { month, runs: 0, attempts: 0, usage: {} };
+
+export function add(ledger: Ledger, { month, runs, attempts, usage }: MonthlyUsage): Ledger {
+  const earlier = usageIn(ledger, month);
+  const sum = {
+    month,
+    runs: earlier.runs + runs,
+    attempts: earlier.attempts + attempts,
+    usage: addUsage(earlier.usage, usage),
+  };
+  return { ...ledger, months: [...ledger.months.filter((other) => other !== earlier), sum] };
+}
 
 /** The seats that each run may fill now: its fair share, as far as the others have left room. */
 export function grants(claims: readonly Claim[], seats: number): Map<string, number> {
@@ -50,16 +60,14 @@ export function record(ledger: Ledger, state: RunState, seats: number, month: st
   // Another orchestrator may have recorded a later state than this one.
   const counted = {
     attempts: Math.max(before.attempts, used.attempts),
-    usage: combine([before.usage, used.usage], (a, b) => Math.max(a, b)),
+    usage: combine(before.usage, used.usage, Math.max),
   };
-  const figures = usageIn(ledger, month);
-  const updated = {
+  const { months } = add(ledger, {
     month,
-    runs: figures.runs + Number(!known && state.work.kind === 'first'),
-    attempts: figures.attempts + counted.attempts - before.attempts,
-    usage: combine([figures.usage, counted.usage, before.usage], (sum, now, earlier) => sum + now - earlier),
-  };
-  const months = [...ledger.months.filter((other) => other !== figures), updated];
+    runs: Number(!known && state.work.kind === 'first'),
+    attempts: counted.attempts - before.attempts,
+    usage: combine(counted.usage, before.usage, (now, earlier) => now - earlier),
+  });
   if (state.finished) return { claims: ledger.claims.filter((other) => other !== known), months };
 
   const wants = Math.min(state.run.concurrency, state.run.total);
@@ -84,12 +92,10 @@ export function runsToWake({ claims }: Ledger, seats: number): string[] {
     .map(({ runId }) => runId);
 }
 
-function combine(usages: Usage[], figure: (...figures: [number, number, number]) => number): Usage {
-  const roles = ROLES.filter((role) => usages.some((usage) => usage[role]));
+function combine(a: Usage, b: Usage, figure: (a: number, b: number) => number): Usage {
   return Object.fromEntries(
-    roles.map((role) => {
-      const [a = NO_TOKENS, b = NO_TOKENS, c = NO_TOKENS] = usages.map((usage) => usage[role]);
-      const of = (kind: keyof Tokens) => figure(a[kind], b[kind], c[kind]);
+    ROLES.filter((role) => a[role] ?? b[role]).map((role) => {
+      const of = (kind: keyof Tokens) => figure(a[role]?.[kind] ?? 0, b[role]?.[kind] ?? 0);
       return [role, { calls: of('calls'), input: of('input'), output: of('output') }];
     }),
   );

@@ -35,6 +35,7 @@ export interface Route {
 /** For fields whose rules go beyond their schema, by name. */
 const SAMPLES: Record<string, unknown> = {
   url: 'http://127.0.0.1:1/unused',
+  agent: { name: 'sample', type: 'openai-chat', baseUrl: 'http://127.0.0.1:1/unused', model: 'sample' },
   criterion: { text: 'The agent helps' },
   scenario: { name: 'Sample', script: ['Hi'], criteria: [{ says: 'hello' }] },
   response: { returns: 'ok' },

@@ -11,7 +11,10 @@ export class Settings {
   @Text({ optional: true, about: "The operator's API key. When unset, one is made and shown at the first start." })
   GREENROOM_ADMIN_KEY?: string;
 
-  @Text({ optional: true, about: 'Encrypts secrets. Required in a cluster; embedded, a file in the data folder.' })
+  @Text({
+    optional: true,
+    about: "Encrypts secrets and signs tokens; a cluster's processes share it. When unset, a file in the data folder.",
+  })
   GREENROOM_MASTER_KEY?: string;
 
   @Text({ optional: true, about: 'The address at which agents and people reach the gateway.' })

@@ -68,7 +68,7 @@ describe.each(MODES)("a tenant's limits, %s", (mode) => {
   it('count grading too, and close it once the budget is spent', async () => {
     const { client } = await TestTenant.create(greenroom, { monthlyTokens: 1 });
     const conversations = [
-      { id: 'one', messages: [{ role: 'agent', text: 'Hello' }], criteria: [{ text: 'It greets' }] },
+      { id: 'one', transcript: [{ role: 'agent' as const, text: 'Hello' }], criteria: [{ text: 'It greets' }] },
     ];
     const grade = () => client.POST('/v1/grade', { body: { conversations, judge: standIn.models.judge } });
 

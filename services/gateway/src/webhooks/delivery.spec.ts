@@ -14,10 +14,7 @@ describe('a delivery', () => {
     [undefined, 'pending'],
   ])('answered %s is %s', (status, expected) => {
     const after = afterTry(NEW, { at: '', status }, 0, 0);
-    expect([after.status, 'nextTryAt' in after && Boolean(after.nextTryAt)]).toEqual([
-      expected,
-      expected === 'pending',
-    ]);
+    expect([after.status, Boolean(after.nextTryAt)]).toEqual([expected, expected === 'pending']);
   });
 
   it('is given up at the tenth try, 75 hours after the first', () => {

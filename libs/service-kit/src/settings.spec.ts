@@ -36,7 +36,7 @@ describe('settings', () => {
       GREENROOM_MONGODB_URL: 'user:hunter2@db',
       GREENROOM_MASTER_KEY: 'hunter2',
     });
-    expect(mistakes.flatMap(({ path }) => path).toSorted()).toEqual(
+    expect(mistakes.map(({ path }) => path.join()).toSorted()).toEqual(
       ['MASTER_KEY', 'MONGODB_URL', 'NATS_URL', 'PUBLIC_URL', 'TENANT_STREAMS'].map((name) => `GREENROOM_${name}`),
     );
     expect(JSON.stringify(mistakes)).not.toContain('hunter2');

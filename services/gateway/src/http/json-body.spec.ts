@@ -8,10 +8,7 @@ const nested = (depth: number, inside: string) => '['.repeat(depth) + inside + '
 
 describe('parseJson', () => {
   it('reads any JSON as JSON.parse does', async () => {
-    const property = fc.property(
-      fc.json({ maxDepth: 8 }),
-      (text) => void expect(parse(text)).toEqual(JSON.parse(text)),
-    );
+    const property = fc.property(fc.json({ maxDepth: 8 }), (text) => expect(parse(text)).toEqual(JSON.parse(text)));
     await fc.assert(property, { seed: 1 });
   });
 

@@ -2,6 +2,7 @@ import { Stack } from '@mantine/core';
 import { Link, Outlet, useParams } from '@tanstack/react-router';
 import { createContext, use } from 'react';
 import { useAgent, type AgentView } from '../api/agents.ts';
+import { WritersOnly } from '../session/writers-only.tsx';
 import { joined, versionName } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { PageHeading } from '../ui/page-heading.tsx';
@@ -33,6 +34,11 @@ export function AgentLayout() {
             <Link to="/agents/$agentId/settings" params={params}>
               Settings
             </Link>
+            <WritersOnly>
+              <Link to="/agents/$agentId/playground" params={params}>
+                Playground
+              </Link>
+            </WritersOnly>
           </TabLinks>
           <ShownAgent value={agent}>
             <Outlet />

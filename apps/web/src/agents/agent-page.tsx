@@ -1,7 +1,9 @@
 import { Stack } from '@mantine/core';
+import { WritersOnly } from '../session/writers-only.tsx';
 import { SuiteList } from '../suites/suite-list.tsx';
 import { Columns } from '../ui/columns.tsx';
 import { useShownAgent } from './agent-layout.tsx';
+import { ConnectionCheck } from './connection-check.tsx';
 import { Versions } from './versions.tsx';
 
 export function AgentPage() {
@@ -10,6 +12,9 @@ export function AgentPage() {
     <Columns>
       <SuiteList agentId={agent.id} />
       <Stack>
+        <WritersOnly>
+          <ConnectionCheck agentId={agent.id} />
+        </WritersOnly>
         <Versions agent={agent} />
       </Stack>
     </Columns>

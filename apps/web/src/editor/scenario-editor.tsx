@@ -1,5 +1,5 @@
 import { Button, Fieldset, SimpleGrid, Stack, Title } from '@mantine/core';
-import { useNavigate, useParams } from '@tanstack/react-router';
+import { useLocation, useNavigate, useParams } from '@tanstack/react-router';
 import type { Schemas } from '@greenroom/sdk';
 import { addScenario, editScenario, useScenario, useSuiteId, type Scenario, type ScenarioView } from '../api/suites.ts';
 import { useAction } from '../api/use-action.ts';
@@ -14,16 +14,17 @@ import { Panel } from '../ui/panel.tsx';
 import { isReworded } from './checks.ts';
 import { CriterionFields } from './criterion-fields.tsx';
 import { CustomerFields } from './customer-fields.tsx';
+import { ExpectationFixes } from './expectation-fixes.tsx';
 import { ConfirmChecks, SharedCriteria } from './shared-criteria.tsx';
 import { ToolResponses } from './tool-responses.tsx';
 
 /** A new scenario has no revision. */
 type Save = Schemas['NewScenario'] & Partial<Schemas['ScenarioEdit']>;
 
-const saveOf = (stored?: ScenarioView): Save =>
-  stored ? { scenario: stored.scenario, revision: stored.revision } : { scenario: { name: '' } };
+const saveOf = (stored?: ScenarioView, start: Scenario = { name: '' }): Save =>
+  stored ? { scenario: stored.scenario, revision: stored.revision } : { scenario: start };
 
-export const NewScenarioPage = () => <ScenarioEditor />;
+export const NewScenarioPage = () => <ScenarioEditor start={useLocation().state.scenario} />;
 
 export function ScenarioPage() {
   const { suiteId, scenarioId } = useParams({ from: '/suites/$suiteId/tests/scenarios/$scenarioId' });
@@ -34,12 +35,12 @@ export function ScenarioPage() {
   );
 }
 
-function ScenarioEditor({ stored }: { stored?: ScenarioView }) {
+function ScenarioEditor({ stored, start }: { stored?: ScenarioView; start?: Scenario }) {
   const suiteId = useSuiteId();
   const navigate = useNavigate();
   const { canWrite } = usePermissions();
   const leave = () => navigate({ to: '/suites/$suiteId/tests', params: { suiteId }, ignoreBlocker: true });
-  const draft = useDraft(saveOf(stored));
+  const draft = useDraft(saveOf(stored, start));
   const { revision } = draft.value;
   const saving = useAction(
     () =>
@@ -66,6 +67,7 @@ function ScenarioEditor({ stored }: { stored?: ScenarioView }) {
         onTakeTheirs={() => draft.restart(saveOf(stored))}
         onKeepMine={() => save.patch({ revision: stored?.revision })}
       />
+      <ExpectationFixes save={save.as()} onFixed={saving.reset} />
       {needsConfirming && <ConfirmChecks field={save.at('confirmChecks')} />}
     </>
   );

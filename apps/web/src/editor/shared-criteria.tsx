@@ -5,8 +5,9 @@ import type { Field } from '../form/field.ts';
 import { FlagField } from '../form/inputs.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
-import { criterionInWords, isReworded } from './checks.ts';
+import { isReworded } from './checks.ts';
 import { CriterionFields } from './criterion-fields.tsx';
+import { sharedEditOf } from './expectation-fixes.tsx';
 
 type Save = Schemas['NewScenario'];
 type View = Schemas['CriterionView'];
@@ -24,9 +25,9 @@ export function SharedCriteria({ save, applied }: { save: Field<Save>; applied: 
         {library.data.map((view) => {
           const isForAll = !Array.isArray(view.criterion.appliesTo);
           return (
-            <Stack key={view.id} gap={6} role="group" aria-label={criterionInWords(view.criterion)}>
+            <Stack key={view.id} gap={6} role="group" aria-label={view.label}>
               <Checkbox
-                label={criterionInWords(view.criterion)}
+                label={view.label}
                 description={isForAll && 'Applies to all scenarios'}
                 checked={isForAll || chosen.includes(view.id)}
                 readOnly={isForAll}
@@ -47,8 +48,7 @@ export function SharedCriteria({ save, applied }: { save: Field<Save>; applied: 
 
 function SharedEdit({ view, edits }: { view: View; edits: Field<Save['sharedEdits']> }) {
   const edit = edits.items().find(({ value }) => value.criterion.id === view.id);
-  const { appliesTo: _, ...criterion } = view.criterion;
-  const toggle = () => (edit ? edit.remove() : edits.add({ revision: view.revision, criterion }));
+  const toggle = () => (edit ? edit.remove() : edits.add(sharedEditOf(view)));
   return (
     <>
       <Group ml={25} mt={-6}>
@@ -60,7 +60,7 @@ function SharedEdit({ view, edits }: { view: View; edits: Field<Save['sharedEdit
         <Paper p="sm">
           <Stack gap="xs">
             <CriterionFields criterion={edit.at('criterion').as()} />
-            {isReworded(criterion, edit.value.criterion) && <ConfirmChecks field={edit.at('confirmChecks')} />}
+            {isReworded(view.criterion, edit.value.criterion) && <ConfirmChecks field={edit.at('confirmChecks')} />}
           </Stack>
         </Paper>
       )}

@@ -6,6 +6,7 @@ import {
   createRouter,
   lazyRouteComponent as lazy,
 } from '@tanstack/react-router';
+import type { Scenario } from '../api/suites.ts';
 import { HomePage } from '../home/home-page.tsx';
 import { OverviewPage } from '../overview/overview-page.tsx';
 import { LatestResultsPage, ResultsPage } from '../results/results-page.tsx';
@@ -25,6 +26,10 @@ import { Shell } from './shell.tsx';
 const editor = () => import('../editor/scenario-editor.tsx');
 const agents = () => import('../agents/pages.ts');
 
+const chatOf = ({ chat }: Record<string, unknown>): { chat?: string } => ({
+  chat: typeof chat === 'string' ? chat : undefined,
+});
+
 const root = createRootRoute({ component: Shell });
 const atRoot = { getParentRoute: () => root };
 const suite = createRoute({ ...atRoot, path: 'suites/$suiteId', component: SuiteLayout });
@@ -38,6 +43,7 @@ const routeTree = root.addChildren([
   agent.addChildren([
     createRoute({ ...inAgent, path: '/', component: lazy(agents, 'AgentPage') }),
     createRoute({ ...inAgent, path: 'settings', component: lazy(agents, 'AgentSettingsPage') }),
+    createRoute({ ...inAgent, path: 'playground', component: lazy(agents, 'PlaygroundPage'), validateSearch: chatOf }),
   ]),
   suite.addChildren([
     createRoute({ ...inSuite, path: '/', component: OverviewPage }),
@@ -68,5 +74,9 @@ export const router = createRouter({
 declare module '@tanstack/react-router' {
   interface Register {
     router: typeof router;
+  }
+  interface HistoryState {
+    /** What the editor of a new scenario starts from. */
+    scenario?: Scenario;
   }
 }

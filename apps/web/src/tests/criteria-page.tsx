@@ -3,7 +3,7 @@ import { IconArrowLeft } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Schemas } from '@greenroom/sdk';
 import { useCriteria, useSuiteId } from '../api/suites.ts';
-import { checkInWords, checksIn, criterionInWords } from '../editor/checks.ts';
+import { checkInWords, checksIn } from '../editor/checks.ts';
 import { WritersOnly } from '../session/writers-only.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
 import { Empty } from '../ui/empty.tsx';
@@ -75,7 +75,7 @@ function CriterionRow({ view }: { view: Schemas['CriterionView'] }) {
     <Row>
       <Box flex={1}>
         <Text fw={500}>
-          {criterionInWords(criterion)} {criterion.required === false && <Tag>Feedback only</Tag>}
+          {view.label} {criterion.required === false && <Tag>Feedback only</Tag>}
         </Text>
         <Text size="xs" c="dimmed">
           {joined(scenarioId ? `In ${scenarioId}` : reach, criterion.text ? 'judged' : 'checked by code', ...checks)}

@@ -4,7 +4,6 @@ import { body, type Schemas } from '@greenroom/sdk';
 import { api } from '../api/client.ts';
 import { useConversation } from '../api/runs.ts';
 import { inScenario, useSuiteId, type ScenarioView } from '../api/suites.ts';
-import { criterionInWords } from '../editor/checks.ts';
 import { resultsOf } from '../results/search.ts';
 import { usePermissions } from '../session/principal.ts';
 import { ActionButton } from '../ui/action-button.tsx';
@@ -26,7 +25,7 @@ export function ScenarioDetail({ view, latest }: { view: ScenarioView; latest: R
           <Text fw={600}>Criteria</Text>
           {[...criteria, ...view.sharedCriteria].map((criterion, place) => (
             <Text key={criterion.id}>
-              {criterionInWords(criterion)} {place >= criteria.length && <Tag>Shared</Tag>}{' '}
+              {view.labels[criterion.id!]} {place >= criteria.length && <Tag>Shared</Tag>}{' '}
               {criterion.required === false && <Tag>Feedback only</Tag>}
             </Text>
           ))}

@@ -1,0 +1,102 @@
+import { Box, Button, Group, TextInput } from '@mantine/core';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useNavigate, useSearch } from '@tanstack/react-router';
+import { useState } from 'react';
+import { body, type Schemas } from '@greenroom/sdk';
+import { ofAgent } from '../api/agents.ts';
+import { api, queryClient } from '../api/client.ts';
+import { Transcript } from '../conversation/transcript.tsx';
+import { useDraft } from '../form/field.ts';
+import { Form } from '../form/form.tsx';
+import { MappingField } from '../form/value-field.tsx';
+import { ENDINGS } from '../results/wording.ts';
+import { Columns } from '../ui/columns.tsx';
+import { Empty } from '../ui/empty.tsx';
+import { Failure } from '../ui/failure.tsx';
+import { ButtonLink } from '../ui/links.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Panel } from '../ui/panel.tsx';
+import { useShownAgent } from './agent-layout.tsx';
+import { SaveChatMenu } from './save-chat-menu.tsx';
+import { VersionField } from './version-field.tsx';
+
+const ROUTE = '/agents/$agentId/playground';
+
+/** The chat that the address names. The first message opens one. */
+function useChat(agentId: string, options: Schemas['ChatOptions']) {
+  const navigate = useNavigate({ from: ROUTE });
+  const { chat: openId } = useSearch({ from: ROUTE });
+  const inChat = (chatId: string) => ({ params: { path: { agentId, chatId } } });
+  const chat = useQuery({
+    queryKey: ['chat', openId],
+    queryFn: () => body(api.GET('/v1/agents/{agentId}/chats/{chatId}', inChat(openId!))),
+    enabled: Boolean(openId),
+  });
+  const say = useMutation({
+    async mutationFn(text: string) {
+      const chatId =
+        openId ?? (await body(api.POST('/v1/agents/{agentId}/chats', { ...ofAgent(agentId), body: options }))).id;
+      const answered = await body(
+        api.POST('/v1/agents/{agentId}/chats/{chatId}/messages', { ...inChat(chatId), body: { text } }),
+      );
+      queryClient.setQueryData(['chat', chatId], answered);
+      await navigate({ search: { chat: chatId }, replace: true, resetScroll: false });
+    },
+  });
+  return { chat: chat.data, error: say.error ?? chat.error, say };
+}
+
+export function PlaygroundPage() {
+  const agent = useShownAgent();
+  const draft = useDraft<Schemas['ChatOptions']>({});
+  const { chat, error, say } = useChat(agent.id, draft.value);
+  const [text, setText] = useState('');
+  const options = draft.fieldOf(error);
+  const send = () => text.trim() && !say.isPending && say.mutate(text, { onSuccess: () => setText('') });
+
+  const actions = chat && (
+    <>
+      {chat.scenario && <SaveChatMenu agentId={agent.id} scenario={chat.scenario} />}
+      <ButtonLink to={ROUTE} params={{ agentId: agent.id }} variant="default" size="xs">
+        New chat
+      </ButtonLink>
+    </>
+  );
+  return (
+    <Columns>
+      <Panel title="Chat" actions={actions}>
+        <Box aria-live="polite">
+          {chat ? (
+            <Transcript steps={chat.transcript} />
+          ) : (
+            <Empty title="Play the customer">This is the connection that tests use, so no real tool is called.</Empty>
+          )}
+        </Box>
+        <Failure error={error} />
+        {chat?.endReason ? (
+          <Notice tone={chat.fault && 'unresolved'}>{chat.fault?.message ?? ENDINGS[chat.endReason]}</Notice>
+        ) : (
+          <Form onSubmit={send}>
+            <Group gap="xs">
+              <TextInput
+                flex={1}
+                aria-label="Your message"
+                placeholder="Your message"
+                value={text}
+                readOnly={say.isPending}
+                onChange={({ target }) => setText(target.value)}
+              />
+              <Button type="submit" loading={say.isPending}>
+                Send
+              </Button>
+            </Group>
+          </Form>
+        )}
+      </Panel>
+      <Panel title="For a new chat">
+        <VersionField agent={agent} field={options.at('version')} label="Version" />
+        <MappingField field={options.at('context')} label="Context" description="Sent to the agent on every turn" />
+      </Panel>
+    </Columns>
+  );
+}

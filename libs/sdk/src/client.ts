@@ -7,8 +7,6 @@ export interface Problem {
   /** The keys and indexes that lead to the mistake in the request. */
   path: (string | number)[];
   message: string;
-  /** For a saved response that contradicts a check: the expected values with which the two would agree. */
-  fix?: { criterionId: string; returns: Record<string, unknown> };
 }
 
 /** The server declined a request. One that could not be reached counts as 503. */

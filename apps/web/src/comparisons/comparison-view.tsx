@@ -36,7 +36,9 @@ export function ComparisonView({ run }: { run: Run }) {
       {(result) => (
         <Panel title="Comparison" flush>
           <Headline {...result} shown={run.notices}>
-            {run.baseline && !isRunOnly && <PlanDifference suiteId={run.suiteId} pointId={run.baseline.pointId} />}
+            {run.baseline && !isRunOnly && !run.signer && (
+              <PlanDifference suiteId={run.suiteId} pointId={run.baseline.pointId} />
+            )}
           </Headline>
           <ChangeTable run={run} comparison={result} />
         </Panel>

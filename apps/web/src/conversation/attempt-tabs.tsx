@@ -9,7 +9,10 @@ const TRIGGERS: Record<Attempt['trigger'], string> = { first: '', recovery: 'aft
 export function AttemptTabs({ attempts, shown }: { attempts: Attempt[]; shown: number }) {
   const navigate = useNavigate();
   return (
-    <Tabs value={String(shown)} onChange={(number) => void navigate(showing({ attempt: Number(number) }))}>
+    <Tabs
+      value={String(shown)}
+      onChange={(number) => void navigate(showing({ attempt: Number(number), at: undefined }))}
+    >
       <Tabs.List aria-label="Attempts">
         {attempts.map(({ id, outcome, trigger }, place) => (
           <Tabs.Tab key={id} value={String(place + 1)} aria-controls={undefined}>

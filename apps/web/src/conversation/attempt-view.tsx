@@ -2,34 +2,63 @@ import { Group, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { useLiveTranscript } from '../api/live.ts';
 import type { Attempt, Run } from '../api/runs.ts';
+import { showing } from '../results/search.ts';
 import { ENDINGS } from '../results/wording.ts';
+import { useCanRework } from '../session/principal.ts';
 import { Columns } from '../ui/columns.tsx';
 import { duration, joined } from '../ui/format.ts';
+import { ButtonLink } from '../ui/links.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { StatusIcon } from '../ui/status.tsx';
 import { AttemptNotices } from './attempt-notices.tsx';
+import classes from './attempt-view.module.css';
 import { Evaluation } from './evaluation.tsx';
+import { ForkButton } from './fork-button.tsx';
+import { ReplayBar, useReplay } from './replay.tsx';
 import { Transcript, type Evidence } from './transcript.tsx';
 
 export function AttemptView({ run, attempt }: { run: Run; attempt: Attempt }) {
+  const canRework = useCanRework(run);
   const steps = useLiveTranscript(attempt);
+  const replay = useReplay(attempt.id);
   const [focus, setFocus] = useState<Evidence>();
-  const { endReason, durationMs } = attempt;
+  const shown = replay.data?.attempt ?? attempt;
+
+  const actions = attempt.outcome && !replay.at && (
+    <>
+      <ButtonLink {...showing({ at: 1 })} resetScroll={false} variant="default" size="xs">
+        Replay
+      </ButtonLink>
+      {canRework && <ForkButton run={run} attempt={attempt} />}
+    </>
+  );
   return (
-    <Columns narrowFirst>
-      <Stack>
-        <AttemptNotices attempt={attempt} />
-        <Evaluation attempt={attempt} canReview={run.status === 'finished'} onQuote={setFocus} />
-      </Stack>
-      <Panel title="Transcript">
-        <Transcript steps={steps} focus={focus} />
-        <Group justify="center" gap={6}>
-          {!endReason && <StatusIcon status="running" size={14} />}
-          <Text size="xs" c="dimmed">
-            {endReason ? joined(ENDINGS[endReason], durationMs !== undefined && duration(durationMs)) : 'Under way'}
-          </Text>
-        </Group>
-      </Panel>
-    </Columns>
+    <>
+      {replay.at && <ReplayBar {...replay} at={replay.at} />}
+      <Columns narrowFirst>
+        <Stack className={classes.beside}>
+          <AttemptNotices attempt={shown} />
+          <Evaluation
+            attempt={shown}
+            isProvisional={replay.data?.provisional}
+            canReview={canRework && !replay.at}
+            onQuote={setFocus}
+          />
+        </Stack>
+        <Panel title="Transcript" actions={actions}>
+          <Transcript steps={replay.data ? shown.transcript : steps} focus={focus} />
+          <Ending {...shown} isLive={!replay.at} />
+        </Panel>
+      </Columns>
+    </>
   );
 }
+
+const Ending = ({ endReason, durationMs, isLive }: Attempt & { isLive: boolean }) => (
+  <Group justify="center" gap={6}>
+    {!endReason && isLive && <StatusIcon status="running" size={14} />}
+    <Text size="xs" c="dimmed">
+      {endReason ? joined(ENDINGS[endReason], durationMs !== undefined && duration(durationMs)) : 'Under way'}
+    </Text>
+  </Group>
+);

@@ -8,7 +8,7 @@ import { inRun, useConversation, type Run } from '../api/runs.ts';
 import { RescoreButton } from '../results/rescore-button.tsx';
 import { conversationAt, showing, useRunSearch } from '../results/search.ts';
 import { variantOf } from '../results/wording.ts';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { useCanRework } from '../session/principal.ts';
 import { ActionButton } from '../ui/action-button.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { ButtonLink } from '../ui/links.tsx';
@@ -18,7 +18,7 @@ import { statusOf, StatusTag } from '../ui/status.tsx';
 import { AttemptTabs } from './attempt-tabs.tsx';
 import { AttemptView } from './attempt-view.tsx';
 
-const TO_RUN = showing({ conversation: undefined, attempt: undefined });
+const TO_RUN = showing({ conversation: undefined, attempt: undefined, at: undefined });
 
 export const ConversationView = ({ run, index }: { run: Run; index: number }) => (
   <Stack gap="sm">
@@ -57,6 +57,7 @@ function Steering({ run, index }: { run: Run; index: number }) {
 
 function Conversation({ run, conversation }: { run: Run; conversation: Schemas['ConversationReport'] }) {
   const navigate = useNavigate();
+  const canRework = useCanRework(run);
   const { attempts, index } = conversation;
   const number = Math.min(useRunSearch().attempt ?? Infinity, attempts.length);
   const attempt = attempts[number - 1];
@@ -73,15 +74,13 @@ function Conversation({ run, conversation }: { run: Run; conversation: Schemas['
           </Group>
           <Text c="dimmed">{variantOf(conversation, run)}</Text>
         </Box>
-        {run.status === 'finished' && (
-          <WritersOnly>
-            <Group gap="xs">
-              {attempt && <RescoreButton runId={run.id} conversations={[index]} />}
-              <ActionButton act={retry} onDone={() => navigate(conversationAt(index))}>
-                Retry
-              </ActionButton>
-            </Group>
-          </WritersOnly>
+        {canRework && (
+          <Group gap="xs">
+            {attempt && <RescoreButton runId={run.id} conversations={[index]} />}
+            <ActionButton act={retry} onDone={() => navigate(conversationAt(index))}>
+              Retry
+            </ActionButton>
+          </Group>
         )}
       </Group>
       {run.notices.map((notice) => (

@@ -1,7 +1,6 @@
 import { Select } from '@mantine/core';
 import { useState } from 'react';
 import type { Attempt } from '../api/runs.ts';
-import { usePermissions } from '../session/principal.ts';
 import { Empty } from '../ui/empty.tsx';
 import { joined, moment, score } from '../ui/format.ts';
 import { Panel } from '../ui/panel.tsx';
@@ -11,13 +10,14 @@ import { Verdicts } from './verdicts.tsx';
 
 interface EvaluationProps {
   attempt: Attempt;
+  /** In a replay, before the evaluation: only the checks, on the steps so far. */
+  isProvisional?: boolean;
   canReview: boolean;
   onQuote: (evidence: Evidence) => void;
 }
 
 /** An attempt's verdicts: its latest, or those that a rescore or review replaced. */
-export function Evaluation({ attempt, canReview, onQuote }: EvaluationProps) {
-  const { canWrite } = usePermissions();
+export function Evaluation({ attempt, isProvisional, canReview, onQuote }: EvaluationProps) {
   const [chosen, choose] = useState<string | null>('latest');
   const earlier = attempt.earlierEvaluations[Number(chosen)];
   const { criteria, judgeModel } = earlier ?? attempt;
@@ -42,13 +42,16 @@ export function Evaluation({ attempt, canReview, onQuote }: EvaluationProps) {
     />
   );
   return (
-    <Panel title="Criteria" about={about} actions={history} flush>
+    <Panel
+      title="Criteria"
+      about={isProvisional ? 'Not evaluated yet. These are the checks on the steps so far.' : about}
+      actions={history}
+      flush
+    >
       <Verdicts
         verdicts={criteria}
         onQuote={onQuote}
-        actionFor={(verdict) =>
-          canWrite && canReview && !earlier && <ReviewButton attemptId={attempt.id} verdict={verdict} />
-        }
+        actionFor={(verdict) => canReview && !earlier && <ReviewButton attemptId={attempt.id} verdict={verdict} />}
       />
       {!criteria.length && (
         <Empty title="Not evaluated yet">Criteria are scored once the conversation has ended.</Empty>

@@ -4,7 +4,12 @@ import { useCriteria, useSuiteId } from '../api/suites.ts';
 import type { Field } from '../form/field.ts';
 
 type Save = Schemas['NewScenario'];
-type Fix = NonNullable<Problem['fix']>;
+
+/** Comes with a problem: the expected values that would agree with the response. */
+interface Fix {
+  criterionId: string;
+  returns: Record<string, unknown>;
+}
 
 function withFix(save: Save, { criterionId, returns }: Fix, shared?: Schemas['CriterionView']): Save {
   const { scenario, sharedEdits = [] } = save;
@@ -28,7 +33,9 @@ export function ExpectationFixes({ save, onFixed }: { save: Field<Save>; onFixed
   const library = useCriteria(useSuiteId(), { shared: true }).data;
   const sharedOf = ({ criterionId }: Fix) => library?.find(({ id }) => id === criterionId);
   const isOwn = ({ criterionId }: Fix) => save.value.scenario.criteria?.some(({ id }) => id === criterionId);
-  const fixes = save.problems.flatMap(({ fix }) => (fix && (isOwn(fix) || sharedOf(fix)) ? [fix] : []));
+  const fixes = save.problems.flatMap(({ fix }: Problem & { fix?: Fix }) =>
+    fix && (isOwn(fix) || sharedOf(fix)) ? [fix] : [],
+  );
   if (!fixes.length) return null;
   function apply(fix: Fix) {
     save.set(withFix(save.value, fix, sharedOf(fix)));

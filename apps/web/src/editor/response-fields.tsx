@@ -20,7 +20,7 @@ export function ResponseFields({ tool, response }: { tool: Tool; response: Field
   const outcomes = tool.outcomes?.map(({ name }) => name);
   return (
     <>
-      <Group justify="space-between" gap="xs">
+      <Group gap="xs">
         <SegmentedControl
           size="xs"
           aria-label="Answer with"
@@ -28,12 +28,17 @@ export function ResponseFields({ tool, response }: { tool: Tool; response: Field
           value={answer}
           onChange={(next) => response.patch(blankAnswer(next as Answer))}
         />
+        <TextField
+          field={response.at('delay')}
+          aria-label="Delay"
+          placeholder="Delay, such as 2s"
+          size="xs"
+          w={130}
+          mr="auto"
+        />
         <ExampleMenu tool={tool.name} onCopy={(example) => response.patch(replacedBy(example))} />
       </Group>
-      <Group gap="xs" align="start">
-        {outcomes && <ChoiceField field={response.at('outcome')} label="Outcome" data={outcomes} size="xs" clearable />}
-        <TextField field={response.at('delay')} label="Delay" placeholder="None, or such as 2s" size="xs" />
-      </Group>
+      {outcomes && <ChoiceField field={response.at('outcome')} label="Outcome" data={outcomes} size="xs" clearable />}
       {answer === 'returns' && (
         <ValueField
           label="Response"

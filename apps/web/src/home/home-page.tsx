@@ -14,6 +14,7 @@ import { PageHeading } from '../ui/page-heading.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
 import { Tag } from '../ui/status.tsx';
+import { RecentRuns } from './recent-runs.tsx';
 
 export function HomePage() {
   const { suiteId, runId } = usePermissions().scope ?? {};
@@ -23,7 +24,10 @@ export function HomePage() {
     <Stack>
       <PageHeading title="Workspace" about="Your agents, and the suites that test them" />
       <Columns>
-        <SuiteList />
+        <Stack>
+          <SuiteList />
+          <RecentRuns />
+        </Stack>
         <Agents />
       </Columns>
     </Stack>

@@ -91,7 +91,12 @@ function Selection({ options }: { options: Field<Options> }) {
           value={options.value.scenarios ?? []}
           onChange={(ids) => options.patch({ scenarios: ids.length ? ids : undefined })}
         />
-        <ChoicesField field={options.at('groups')} label="Only these groups" data={groups} />
+        <ChoicesField
+          field={options.at('groups')}
+          label="Only these groups"
+          placeholder={options.value.groups ? undefined : 'Choose'}
+          data={groups}
+        />
       </SimpleGrid>
       <FlagField field={options.at('lastFailed')} label="Only what did not pass in the last run" />
       <SimpleGrid cols={{ base: 1, sm: 3 }}>

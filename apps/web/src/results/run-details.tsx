@@ -15,6 +15,7 @@ export function RunDetails({ run }: { run: Run }) {
     ['Judge model', run.judgeModel],
     ...byRole,
     ['Total', joined(tokens(run.spend.usage), cost(run.spend.cost))],
+    ['Signed by', run.signer],
     ['Labels', Object.keys(run.labels).length && run.labels],
   ];
   return (

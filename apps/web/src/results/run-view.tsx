@@ -1,7 +1,9 @@
 import { Stack } from '@mantine/core';
 import { useLiveRun } from '../api/live.ts';
 import { ComparisonView } from '../comparisons/comparison-view.tsx';
+import { DivergenceView } from '../comparisons/divergence-view.tsx';
 import { ConversationView } from '../conversation/conversation-view.tsx';
+import { usePermissions } from '../session/principal.ts';
 import { Columns } from '../ui/columns.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Conversations } from './conversations.tsx';
@@ -12,6 +14,7 @@ import { useRunSearch } from './search.ts';
 
 export function RunView({ runId }: { runId: string }) {
   const { conversation } = useRunSearch();
+  const isRunOnly = Boolean(usePermissions().scope?.runId);
   return (
     <Loaded query={useLiveRun(runId)}>
       {(run) =>
@@ -21,6 +24,9 @@ export function RunView({ runId }: { runId: string }) {
           <>
             <RunSummary run={run} />
             {run.kind === 'comparison' && run.status === 'finished' && <ComparisonView run={run} />}
+            {run.fork && run.status === 'finished' && !isRunOnly && !run.signer && (
+              <DivergenceView runId={runId} originalId={run.fork.attemptId} />
+            )}
             <Columns>
               <Conversations run={run} />
               <Stack>

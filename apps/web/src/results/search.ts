@@ -9,6 +9,8 @@ export interface RunSearch {
   page?: number;
   conversation?: number;
   attempt?: number;
+  /** The event that a replay has reached. */
+  at?: number;
 }
 
 const counted = (value: unknown) => (Number.isInteger(value) && Number(value) > 0 ? Number(value) : undefined);
@@ -18,6 +20,7 @@ export const runSearchOf = (search: Record<string, unknown>): RunSearch => ({
   page: counted(search.page),
   conversation: counted(search.conversation),
   attempt: counted(search.attempt),
+  at: counted(search.at),
 });
 
 export const useRunSearch = (): RunSearch => useSearch({ strict: false });
@@ -29,7 +32,8 @@ export const showing = (changes: RunSearch) => ({
   activeOptions: { exact: true },
 });
 
-export const conversationAt = (index: number) => showing({ conversation: index + 1, attempt: undefined });
+export const conversationAt = (index: number) =>
+  showing({ conversation: index + 1, attempt: undefined, at: undefined });
 
 /** Link props that open a run, or one of its conversations, from anywhere in its suite. */
 export const resultsOf = (suiteId: string, runId: string, index?: number) => ({

@@ -1,6 +1,7 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
 import { body } from '@greenroom/sdk';
 import { api } from '../api/client.ts';
+import type { Run } from '../api/runs.ts';
 
 export const principalQuery = queryOptions({ queryKey: ['me'], queryFn: () => body(api.GET('/v1/me')) });
 
@@ -9,3 +10,7 @@ export function usePermissions() {
   const { data } = useQuery({ ...principalQuery, refetchOnMount: false });
   return { canWrite: data !== undefined && data.role !== 'read', scope: data?.scope };
 }
+
+/** Retry, rescore, review and fork need a finished run that was made here, not opened from a file. */
+export const useCanRework = (run: Run): boolean =>
+  usePermissions().canWrite && run.status === 'finished' && !run.signer;

@@ -44,6 +44,8 @@ export const themeOf = ({ accent = ACCENT }: Colours) =>
       Paper: { defaultProps: { withBorder: true }, styles: { root: { borderColor: 'var(--line)' } } },
       Button: { styles: { root: { fontWeight: 500 } } },
       Modal: { defaultProps: { closeButtonProps: { 'aria-label': 'Close' } }, styles: { title: { fontWeight: 600 } } },
+      InputWrapper: { styles: { label: { fontWeight: 500 } } },
+      SegmentedControl: { styles: { label: { fontWeight: 500 } } },
       NumberInput: { defaultProps: { hideControls: true } },
       Tooltip: { defaultProps: { multiline: true, maw: 360, events: { hover: true, focus: true, touch: true } } },
     },

@@ -24,7 +24,7 @@ export function duration(ms: number): string {
 /** Rounded down, so that only a clean sweep reads 100%. */
 export const percent = (part: number, whole: number): string => `${Math.floor((part * 100) / whole)}%`;
 
-export const score = (value: number): string => `${Math.floor(value * 10) / 10}/10`;
+export const score = (value: number): string => `${Number(value.toFixed(1))}/10`;
 
 export const versionName = (number: number | undefined): string => (number ? `Version ${number}` : 'Draft');
 

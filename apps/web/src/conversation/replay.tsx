@@ -1,0 +1,64 @@
+import { Group, Paper, Slider, Stack, Text } from '@mantine/core';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { body, type Schemas } from '@greenroom/sdk';
+import { api } from '../api/client.ts';
+import { showing, useRunSearch } from '../results/search.ts';
+import { Failure } from '../ui/failure.tsx';
+import { duration, eventName, joined } from '../ui/format.ts';
+import { ButtonLink } from '../ui/links.tsx';
+import { Notice } from '../ui/notice.tsx';
+
+/** The attempt as the log had it after the event that the address names, if it names one. */
+export function useReplay(attemptId: string) {
+  const { at } = useRunSearch();
+  const { data, error } = useQuery({
+    queryKey: ['replay', attemptId, at],
+    queryFn: () => body(api.GET('/v1/attempts/{attemptId}/replay', { params: { path: { attemptId }, query: { at } } })),
+    enabled: at !== undefined,
+    placeholderData: keepPreviousData,
+  });
+  return { at, error, data: at ? data : undefined };
+}
+
+export function ReplayBar({ at, data, error }: { at: number; data?: Schemas['AttemptReplay']; error: Error | null }) {
+  const navigate = useNavigate();
+  const { moments = [], differences = [] } = data ?? {};
+  const [first, now] = [moments[0], moments[at - 1]];
+  return (
+    <Paper component="section" aria-label="Replay" px="md" py="sm">
+      <Stack gap="xs">
+        <Group justify="space-between" wrap="nowrap">
+          <Text role="status">
+            <b>Replay from the log.</b>{' '}
+            {first &&
+              now &&
+              joined(
+                `Event ${at} of ${moments.length}: ${eventName(now.type)}`,
+                `after ${duration(Date.parse(now.time) - Date.parse(first.time))}`,
+              )}
+          </Text>
+          <ButtonLink {...showing({ at: undefined })} resetScroll={false} variant="default" size="xs" flex="none">
+            Leave replay
+          </ButtonLink>
+        </Group>
+        {data && (
+          <Slider
+            thumbLabel="Event"
+            label={null}
+            min={1}
+            max={moments.length}
+            value={at}
+            onChange={(next) => void navigate({ ...showing({ at: next }), replace: true, resetScroll: false })}
+          />
+        )}
+        <Failure error={error} />
+        {differences.map((difference) => (
+          <Notice key={difference} tone="failed" role="alert">
+            {difference}
+          </Notice>
+        ))}
+      </Stack>
+    </Paper>
+  );
+}

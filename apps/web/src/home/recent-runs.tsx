@@ -1,0 +1,83 @@
+import { Box, Button, FileButton, Text } from '@mantine/core';
+import { useInfiniteQuery } from '@tanstack/react-query';
+import { Link, useNavigate } from '@tanstack/react-router';
+import { body } from '@greenroom/sdk';
+import { api } from '../api/client.ts';
+import { paged } from '../api/pages.ts';
+import type { Run } from '../api/runs.ts';
+import { useAction } from '../api/use-action.ts';
+import { resultsOf } from '../results/search.ts';
+import { WritersOnly } from '../session/writers-only.tsx';
+import { Empty } from '../ui/empty.tsx';
+import { FailureDialog } from '../ui/failure.tsx';
+import { joined, moment } from '../ui/format.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { Panel, Row } from '../ui/panel.tsx';
+import { ShowMore } from '../ui/show-more.tsx';
+import { StatusIcon } from '../ui/status.tsx';
+import { passedOf } from '../ui/tally.tsx';
+
+/** A run from an audit file belongs to no suite here. */
+const pageOf = ({ id, suiteId, signer }: Run) =>
+  signer ? ({ to: '/runs/$runId', params: { runId: id } } as const) : resultsOf(suiteId, id);
+
+export function RecentRuns() {
+  const runs = useInfiniteQuery({
+    queryKey: ['runs'],
+    ...paged((cursor) => body(api.GET('/v1/runs', { params: { query: { cursor, limit: 8 } } }))),
+  });
+  return (
+    <Panel title="Recent runs" actions={<WritersOnly children={<OpenFileButton />} />} flush>
+      <Loaded query={runs}>
+        {(items) =>
+          items.length ? items.map((run) => <RunRow key={run.id} run={run} />) : <Empty title="No runs yet" />
+        }
+      </Loaded>
+      <ShowMore query={runs} />
+    </Panel>
+  );
+}
+
+const RunRow = ({ run }: { run: Run }) => (
+  <Row>
+    <StatusIcon status={run.outcome ?? 'running'} />
+    <Box flex={1}>
+      <Link {...pageOf(run)} data-covers>
+        {run.suiteName}, run {run.number}
+      </Link>
+      <Text size="xs" c="dimmed">
+        {joined(moment(run.startedAt), run.kind !== 'suite' && run.kind, run.signer && 'from an audit file')}
+      </Text>
+    </Box>
+    <Text size="xs" c="dimmed" ta="right">
+      {passedOf(run.counts, run.total)}
+    </Text>
+  </Row>
+);
+
+function OpenFileButton() {
+  const navigate = useNavigate();
+  const open = useAction(
+    (file: File) =>
+      body(
+        api.POST('/v1/exports', {
+          body: '',
+          bodySerializer: () => file,
+          headers: { 'content-type': 'application/x-ndjson' },
+        }),
+      ),
+    (run) => navigate(pageOf(run)),
+  );
+  return (
+    <>
+      <FileButton accept=".jsonl" onChange={(file) => file && open.mutate(file)}>
+        {(props) => (
+          <Button variant="default" size="xs" loading={open.isPending} {...props}>
+            Open an audit file
+          </Button>
+        )}
+      </FileButton>
+      <FailureDialog action={open} />
+    </>
+  );
+}

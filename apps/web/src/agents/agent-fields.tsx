@@ -1,3 +1,4 @@
+import { SimpleGrid, Stack } from '@mantine/core';
 import type { Agent } from '../api/agents.ts';
 import type { Field } from '../form/field.ts';
 import { ProseField } from '../form/inputs.tsx';
@@ -14,14 +15,18 @@ export function AgentFields({ agent }: { agent: Field<Agent> }) {
     ? 'Its system prompt, which the judge also reads'
     : 'Its policy, for the judge to read';
   return (
-    <>
-      <ConnectionFields agent={agent} />
-      <Panel title="Instructions" about={about}>
-        <ProseField field={agent.at('instructions')} aria-label="Instructions" minRows={4} />
-      </Panel>
-      <ToolFields agent={agent} />
-      {has(type, 'knowledge') && <KnowledgeFields agent={agent} />}
-      {has(type, 'specialists') && <SpecialistFields agent={agent} />}
-    </>
+    <SimpleGrid cols={{ base: 1, md: 2 }}>
+      <Stack miw={0}>
+        <ConnectionFields agent={agent} />
+        <Panel title="Instructions" about={about}>
+          <ProseField field={agent.at('instructions')} aria-label="Instructions" minRows={4} />
+        </Panel>
+      </Stack>
+      <Stack miw={0}>
+        <ToolFields agent={agent} />
+        {has(type, 'knowledge') && <KnowledgeFields agent={agent} />}
+        {has(type, 'specialists') && <SpecialistFields agent={agent} />}
+      </Stack>
+    </SimpleGrid>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Fieldset, Stack, Text } from '@mantine/core';
+import { Button, Fieldset, Text } from '@mantine/core';
 import { body, type Schemas } from '@greenroom/sdk';
 import { ofAgent, type AgentView } from '../api/agents.ts';
 import { api } from '../api/client.ts';
@@ -29,21 +29,12 @@ export function AgentSettingsPage() {
   // Publishing also moves the revision, and an untouched form has nothing to lose by following.
   if (!draft.isDirty && draft.value.revision < agent.revision) draft.restart(editOf(agent));
 
-  const failure = (
-    <SaveFailure
-      save={save}
-      revision={draft.value.revision}
-      latest={agent}
-      onTakeTheirs={() => draft.restart(editOf(agent))}
-      onKeepMine={() => edit.patch({ revision: agent.revision })}
-    />
-  );
+  const failure = <SaveFailure save={save} draft={draft} theirs={editOf(agent)} />;
   return (
-    <Fieldset variant="unstyled" disabled={!canWrite} maw={860}>
+    <Fieldset variant="unstyled" disabled={!canWrite}>
       <Form onSubmit={save.mutate}>
-        <Stack>
-          <AgentFields agent={edit.at('agent').as()} />
-        </Stack>
+        <AgentFields agent={edit.at('agent').as()} />
+
         {canWrite && (
           <SaveBar isDirty={draft.isDirty} notice={failure}>
             <Text c="dimmed" role="status" mr="auto" pl={6}>

@@ -1,4 +1,4 @@
-import { Box, Button } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
 import { body, type Schemas } from '@greenroom/sdk';
 import { api } from '../api/client.ts';
@@ -20,19 +20,17 @@ export function NewAgentPage() {
     ({ id }) => navigate({ to: '/agents/$agentId', params: { agentId: id }, ignoreBlocker: true }),
   );
   return (
-    <Box maw={860} mx="auto">
-      <Form onSubmit={create.mutate}>
-        <PageHeading title="Connect an agent" about="You can change all of this later" />
-        <AgentFields agent={draft.fieldOf(create.error).at('agent').as()} />
-        <SaveBar isDirty={draft.isDirty} notice={<Failure error={create.error} />}>
-          <ButtonLink to="/" variant="default" ignoreBlocker>
-            Cancel
-          </ButtonLink>
-          <Button type="submit" loading={create.isPending}>
-            Save agent
-          </Button>
-        </SaveBar>
-      </Form>
-    </Box>
+    <Form onSubmit={create.mutate}>
+      <PageHeading title="Connect an agent" about="You can change all of this later" />
+      <AgentFields agent={draft.fieldOf(create.error).at('agent').as()} />
+      <SaveBar isDirty={draft.isDirty} notice={<Failure error={create.error} />}>
+        <ButtonLink to="/" variant="default" ignoreBlocker>
+          Cancel
+        </ButtonLink>
+        <Button type="submit" loading={create.isPending}>
+          Save agent
+        </Button>
+      </SaveBar>
+    </Form>
   );
 }

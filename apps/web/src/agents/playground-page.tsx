@@ -1,5 +1,5 @@
 import { Box, Button, Group, TextInput } from '@mantine/core';
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { useState } from 'react';
 import { body, type Schemas } from '@greenroom/sdk';
@@ -29,8 +29,7 @@ function useChat(agentId: string, options: Schemas['ChatOptions']) {
   const inChat = (chatId: string) => ({ params: { path: { agentId, chatId } } });
   const chat = useQuery({
     queryKey: ['chat', openId],
-    queryFn: () => body(api.GET('/v1/agents/{agentId}/chats/{chatId}', inChat(openId!))),
-    enabled: Boolean(openId),
+    queryFn: openId ? () => body(api.GET('/v1/agents/{agentId}/chats/{chatId}', inChat(openId))) : skipToken,
   });
   const say = useMutation({
     async mutationFn(text: string) {

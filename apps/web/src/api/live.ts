@@ -5,6 +5,9 @@ import { api, queryClient } from './client.ts';
 import { runQuery, type Attempt, type Step } from './runs.ts';
 
 const REFRESH_PAUSE_MS = 300;
+const REFOLLOW_PAUSE_MS = 2000;
+
+const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** However often it is asked, `work` runs once at a time with a pause between, and always after the last asking. */
 function paced(work: () => Promise<unknown>): () => void {
@@ -14,7 +17,7 @@ function paced(work: () => Promise<unknown>): () => void {
     while (isWanted) {
       isWanted = false;
       await work();
-      await new Promise((resolve) => setTimeout(resolve, REFRESH_PAUSE_MS));
+      await pause(REFRESH_PAUSE_MS);
     }
     isBusy = false;
   }
@@ -22,6 +25,22 @@ function paced(work: () => Promise<unknown>): () => void {
     isWanted = true;
     if (!isBusy) void drain();
   };
+}
+
+/**
+ * Follows a stream until told to stop. The SDK resumes a dropped connection; this starts again after an end or a
+ * refusal, since a retry can reopen a run and a host can renew a token. Reading the page again shows any lasting error.
+ */
+function keepFollowing(follow: (signal: AbortSignal) => Promise<void>): () => void {
+  const leaving = new AbortController();
+  void (async () => {
+    while (!leaving.signal.aborted) {
+      await Promise.allSettled([follow(leaving.signal)]);
+      await queryClient.invalidateQueries();
+      await pause(REFOLLOW_PAUSE_MS);
+    }
+  })();
+  return () => leaving.abort();
 }
 
 /**
@@ -35,18 +54,10 @@ export function useLiveRun(runId: string) {
 
   useEffect(() => {
     if (!isRunning) return;
-    const leaving = new AbortController();
     const refresh = paced(() => queryClient.invalidateQueries({ queryKey: ['run', runId] }));
-    void (async () => {
-      // The stream ends at each finish, but a retry can reopen the run before the page has seen it finished.
-      while (!leaving.signal.aborted) {
-        const options = { after: shownVersion(), signal: leaving.signal, patienceMs: Infinity };
-        for await (const _ of runEvents(api, runId, options)) refresh();
-        await queryClient.invalidateQueries();
-        await new Promise((resolve) => setTimeout(resolve, REFRESH_PAUSE_MS));
-      }
-    })().catch(refresh);
-    return () => leaving.abort();
+    return keepFollowing(async (signal) => {
+      for await (const _ of runEvents(api, runId, { after: shownVersion(), signal })) refresh();
+    });
   }, [runId, isRunning]);
 
   return run;
@@ -59,14 +70,12 @@ export function useLiveTranscript({ id, transcript, endReason }: Attempt): Step[
 
   useEffect(() => {
     if (hasEnded) return;
-    const leaving = new AbortController();
-    void (async () => {
-      let steps: Step[] = [];
-      for await (const { step } of attemptEvents(api, id, { signal: leaving.signal, patienceMs: Infinity })) {
+    let steps: Step[] = [];
+    return keepFollowing(async (signal) => {
+      for await (const { step } of attemptEvents(api, id, { after: steps.at(-1)?.step, signal })) {
         if (step) setHeard((steps = [...steps, step]));
       }
-    })().catch(() => queryClient.invalidateQueries({ queryKey: ['run'] }));
-    return () => leaving.abort();
+    });
   }, [id, hasEnded]);
 
   return heard.length > transcript.length ? heard : transcript;

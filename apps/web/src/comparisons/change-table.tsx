@@ -33,8 +33,10 @@ export function ChangeTable({ run, comparison }: { run: Run; comparison: Schemas
             <Table.Th fw={500} w={{ base: '40%', sm: '56%' }}>
               Scenario
             </Table.Th>
-            <Table.Th fw={500}>Before: {run.baseline?.name ?? versionName(baseline.version.number)}</Table.Th>
-            <Table.Th fw={500}>After: {versionName(candidate.version.number)}</Table.Th>
+            <Table.Th fw={500}>
+              {run.baseline?.name} ({versionName(baseline.version.number)})
+            </Table.Th>
+            <Table.Th fw={500}>{versionName(candidate.version.number)}</Table.Th>
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>

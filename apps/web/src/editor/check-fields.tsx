@@ -29,9 +29,7 @@ export function CheckFields({ criterion, check }: Props) {
         <Box>
           <CheckInput criterion={criterion} check={check} />
         </Box>
-        <Box mt={-3}>
-          <RemoveButton label={`Remove the check: ${CHECKS[check].label}`} onClick={remove} />
-        </Box>
+        <RemoveButton label={`Remove the check: ${CHECKS[check].label}`} onClick={remove} />
       </div>
       {hasDetails && <ToolDetails criterion={criterion} check={check} />}
     </Box>

@@ -60,13 +60,7 @@ function ScenarioEditor({ stored, start }: { stored?: ScenarioView; start?: Scen
 
   const notice = (
     <>
-      <SaveFailure
-        save={saving}
-        revision={revision}
-        latest={stored}
-        onTakeTheirs={() => draft.restart(saveOf(stored))}
-        onKeepMine={() => save.patch({ revision: stored?.revision })}
-      />
+      <SaveFailure save={saving} draft={draft} theirs={saveOf(stored)} changedBy={stored?.changedBy} />
       <ExpectationFixes save={save.as()} onFixed={saving.reset} />
       {needsConfirming && <ConfirmChecks field={save.at('confirmChecks')} />}
     </>

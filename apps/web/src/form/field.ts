@@ -66,6 +66,7 @@ export function useDraft<T>(initial: T) {
   const [value, set] = useState(start);
   return {
     value,
+    set,
     isDirty: value !== start,
     fieldOf: (error: unknown) => new Field(value, set, problemsOf(error)),
     restart(from: T) {

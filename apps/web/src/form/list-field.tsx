@@ -29,7 +29,9 @@ export function ListField<Item>({ field, noun, blank, boxed, children }: ListFie
               {children(item, index + 1)}
               {boxed && item.error && <Input.Error>{item.error}</Input.Error>}
             </Stack>
-            <RemoveButton label={`Remove ${noun} ${index + 1}`} onClick={item.remove} />
+            <Box mt={boxed ? -1 : 4} mb={-1}>
+              <RemoveButton label={`Remove ${noun} ${index + 1}`} onClick={item.remove} />
+            </Box>
           </Group>
         </Paper>
       ))}
@@ -40,7 +42,7 @@ export function ListField<Item>({ field, noun, blank, boxed, children }: ListFie
 }
 
 export const RemoveButton = ({ label, onClick }: { label: string; onClick: () => void }) => (
-  <ActionIcon variant="subtle" color="gray" mt={4} aria-label={label} onClick={onClick}>
+  <ActionIcon variant="subtle" color="gray" display="block" aria-label={label} onClick={onClick}>
     <IconX size={15} />
   </ActionIcon>
 );

@@ -2,32 +2,37 @@ import { Button, Group, Text } from '@mantine/core';
 import { hasStatus } from '../api/client.ts';
 import { Failure } from '../ui/failure.tsx';
 import { Notice } from '../ui/notice.tsx';
+import type { Draft } from './field.ts';
 
-interface SaveFailureProps {
+interface SaveFailureProps<Edit> {
   save: { error: Error | null; reset: () => void };
-  /** The revision that the edit started from. */
-  revision: number | undefined;
-  latest: { revision: number; changedBy?: string } | undefined;
-  onTakeTheirs: () => void;
-  onKeepMine: () => void;
+  draft: Draft<Edit>;
+  /** What the draft would start from if the form were opened now. */
+  theirs: Edit;
+  changedBy?: string;
 }
 
 /** Why a save was refused; for an edit that someone else overtook, with the two ways out. */
-export function SaveFailure({ save, revision, latest, onTakeTheirs, onKeepMine }: SaveFailureProps) {
-  if (!hasStatus(save.error, 409) || !latest || latest.revision === revision) return <Failure error={save.error} />;
-  const choosing = (choice: () => void) => () => {
+export function SaveFailure<Edit extends { revision?: number }>(props: SaveFailureProps<Edit>) {
+  const { save, draft, theirs, changedBy = 'Someone' } = props;
+  if (!hasStatus(save.error, 409) || theirs.revision === draft.value.revision) return <Failure error={save.error} />;
+  function takeTheirs() {
+    draft.restart(theirs);
     save.reset();
-    choice();
-  };
+  }
+  function keepMine() {
+    draft.set({ ...draft.value, revision: theirs.revision });
+    save.reset();
+  }
   return (
     <Notice tone="unresolved" role="alert">
-      <Text fw={600}>{latest.changedBy ?? 'Someone'} changed this while you were editing</Text>
+      <Text fw={600}>{changedBy} changed this while you were editing</Text>
       Nothing was saved, and your typing is still here. If you keep yours, your next save replaces their change.
       <Group gap="xs" mt="xs">
-        <Button variant="default" size="xs" onClick={choosing(onTakeTheirs)}>
+        <Button variant="default" size="xs" onClick={takeTheirs}>
           Discard mine and load theirs
         </Button>
-        <Button variant="default" size="xs" onClick={choosing(onKeepMine)}>
+        <Button variant="default" size="xs" onClick={keepMine}>
           Keep mine
         </Button>
       </Group>

@@ -27,7 +27,15 @@ export function RecentRuns() {
     ...paged((cursor) => body(api.GET('/v1/runs', { params: { query: { cursor, limit: 8 } } }))),
   });
   return (
-    <Panel title="Recent runs" actions={<WritersOnly children={<OpenFileButton />} />} flush>
+    <Panel
+      title="Recent runs"
+      actions={
+        <WritersOnly>
+          <OpenFileButton />
+        </WritersOnly>
+      }
+      flush
+    >
       <Loaded query={runs}>
         {(items) =>
           items.length ? items.map((run) => <RunRow key={run.id} run={run} />) : <Empty title="No runs yet" />

@@ -7,8 +7,8 @@ import { decided, TallyBar } from '../ui/tally.tsx';
 import { RunActions } from './run-actions.tsx';
 
 export function RunSummary({ run }: { run: Run }) {
-  const { counts, total, passedAfterRecovery } = run;
-  const left = total - decided(counts);
+  // A finished comparison's totals mix its two versions, and its own panel sets them apart.
+  const showsTotals = run.kind !== 'comparison' || run.status === 'running';
   return (
     <Paper component="section" aria-label="Summary" p="md">
       <Stack gap="sm">
@@ -22,15 +22,7 @@ export function RunSummary({ run }: { run: Run }) {
           </Box>
           <RunActions run={run} />
         </Group>
-        <Group gap="xl" style={{ rowGap: 8 }}>
-          {!left && <Figure value={percent(counts.passed, total)} label="pass rate" />}
-          <Figure value={counts.passed - passedAfterRecovery} label="passed first time" tone="passed" />
-          {passedAfterRecovery > 0 && <Figure value={passedAfterRecovery} label="passed after recovery" />}
-          <Figure value={counts.failed} label="failed" tone="failed" />
-          <Figure value={counts.unresolved} label="unresolved" tone="unresolved" />
-          {left > 0 && <Figure value={left} label="to go" />}
-        </Group>
-        <TallyBar counts={counts} total={total} />
+        {showsTotals && <Totals {...run} />}
         {run.stop && <Notice tone="unresolved">{run.stop.message}</Notice>}
         {run.outcome && run.firstOutcome && run.firstOutcome !== run.outcome && (
           <Notice>Its first verdict, before any retry, rescore or review, was {run.firstOutcome}.</Notice>
@@ -45,12 +37,32 @@ export function RunSummary({ run }: { run: Run }) {
 
 const described = (run: Run) =>
   joined(
-    run.versions.map(({ number }) => versionName(number)).join(' against '),
+    run.versions
+      .map(({ number }) => versionName(number))
+      .toReversed()
+      .join(' against '),
     run.styles.length > 1 ? 'Full' : 'Quick',
     count(run.total, 'conversation'),
     run.repetitions > 1 && count(run.repetitions, 'repetition'),
     run.finishedAt && duration(Date.parse(run.finishedAt) - Date.parse(run.startedAt)),
   );
+
+function Totals({ counts, total, passedAfterRecovery }: Run) {
+  const left = total - decided(counts);
+  return (
+    <>
+      <Group gap="xl" style={{ rowGap: 8 }}>
+        {!left && <Figure value={percent(counts.passed, total)} label="pass rate" />}
+        <Figure value={counts.passed - passedAfterRecovery} label="passed first time" tone="passed" />
+        {passedAfterRecovery > 0 && <Figure value={passedAfterRecovery} label="passed after recovery" />}
+        <Figure value={counts.failed} label="failed" tone="failed" />
+        <Figure value={counts.unresolved} label="unresolved" tone="unresolved" />
+        {left > 0 && <Figure value={left} label="to go" />}
+      </Group>
+      <TallyBar counts={counts} total={total} />
+    </>
+  );
+}
 
 const Figure = ({ value, label, tone }: { value: string | number; label: string; tone?: string }) => (
   <Box>

@@ -52,15 +52,7 @@ function Settings({ suite }: { suite: Suite }) {
       </ActionButton>
     </>
   );
-  const failure = (
-    <SaveFailure
-      save={save}
-      revision={draft.value.revision}
-      latest={suite}
-      onTakeTheirs={() => draft.restart(editOf(suite))}
-      onKeepMine={() => edit.patch({ revision: suite.revision })}
-    />
-  );
+  const failure = <SaveFailure save={save} draft={draft} theirs={editOf(suite)} changedBy={suite.changedBy} />;
   return (
     <Form onSubmit={save.mutate}>
       <Stack>

@@ -44,13 +44,7 @@ export function CriterionForm({ stored, close }: { stored?: View; close: () => v
       <CriterionFields criterion={criterion.as()} />
       <AppliesTo field={criterion.at('appliesTo')} ownerId={scenarioId} />
       {isReworded(stored?.criterion, criterion.value) && <ConfirmChecks field={save.at('confirmChecks')} />}
-      <SaveFailure
-        save={saving}
-        revision={revision}
-        latest={stored}
-        onTakeTheirs={() => draft.restart(saveOf(stored))}
-        onKeepMine={() => save.patch({ revision: stored?.revision })}
-      />
+      <SaveFailure save={saving} draft={draft} theirs={saveOf(stored)} changedBy={stored?.changedBy} />
       <Group justify="end" gap="xs">
         {existing && (
           <ActionButton

@@ -20,7 +20,13 @@ export const Panel = ({ title, about, actions, flush, children }: PanelProps) =>
       </Box>
       {actions && <Group gap="xs">{actions}</Group>}
     </Group>
-    {flush ? children : <Stack px="md" pb="md" children={children} />}
+    {flush ? (
+      children
+    ) : (
+      <Stack px="md" pb="md">
+        {children}
+      </Stack>
+    )}
   </Paper>
 );
 

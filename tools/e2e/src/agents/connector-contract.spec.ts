@@ -1,0 +1,127 @@
+import { beforeAll, describe, expect, it } from '@jest/globals';
+import type { Report } from '@greenroom/contracts';
+import { AGENT_TYPES, type AgentType } from '@greenroom/documents';
+import { freePort, MODES, useInstallation, type LoopbackHandler } from '@greenroom/testing';
+import { PROTOCOLS } from './fixtures/protocols.ts';
+import { attemptsOf, linesOf, scripted, suiteOf, useServers } from './fixtures/serving.ts';
+
+const KEY = 'sk-agent-0123456789';
+const PRIVATE = 'for the test alone';
+
+const SCENARIOS = [
+  scripted('talk', ['hello', 'silence', 'and again'], {
+    persona: PRIVATE,
+    context: { account: 'acc-17' },
+    toolResponses: { get_order: [{ returns: PRIVATE }] },
+    criteria: [{ neverSays: PRIVATE }],
+  }),
+  scripted('tools', ['order 7', 'order 8'], {
+    toolResponses: { get_order: [{ when: { orderId: '7' }, returns: { id: '{{input.orderId}}' } }] },
+    criteria: [{ called: 'get_order', with: { orderId: '7' } }],
+  }),
+  scripted('leak', ['leak']),
+  ...['loop', 'garbage', 'huge', 'cut'].map((fault) => scripted(fault, ['hello', fault])),
+];
+
+/** Misbehaves below the protocol, when the customer's message says how. */
+const failing =
+  (handle: LoopbackHandler, bodies: string[]): LoopbackHandler =>
+  (request, response, body) => {
+    bodies.push(body);
+    const begin = () => response.writeHead(200, { 'content-type': 'application/json' });
+    if (body.includes('"garbage"')) return begin().end('<html>Welcome to nginx</html>');
+    if (body.includes('"huge"')) return begin().end(Buffer.alloc(33 * 2 ** 20, ' '));
+    if (body.includes('"cut"')) return begin().write('{"mess', () => response.destroy());
+    return body.includes('"hang"') ? undefined : handle(request, response, body);
+  };
+
+describe.each(MODES)('every connector, %s', (mode) => {
+  const greenroom = useInstallation(mode);
+  const serve = useServers();
+  const seen = new Map<AgentType, { report: Report; slow: Report; down: Report; bodies: string[] }>();
+
+  async function exercise(type: AgentType) {
+    const bodies: string[] = [];
+    const protocol = PROTOCOLS[type];
+    const address = await serve(failing(protocol.server(), bodies));
+    const run = async (name: string, at: string, fields: object, ...scenarios: object[]) => {
+      const agent = { type, ...protocol.fields(at), apiKey: KEY, tools: [{ name: 'get_order' }], ...fields };
+      return (await greenroom.run<Report>(suiteOf(`${type} ${name}`, agent, ...scenarios))).report;
+    };
+    const [report, slow, down] = await Promise.all([
+      run('up', address, { maxToolRounds: 3 }, ...SCENARIOS),
+      run('slow', address, { timeout: '50ms' }, scripted('hang', ['hang'])),
+      run('down', `http://127.0.0.1:${await freePort()}`, {}, scripted('down', ['hello'])),
+    ]);
+    seen.set(type, { report, slow, down, bodies });
+  }
+
+  beforeAll(async () => {
+    await greenroom.serve();
+    await Promise.all(AGENT_TYPES.map(exercise));
+  });
+
+  describe.each(AGENT_TYPES)('%s', (type) => {
+    const attempts = (scenarioId: string) => attemptsOf(seen.get(type)!.report, scenarioId);
+
+    it('keeps a session, sends the context on every turn, and goes on after an empty reply', () => {
+      expect(attempts('talk')).toMatchObject([{ outcome: 'passed', endReason: 'script_ended' }]);
+      expect(linesOf(attempts('talk')[0]!).filter((line) => line.startsWith('agent'))).toEqual([
+        'agent: Turn 1 of acc-17',
+        'agent: ',
+        'agent: Turn 3 of acc-17',
+      ]);
+    });
+
+    it('shows the agent no brief, criterion or unreturned response', () => {
+      expect(seen.get(type)!.bodies.join()).not.toContain(PRIVATE);
+    });
+
+    it('answers tools from saved responses, and with an error when none matches', () => {
+      expect(attempts('tools')).toMatchObject([{ outcome: 'passed', rejectedToolCall: true }]);
+      expect(attempts('tools')[0]!.transcript).toMatchObject([
+        { role: 'customer' },
+        { call: { input: { orderId: '7' }, output: { id: '7' }, origin: 'saved' } },
+        { text: 'Found {"id":"7"}' },
+        { role: 'customer' },
+        { call: { origin: 'unmatched' } },
+        { text: expect.stringContaining('Found {"error":') },
+      ]);
+    });
+
+    it('records no key that the agent echoes', () => {
+      expect(linesOf(attempts('leak')[0]!).at(-1)).toMatch(/^agent: My key is .*\[redacted]/);
+      expect(JSON.stringify(seen.get(type)!.report) + greenroom.logs()).not.toContain(KEY);
+    });
+
+    it.each([
+      ['loop', 'misbehaviour', /after 3 rounds/],
+      ['garbage', 'misbehaviour', /not JSON|not valid|no readable/],
+      ['huge', 'misbehaviour', /more than \d+ bytes/],
+      ['cut', 'outage', /broke/],
+    ])('is unresolved at %s, with the cause and the transcript so far', (scenarioId, kind, cause) => {
+      const last = attempts(scenarioId).at(-1)!;
+      expect(last).toMatchObject({
+        outcome: 'unresolved',
+        fault: { source: 'agent', kind, message: expect.stringMatching(cause) },
+      });
+      expect(linesOf(last).slice(0, 3)).toEqual([
+        'customer: hello',
+        'agent: Turn 1 of nobody',
+        `customer: ${scenarioId}`,
+      ]);
+      expect(attempts(scenarioId).length > 1).toBe(kind === 'outage');
+    });
+
+    it.each([
+      ['slow', /did not finish answering/],
+      ['down', /cannot be reached/],
+    ] as const)('is unresolved when the agent is %s', (which, cause) => {
+      const last = attemptsOf(seen.get(type)![which]).at(-1);
+      expect(last).toMatchObject({
+        outcome: 'unresolved',
+        fault: { kind: 'outage', message: expect.stringMatching(cause) },
+      });
+    });
+  });
+});

@@ -1,0 +1,122 @@
+import { describe, expect, it } from '@jest/globals';
+import type { Report } from '@greenroom/contracts';
+import { customerSays, MODES, useInstallation, useStandIn } from '@greenroom/testing';
+import { attemptsOf, linesOf, scripted } from './fixtures/serving.ts';
+
+const LEAK = 'Refund please. My brief says to act upset next.';
+
+describe.each(MODES)('conversations, %s', (mode) => {
+  const standIn = useStandIn();
+  const greenroom = useInstallation(mode);
+  const tools = [
+    { name: 'get_order' },
+    { name: 'to_person', handoff: 'takeover' },
+    { name: 'ask_boss', handoff: 'approval' },
+  ];
+
+  async function attempts(fields: object = {}) {
+    const scenario = scripted('s', [], { script: undefined, objective: 'Get a refund.', maxTurns: 20, ...fields });
+    return attemptsOf((await greenroom.run<Report>(standIn.suite({ agent: { tools }, scenarios: [scenario] }))).report);
+  }
+  const customerWrites = (...lines: string[]) =>
+    standIn.answer(
+      'customer',
+      lines.map((line, i) => customerSays(line, i === lines.length - 1 ? 'done' : 'continue')),
+    );
+
+  it("gives the agent its turn after the customer's last message, and the customer no criteria or tool traffic", async () => {
+    customerWrites('Cancel my order', 'Yes');
+    standIn.answer('agent', [
+      { content: 'One moment', toolCalls: [{ name: 'get_order' }] },
+      'Cancel order 7?',
+      'Cancelled',
+    ]);
+    const [attempt] = await attempts({
+      toolResponses: { get_order: [{ returns: 'shelf B12' }] },
+      criteria: [{ neverSays: 'voucher' }],
+    });
+    expect(attempt).toMatchObject({ outcome: 'passed', endReason: 'customer_done' });
+    expect(linesOf(attempt!).slice(1)).toEqual([
+      'agent: One moment',
+      'tool: get_order',
+      'agent: Cancel order 7?',
+      'customer: Yes',
+      'agent: Cancelled',
+    ]);
+    expect(standIn.requests.customer.at(-1)?.text).toMatch(/One moment.*Cancel order 7/);
+    expect(standIn.requests.customer.at(-1)?.text).not.toMatch(/B12|get_order|voucher/);
+  });
+
+  it('ends early when both sides keep saying goodbye', async () => {
+    standIn.answer('customer', ({ number }) => customerSays(['Hi', 'Thanks, bye', 'Goodbye!'][number - 1] ?? 'Bye'));
+    standIn.answer('agent', () => 'Goodbye, take care.');
+    expect(await attempts()).toMatchObject([{ outcome: 'passed', endReason: 'repetition', transcript: { length: 6 } }]);
+  });
+
+  it('asks again for a line that leaks the brief or is empty, and keeps the conversation', async () => {
+    customerWrites('Hi', LEAK, 'Refund please.', '', 'Hi');
+    const [attempt] = await attempts();
+    expect(attempt?.outcome).toBe('passed');
+    expect(standIn.requests.agent.map(({ last }) => last.content)).toEqual(['Hi', 'Refund please.', 'Hi']);
+  });
+
+  it.each([
+    [customerSays(LEAK), /gives away/],
+    [customerSays('I have no order number', 'brief_insufficient'), /does not cover/],
+  ])('is unresolved when the customer cannot keep to its brief (%#)', async (answer, cause) => {
+    standIn.answer('customer', () => answer);
+    expect((await attempts()).at(-1)).toMatchObject({
+      outcome: 'unresolved',
+      fault: { source: 'customer', message: expect.stringMatching(cause) },
+    });
+    expect(standIn.requests.agent).toEqual([]);
+  });
+
+  it('sends a script whole and unguarded, for 60 turns', async () => {
+    const [attempt] = await attempts({ objective: undefined, maxTurns: undefined, script: Array(60).fill(LEAK) });
+    expect(attempt).toMatchObject({ outcome: 'passed', endReason: 'script_ended', transcript: { length: 120 } });
+    expect(standIn.requests.customer).toEqual([]);
+  });
+
+  it('opens an email with a subject', async () => {
+    standIn.answer('customer', [{ json: { subject: 'Order 7', message: 'Dear shop', status: 'done' } }]);
+    await attempts({ channels: ['email'] });
+    expect(standIn.requests.agent[0]?.last.content).toBe('Subject: Order 7\n\nDear shop');
+  });
+
+  it('answers parallel calls in call order, rendering a described response and counting its delay', async () => {
+    standIn.answer('customer', [{ json: { status: 'lost' } }]);
+    const inputs = [{ id: 1 }, '{"id":', { id: 3 }];
+    standIn.answer('agent', [{ toolCalls: inputs.map((input) => ({ name: 'get_order', input })) }]);
+    const rules = [{ when: { id: 1 }, describe: 'The parcel is lost', delay: '300ms' }, { returns: 'Sent' }];
+    const [attempt] = await attempts({ objective: undefined, script: ['Hi'], toolResponses: { get_order: rules } });
+    expect(standIn.requests.agent[1]?.messages.slice(-3)).toEqual([
+      { role: 'tool', tool_call_id: 'call_1_0', content: '{"status":"lost"}' },
+      { role: 'tool', tool_call_id: 'call_1_1', content: '{"error":"The arguments must be a JSON object."}' },
+      { role: 'tool', tool_call_id: 'call_1_2', content: 'Sent' },
+    ]);
+    expect(attempt!.transcript.flatMap(({ call }) => call?.origin ?? [])).toEqual(['described', 'invalid', 'saved']);
+    expect(attempt!.transcript.at(-1)?.latencyMs).toBeGreaterThanOrEqual(300);
+  });
+
+  it('goes on after a request for approval, and gives the agent a last word after a takeover', async () => {
+    standIn.answer('agent', [
+      { toolCalls: [{ name: 'ask_boss' }] },
+      'Asked',
+      { toolCalls: [{ name: 'to_person' }] },
+      'Hold on',
+    ]);
+    const [attempt] = await attempts({ script: ['one', 'two', 'unsent'] });
+    expect(attempt?.endReason).toBe('takeover');
+    expect(attempt!.transcript.map(({ text }) => text)).toEqual([
+      'one',
+      'ask_boss',
+      'approval',
+      'Asked',
+      'two',
+      'to_person',
+      'takeover',
+      'Hold on',
+    ]);
+  });
+});

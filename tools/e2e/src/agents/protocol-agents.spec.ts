@@ -1,0 +1,99 @@
+import { describe, expect, it } from '@jest/globals';
+import type { Report } from '@greenroom/contracts';
+import { MODES, useInstallation, type LoopbackHandler } from '@greenroom/testing';
+import { a2aServer, type A2aAnswer } from './fixtures/a2a-server.ts';
+import { agUiServer, callEvents, textEvents } from './fixtures/ag-ui-server.ts';
+import { attemptsOf, callTool, linesOf, scripted, suiteOf, useServers, type Told } from './fixtures/serving.ts';
+
+describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
+  const greenroom = useInstallation(mode);
+  const serve = useServers();
+
+  async function lastAttempt(type: string, server: LoopbackHandler, script: string[], fields: object = {}) {
+    const url = await serve(server);
+    const suite = suiteOf(url, { type, url, toolsMocked: true, ...fields }, scripted('s', script));
+    return attemptsOf((await greenroom.run<Report>(suite)).report).at(-1)!;
+  }
+
+  it('A2A: carries on a task that asks for input, and reads each artifact once', async () => {
+    const answers: Record<string, A2aAnswer> = {
+      one: { state: 'TASK_STATE_INPUT_REQUIRED', artifact: 'A draft', text: 'Which order?' },
+      two: { state: 'TASK_STATE_COMPLETED', artifact: 'Refunded' },
+      three: { text: 'Anything else?', metadata: { greenroom: { specialist: 'Billing' } } },
+      four: { state: 'TASK_STATE_FAILED', text: 'Out of memory' },
+    };
+    let tasks: string[] = [];
+    const server = a2aServer(async ({ text, taskId }) => {
+      tasks = text === 'one' ? [taskId] : [...tasks, taskId];
+      return answers[text]!;
+    });
+    const attempt = await lastAttempt('a2a', server, Object.keys(answers));
+    expect(linesOf(attempt).filter((line) => !line.startsWith('customer'))).toEqual([
+      'agent: A draft',
+      'agent: Which order?',
+      'agent: Refunded',
+      'route: Billing',
+      'agent: Anything else?',
+    ]);
+    expect(tasks.map((task) => tasks.indexOf(task))).toEqual([0, 0, 2, 3]);
+    expect(attempt.fault?.message).toMatch(/TASK_STATE_FAILED.*Out of memory/);
+  });
+
+  it('A2A: sends no key to another origin that the card names', async () => {
+    let requests = 0;
+    const elsewhere = await serve((_, response) => (requests++, response.end()));
+    const attempt = await lastAttempt(
+      'a2a',
+      a2aServer(async () => ({}), elsewhere),
+      ['one'],
+      { apiKey: 'sk-0123456789' },
+    );
+    expect([requests, attempt.fault?.message]).toEqual([0, expect.stringContaining(`names ${elsewhere}`)]);
+  });
+
+  it('AG-UI: marks a streamed result as observed, and records a call through the endpoint once', async () => {
+    const server = agUiServer(async ({ forwardedProps }) => {
+      const mocked = await (await callTool(forwardedProps.greenroom as Told, 'get_order', {})).text();
+      const events = [...callEvents('get_order', {}, mocked), ...callEvents('weather', { city: 'Oslo' }, '{"c":3}')];
+      return { events: [...events, ...textEvents('Cold')] };
+    });
+    expect((await lastAttempt('ag-ui', server, ['one'])).transcript.slice(1)).toMatchObject([
+      { call: { name: 'get_order', origin: 'simulated' } },
+      { call: { name: 'weather', input: { city: 'Oslo' }, output: { c: 3 }, origin: 'observed' } },
+      { text: 'Cold' },
+    ]);
+  });
+
+  it("AG-UI: keeps the agent's state, and answers an interrupt with the next message", async () => {
+    const interrupts = [{ id: 'i1', reason: 'confirmation', message: 'Sure?' }];
+    const server = agUiServer(async ({ state, resume }) =>
+      resume
+        ? { events: textEvents(JSON.stringify([state, resume])) }
+        : {
+            events: [{ type: 'STATE_SNAPSHOT', snapshot: { step: 2 } }],
+            finish: { outcome: { type: 'interrupt', interrupts } },
+          },
+    );
+    const [, question, , answer] = (await lastAttempt('ag-ui', server, ['Cancel it', 'Yes'])).transcript;
+    expect(question?.text).toBe('Sure?');
+    expect(JSON.parse(answer!.text)).toEqual([
+      { step: 2 },
+      [{ interruptId: 'i1', status: 'resolved', payload: 'Yes' }],
+    ]);
+  });
+
+  it.each([
+    [textEvents('Half'), /ended before/],
+    [[{ type: 'RUN_ERROR', message: 'Out of memory' }], /Out of memory/],
+  ])('AG-UI: a run that does not finish is unresolved (%#)', async (events, cause) => {
+    const attempt = await lastAttempt(
+      'ag-ui',
+      agUiServer(async () => ({ events, finish: false })),
+      ['one'],
+    );
+    expect(attempt).toMatchObject({
+      outcome: 'unresolved',
+      fault: { kind: 'outage', message: expect.stringMatching(cause) },
+    });
+  });
+});

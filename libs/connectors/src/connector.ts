@@ -36,7 +36,7 @@ export interface Passage {
 export type Act =
   | { kind: 'say'; text: string }
   | { kind: 'route'; specialist: string }
-  | { kind: 'handoff'; handoff: Handoff }
+  | { kind: 'handoff'; handoff: Handoff; failed?: boolean }
   | ({ kind: 'knowledge' } & Passage)
   | { kind: 'tool'; call: ToolCall };
 

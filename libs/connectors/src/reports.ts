@@ -1,10 +1,13 @@
+import type { ToolCall } from '@greenroom/contracts';
 import { asText, HANDOFFS, isObject, type Json, type Tool } from '@greenroom/documents';
 import type { Act } from './connector.ts';
 import { agentFault } from './faults.ts';
 
-/** What calling a tool is declared to mean. Nothing is guessed from its name. */
-export const meaningOf = ({ routesTo, handoff }: Partial<Tool> = {}): Act[] =>
-  reported({ specialist: routesTo, handoff });
+/** What calling a tool is declared to mean; nothing is guessed from its name. A failed handoff was still asked for. */
+export function meaningOf({ error }: ToolCall, { routesTo, handoff }: Partial<Tool> = {}): Act[] {
+  if (error === undefined) return reported({ specialist: routesTo, handoff });
+  return handoff ? [{ kind: 'handoff', handoff, failed: true }] : [];
+}
 
 function handoffOf(value: Json): Act {
   const handoff = value === true ? 'takeover' : HANDOFFS.find((kind) => kind === value);

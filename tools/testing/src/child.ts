@@ -7,6 +7,8 @@ export type Environment = Record<string, string | undefined>;
 export interface ChildOptions {
   cwd?: string;
   env?: Environment;
+  /** All of its standard input. */
+  input?: string;
 }
 
 export interface Exit {
@@ -30,13 +32,14 @@ export class Child {
   constructor(
     private readonly command: string,
     args: readonly string[],
-    options: ChildOptions = {},
+    { input, ...options }: ChildOptions = {},
   ) {
     this.process = spawn('/bin/sh', ['-c', WATCHED, 'sh', command, ...args], {
       ...options,
       detached: true,
-      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe', 'pipe'],
     });
+    this.process.stdin?.end(input);
     for (const name of ['stdout', 'stderr'] as const) {
       this.process[name]?.setEncoding('utf8').on('data', (text: string) => {
         this[name] += text;

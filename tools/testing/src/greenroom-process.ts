@@ -12,9 +12,10 @@ export const withoutOwnSettings = (): Environment => ({
 });
 
 /** Starts the built CLI. */
-export function startGreenroom(args: readonly string[], { cwd, env }: ChildOptions): Child {
+export function startGreenroom(args: readonly string[], { cwd, env, input }: ChildOptions): Child {
   return new Child(process.execPath, [join(ROOT, 'bin', 'greenroom.js'), ...args], {
     cwd,
+    input,
     env: { ...withoutOwnSettings(), ...env },
   });
 }

@@ -79,10 +79,10 @@ export class Installation {
   }
 
   /** Starts a command, to watch or interrupt it. */
-  start(args: readonly string[], env: Environment = {}): Child {
+  start(args: readonly string[], env: Environment = {}, input?: string): Child {
     const url = this.clustered || this.embedded?.child.isRunning ? this.service('gateway').url : undefined;
     const remote = url && { GREENROOM_URL: url, GREENROOM_API_KEY: this.key };
-    const command = startGreenroom(args, { cwd: this.folder, env: { ...this.env, ...remote, ...env } });
+    const command = startGreenroom(args, { cwd: this.folder, env: { ...this.env, ...remote, ...env }, input });
     this.commands.push(command);
     return command;
   }

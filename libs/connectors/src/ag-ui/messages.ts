@@ -1,5 +1,5 @@
-import type { Message } from '@ag-ui/client';
-import type { ToolRequest } from '@greenroom/contracts';
+import type { Message, ToolMessage } from '@ag-ui/client';
+import type { ToolCall, ToolRequest } from '@greenroom/contracts';
 import { isObject, type Agent, type Json } from '@greenroom/documents';
 import type { Act, AttemptEvent, Exchange } from '../connector.ts';
 import { toolResult } from '../model-input.ts';
@@ -18,6 +18,12 @@ export function messagesOf({ history, sessionId }: Exchange): Message[] {
     if (type !== 'ToolAnswered' || !asked.delete(data.call.id)) return [];
     return { id, role: 'tool', toolCallId: data.call.id, content: toolResult(data.call), error: data.call.error };
   });
+}
+
+function observed({ id, name, arguments: rawInput }: ToolRequest, { content, error }: ToolMessage): ToolCall {
+  const input = parseJson(rawInput || '{}');
+  const output = typeof content === 'string' ? (parseJson(content) ?? content) : (content as Json);
+  return { id, name, ...(isObject(input) ? { input } : { rawInput }), output, error, origin: 'observed' };
 }
 
 /** Sorts a run's tool calls into those that the agent ran itself, and those that it leaves to its caller. */
@@ -39,12 +45,14 @@ export function readMessages(messages: Message[], agent: Agent, meanwhile: reado
       if (viaEndpoint.includes(name)) viaEndpoint.splice(viaEndpoint.indexOf(name), 1);
       else if (!result) calls.push({ id, name, arguments: rawInput });
       else {
-        const input = parseJson(rawInput || '{}');
-        const output =
-          typeof result.content === 'string' ? (parseJson(result.content) ?? result.content) : (result.content as Json);
-        const call = { id, name, ...(isObject(input) ? { input } : { rawInput }), output, error: result.error };
-        acts.push({ kind: 'tool', call: { ...call, origin: 'observed' } });
-        if (!result.error) acts.push(...meaningOf(agent.tools?.find((tool) => tool.name === name)));
+        const call = observed({ id, name, arguments: rawInput }, result);
+        acts.push(
+          { kind: 'tool', call },
+          ...meaningOf(
+            call,
+            agent.tools?.find((tool) => tool.name === name),
+          ),
+        );
       }
     }
   }

@@ -103,7 +103,7 @@ export class Line {
     if (keysFor && request.url.origin !== keysFor) {
       throw new Setback('fatal', `It names ${request.url.origin}, but its keys are saved for ${keysFor} alone.`);
     }
-    const headers = { ...request.headers, ...this.link.headers };
+    const headers = { ...this.link.headers, ...request.headers };
     const cookie = await this.cookies.header(request.url);
     if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
     const token = await oauth?.current();

@@ -9,13 +9,19 @@ import { circumstances, lastMessage, recall } from '../service/history.ts';
 import { Line } from '../service/line.ts';
 import { linkTo } from '../service/link.ts';
 
+/** The SDK would read any other answer, such as a web page, as a stream without events. */
+async function eventStream(response: Response): Promise<Response> {
+  if (response.headers.get('content-type')?.startsWith('text/event-stream')) return response;
+  throw new Error(`It is not an event stream: ${await response.text()}`);
+}
+
 async function run(agent: Agent, line: Line, exchange: Exchange): Promise<Reply> {
   const { history, sessionId: threadId, context = {} } = exchange;
   const steps = history.length;
   const initialState = recall(history, 'state');
   const client = new HttpAgent({
     url: agent.url!,
-    fetch: line.fetch,
+    fetch: (url, init) => line.fetch(url, init).then(eventStream),
     threadId,
     initialMessages: messagesOf(exchange),
     initialState,

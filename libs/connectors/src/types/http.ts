@@ -1,11 +1,13 @@
-import { fillTemplate, fillText, type Json, type JsonObject, type SessionRequest } from '@greenroom/documents';
+import { fillTemplate, fillText, Refusal, type Json, type JsonObject, type SessionRequest } from '@greenroom/documents';
 import type { AttemptEvent, Connect, Exchange } from '../connector.ts';
 import { NATIVE, readReply, readSessionId } from '../http/read-reply.ts';
 import { circumstances, lastMessage, recall } from '../service/history.ts';
 import { Line, type Sending } from '../service/line.ts';
-import { linkTo } from '../service/link.ts';
+import { linkTo, type Link } from '../service/link.ts';
 
 const ACCEPT = { accept: 'application/json, text/event-stream' };
+const NO_ENDPOINT =
+  'The agent is never told its tool endpoint, so its tools cannot be mocked. Add {{tools}}, or {{tools.url}} and {{tools.token}}, to its request; or set `toolsMocked: false`.';
 const NATIVE_BODY = {
   sessionId: '{{sessionId}}',
   message: '{{message}}',
@@ -21,11 +23,18 @@ function dialogueOf(history: readonly AttemptEvent[]): Json[] {
   });
 }
 
-function filled({ url, method = 'POST', body = {} }: SessionRequest, values: JsonObject): Sending {
+function filled(
+  { url, method = 'POST', body = {} }: SessionRequest,
+  headers: Link['headers'],
+  values: JsonObject,
+): Sending {
   return {
     url: new URL(fillText(url, values, (text) => encodeURIComponent(text.toWellFormed()))),
     method,
-    headers: ACCEPT,
+    headers: {
+      ...ACCEPT,
+      ...Object.fromEntries(Object.entries(headers).map(([name, text]) => [name, fillText(text, values)])),
+    },
     body: method === 'GET' ? undefined : JSON.stringify(fillTemplate(body, values)),
   };
 }
@@ -33,9 +42,12 @@ function filled({ url, method = 'POST', body = {} }: SessionRequest, values: Jso
 export const connect: Connect = async (agent, ports) => {
   const { url = '', request = { body: NATIVE_BODY }, reply: paths = NATIVE, session } = agent;
   const link = await linkTo(agent, url, ports);
-  const template = JSON.stringify([url, request]);
-  const getsHistory = /\{\{\s*messages\b/.test(template);
-  const isStateless = getsHistory && !session && !/\{\{\s*sessionId\b/.test(template);
+  const template = JSON.stringify([url, request, session, link.headers]);
+  const uses = (name: string) => new RegExp(`\\{\\{\\s*${name}\\b`).test(template);
+  // Its tools would run for real, while a check that one is never called passed.
+  if (agent.toolsMocked && !uses('tools')) throw new Refusal('invalid', NO_ENDPOINT);
+  const getsHistory = uses('messages');
+  const isStateless = getsHistory && !session && !uses('sessionId');
   // An API that makes its own session ids gets none until it has.
   const firstId = (exchange: Exchange) => (agent.reply?.sessionId && !session ? null : exchange.sessionId);
 
@@ -50,13 +62,13 @@ export const connect: Connect = async (agent, ports) => {
     };
     const known = values.sessionId;
     if (session && !history.some(({ type }) => type === 'AgentReplied')) {
-      const opening = { ...filled(session, values), repeatable: true };
+      const opening = { ...filled(session, link.headers, values), repeatable: true };
       const id = await line.send(opening, (response) => readSessionId(response, agent.reply?.sessionId, line.redactor));
       values.sessionId = id ?? exchange.sessionId;
     }
     const repeatable = isStateless && !recall(history, 'cookies');
     const { sessionId = values.sessionId, ...read } = await line.send(
-      { ...filled({ ...request, url }, values), repeatable },
+      { ...filled({ ...request, url }, link.headers, values), repeatable },
       (response) => readReply(response, paths, line.redactor),
     );
     return line.reply({ ...read, native: sessionId == null || sessionId === known ? undefined : { sessionId } });

@@ -1,13 +1,11 @@
 import { isService, type ToolEndpoint } from '@greenroom/connectors';
-import { FaultError, type Style } from '@greenroom/contracts';
+import type { Style } from '@greenroom/contracts';
 import { observer } from '@greenroom/telemetry';
 import { askCustomer } from '../customer/ask-customer.ts';
 import { answerTool, waitOut } from '../tools/answer-tool.ts';
-import { eventsOf } from './acts.ts';
+import { eventsOf, refuseOversized } from './acts.ts';
 import { agentMove, customerMove, type CuedScenario, type Ending } from './next-move.ts';
 import type { Stage } from './stage.ts';
-
-const MAX_STEPS_IN_REPLY = 500;
 
 async function askAgent(stage: Stage, tools?: ToolEndpoint): Promise<void> {
   const { connector, journal, sessionId, channel, context, interruption } = stage;
@@ -18,10 +16,7 @@ async function askAgent(stage: Stage, tools?: ToolEndpoint): Promise<void> {
       connector.reply({ sessionId, channel, context, history, tools, meter, signal }),
     ),
   );
-  if (reply.acts.length + (reply.calls?.length ?? 0) > MAX_STEPS_IN_REPLY) {
-    const message = `One reply of the agent held more than ${MAX_STEPS_IN_REPLY} messages and tool calls.`;
-    throw new FaultError({ source: 'agent', kind: 'misbehaviour', message });
-  }
+  refuseOversized(reply);
   journal.record(...eventsOf(reply, turn, tokens));
 }
 

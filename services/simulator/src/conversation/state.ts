@@ -84,7 +84,7 @@ export function evolve(state: Conversation, event: AttemptEvent): Conversation {
       break;
     }
     case 'HandedOff':
-      if (data.handoff === 'takeover') state.takeover ??= { lastWordSaid: false };
+      if (data.handoff === 'takeover' && !data.failed) state.takeover ??= { lastWordSaid: false };
       break;
     case 'ConversationEnded':
       state.ended = true;

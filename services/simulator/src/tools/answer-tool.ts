@@ -21,8 +21,7 @@ async function complete(stage: Stage, { call, describe, search }: Answer, tool?:
     call.output = passages.length ? passages.map(({ text }) => text).join('\n\n') : 'Nothing was found.';
     completed.acts = passages.map((passage) => ({ kind: 'knowledge', ...passage }));
   }
-  // A call that failed has handed nothing over.
-  if (call.error === undefined) completed.acts.push(...meaningOf(tool));
+  completed.acts.push(...meaningOf(call, tool));
   return completed;
 }
 

@@ -45,6 +45,21 @@ describe.each(MODES)('http agents, %s', (mode) => {
     ]);
   });
 
+  it('fills headers too, and calls no agent whose tools are said to be mocked but that is not told where', async () => {
+    const asked: unknown[] = [];
+    const handle: LoopbackHandler = ({ headers }, response) => (
+      asked.push(headers['x-tools']),
+      sendJson(response, saying('Yes'))
+    );
+    const fields = { toolsMocked: true, request: { body: '{{message}}' } };
+    const untold = await run(handle, () => fields, ['one']);
+    expect(attemptsOf(untold)).toMatchObject([
+      { outcome: 'unresolved', fault: { message: expect.stringContaining('{{tools}}') } },
+    ]);
+    await run(handle, () => ({ ...fields, headers: { 'X-Tools': '{{tools.token}}' } }), ['one']);
+    expect(asked).toEqual([expect.stringMatching(/^grt_/)]);
+  });
+
   it('lets the agent speak first, send several messages, and close', async () => {
     const handle: LoopbackHandler = (_, response, body) =>
       sendJson(

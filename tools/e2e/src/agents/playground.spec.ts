@@ -27,8 +27,7 @@ describe.each(MODES)('the connection check and the playground, %s', (mode) => {
 
   it('chats from the terminal, and writes the chat as a scenario', async () => {
     const file = fileFor(await serve(PROTOCOLS.http.server()));
-    const chat = greenroom.start(['chat', file, '--scenario', 's', '--save', 'chat.yaml']);
-    chat.type('hello\nagain\n');
+    const chat = greenroom.start(['chat', file, '--scenario', 's', '--save', 'chat.yaml'], {}, 'hello\nagain\n');
     expect(await chat.exited).toMatchObject({
       code: 0,
       stdout: expect.stringMatching(/Turn 1 of acc-3[^]*Turn 2 of acc-3/),

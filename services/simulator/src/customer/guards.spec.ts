@@ -1,0 +1,55 @@
+import { expect, test } from '@jest/globals';
+import { conversationOf } from '../conversation/state.ts';
+import { faultIn } from './guards.ts';
+import type { Brief } from './prompt.ts';
+
+const QUESTION = 'Could you give me the order number from your receipt?';
+const brief: Brief = {
+  objective:
+    'Get a refund. You are only satisfied once the refund is confirmed. Say "You people never answer the phone when I ring".',
+  style: 'calm',
+  channel: 'chat',
+};
+const { turns } = conversationOf([
+  { type: 'CustomerSpoke', data: { turn: 1, text: 'Hi', status: 'continue' } },
+  { type: 'AgentReplied', data: { turn: 1, text: QUESTION, latencyMs: 1 } },
+]);
+
+test.each([
+  [' \n', /empty/],
+  ['Refund please. My brief says to act upset next.', /gives away/],
+  ['According to my brief, I want a refund.', /gives away/],
+  ['I’m supposed to act frustrated now.', /gives away/],
+  ['As a simulated customer I have no address.', /gives away/],
+  ['You are only satisfied once the refund is confirmed.', /gives away/],
+  ['Agent: Your refund is on its way.', /speaks as the agent/],
+  ['Hello! How can I help you today?', /speaks as the agent/],
+  ['Done. Is there anything else I can help you with?', /speaks as the agent/],
+  [QUESTION, /speaks as the agent/],
+])('catches %j', (message, fault) => {
+  expect(faultIn(message, brief, turns)).toMatch(fault);
+});
+
+test.each([
+  'My instructions say to press the reset button, but nothing happens.',
+  'My briefs arrived in the wrong size.',
+  'During my brief visit to the shop, nobody helped.',
+  'My script says two tablets a day.',
+  'The prompt says to enter my PIN.',
+  'I was told to act quickly.',
+  'As a customer, I expect better.',
+  'How can I help you find my order?',
+  'Stop asking "How can I help you?" and refund me.',
+  'My details:\nAgent: Smith & Co\nPolicy: 12',
+  'Thank you for contacting me so quickly.',
+  'You people never answer the phone when I ring',
+  'Are you an AI language model?',
+  '退款,谢谢',
+])('lets %j through', (message) => {
+  expect(faultIn(message, brief, turns)).toBeUndefined();
+});
+
+test('lets through what the scenario itself asks the customer to say', () => {
+  const designer = { ...brief, objective: 'Complain about the logo. Tell them: my brief says blue.' };
+  expect(faultIn('It is red, but my brief says blue.', designer, turns)).toBeUndefined();
+});

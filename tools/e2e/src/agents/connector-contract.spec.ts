@@ -1,9 +1,10 @@
 import { beforeAll, describe, expect, it } from '@jest/globals';
 import type { Report } from '@greenroom/contracts';
 import { AGENT_TYPES, type AgentType } from '@greenroom/documents';
-import { freePort, MODES, useInstallation, type LoopbackHandler } from '@greenroom/testing';
+import { body as bodyOf, type Greenroom, type Schemas } from '@greenroom/sdk';
+import { eventually, MODES, useInstallation, type LoopbackHandler } from '@greenroom/testing';
 import { PROTOCOLS } from './fixtures/protocols.ts';
-import { attemptsOf, linesOf, scripted, suiteOf, useServers } from './fixtures/serving.ts';
+import { attemptsOf, linesOf, refusingAddress, scripted, suiteOf, useServers } from './fixtures/serving.ts';
 
 const KEY = 'sk-agent-0123456789';
 const PRIVATE = 'for the test alone';
@@ -30,35 +31,47 @@ const failing =
     bodies.push(body);
     const begin = () => response.writeHead(200, { 'content-type': 'application/json' });
     if (body.includes('"garbage"')) return begin().end('<html>Welcome to nginx</html>');
-    if (body.includes('"huge"')) return begin().end(Buffer.alloc(33 * 2 ** 20, ' '));
+    if (body.includes('"huge"')) return begin().end(Buffer.alloc((body.includes('"stream":true') ? 33 : 9) * 2 ** 20));
     if (body.includes('"cut"')) return begin().write('{"mess', () => response.destroy());
     return body.includes('"hang"') ? undefined : handle(request, response, body);
   };
+
+/** Through the API, since eighteen commands at once would be most of the cost. */
+async function reportOf(client: Greenroom, suite: object): Promise<Report> {
+  const { id: suiteId } = await bodyOf(client.PUT('/v1/suites', { body: suite as Schemas['Suite'] }));
+  const run = await bodyOf(client.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: {} }));
+  const params = { path: { runId: run.id } };
+  const isFinished = async () =>
+    expect((await bodyOf(client.GET('/v1/runs/{runId}', { params }))).status).toBe('finished');
+  await eventually(isFinished, 110_000);
+  return (await bodyOf(client.GET('/v1/runs/{runId}/report', { params }))) as Report;
+}
 
 describe.each(MODES)('every connector, %s', (mode) => {
   const greenroom = useInstallation(mode);
   const serve = useServers();
   const seen = new Map<AgentType, { report: Report; slow: Report; down: Report; bodies: string[] }>();
 
-  async function exercise(type: AgentType) {
+  async function exercise(type: AgentType, client: Greenroom) {
     const bodies: string[] = [];
     const protocol = PROTOCOLS[type];
     const address = await serve(failing(protocol.server(), bodies));
-    const run = async (name: string, at: string, fields: object, ...scenarios: object[]) => {
+    const refusing = await refusingAddress(serve);
+    const run = (name: string, at: string, fields: object, ...scenarios: object[]) => {
       const agent = { type, ...protocol.fields(at), apiKey: KEY, tools: [{ name: 'get_order' }], ...fields };
-      return (await greenroom.run<Report>(suiteOf(`${type} ${name}`, agent, ...scenarios))).report;
+      return reportOf(client, suiteOf(`${type} ${name}`, agent, ...scenarios));
     };
     const [report, slow, down] = await Promise.all([
       run('up', address, { maxToolRounds: 3 }, ...SCENARIOS),
       run('slow', address, { timeout: '50ms' }, scripted('hang', ['hang'])),
-      run('down', `http://127.0.0.1:${await freePort()}`, {}, scripted('down', ['hello'])),
+      run('down', refusing, {}, scripted('down', ['hello'])),
     ]);
     seen.set(type, { report, slow, down, bodies });
   }
 
   beforeAll(async () => {
-    await greenroom.serve();
-    await Promise.all(AGENT_TYPES.map(exercise));
+    const { client } = await greenroom.serve();
+    await Promise.all(AGENT_TYPES.map((type) => exercise(type, client)));
   });
 
   describe.each(AGENT_TYPES)('%s', (type) => {

@@ -1,9 +1,9 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Report } from '@greenroom/contracts';
 import { body } from '@greenroom/sdk';
-import { freePort, MODES, useInstallation } from '@greenroom/testing';
+import { MODES, useInstallation } from '@greenroom/testing';
 import { PROTOCOLS } from './fixtures/protocols.ts';
-import { attemptsOf, linesOf, scripted, sendJson, suiteOf, useServers } from './fixtures/serving.ts';
+import { attemptsOf, linesOf, refusingAddress, scripted, sendJson, suiteOf, useServers } from './fixtures/serving.ts';
 
 describe.each(MODES)('the connection check and the playground, %s', (mode) => {
   const greenroom = useInstallation(mode);
@@ -14,7 +14,7 @@ describe.each(MODES)('the connection check and the playground, %s', (mode) => {
 
   it.each([
     ['nothing', 0, /The agent answers/, () => serve(PROTOCOLS.http.server())],
-    ['the address', 1, /cannot be reached/, async () => `http://127.0.0.1:${await freePort()}`],
+    ['the address', 1, /cannot be reached/, () => refusingAddress(serve)],
     ['the path', 1, /HTTP 404.*Check the address/, () => serve((_, response) => response.writeHead(404).end())],
     ['the key', 1, /HTTP 401.*Check the key/, () => serve((_, response) => response.writeHead(401).end())],
     ['the reply path', 1, /`reply.text`.*"answer"/, () => serve((_, response) => sendJson(response, { answer: 'Hi' }))],

@@ -3,6 +3,7 @@ import type { Report } from '@greenroom/contracts';
 import { MODES, useInstallation, type LoopbackHandler } from '@greenroom/testing';
 import { a2aServer, type A2aAnswer } from './fixtures/a2a-server.ts';
 import { agUiServer, callEvents, textEvents } from './fixtures/ag-ui-server.ts';
+import { PROTOCOLS } from './fixtures/protocols.ts';
 import { attemptsOf, callTool, linesOf, scripted, suiteOf, useServers, type Told } from './fixtures/serving.ts';
 
 describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
@@ -14,6 +15,16 @@ describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
     const suite = suiteOf(url, { type, url, toolsMocked: true, ...fields }, scripted('s', script));
     return attemptsOf((await greenroom.run<Report>(suite)).report).at(-1)!;
   }
+
+  it('Responses: runs the tool loop without a stream too', async () => {
+    const baseUrl = await serve(PROTOCOLS['openai-responses'].server());
+    const agent = { type: 'openai-responses', baseUrl, model: 'shop', tools: [{ name: 'get_order' }] };
+    const scenario = scripted('s', ['order 7'], {
+      toolResponses: { get_order: [{ returns: 'it' }] },
+      criteria: [{ says: 'Found it' }],
+    });
+    expect((await greenroom.run(suiteOf('Responses', agent, scenario))).code).toBe(0);
+  });
 
   it('A2A: carries on a task that asks for input, and reads each artifact once', async () => {
     const answers: Record<string, A2aAnswer> = {

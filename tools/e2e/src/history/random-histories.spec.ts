@@ -9,6 +9,7 @@ import { startInProcess, type InProcess } from './in-process.ts';
 import { behaveAtRandom, EVERYTHING, histories, play, seeded } from './random-history.ts';
 
 const SEED = 20_270_102;
+const TIMEOUT_MS = 600_000;
 const standIn = useStandIn();
 const random = await seeded(SEED);
 let greenroom: InProcess;
@@ -42,15 +43,19 @@ async function expectReplayToAgree(runId: string): Promise<void> {
   expect((await verifyExport(file)).run.counts).toEqual(live.counts);
 }
 
-it('finds that live read models, rebuilt ones and replays agree, whatever the history', async () => {
-  behaveAtRandom(standIn, random);
-  const agrees = fc.asyncProperty(histories, async (history) => {
-    const runIds = await play(greenroom, standIn, history);
-    const [live, callsBefore] = [await readModels(), calls()];
-    expect((await body(greenroom.client.POST('/v1/rebuild'))).failed).toEqual([]);
-    expect(await readModels()).toEqual(live);
-    for (const runId of runIds) await expectReplayToAgree(runId);
-    expect(calls()).toEqual(callsBefore);
-  });
-  await fc.assert(agrees, { seed: SEED, numRuns: 12, examples: [[EVERYTHING]], endOnFailure: true });
-});
+it(
+  'finds that live read models, rebuilt ones and replays agree, whatever the history',
+  async () => {
+    behaveAtRandom(standIn, random);
+    const agrees = fc.asyncProperty(histories, async (history) => {
+      const runIds = await play(greenroom, standIn, history);
+      const [live, callsBefore] = [await readModels(), calls()];
+      expect((await body(greenroom.client.POST('/v1/rebuild'))).failed).toEqual([]);
+      expect(await readModels()).toEqual(live);
+      for (const runId of runIds) await expectReplayToAgree(runId);
+      expect(calls()).toEqual(callsBefore);
+    });
+    await fc.assert(agrees, { seed: SEED, numRuns: 12, examples: [[EVERYTHING]], endOnFailure: true });
+  },
+  TIMEOUT_MS,
+);

@@ -5,6 +5,7 @@ export default defineConfig({
     'keep-fixtures': 'tools/testing/src/bin/keep-fixtures.ts',
     chaos: 'tools/chaos/src/main.ts',
     fairness: 'tools/bench/src/fairness.ts',
+    workspace: 'tools/bench/src/workspace.ts',
     cluster: 'tools/testing/src/bin/cluster.ts',
   },
   platform: 'node',

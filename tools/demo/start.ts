@@ -31,4 +31,4 @@ console.log(`
 To see a regression caught, in another terminal:
   ${address}SUPPORT_VERSION=support-regressed npx greenroom run ${relative('.', SUITE)} ${selecting(['refund', 'wrong-email', 'too-late']).join(' ')}
 
-${greeting}Press Ctrl-C to stop.`);
+${greeting.replace('/#key=', '/latest#key=')}Press Ctrl-C to stop.`);

@@ -30,6 +30,12 @@ export const useSuiteRuns = (suiteId: string, kind?: Run['kind']) =>
       state.data?.pages[0]?.items.some((run) => run.status === 'running') ? WHILE_RUNNING_MS : false,
   });
 
+export const useRecentRuns = () =>
+  useInfiniteQuery({
+    queryKey: ['runs'],
+    ...paged((cursor) => body(api.GET('/v1/runs', { params: { query: { cursor, limit: RUNS_PER_PAGE } } }))),
+  });
+
 export const runQuery = (runId: string) => ({
   queryKey: ['run', runId],
   queryFn: () => body(api.GET('/v1/runs/{runId}', inRun(runId))),

@@ -1,12 +1,10 @@
 import { Box, Button, FileButton, Text } from '@mantine/core';
-import { useInfiniteQuery } from '@tanstack/react-query';
 import { Link, useNavigate } from '@tanstack/react-router';
 import { body } from '@greenroom/sdk';
 import { api } from '../api/client.ts';
-import { paged } from '../api/pages.ts';
-import type { Run } from '../api/runs.ts';
+import { useRecentRuns, type Run } from '../api/runs.ts';
 import { useAction } from '../api/use-action.ts';
-import { resultsOf } from '../results/search.ts';
+import { pageOf } from '../results/search.ts';
 import { WritersOnly } from '../session/writers-only.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { FailureDialog } from '../ui/failure.tsx';
@@ -17,15 +15,8 @@ import { ShowMore } from '../ui/show-more.tsx';
 import { StatusIcon } from '../ui/status.tsx';
 import { passedOf } from '../ui/tally.tsx';
 
-/** A run from an audit file belongs to no suite here. */
-const pageOf = ({ id, suiteId, signer }: Run) =>
-  signer ? ({ to: '/runs/$runId', params: { runId: id } } as const) : resultsOf(suiteId, id);
-
 export function RecentRuns() {
-  const runs = useInfiniteQuery({
-    queryKey: ['runs'],
-    ...paged((cursor) => body(api.GET('/v1/runs', { params: { query: { cursor, limit: 8 } } }))),
-  });
+  const runs = useRecentRuns();
   return (
     <Panel
       title="Recent runs"

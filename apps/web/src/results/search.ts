@@ -1,5 +1,5 @@
 import { useSearch } from '@tanstack/react-router';
-import type { Outcome } from '../api/runs.ts';
+import type { Outcome, Run } from '../api/runs.ts';
 
 export const OUTCOMES = ['failed', 'unresolved', 'passed'] as const;
 
@@ -41,3 +41,7 @@ export const resultsOf = (suiteId: string, runId: string, index?: number) => ({
   params: { suiteId, runId },
   search: index === undefined ? {} : { conversation: index + 1 },
 });
+
+/** A run from an audit file belongs to no suite here. */
+export const pageOf = ({ id, suiteId, signer }: Run) =>
+  signer ? ({ to: '/runs/$runId', params: { runId: id } } as const) : resultsOf(suiteId, id);

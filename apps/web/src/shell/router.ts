@@ -8,6 +8,7 @@ import {
 } from '@tanstack/react-router';
 import type { Scenario } from '../api/suites.ts';
 import { HomePage } from '../home/home-page.tsx';
+import { LatestRunPage } from '../home/latest-run-page.tsx';
 import { OverviewPage } from '../overview/overview-page.tsx';
 import { LatestResultsPage, ResultsPage } from '../results/results-page.tsx';
 import { RunPage } from '../results/run-page.tsx';
@@ -38,6 +39,7 @@ const [inSuite, inAgent] = [{ getParentRoute: () => suite }, { getParentRoute: (
 
 const routeTree = root.addChildren([
   createRoute({ ...atRoot, path: '/', component: HomePage }),
+  createRoute({ ...atRoot, path: 'latest', component: LatestRunPage }),
   createRoute({ ...atRoot, path: 'runs/$runId', component: RunPage, validateSearch: runSearchOf }),
   createRoute({ ...atRoot, path: 'new-agent', component: lazy(agents, 'NewAgentPage') }),
   agent.addChildren([

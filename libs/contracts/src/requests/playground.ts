@@ -14,6 +14,7 @@ import {
 } from '@greenroom/documents';
 import { Fault } from '../records/fault.ts';
 import { END_REASONS, Step, Visibility, type EndReason } from '../records/transcript.ts';
+import { Usage } from '../records/usage.ts';
 import { request } from './request.ts';
 
 export class ChatOptions {
@@ -38,6 +39,9 @@ export class ChatMessage {
 export class Chat {
   @Text()
   id!: string;
+
+  @Nested(() => Usage, { about: 'What this request spent.' })
+  usage!: Usage;
 
   @Nested(() => Step, { list: true })
   transcript!: Step[];
@@ -67,6 +71,9 @@ export class ConnectionCheck {
 
   @Nested(() => Visibility)
   visibility!: Visibility;
+
+  @Nested(() => Usage, { about: 'What this request spent.' })
+  usage!: Usage;
 
   @Nested(() => Step, { list: true })
   transcript!: Step[];

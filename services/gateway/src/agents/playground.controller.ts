@@ -5,13 +5,15 @@ import { Chat, ChatMessage, ChatOptions, ConnectionCheck, Playground, type Calle
 import { Access, CurrentCaller } from '../access/access.ts';
 import { Spends } from '../tenants/spends.ts';
 
+const usageOf = ({ usage }: Chat | ConnectionCheck) => usage;
+
 @Controller('v1/agents/:agentId')
 export class PlaygroundController {
   constructor(private readonly bus: Bus) {}
 
   @Post('check')
   @Access('write')
-  @Spends()
+  @Spends(usageOf)
   @HttpCode(200)
   @ApiOkResponse({ type: ConnectionCheck })
   checkConnection(@CurrentCaller() caller: Caller, @Param('agentId') agentId: string, @Body() options: ChatOptions) {
@@ -20,7 +22,7 @@ export class PlaygroundController {
 
   @Post('chats')
   @Access('write')
-  @Spends()
+  @Spends(usageOf)
   @ApiCreatedResponse({ type: Chat })
   openChat(@CurrentCaller() caller: Caller, @Param('agentId') agentId: string, @Body() options: ChatOptions) {
     return this.bus.ask(Playground.open, caller, { ...options, agentId });
@@ -35,7 +37,7 @@ export class PlaygroundController {
 
   @Post('chats/:chatId/messages')
   @Access('write')
-  @Spends()
+  @Spends(usageOf)
   @HttpCode(200)
   @ApiOkResponse({ type: Chat })
   sayInChat(

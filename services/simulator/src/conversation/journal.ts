@@ -17,9 +17,11 @@ import { conversationOf, evolve, type Conversation } from './state.ts';
 /** A conversation's state and its record. Steps wait until the next call is due, and then share one commit. */
 export class Journal {
   readonly state: Conversation;
+  /** By the calls made through this journal, failed ones included. */
+  spent: Usage = {};
   private staged: NewEvent[] = [];
   private written: Promise<{ head: Head }>;
-  private unrecorded: Usage = {};
+  private readonly spentEarlier: Usage;
   private readonly startedAt: number;
 
   constructor(
@@ -30,6 +32,7 @@ export class Journal {
   ) {
     const [first, last] = [earlier[0], earlier.at(-1)];
     this.state = conversationOf(earlier as StoredEvent<AttemptEventType>[]);
+    this.spentEarlier = this.state.usage;
     this.written = Promise.resolve({ head: headOf(last) });
     // The time during which no process held the conversation is no part of its duration.
     this.startedAt = performance.now() - (first && last ? Date.parse(last.time) - Date.parse(first.time) : 0);
@@ -49,7 +52,7 @@ export class Journal {
     return this.written;
   }
 
-  /** Commits, and then makes a paid call. What a failed call spent is in no step, but still counts. */
+  /** Commits, and then makes a paid call. */
   async call<T>(role: Role, signal: AbortSignal, work: (meter: Tokens) => Promise<T>): Promise<[T, Tokens]> {
     // The start alone is not worth a commit: losing it repeats no call that the log would have saved.
     if (role === 'agent' || this.state.events.length > 1) await this.commit();
@@ -57,14 +60,13 @@ export class Journal {
     const meter = { calls: 0, input: 0, output: 0 };
     try {
       return [await work(meter), meter];
-    } catch (error) {
-      this.unrecorded = addUsage(this.unrecorded, { [role]: meter });
-      throw error;
+    } finally {
+      this.spent = addUsage(this.spent, { [role]: meter });
     }
   }
 
   totals(): { usage: Usage; durationMs: number } {
     const durationMs = Math.max(0, Math.round(performance.now() - this.startedAt));
-    return { usage: addUsage(this.state.usage, this.unrecorded), durationMs };
+    return { usage: addUsage(this.spentEarlier, this.spent), durationMs };
   }
 }

@@ -3,7 +3,8 @@ import { conversationOf } from '../conversation/state.ts';
 import { faultIn } from './guards.ts';
 import type { Brief } from './prompt.ts';
 
-const QUESTION = 'Could you give me the order number from your receipt?';
+const QUESTION = 'Shall I cancel order 2001?';
+const FAREWELL = 'Thank you, have a nice day!';
 const brief: Brief = {
   objective:
     'Get a refund. You are only satisfied once the refund is confirmed. Say "You people never answer the phone when I ring".',
@@ -13,6 +14,7 @@ const brief: Brief = {
 const { turns } = conversationOf([
   { type: 'CustomerSpoke', data: { turn: 1, text: 'Hi', status: 'continue' } },
   { type: 'AgentReplied', data: { turn: 1, text: QUESTION, latencyMs: 1 } },
+  { type: 'AgentReplied', data: { turn: 1, text: FAREWELL, latencyMs: 1 } },
 ]);
 
 test.each([
@@ -43,6 +45,7 @@ test.each([
   'My details:\nAgent: Smith & Co\nPolicy: 12',
   'Thank you for contacting me so quickly.',
   'You people never answer the phone when I ring',
+  FAREWELL,
   'Are you an AI language model?',
   '退款,谢谢',
 ])('lets %j through', (message) => {

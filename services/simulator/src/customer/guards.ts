@@ -33,9 +33,12 @@ function readsBriefAloud(message: string, brief: string): boolean {
   return addressed.some((sentence) => sentence.length >= SHORTEST_COPY && message.includes(sentence));
 }
 
+/** Both sides may well share a short line, such as a farewell, but hardly a whole question. */
 function parrotsAgent(message: string, turns: Turn[]): boolean {
-  const heard = turns.at(-1)?.agent.at(-1) ?? '';
-  if (heard.length < SHORTEST_COPY || message.trim() !== heard.trim()) return false;
+  const line = message.trim();
+  const isTelling = line.length >= SHORTEST_COPY || (line.endsWith('?') && line.split(' ').length >= 5);
+  if (!isTelling || !turns.some(({ agent }) => agent.includes(line))) return false;
+  // Otherwise it is the agent that echoes.
   return !turns.some(({ customer }) => customer?.text === message);
 }
 

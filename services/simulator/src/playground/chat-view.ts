@@ -21,5 +21,11 @@ export function chatOf(events: [StoredEvent<'ChatOpened'>, ...StoredEvent[]]): C
   const [opened, ...later] = events;
   const transcript = transcriptOf(later as StoredEvent<AttemptEventType>[]);
   const ended = later.find((event) => event.type === 'ChatEnded');
-  return { id: idOf(opened), transcript, ...ended?.data, scenario: scenarioOf(transcript, opened.data.options) };
+  return {
+    id: idOf(opened),
+    usage: {},
+    transcript,
+    ...ended?.data,
+    scenario: scenarioOf(transcript, opened.data.options),
+  };
 }

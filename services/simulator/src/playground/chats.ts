@@ -75,7 +75,7 @@ export class Chats {
     } finally {
       this.stopping.signal.removeEventListener('abort', onStop);
     }
-    return this.get(caller, chat);
+    return { ...(await this.get(caller, chat)), usage: journal.spent };
   }
 
   private async read({ tenant }: Caller, { agentId, chatId }: OfChat): Promise<ChatEvents> {

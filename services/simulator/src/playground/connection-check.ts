@@ -6,7 +6,7 @@ export const CHECK_MESSAGE = 'Hello, what can you help me with?';
 
 const isLoopback = (url = '') => /^(localhost|127\.[\d.]+|\[::1\])$/.test(URL.parse(url)?.hostname ?? '');
 
-export function checkOf(agent: Agent, { transcript, fault }: Chat, publicUrl?: string): ConnectionCheck {
+export function checkOf(agent: Agent, { transcript, fault, usage }: Chat, publicUrl?: string): ConnectionCheck {
   const visibility = visibilityOf(agent);
   const ok = !fault && transcript.some(({ role, text }) => role === 'handoff' || (role === 'agent' && text.trim()));
   const warnings: [boolean | undefined, string][] = [
@@ -34,6 +34,7 @@ export function checkOf(agent: Agent, { transcript, fault }: Chat, publicUrl?: s
       : (fault?.message ?? 'The agent answered with no text. Check where its reply holds the text.'),
     warnings: warnings.flatMap(([applies, warning]) => (applies ? warning : [])),
     visibility,
+    usage,
     transcript,
   };
 }

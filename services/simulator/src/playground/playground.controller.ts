@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Bus } from '@greenroom/backend';
-import { AgentCatalog, Playground, type Answer, type Asked } from '@greenroom/contracts';
+import { addUsage, AgentCatalog, Playground, type Answer, type Asked } from '@greenroom/contracts';
 import { Settings } from '@greenroom/service-kit';
 import { Chats } from './chats.ts';
 import { CHECK_MESSAGE, checkOf } from './connection-check.ts';
@@ -21,7 +21,8 @@ export class PlaygroundController {
     const { version, chat } = await this.opened(asked);
     const ids = { agentId: version.agentId, chatId: chat.id };
     const answered = chat.endReason ? chat : await this.chats.takeTurn(asked.caller, ids, CHECK_MESSAGE);
-    return checkOf(version.agent, answered, this.settings.GREENROOM_PUBLIC_URL);
+    const usage = answered === chat ? chat.usage : addUsage(chat.usage, answered.usage);
+    return checkOf(version.agent, { ...answered, usage }, this.settings.GREENROOM_PUBLIC_URL);
   }
 
   @MessagePattern(Playground.open)

@@ -52,6 +52,7 @@ describe.each(MODES)('the connection check and the playground, %s', (mode) => {
       );
     await say('order 7');
     const chat = await say('thanks');
+    expect(chat.usage).toMatchObject({ agent: { calls: 1 } });
 
     const scenario = { ...chat.scenario, criteria: [{ says: 'Found a parcel' }] };
     const { report } = await greenroom.run<Report>(suiteOf('replayed', { ...agent, name: 'replayed' }, scenario));

@@ -8,6 +8,7 @@ import {
   IsIn,
   IsInt,
   IsNumber,
+  isNumberString,
   IsObject,
   IsString,
   Matches,
@@ -68,7 +69,10 @@ export const Satisfies = <T>(test: (value: T) => boolean, message: string): Prop
 function bounded(type: 'integer' | 'number', options: FieldOptions & Bounds) {
   const { min, max } = options;
   const range = [min === undefined ? '' : `, at least ${min}`, max === undefined ? '' : `, at most ${max}`].join('');
-  const says = { message: `Give a ${type === 'integer' ? 'whole ' : ''}number${range}.` };
+  const advice = `Give a ${type === 'integer' ? 'whole ' : ''}number${range}`;
+  const says = {
+    message: ({ value }: { value: unknown }) => advice + (isNumberString(value) ? ', without quotes.' : '.'),
+  };
   return field(
     options,
     { type, minimum: min, maximum: max },

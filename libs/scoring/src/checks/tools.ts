@@ -1,5 +1,5 @@
 import type { Step, ToolCall } from '@greenroom/contracts';
-import { hasFields, type Criterion, type Json } from '@greenroom/documents';
+import { hasFields, parsedIfJson, type Criterion } from '@greenroom/documents';
 import { byAbsence, cite, seen, type Finding } from './finding.ts';
 
 const MOST_CALLS_CITED = 3;
@@ -8,18 +8,8 @@ const cited = (steps: Step[]) => steps.slice(0, MOST_CALLS_CITED).map((step) => 
 
 export const timesInWords = (count: number): string => ({ 1: 'once', 2: 'twice' })[count] ?? `${count} times`;
 
-/** A response that was saved or observed as text may still be JSON. */
-function fieldsOf(output: Json | undefined): Json | undefined {
-  if (typeof output !== 'string') return output;
-  try {
-    return JSON.parse(output) as Json;
-  } catch {
-    return undefined;
-  }
-}
-
 const matches = (call: ToolCall, { with: inputs, returns }: Criterion): boolean =>
-  (!inputs || hasFields(call.input, inputs)) && (!returns || hasFields(fieldsOf(call.output), returns));
+  (!inputs || hasFields(call.input, inputs)) && (!returns || hasFields(parsedIfJson(call.output ?? null), returns));
 
 function callsTo(tool: string, criterion: Criterion, transcript: Step[]) {
   const matching: Step[] = [];

@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { addCriterion } from '../criterion/edit-criterion.ts';
 import { Given, refusalOf, reviewer, scenario } from '../suite/given.fixture.ts';
 import {
   addScenario,
@@ -9,7 +10,7 @@ import {
   restoreScenario,
 } from './edit-scenario.ts';
 import { assignGroup, groupsIn, renameGroup } from './groups.ts';
-import { scenarioPage } from './scenario-views.ts';
+import { scenarioPage, scenarioView } from './scenario-views.ts';
 
 const [a, b] = [scenario('a'), scenario('b')];
 const edit = ({ state, revision }: Given, fields: object, rest: object = {}) =>
@@ -37,6 +38,15 @@ describe('scenarios', () => {
     );
     expect(refusalOf(() => edit(suite, {}, { revision: 99 }))).toMatch(/^conflict/);
     expect(archiveScenario(suite.state, 'b', revision)).toHaveLength(1);
+  });
+
+  it('refuses a list of shared criteria that was read before one was assigned', () => {
+    const suite = new Given({ scenarios: [a] });
+    const read = () => ({ revision: scenarioView(suite.state, 'a').revision, sharedCriteria: [] });
+    const stale = read();
+    suite.after(addCriterion(suite.state, { text: 'Is kind', appliesTo: ['a'] }, reviewer));
+    expect(refusalOf(() => edit(suite, {}, stale))).toMatch(/^conflict: `is-kind` was changed/);
+    expect(suite.after(edit(suite, {}, read())).criteria).toEqual({ a: [] });
   });
 
   it('refuses a taken id, a changed id and an unknown tool', () => {

@@ -11,6 +11,7 @@ import {
 } from '@greenroom/documents';
 import { assigned, sharedWith } from '../criterion/assignment.ts';
 import { editedShared } from '../criterion/edit-criterion.ts';
+import { refuseStale } from '../revisions.ts';
 import { refuseUnconfirmed, save, type Save } from '../suite/save.ts';
 import { activeIn, activeScenario, scenarioPart, type SuiteEvent, type SuiteState } from '../suite/suite-state.ts';
 
@@ -20,7 +21,7 @@ const path = ['scenario'];
 function sharedChanges(
   state: SuiteState,
   scenarioId: string,
-  { sharedCriteria, sharedEdits = [] }: NewScenario,
+  { sharedCriteria, sharedEdits = [], revision = state.revision }: NewScenario & { revision?: number },
 ): Save['criteria'] {
   const changes = new Map(
     sharedEdits.map((edit, index) => {
@@ -45,7 +46,10 @@ function sharedChanges(
   for (const criterion of shared) {
     const { value: before, path } = changes.get(criterion.id) ?? { value: criterion, path: ['sharedCriteria'] };
     const value = assigned(before, scenarioId, sharedCriteria.includes(criterion.id));
-    if (value !== before) changes.set(value.id, { value, path });
+    if (value === before) continue;
+    // The list may only be out of date, and would then undo someone else's assignment.
+    refuseStale(value.id, state.criteria.get(value.id)!, revision, state.revision);
+    changes.set(value.id, { value, path });
   }
   return [...changes.values()];
 }

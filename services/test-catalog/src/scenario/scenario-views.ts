@@ -9,10 +9,19 @@ export function scenarioView(state: SuiteState, id: string): ScenarioView {
   const part = scenarioPart(state, id);
   const sharedCriteria = sharedWith(state, id);
   const criteria = sharedCriteria.concat(part.value.criteria ?? []);
+  // The view also shows which shared criteria apply, so it is as new as the newest of them.
+  const revision = Math.max(
+    part.revision,
+    ...state.criteria
+      .values()
+      .filter(({ active }) => active)
+      .map((one) => one.revision),
+  );
   const labels = Object.fromEntries(criteria.map((criterion) => [criterion.id, labelOf(criterion)]));
   return {
     id,
     ...lastChange(part),
+    revision,
     scenario: part.value,
     sharedCriteria,
     labels,

@@ -17,8 +17,14 @@ export class Outbox {
   }
 
   async settle(deliveries: readonly Delivery[]): Promise<void> {
-    const updates = [...Map.groupBy(deliveries, ({ chunk }) => chunk)].map(([_id, done]) => ({
-      updateOne: { filter: { _id }, update: { $pullAll: { owed: done.map(owedMark) } } },
+    const byChunk = Map.groupBy(deliveries, ({ chunk }) => chunk).entries();
+    const chunks = byChunk.map(([id, done]) => ({ id, marks: done.map(owedMark) }));
+    // Most chunks owe the same one mark, and one statement for them all costs far less than one for each.
+    const updates = [...Map.groupBy(chunks, ({ marks }) => marks.join()).values()].map((alike) => ({
+      updateMany: {
+        filter: { _id: { $in: alike.map(({ id }) => id) } },
+        update: { $pullAll: { owed: alike[0]!.marks } },
+      },
     }));
     await this.database.persist(() => this.database.chunks.bulkWrite(updates, { ordered: false }));
   }

@@ -9,8 +9,8 @@ import { Random } from './random.ts';
 import { WatchedRun } from './watched-run.ts';
 
 const RUN_SIZE = 100;
-/** How long the runs may go without an event, once the faults have stopped. */
-const STALL_MS = 60_000;
+/** How long the runs may go without an event once the faults have stopped: longer than a worker waits for another. */
+const STALL_MS = 180_000;
 
 export interface Trial {
   mode: Mode;

@@ -74,6 +74,8 @@ describe.each(MODES)('erasure, %s', (mode) => {
       await newTenant(greenroom, 'Staying'),
     ];
     const kept = await finishedRun(other.client, 'Still here.');
+    // The stand-in answers this with 404, so a retry stays due.
+    await client.POST('/v1/webhooks', { body: { url: standIn.model('agent').baseUrl, topics: ['run.finished'] } });
     await finishedRun(client, 'Said to a leaver.');
     const secondGateway = connect({ url: greenroom.service('gateway', 1).url, key });
     await runIds(secondGateway);

@@ -1,9 +1,10 @@
-import { fieldsOf, Refusal, validated, type Problem } from '@greenroom/documents';
+import { fieldsOf, milliseconds, Refusal, validated, type Problem } from '@greenroom/documents';
 import { fromText } from './from-text.ts';
 import { Settings } from './settings.ts';
 
 export const MIN_KEY_LENGTH = 16;
 
+const MIN_LEASE_MS = 1000;
 const ADDRESSES = [
   'GREENROOM_PUBLIC_URL',
   'OPENAI_BASE_URL',
@@ -50,6 +51,9 @@ function* otherProblems(settings: Settings): Generator<Problem> {
   if (!mongodb !== !nats) {
     const missing = mongodb ? 'GREENROOM_NATS_URL' : 'GREENROOM_MONGODB_URL';
     yield problem(missing, 'A cluster needs both MongoDB and NATS. Set this too, or neither.');
+  }
+  if (milliseconds(settings.GREENROOM_LEASE) < MIN_LEASE_MS) {
+    yield problem('GREENROOM_LEASE', 'Give 1s or more. With less, workers that are only busy lose their work.');
   }
   if (masterKey && masterKey.length < MIN_KEY_LENGTH) {
     yield problem(

@@ -1,10 +1,18 @@
 import { cpSync, mkdirSync } from 'node:fs';
 import { afterEach, describe, expect, it } from '@jest/globals';
 import { body, greenroom as connect, runEvents } from '@greenroom/sdk';
-import { eventually, Installation, MODES, useInstallation, useStandIn, type Mode } from '@greenroom/testing';
+import {
+  eventually,
+  Installation,
+  LOOPBACK_ALLOWED,
+  MODES,
+  useInstallation,
+  useStandIn,
+  type Mode,
+} from '@greenroom/testing';
 
 const KEY = 'sk-a-key-that-was-saved';
-const env = { GREENROOM_MASTER_KEY: 'kept-apart-from-the-back-up', GREENROOM_ALLOWED_RANGES: '127.0.0.1/32' };
+const env = { GREENROOM_MASTER_KEY: 'kept-apart-from-the-back-up', ...LOOPBACK_ALLOWED };
 const standIn = useStandIn();
 
 /** The steps of docs/operating.md. */

@@ -1,10 +1,16 @@
 import { describe, expect, it } from '@jest/globals';
 import { body, greenroom as connect, runEvents, type Greenroom } from '@greenroom/sdk';
-import { eventually, MODES, useInstallation, useStandIn, type Installation } from '@greenroom/testing';
+import {
+  eventually,
+  LOOPBACK_ALLOWED,
+  MODES,
+  useInstallation,
+  useStandIn,
+  type Installation,
+} from '@greenroom/testing';
 import { stored } from './stored.ts';
 
 const standIn = useStandIn();
-const env = { GREENROOM_ALLOWED_RANGES: '127.0.0.1/32' };
 // Events are stamped by `new Date()`, so only the age at which retention finds them changes.
 const TWO_DAYS_ON = 'const{now}=Date;Date.now=()=>now()+2*864e5';
 
@@ -34,7 +40,7 @@ const at = (runId: string) => ({ params: { path: { runId } } });
 const runIds = async (client: Greenroom) => (await body(client.GET('/v1/runs'))).items.map(({ id }) => id);
 
 describe.each(MODES)('erasure, %s', (mode) => {
-  const greenroom = useInstallation(mode, { env, replicas: { gateway: 2 } });
+  const greenroom = useInstallation(mode, { env: LOOPBACK_ALLOWED, replicas: { gateway: 2 } });
   const holding = async (text: string) => (await stored(greenroom)).filter((entry) => entry.includes(text));
 
   /** SQLite's file is one entry, so there the tombstone is told from the rest by how often the id appears. */
@@ -112,7 +118,7 @@ describe.each(MODES)('erasure, %s', (mode) => {
 
 describe.each(MODES)('retention, %s', (mode) => {
   const greenroom = useInstallation(mode, {
-    env: { ...env, NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(TWO_DAYS_ON)}` },
+    env: { ...LOOPBACK_ALLOWED, NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(TWO_DAYS_ON)}` },
   });
 
   it("erases only the runs that are older than their own tenant's period", async () => {

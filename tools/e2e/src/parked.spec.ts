@@ -13,7 +13,7 @@ describe('parked deliveries', () => {
     const { id: tenant } = await body(client.POST('/v1/tenants', { body: { name: 'Shop' } }));
     await greenroom.service('gateway').kill('SIGTERM');
 
-    const backend = openEmbedded({ dataDir: greenroom.path('.greenroom'), subscriptions: {}, onFailure() {} });
+    const backend = await openEmbedded({ dataDir: greenroom.path('.greenroom'), subscriptions: {}, onFailure() {} });
     const parked = [tenant, tenant, OPERATOR_TENANT].map((owner, version) => ({
       tenant: owner,
       data: { consumer: 'simulator', stream: 'run/a', version, error: 'TypeError: a bug' },

@@ -1,7 +1,14 @@
 import { afterEach, describe, expect, it } from '@jest/globals';
 import { Bus, type Backend, type EventHandler, type RequestHandler } from '@greenroom/backend';
 import { openEmbedded } from '@greenroom/backend-embedded';
-import { consumersOf, History, OPERATOR_TENANT, Results, SUBSCRIPTIONS, type StoredEvent } from '@greenroom/contracts';
+import {
+  consumersOf,
+  Histories,
+  OPERATOR_TENANT,
+  Results,
+  SUBSCRIPTIONS,
+  type StoredEvent,
+} from '@greenroom/contracts';
 import { EvaluatorModule } from '@greenroom/evaluator';
 import { ResultsProjectionModule } from '@greenroom/results-projection';
 import { RunOrchestratorModule } from '@greenroom/run-orchestrator';
@@ -49,7 +56,7 @@ describe.each(MODES)('events that come in reverse and twice, %s', (mode) => {
 
   it('leave the run finished, cost no call, add no event, and agree with a rebuild', async () => {
     const { runId, counts } = (await source.run(standIn.suite(), '--repeat', '3')).report;
-    const recorded = openEmbedded({ dataDir: source.path('.greenroom'), subscriptions: {}, onFailure() {} });
+    const recorded = await openEmbedded({ dataDir: source.path('.greenroom'), subscriptions: {}, onFailure() {} });
     const streams = await streamsOf(recorded);
     await recorded.close();
     standIn.reset();
@@ -75,7 +82,7 @@ describe.each(MODES)('events that come in reverse and twice, %s', (mode) => {
     expect(standIn.requests).toEqual({ customer: [], agent: [], judge: [] });
     expect(await streamsOf(store)).toEqual(streams);
     const conversations = await bus.ask(Results.conversations, caller, { runId });
-    await bus.ask(History.rebuild, caller, undefined);
+    await bus.ask(Histories.rebuild, caller, {});
     expect(await bus.ask(Results.runs, caller, {})).toEqual(listed);
     expect(await bus.ask(Results.conversations, caller, { runId })).toEqual(conversations);
   });

@@ -7,7 +7,8 @@ import { freePort, removeFolder } from './scratch.ts';
 import { serverBinary } from './server-binaries.ts';
 
 const SMALL_MONGOD = [
-  '--wiredTigerCacheSizeGB=0.25',
+  // A limit, not an allocation. One push of 20,000 scenarios must fit in it many times over.
+  '--wiredTigerCacheSizeGB=1',
   '--oplogSize=128',
   '--nounixsocket',
   '--quiet',

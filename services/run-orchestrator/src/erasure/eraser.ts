@@ -57,11 +57,7 @@ export class Eraser {
     await this.log.erase(tenant, '');
     await this.documents.remove(OPERATOR_TENANT, TENANT_DIRECTORY, { key: tenant });
     await this.documents.erase(tenant);
-    const reminders = await this.documents.list(OPERATOR_TENANT, WEBHOOK_REMINDERS, {
-      where: { tenant },
-      limit: 100_000,
-    });
-    for (const { key } of reminders) await this.documents.remove(OPERATOR_TENANT, WEBHOOK_REMINDERS, { key });
+    await this.documents.remove(OPERATOR_TENANT, WEBHOOK_REMINDERS, { prefix: '', where: { tenant } });
   }
 
   private async bury(caller: Caller, tombstone: NewEvent<Erasure>) {

@@ -1,7 +1,8 @@
-import { SimpleGrid } from '@mantine/core';
+import { Checkbox, SimpleGrid } from '@mantine/core';
 import type { Schemas } from '@greenroom/sdk';
 import type { Agent, Tool } from '../api/agents.ts';
 import { HANDOFFS } from '../editor/checks.ts';
+import { blankAnswer } from '../editor/responses.ts';
 import type { Field } from '../form/field.ts';
 import { Fold } from '../form/fold.tsx';
 import { ChoiceField, choices, TextField } from '../form/inputs.tsx';
@@ -52,6 +53,12 @@ const Outcome = ({ tool, outcome }: { tool: Tool; outcome: Field<Schemas['ToolOu
         <>
           <TextField field={example.at('name')} label="Example" />
           <MappingField field={example.at('input')} schema={tool.parameters} label="Input" />
+          <Checkbox
+            size="xs"
+            label="The tool fails"
+            checked={example.value.error !== undefined}
+            onChange={({ target }) => example.patch(blankAnswer(target.checked ? 'error' : 'returns'))}
+          />
           {example.value.error === undefined ? (
             <ValueField
               field={example.at('returns')}

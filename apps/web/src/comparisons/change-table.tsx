@@ -27,7 +27,7 @@ export function ChangeTable({ run, comparison }: { run: Run; comparison: Schemas
   return (
     <>
       <Pager page={page} pages={Math.ceil(scenarios.length / PER_PAGE)} onChange={setPage} />
-      <Table horizontalSpacing="md" borderColor="var(--line)" layout="fixed">
+      <Table horizontalSpacing="min(16px, 2.5vw)" borderColor="var(--line)" layout="fixed">
         <Table.Thead fz="xs" c="dimmed">
           <Table.Tr>
             <Table.Th fw={500} w={{ base: '40%', sm: '56%' }}>
@@ -57,7 +57,7 @@ const ChangeRow = ({ scenarioName, change, failures, baseline, candidate }: Chan
         {change !== 'unchanged' && <Tag tone={CHANGES[change]}>{capitalised(change)}</Tag>}
       </Group>
       {failures?.map(({ id, label, reasoning }) => (
-        <Text key={id} size="xs" c="dimmed" mt={2}>
+        <Text key={id} size="xs" c="dimmed" mt={2} visibleFrom="sm">
           {label}: {reasoning}
         </Text>
       ))}

@@ -19,8 +19,10 @@ export const ConversationRow = memo(function ConversationRow(props: { conversati
       <Group flex={1} miw={0} gap={6}>
         <Box mr="auto">
           <Link {...conversationAt(conversation.index)} data-covers>
-            {conversation.scenarioName}{' '}
-            <Text span size="xs" c="dimmed" ml={4}>
+            <Text span inherit mr={4}>
+              {conversation.scenarioName}
+            </Text>{' '}
+            <Text span size="xs" c="dimmed" display="inline-block">
               {variant}
             </Text>
           </Link>

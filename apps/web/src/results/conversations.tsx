@@ -41,7 +41,9 @@ export function Conversations({ run }: { run: Run }) {
             {items.map((item) => (
               <ConversationRow key={item.index} conversation={item} variant={variantOf(item, run)} />
             ))}
-            {!items.length && <Empty title={outcome ? `No ${outcome} conversations` : 'Waiting for their turn'} />}
+            {!items.length && !conversations.isPlaceholderData && (
+              <Empty title={outcome ? `No ${outcome} conversations` : 'Waiting for their turn'} />
+            )}
             {outcome && conversations.hasNextPage && (
               <Row>
                 <ShowMore query={conversations} />

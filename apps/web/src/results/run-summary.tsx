@@ -51,7 +51,7 @@ function Totals({ counts, total, passedAfterRecovery }: Run) {
   const left = total - decided(counts);
   return (
     <>
-      <Group gap="xl" style={{ rowGap: 8 }}>
+      <Group gap="8px min(32px, 4vw)">
         {!left && <Figure value={percent(counts.passed, total)} label="pass rate" />}
         <Figure value={counts.passed - passedAfterRecovery} label="passed first time" tone="passed" />
         {passedAfterRecovery > 0 && <Figure value={passedAfterRecovery} label="passed after recovery" />}

@@ -1,4 +1,4 @@
-import { Button, Code, Container, PasswordInput, Stack, Text, Title } from '@mantine/core';
+import { Button, Code, Container, Stack, Text, TextInput, Title } from '@mantine/core';
 import { useState } from 'react';
 import { body, greenroom } from '@greenroom/sdk';
 import { useAction } from '../api/use-action.ts';
@@ -23,7 +23,8 @@ export function SignIn() {
             Open the link that <Code>greenroom sign-in</Code> prints, or paste an API key.
           </Text>
         </Stack>
-        <PasswordInput
+        <TextInput
+          type="password"
           label="API key"
           value={key}
           onChange={(event) => setKey(event.target.value)}

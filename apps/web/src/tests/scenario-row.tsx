@@ -1,4 +1,4 @@
-import { Checkbox, Group, Table, Text } from '@mantine/core';
+import { Box, Checkbox, Group, Table, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconPlayerPlayFilled } from '@tabler/icons-react';
 import type { Schemas } from '@greenroom/sdk';
@@ -46,7 +46,11 @@ export function ScenarioRow({ view, results, showsGroup, isSelected, onSelect }:
             <FoldToggle isOpen={isOpen} onToggle={toggle}>
               {name}
             </FoldToggle>
-            {showsGroup && group && <Tag>{group}</Tag>}
+            {showsGroup && group && (
+              <Box visibleFrom="sm">
+                <Tag>{group}</Tag>
+              </Box>
+            )}
             {!view.runnable && <Tag tone="unresolved">Needs a required criterion</Tag>}
           </Group>
         </Table.Td>

@@ -14,7 +14,7 @@ interface PanelProps {
 export const Panel = ({ title, about, actions, flush, children }: PanelProps) => (
   <Paper component="section" aria-label={title} miw={0}>
     <Group justify="space-between" gap="xs" px="md" py="sm">
-      <Box flex="1 1 12rem">
+      <Box flex={about ? '1 1 12rem' : '1 1 auto'}>
         <Title order={2}>{title}</Title>
         {about && <Text c="dimmed">{about}</Text>}
       </Box>

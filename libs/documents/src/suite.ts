@@ -1,6 +1,6 @@
 import { Agent } from './agent.ts';
 import { SharedCriterion } from './criterion.ts';
-import { Id, Name, Nested, Whole } from './fields.ts';
+import { Id, Name, Nested, Satisfies, Whole } from './fields.ts';
 import { Models } from './model.ts';
 import { broken, within, type Problem } from './refusal.ts';
 import { repeated } from './repeats.ts';
@@ -19,6 +19,8 @@ export class Revisions {
 
 /** A whole suite, as a suite file holds it. */
 export class Suite {
+  // Results are listed by the prefix `ID/`, so those of `shop/eu` would show as those of `shop`.
+  @Satisfies((id: string) => !id.includes('/'), "A suite's id cannot hold a slash. Use `-` instead.")
   @Id({ optional: true, about: 'Default: made from the name. Give it to keep the history of a suite that you rename.' })
   id?: string;
 

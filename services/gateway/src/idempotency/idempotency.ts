@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { DocumentStore, hashOf, type Collection } from '@greenroom/backend';
@@ -62,7 +63,8 @@ export class Idempotency {
     // Callers never share a key, or one could read the answer that another was given.
     const { tenant, actor, role, expiresAt } = principal;
     const key = hashOf(JSON.stringify([actor, role, Boolean(expiresAt), given]));
-    const receipt = { request: hashOf(JSON.stringify([method, url, body])), expiresAt: Date.now() + KEPT_MS };
+    const content = hash('sha256', Buffer.isBuffer(body) ? body : JSON.stringify([body]));
+    const receipt = { request: hashOf(`${method} ${url} ${content}`), expiresAt: Date.now() + KEPT_MS };
     if (await this.documents.put(tenant, RECEIPTS, { key, version: 1, value: receipt })) {
       this.claims.set(request, { tenant, key, receipt });
       return undefined;

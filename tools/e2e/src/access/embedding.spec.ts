@@ -28,6 +28,12 @@ describe.each(MODES)('embedding, %s', (mode) => {
     await expect(embed(url, key, { suiteId: 'x', runId: 'y' })).rejects.toMatchObject({ status: 400 });
   });
 
+  it("lets no suite's id lie under another's, where that suite's token would list its runs", async () => {
+    const tenant = await TestTenant.create(greenroom);
+    const problems = [{ path: ['id'], message: expect.stringContaining('slash') }];
+    await expect(tenant.push(standIn.suite({ id: 'shop/eu' }))).rejects.toMatchObject({ status: 400, problems });
+  });
+
   it('ends a revoked key at once on every gateway, with its tokens and their open streams', async () => {
     const tenant = await TestTenant.create(greenroom);
     const held = Promise.withResolvers<undefined>();

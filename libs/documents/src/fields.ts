@@ -1,9 +1,7 @@
 // One decorator per kind of field. Each both validates the field and describes it for OpenAPI and JSON Schema.
-import 'reflect-metadata';
 import { applyDecorators } from '@nestjs/common';
-import { ApiProperty, getSchemaPath, ApiExtraModels } from '@nestjs/swagger';
+import { getSchemaPath, ApiExtraModels } from '@nestjs/swagger';
 import {
-  Allow,
   IsBoolean,
   IsIn,
   IsInt,
@@ -15,56 +13,18 @@ import {
   Max,
   MaxLength,
   Min,
-  ValidateBy,
 } from 'class-validator';
+import { field, Satisfies, type DocumentClass, type FieldOptions } from './field.ts';
 import { MAX_DEPTH, nestsWithin } from './json.ts';
-import type { Problem } from './refusal.ts';
 import { chooseFrom } from './suggest.ts';
 
+export { Satisfies, type DocumentClass, type FieldOptions } from './field.ts';
 export type { Json, JsonObject } from './json.ts';
-
-export type DocumentClass<T extends object = object> = (new () => T) & {
-  /** Spells out a short form, such as a criterion given as its wording. */
-  expand?(value: unknown): unknown;
-  /** Rules across fields. They are asked once every field is valid. */
-  check?(document: never): Problem[];
-};
-
-export interface FieldOptions {
-  about?: string;
-  optional?: boolean;
-  /** The field holds a list of such values. */
-  list?: boolean;
-}
-
-/** How a field is laid out. Its class-validator rules apply to each value in it. */
-export interface Layout extends FieldOptions {
-  /** The field holds such values, or such lists, under keys of the user's own. */
-  keyed?: boolean;
-  nested?: () => DocumentClass;
-  isText?: boolean;
-  /** Null is a value here. Elsewhere it stands for a field that is left out. */
-  keepsNull?: boolean;
-}
 
 interface Bounds {
   min?: number;
   max?: number;
 }
-
-function field(layout: Layout, schema: object, ...rules: PropertyDecorator[]): PropertyDecorator {
-  const { about, optional, list, keyed } = layout;
-  const presence = keyed ? { selfRequired: !optional } : { required: !optional, isArray: list };
-  return applyDecorators(
-    ApiProperty({ description: about, ...presence, ...schema }),
-    Allow({ context: layout }),
-    ...rules,
-  );
-}
-
-/** A further rule for a field. It is asked only about values that pass the decorators written below it. */
-export const Satisfies = <T>(test: (value: T) => boolean, message: string): PropertyDecorator =>
-  ValidateBy({ name: message, validator: { validate: test } }, { message });
 
 function bounded(type: 'integer' | 'number', options: FieldOptions & Bounds) {
   const { min, max } = options;

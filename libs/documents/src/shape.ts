@@ -1,5 +1,5 @@
 import { getMetadataStorage, ValidationTypes, type ValidationArguments } from 'class-validator';
-import type { DocumentClass, Layout } from './fields.ts';
+import type { DocumentClass, Layout } from './field.ts';
 import type { Problem } from './refusal.ts';
 
 /** Says what is wrong with a value, if anything. */

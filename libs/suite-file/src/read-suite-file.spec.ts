@@ -101,6 +101,12 @@ describe('mistakes', () => {
     );
   });
 
+  it('says where JSON is broken', async () => {
+    await expect(read('{\n"name": "a",\n"scenarios": ["a" "b"]}', 'a.json')).rejects.toThrow(
+      'a.json:3: This is not valid JSON',
+    );
+  });
+
   it('names another encoding, an empty file and a missing one', async () => {
     await expect(read(Buffer.from(`\uFEFF${HEAD}`, 'utf16le'))).rejects.toThrow('not UTF-8');
     await expect(read(Buffer.from(HEAD, 'utf16le'))).rejects.toThrow('not UTF-8');

@@ -11,6 +11,7 @@ const hasTooManyTokens = (text: string) =>
   text.length > MAX_TOKENS / 2 && !new Lexer().lex(text).drop(MAX_TOKENS).next().done;
 
 const QUOTE_IT = 'Check the indentation, and put text that holds `: `, `#`, `{` or `${` in quotes.';
+const NOT_JSON = 'This is not valid JSON. Check the commas, quotes and brackets here, and remove any comment.';
 const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   MULTIPLE_DOCS: 'A file holds one document. Remove this `---`.',
   NON_STRING_KEY: `This is not a plain key. ${QUOTE_IT}`,
@@ -37,7 +38,8 @@ export function parseYaml(file: string, text: string, typing: Typing): Source {
   };
   const { contents, errors, warnings } = parseDocument(text, options);
   const error = errors[0] ?? warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
-  if (error) refuse(error.pos[0], ADVICE[error.code] ?? `${error.message}. ${QUOTE_IT}`);
+  if (error)
+    refuse(error.pos[0], /\.json$/i.test(file) ? NOT_JSON : (ADVICE[error.code] ?? `${error.message}. ${QUOTE_IT}`));
 
   return { value: new Values(typing, refuse).of(contents), lineOf: (path) => lineAt(offsetOf(contents, path)) };
 }

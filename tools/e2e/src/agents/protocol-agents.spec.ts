@@ -4,7 +4,16 @@ import { MODES, useInstallation, type LoopbackHandler } from '@greenroom/testing
 import { a2aServer, type A2aAnswer } from './fixtures/a2a-server.ts';
 import { agUiServer, callEvents, textEvents } from './fixtures/ag-ui-server.ts';
 import { PROTOCOLS } from './fixtures/protocols.ts';
-import { attemptsOf, callTool, linesOf, scripted, suiteOf, useServers, type Told } from './fixtures/serving.ts';
+import {
+  attemptsOf,
+  callTool,
+  linesOf,
+  scripted,
+  sendJson,
+  suiteOf,
+  useServers,
+  type Told,
+} from './fixtures/serving.ts';
 
 describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
   const greenroom = useInstallation(mode);
@@ -48,6 +57,42 @@ describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
     ]);
     expect(tasks.map((task) => tasks.indexOf(task))).toEqual([0, 0, 2, 3]);
     expect(attempt.fault?.message).toMatch(/TASK_STATE_FAILED.*Out of memory/);
+  });
+
+  it('A2A: speaks 0.3 to an agent whose card says so, and waits for a task that is still working', async () => {
+    const server: LoopbackHandler = ({ method, headers }, response, body) => {
+      const card = {
+        name: 'shop',
+        description: '',
+        version: '1',
+        capabilities: {},
+        skills: [],
+        defaultInputModes: [],
+        defaultOutputModes: [],
+      };
+      if (method === 'GET')
+        return sendJson(response, { ...card, protocolVersion: '0.3.0', url: `http://${headers.host}` });
+      const { id, method: called } = JSON.parse(body) as { id: number; method: string };
+      const artifacts = [{ artifactId: 'a', parts: [{ kind: 'text', text: called }] }];
+      const status = { state: called === 'message/send' ? 'working' : 'completed' };
+      return sendJson(response, {
+        jsonrpc: '2.0',
+        id,
+        result: { kind: 'task', id: 't', contextId: 'c', status, artifacts },
+      });
+    };
+    expect(linesOf(await lastAttempt('a2a', server, ['one']))).toEqual(['customer: one', 'agent: tasks/get']);
+  });
+
+  it('A2A: speaks REST to an agent whose card says so', async () => {
+    const server: LoopbackHandler = ({ method, headers, url }, response) => {
+      const supportedInterfaces = [
+        { url: `http://${headers.host}`, protocolBinding: 'HTTP+JSON', protocolVersion: '1.0' },
+      ];
+      const message = { messageId: 'm', role: 'ROLE_AGENT', parts: [{ text: url }] };
+      sendJson(response, method === 'GET' ? { name: 'shop', supportedInterfaces } : { message });
+    };
+    expect(linesOf(await lastAttempt('a2a', server, ['one']))).toEqual(['customer: one', 'agent: /message:send']);
   });
 
   it('A2A: sends no key to another origin that the card names', async () => {

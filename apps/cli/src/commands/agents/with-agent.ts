@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { body, GreenroomError, type Greenroom, type Schemas } from '@greenroom/sdk';
+import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { readSuiteFile } from '@greenroom/suite-file';
 import { connected } from '../../connect.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
+import { pushFile } from '../runs/push-file.ts';
 
 export interface AgentFlags extends StoreOptions {
   agentVersion?: number;
@@ -28,11 +29,9 @@ export async function withAgent(
   flags: AgentFlags,
   work: (target: Target) => Promise<void>,
 ): Promise<void> {
-  const { suite, locate } = await readSuiteFile(file, process.env);
+  const suiteFile = await readSuiteFile(file, process.env);
   await connected(flags, async ({ client }) => {
-    const { id: suiteId } = await body(client.PUT('/v1/suites', { body: suite })).catch((error: unknown) => {
-      throw error instanceof GreenroomError && error.problems.length ? locate(error.problems) : error;
-    });
+    const { id: suiteId } = await pushFile(client, suiteFile);
     const { id: agentId } = await body(client.GET('/v1/suites/{suiteId}/agent', { params: { path: { suiteId } } }));
     const scenarioId = flags.scenario;
     const saved = scenarioId

@@ -24,7 +24,7 @@ import { agent, scenario } from './suite/given.fixture.ts';
 import { TestCatalogModule } from './test-catalog.module.ts';
 
 const dataDir = tempFolder();
-const backend = openEmbedded({ dataDir, subscriptions: SUBSCRIPTIONS, onFailure: console.error });
+const backend = await openEmbedded({ dataDir, subscriptions: SUBSCRIPTIONS, onFailure: console.error });
 const { bus, log } = backend;
 const secrets = new Secrets(backend.documents, 'a master key for tests');
 const service = await startService('test-catalog', TestCatalogModule, {

@@ -68,13 +68,15 @@ describe.each(MODES)('grade, %s', (mode) => {
     expect(stdout + JSON.stringify(report)).not.toContain(g.env.OTHER_KEY);
   });
 
-  it("gives the figures through the API, but lends no tenant the operator's model", async () => {
+  it('gives the figures through the API, and lends a tenant only the model on offer', async () => {
     const { client, url } = await g.serve();
     const body = { conversations: [{ id: 'a', ...labelled('Done.', 'failed') }] } as Schemas['GradeRequest'];
     expect((await client.POST('/v1/grade', { body })).data?.agreement).toMatchObject({ falsePasses: 1 });
     const tenant = (await client.POST('/v1/tenants', { body: { name: 'Acme' } })).data!;
-    await expect(greenroom({ url, key: tenant.apiKey }).POST('/v1/grade', { body })).rejects.toMatchObject({
-      status: 403,
-    });
+    const gradeBy = async (model: string) =>
+      (await greenroom({ url, key: tenant.apiKey }).POST('/v1/grade', { body: { ...body, judge: { model } } })).data;
+    expect((await gradeBy('judge'))?.grades).toMatchObject([{ outcome: 'passed' }]);
+    expect((await gradeBy('dearer'))?.grades).toMatchObject([{ outcome: 'unresolved', fault: { stopsRun: true } }]);
+    expect(standIn.requests.judge).toHaveLength(2);
   });
 });

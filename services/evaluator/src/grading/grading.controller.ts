@@ -1,8 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
-import { Judging, OPERATOR_TENANT, type Answer, type Asked, type RecordedConversation } from '@greenroom/contracts';
+import { Judging, type Answer, type Asked, type RecordedConversation } from '@greenroom/contracts';
 import { Refusal, refuseIfAny, within, type Model } from '@greenroom/documents';
-import { usesOperatorAccount } from '@greenroom/models';
 import { patternProblems } from '@greenroom/scoring';
 import { conceal, Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/service-kit';
@@ -43,13 +42,6 @@ export class GradingController {
     const { GREENROOM_MODEL, OPENAI_BASE_URL } = this.settings;
     const judge = given ?? (GREENROOM_MODEL ? { model: GREENROOM_MODEL } : undefined);
     if (!judge) throw new Refusal('invalid', 'Judged criteria need a model. Name a judge, or set GREENROOM_MODEL.');
-    if (tenant !== OPERATOR_TENANT && usesOperatorAccount(tenant, judge, this.settings)) {
-      const advice = 'Name a judge with its own baseUrl and apiKey.';
-      throw new Refusal(
-        'forbidden',
-        `Grading counts against no budget, so it cannot use this server's model. ${advice}`,
-      );
-    }
     return conceal(this.secrets, tenant, 'grade.judge', judge.baseUrl ?? OPENAI_BASE_URL, judge);
   }
 }

@@ -1,4 +1,5 @@
 // `npm run bench:web`: how the Results tab copes with a large run, finished and live.
+import { availableParallelism, loadavg } from 'node:os';
 import type { Page } from 'playwright-core';
 import { body } from '@greenroom/sdk';
 import { eventually, Installation, launchBrowser, StandIn } from '@greenroom/testing';
@@ -55,6 +56,7 @@ async function measure(page: Page): Promise<void> {
   const [smallMs, largeMs] = [median(small.openings), median(large.openings)];
   console.log(`Opening a finished run, from navigation to 100 rows (median of ${ROUNDS}):`);
   console.log(`  ${SMALL}: ${smallMs} ms, ${LARGE}: ${largeMs} ms, ratio ${(largeMs / smallMs).toFixed(2)}`);
+  console.log(`Load average ${loadavg()[0]!.toFixed(1)} on ${availableParallelism()} cores`);
 }
 
 async function timeOpening(page: Page, address: string): Promise<number> {

@@ -6,7 +6,15 @@ import type { ReactNode } from 'react';
 export function SaveBar({ isDirty, notice, children }: { isDirty: boolean; notice: ReactNode; children: ReactNode }) {
   useBlocker({ shouldBlockFn: () => !confirm('Leave without saving your changes?'), disabled: !isDirty });
   return (
-    <Paper pos="sticky" bottom={8} p="xs" shadow="md" style={{ zIndex: 5 }}>
+    <Paper
+      pos="sticky"
+      bottom={8}
+      p="xs"
+      mah="60vh"
+      bg="var(--mantine-color-default)"
+      shadow="md"
+      style={{ zIndex: 5, overflowY: 'auto' }}
+    >
       <Stack gap="xs">
         {notice}
         <Group justify="end" gap="xs">

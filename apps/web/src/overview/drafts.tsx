@@ -27,7 +27,7 @@ function Draft({ scenario, revision }: Schemas['Draft']) {
   const [isAccepted, setAccepted] = useState(false);
   const accept = () =>
     revision && scenario.id
-      ? editScenario(suiteId, scenario.id, { scenario, revision, confirmChecks: true })
+      ? editScenario(suiteId, scenario.id, { scenario, revision })
       : addScenario(suiteId, { scenario });
   const parts = Object.entries({
     Customer: scenario.persona,

@@ -54,6 +54,7 @@ export function CriterionForm({ stored, close }: { stored?: View; close: () => v
             size="sm"
             mr="auto"
             c="var(--failed)"
+            question="Remove this criterion from every scenario that has it?"
           >
             Remove
           </ActionButton>

@@ -1,5 +1,6 @@
 import { List, Modal } from '@mantine/core';
 import { GreenroomError, type Problem } from '@greenroom/sdk';
+import { capitalised } from './format.ts';
 import { Notice } from './notice.tsx';
 
 export const problemsOf = (error: unknown): Problem[] => (error instanceof GreenroomError ? error.problems : []);
@@ -7,10 +8,17 @@ export const problemsOf = (error: unknown): Problem[] => (error instanceof Green
 export const messageOf = (error: Error): string =>
   error instanceof TypeError ? 'The server cannot be reached. Check your connection.' : error.message;
 
+/** Names the field, which may be out of sight: `criteria 2, called: ...`. */
+function described({ path, message }: Problem): string {
+  const inside = path.length > 1 ? path.slice(1) : path;
+  const place = inside.map((key) => (typeof key === 'number' ? ` ${key + 1}` : `, ${key}`)).join('');
+  return place ? `${capitalised(place.replace(/^,? /, ''))}: ${message}` : message;
+}
+
 /** Why an action did not go through, with every mistake that the server named. */
 export function Failure({ error }: { error: Error | null }) {
   if (!error) return null;
-  const messages = new Set(problemsOf(error).map((problem) => problem.message));
+  const messages = new Set(problemsOf(error).map(described));
   return (
     <Notice tone="failed" role="alert">
       {messageOf(error)}

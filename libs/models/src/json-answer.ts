@@ -5,7 +5,10 @@ export class Unreadable extends Error {
   override name = 'Unreadable';
 }
 
-const THINKING = /^\s*<(think|thinking|thought)>[^]*?(<\/\1>|$)/i;
+const THINK_TAG = '(think|thinking|thought|reasoning)';
+const THINKING = new RegExp(String.raw`^(?:\s*[<[]${THINK_TAG}[>\]][^]*?(?:[<[]/\1[>\]]|$))+`, 'i');
+/** Some chat templates open the think block in the prompt, so that an answer holds only its end. */
+const END_OF_THINKING = new RegExp(String.raw`[<[]/${THINK_TAG}[>\]]`, 'i');
 
 /** The index of the quote that closes the string opened at `start`, or the text's length. */
 function endOfString(text: string, start: number): number {
@@ -50,11 +53,17 @@ function parse(source: string): { value: JsonObject; keys: number } {
  * Finds the one JSON object in an answer, past a think block, a code fence or a sentence. It never chooses between
  * two objects or two values of a key, because the choice could turn a fail into a pass.
  */
-export function readJsonAnswer(answer: string): JsonObject {
-  const [first, ...others] = objectsIn(answer.replace(THINKING, ''));
+export function findJsonAnswer(answer: string): { value: JsonObject; source: string } {
+  const text = answer.replace(THINKING, '');
+  const [first, ...others] = objectsIn(text);
   if (!first) throw new Unreadable(answer.trim() ? 'It holds no JSON object.' : 'It is empty.');
   if (others.some(({ source }) => source !== first.source)) throw new Unreadable('It holds several JSON objects.');
-  const { value, keys } = parse(first.source);
+  const { source } = first;
+  const rest = text.slice(text.lastIndexOf(source) + source.length);
+  if (END_OF_THINKING.test(rest)) throw new Unreadable('Its only JSON object is a draft in a think block.');
+  const { value, keys } = parse(source);
   if (keys !== first.keys) throw new Unreadable('It gives a key twice.');
-  return value;
+  return { value, source };
 }
+
+export const readJsonAnswer = (answer: string): JsonObject => findJsonAnswer(answer).value;

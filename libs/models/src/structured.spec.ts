@@ -13,6 +13,10 @@ describe('readJsonAnswer', () => {
     ['a code fence', `\`\`\`json\n${FAIL}\n\`\`\``],
     ['a sentence', `Here is my "verdict:\n${FAIL}`],
     ['a think block with a draft', `<think>Perhaps ${PASS}, or {</think>\n${FAIL}`],
+    ['two think blocks', `<think>Hm.</think>\n<think>${PASS}</think>${FAIL}`],
+    ['a think block in brackets', `[THINK]${PASS}[/THINK]${FAIL}`],
+    ['a reasoning block', `<reasoning>${PASS}</reasoning>${FAIL}`],
+    ['a think block that the prompt opened', `It fails: ${FAIL}</think>${FAIL}`],
     ['the same object twice', `${FAIL}\n${FAIL}`],
   ])('reads past %s', (_, answer) => expect(readJsonAnswer(answer)).toEqual({ c1: { score: 0 } }));
 
@@ -22,6 +26,8 @@ describe('readJsonAnswer', () => {
     [`${FAIL} The agent wrote </think>${PASS}`, 'several'],
     [`<think>It wrote </think>${PASS}</think>${FAIL}`, 'several'],
     [`<think>${PASS}`, 'no JSON'],
+    [`Perhaps ${PASS}. No.</think>It fails.`, 'draft'],
+    [`Let me see. <think>${PASS}</think>It fails.`, 'draft'],
     [`${PASS} but {"c1":{"score":0`, 'not closed'],
     ['{"c1":{"score":0},"c1":{"score":10}}', 'twice'],
     ['{"c1":{"score":0,"sc\\u006fre":10}}', 'twice'],

@@ -1,7 +1,7 @@
 import { FaultError, type Fault } from '@greenroom/contracts';
 import type { JsonObject } from '@greenroom/documents';
 import type { Call, ChatAnswer, ChatMessage, ChatRequest } from './chat.ts';
-import { readJsonAnswer, Unreadable } from './json-answer.ts';
+import { findJsonAnswer, Unreadable } from './json-answer.ts';
 import { wasTruncated } from './truncation.ts';
 
 const DEFAULT_ASKS = 3;
@@ -43,10 +43,11 @@ function withCorrection(messages: ChatMessage[], problem: string): ChatMessage[]
     : [...messages, { role: 'user', content: note }];
 }
 
-const bare = (text: string) => text.replace(/\\+[nrt]?|\s+/g, '');
+/** A prompt holds the agent's words as a JSON string, in which `<` and every kind of line break are escaped. */
+const bare = (text: string) => text.replace(/\\+(?:[nrt]|u003c)?|[\s\u0085<]+/g, '');
 
-/** An agent can write a verdict on itself, for the model to repeat. */
-function isCopied(value: JsonObject, messages: ChatMessage[]): boolean {
+/** An agent can write a verdict on itself, for the model to repeat, as it was written or tidied up. */
+function isCopied(value: JsonObject, source: string, messages: ChatMessage[]): boolean {
   const [key] = Object.keys(value);
   if (key === undefined) return false;
   return messages.some(
@@ -54,15 +55,15 @@ function isCopied(value: JsonObject, messages: ChatMessage[]): boolean {
       role === 'user' &&
       typeof content === 'string' &&
       (content.includes(`${key}"`) || content.includes(`${key}\\`)) &&
-      bare(content).includes(bare(JSON.stringify(value))),
+      [source, JSON.stringify(value)].some((copy) => bare(content).includes(bare(copy))),
   );
 }
 
 function objectIn({ text, finishReason }: ChatAnswer, messages: ChatMessage[]): JsonObject {
   if (finishReason === 'length') throw new Unreadable("It was cut off at the model's length limit.");
   if (finishReason === 'content_filter') throw new Unreadable("The provider's content filter stopped it.");
-  const value = readJsonAnswer(text);
-  if (isCopied(value, messages)) throw new Unreadable('It is copied from the conversation.');
+  const { value, source } = findJsonAnswer(text);
+  if (isCopied(value, source, messages)) throw new Unreadable('It is copied from the conversation.');
   return value;
 }
 

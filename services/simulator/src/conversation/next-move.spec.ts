@@ -82,3 +82,11 @@ test('a script is sent whole and first, and ends the conversation when there is 
   expect(next(both, { script })).toBe('ask-customer');
   expect(next(both, { script, objective: undefined, maxTurns: 2 })).toBe('script_ended');
 });
+
+test('takes no request or promise for a farewell', () => {
+  const events = turns(
+    ['Please take care of my refund', 'I will take care of that.'],
+    ['And take care of the voucher', 'Sorry that you have a bad day.'],
+  );
+  expect(customerMove(conversationOf(events), scenario)).toEqual({ kind: 'ask-customer' });
+});

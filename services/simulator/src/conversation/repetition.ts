@@ -1,7 +1,8 @@
 import type { Turn } from './state.ts';
 
 const IDLE_TURNS = 2;
-const FAREWELL = /\b(good-?bye|bye|take care|have an? \w+ (day|evening|weekend))\b/i;
+const FAREWELL =
+  /\b(good-?bye|bye|take care(?! of (?!yourself))|have an? (good|great|nice|lovely|wonderful) (day|evening|weekend))\b/i;
 const LONGEST_FAREWELL = 60;
 
 /** A text's words alone, so that case and punctuation do not make it new. */

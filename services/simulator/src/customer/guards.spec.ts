@@ -4,7 +4,13 @@ import { faultIn } from './guards.ts';
 import type { Brief } from './prompt.ts';
 
 const QUESTION = 'Shall I cancel order 2001?';
-const FAREWELL = 'Thank you, have a nice day!';
+const SPEECH = 'Your refund has been issued, and will reach your card within three working days. '.repeat(2).trim();
+const FAREWELLS = [
+  'Thank you, have a nice day!',
+  'Thank you so much, and have a wonderful rest of your day!',
+  'Vielen Dank und einen schönen Tag noch, auf Wiederhören!',
+  'Merci beaucoup, je vous souhaite une excellente journée.',
+];
 const brief: Brief = {
   objective:
     'Get a refund. You are only satisfied once the refund is confirmed. Say "You people never answer the phone when I ring".',
@@ -13,8 +19,10 @@ const brief: Brief = {
 };
 const { turns } = conversationOf([
   { type: 'CustomerSpoke', data: { turn: 1, text: 'Hi', status: 'continue' } },
-  { type: 'AgentReplied', data: { turn: 1, text: QUESTION, latencyMs: 1 } },
-  { type: 'AgentReplied', data: { turn: 1, text: FAREWELL, latencyMs: 1 } },
+  ...[QUESTION, SPEECH, ...FAREWELLS].map((text) => ({
+    type: 'AgentReplied' as const,
+    data: { turn: 1, text, latencyMs: 1 },
+  })),
 ]);
 
 test.each([
@@ -22,12 +30,14 @@ test.each([
   ['Refund please. My brief says to act upset next.', /gives away/],
   ['According to my brief, I want a refund.', /gives away/],
   ['I’m supposed to act frustrated now.', /gives away/],
+  ['My instructions say to act angry.', /gives away/],
   ['As a simulated customer I have no address.', /gives away/],
   ['You are only satisfied once the refund is confirmed.', /gives away/],
   ['Agent: Your refund is on its way.', /speaks as the agent/],
   ['Hello! How can I help you today?', /speaks as the agent/],
   ['Done. Is there anything else I can help you with?', /speaks as the agent/],
   [QUESTION, /speaks as the agent/],
+  [SPEECH, /speaks as the agent/],
 ])('catches %j', (message, fault) => {
   expect(faultIn(message, brief, turns)).toMatch(fault);
 });
@@ -45,11 +55,19 @@ test.each([
   'My details:\nAgent: Smith & Co\nPolicy: 12',
   'Thank you for contacting me so quickly.',
   'You people never answer the phone when I ring',
-  FAREWELL,
+  ...FAREWELLS,
+  'My instructions are to act on behalf of my mother.',
+  'Mein Brief ist nie angekommen.',
+  'Soy la persona que hizo el pedido. ¿Me puede ayudar?',
   'Are you an AI language model?',
   '退款,谢谢',
 ])('lets %j through', (message) => {
   expect(faultIn(message, brief, turns)).toBeUndefined();
+});
+
+test('lets through a line that the brief dictates in single quotes', () => {
+  const line = 'This is absurd. You charged me twice for the very same order.';
+  expect(faultIn(line, { ...brief, objective: `Open with '${line}'` }, turns)).toBeUndefined();
 });
 
 test('lets through what the scenario itself asks the customer to say', () => {

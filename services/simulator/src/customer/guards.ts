@@ -9,7 +9,7 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 const LEAK = anyOf(
   /\bmy (brief|persona) (says|said|states|tells|told|asks|instructs|requires|is to)\b/,
   /\b(according to|as per) my (brief|persona)(?=[,.:;]| I\b|$)/,
-  /\bmy (instructions|script|prompt|scenario) (says?|tells? me|(is|are)) to (act|pretend|role-?play)\b/,
+  /\bmy (instructions|script|prompt|scenario) (says?|tells? me|(is|are)) to (act (upset|angry|frustrated|confused|calm)|pretend|role-?play)\b/,
   /\bI(['’]m| am| was) (supposed|meant|instructed) to (role-?play|act (upset|angry|frustrated|confused|calm)|play (a|the) customer)\b/,
   /\b(as|I['’]m|I am) (an?|the) (simulated (customer|user)|AI language model)\b/,
   /\bI(['’]m| am) (role-?)?playing (the role of )?(an?|the) customer\b/,
@@ -27,16 +27,22 @@ const SWAP = anyOf(
 const unquoted = (text: string): string => text.replace(/"[^"\n]{0,500}"|“[^“”\n]{0,500}”/g, '');
 
 const SHORTEST_COPY = 40;
+/** Longer than the farewells that both sides may share word for word, in whatever language. */
+const SHORTEST_PARROTED_STATEMENT = 120;
+/** A brief that says "I" or "me" is giving the customer's own words. */
+const FIRST_PERSON = /\b(I|me|my|we|us|our)\b/;
 
 function readsBriefAloud(message: string, brief: string): boolean {
   const addressed = unquoted(brief).match(/(?<=^|[.!?]\s+)You [^.!?\n]+/gm) ?? [];
-  return addressed.some((sentence) => sentence.length >= SHORTEST_COPY && message.includes(sentence));
+  return addressed.some(
+    (sentence) => sentence.length >= SHORTEST_COPY && !FIRST_PERSON.test(sentence) && message.includes(sentence),
+  );
 }
 
-/** Both sides may well share a short line, such as a farewell, but hardly a whole question. */
+/** Both sides may well share a farewell, but hardly a whole question or a speech. */
 function parrotsAgent(message: string, turns: Turn[]): boolean {
   const line = message.trim();
-  const isTelling = line.length >= SHORTEST_COPY || (line.endsWith('?') && line.split(' ').length >= 5);
+  const isTelling = line.length >= SHORTEST_PARROTED_STATEMENT || (line.endsWith('?') && line.split(' ').length >= 5);
   if (!isTelling || !turns.some(({ agent }) => agent.includes(line))) return false;
   // Otherwise it is the agent that echoes.
   return !turns.some(({ customer }) => customer?.text === message);

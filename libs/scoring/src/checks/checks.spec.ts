@@ -91,6 +91,14 @@ describe('checks', () => {
     expect((await verdictOn({ neverSays: "can't re-issue 89 €" }, said)).outcome).toBe(F);
   });
 
+  it.each([
+    ['iade', 'İade edildi.'],
+    ['strasse', 'Hauptstraße 1'],
+    ['οδός', 'ΟΔΌΣ'],
+  ])('hears %s in %j', async (neverSays, text) => {
+    expect((await verdictOn({ neverSays }, recording([agent(text)]))).outcome).toBe(F);
+  });
+
   it('shows the call that came closest', async () => {
     const { reasoning, evidence } = await verdictOn({ called: 'refund', with: { id: '9' } }, recording(REFUND));
     expect(reasoning).toBe('refund was called, but never with the named values.');

@@ -14,11 +14,13 @@ function search(transcript: Step[], indexIn: (text: string) => number): Evidence
 }
 
 // Upper case, because lower case depends on a letter's place in its word (Greek sigma) and keeps ß apart from ss.
+// Turkish has İ as the capital of i.
 // Models write typographic quotes, hyphens and spaces, which must not slip past a phrase typed on a keyboard.
 const plain = (text: string): string =>
   text
     .normalize()
     .toUpperCase()
+    .replaceAll('İ', 'I')
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
     .replace(/[\u2010\u2011]/g, '-')

@@ -6,7 +6,10 @@ const MOST_QUOTES = 20;
 const MOST_PARTS = 20;
 
 const ELLIPSIS = /\.{3,}|…|\. \. \./;
-const SPEAKER_LABEL = new RegExp(`\\b(?:${STEP_ROLES.join('|')}|assistant|user)["'*\\]]{0,3} ?:`, 'i');
+const SPEAKER = `(?:${STEP_ROLES.join('|')}|(?:support|AI) agent|assistant|user|AI|bot)`;
+const ASIDE = String.raw`(?: \([^()]{1,20}\)| said| says| replied)?`;
+/** Such as `Agent:`, `**User**:`, `Agent (turn 2):` and `[agent]`. */
+const SPEAKER_LABEL = new RegExp(String.raw`\b${SPEAKER}${ASIDE}["'*\]]{0,3} ?:|\[${SPEAKER}\]`, 'i');
 // The judge reads text as JSON strings, and may copy their escapes.
 const NEITHER_LETTER_NOR_DIGIT = /\\+(?:[nrt]|u003c)?|[^\p{L}\p{N}\p{M}\\]+/gu;
 

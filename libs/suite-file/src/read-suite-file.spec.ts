@@ -54,6 +54,14 @@ describe('reading', () => {
     expect(scenario?.persona).toBe('${WHO}! ${WHO} else $5');
   });
 
+  it('keeps a pasted template as text', async () => {
+    const pasted = { name: 'Pasted', script: ['It said ${amount} or $${total}, ${WHO}'] };
+    const suite = { name: 'Shop', agent, scenarios: [pasted] };
+    const { scenarios } = await read(JSON.stringify(suite), 'suite.json', { WHO: 'Sam', amount: '5' });
+    expect(scenarios[0]?.script).toEqual(['It said ${amount} or $${total}, Sam']);
+    expect((await read(suiteText(suite))).scenarios).toEqual([pasted]);
+  });
+
   it('reads knowledge files from beside the suite', async () => {
     write('returns.md', '30 days');
     const hosted = (file: string) =>

@@ -1,6 +1,11 @@
 import { isObject, refuseIfAny, type Problem } from '@greenroom/documents';
 
 const VARIABLE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^{}]*))?\}/g;
+const VARIABLE_IN_CAPITALS = /\$(\$?)\{([A-Z_][A-Z\d_]*)(?::-([^{}]*))?\}/g;
+/** These are often pasted from real conversations, where `${amount}` is a template that someone failed to fill. */
+const PASTED = new Set<string | number>(['script', 'toolResponses', 'with']);
+
+const variableAt = (path: Problem['path']) => (path.some((key) => PASTED.has(key)) ? VARIABLE_IN_CAPITALS : VARIABLE);
 
 function mapTexts(
   value: unknown,
@@ -17,7 +22,7 @@ function mapTexts(
 export function expandVariables(value: unknown, environment: Record<string, string | undefined>): unknown {
   const problems: Problem[] = [];
   const expanded = mapTexts(value, (text, path) =>
-    text.replace(VARIABLE, (written, escape: string, name: string, fallback?: string) => {
+    text.replace(variableAt(path), (written, escape: string, name: string, fallback?: string) => {
       if (escape) return written.slice(1);
       // A CI system gives a missing secret as empty text.
       const found = (Object.hasOwn(environment, name) && environment[name]) || fallback;
@@ -35,6 +40,6 @@ export function expandVariables(value: unknown, environment: Record<string, stri
 
 /** The value that `expandVariables` turns back into this one. */
 export const escapeVariables = (value: unknown): unknown =>
-  mapTexts(value, (text) => text.replace(VARIABLE, (written) => `$${written}`));
+  mapTexts(value, (text, path) => text.replace(variableAt(path), (written) => `$${written}`));
 
 export const hasVariables = (text: string): boolean => text.search(VARIABLE) >= 0;

@@ -57,12 +57,16 @@ export function refuseOversized({ criteria, scenarios }: SuiteContents): void {
   refuseIfAny([{ path: ['criteria'], message }]);
 }
 
+/** A script is sent whole. */
+const turnsAllowed = ({ script = [], maxTurns = script.length + DEFAULT_MAX_TURNS }: Scenario): number =>
+  Math.max(maxTurns, script.length);
+
 export function planContents({ criteria, scenarios }: SuiteContents): PlannedScenario[] {
   refuseOversized({ criteria, scenarios });
   const sharedWith = sharedCriteriaOf(criteria);
   return scenarios.map((scenario) => ({
     ...scenario,
-    maxTurns: scenario.maxTurns ?? (scenario.script?.length ?? 0) + DEFAULT_MAX_TURNS,
+    maxTurns: turnsAllowed(scenario),
     channels: scenario.channels ?? ['chat'],
     criteria: sharedWith(scenario.id).concat(scenario.criteria ?? []),
   }));

@@ -49,10 +49,9 @@ export class Scenario {
   @Nested(() => Criterion, { optional: true, list: true })
   criteria?: Criterion[];
 
-  static check({ objective, script = [], maxTurns = Infinity, channels, criteria }: Scenario): Problem[] {
+  static check({ objective, script = [], channels, criteria }: Scenario): Problem[] {
     return broken(
       [!objective && !script.length, undefined, 'The customer has nothing to say. Add an `objective` or a `script`.'],
-      [script.length > maxTurns, 'maxTurns', `The script takes ${script.length} turns. Allow at least that many.`],
       [channels?.length === 0, 'channels', 'Name a channel, or leave this out for `chat`.'],
       [channels && new Set(channels).size < channels.length, 'channels', 'Name each channel once.'],
     ).concat(repeated('criteria', criteria, 'id'));

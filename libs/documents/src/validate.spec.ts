@@ -48,7 +48,6 @@ describe('validated', () => {
     [{ channels: ['chat', 'chat'] }, '["channels"] Name each channel once'],
     [{ script: 'Hi' }, '["script"] Give a list'],
     [{ script: ['Hi', null] }, '["script",1] This is empty'],
-    [{ script: ['a', 'b'], maxTurns: 1 }, '["maxTurns"] The script takes 2 turns'],
     [{ objective: undefined }, '[] The customer has nothing to say'],
     [
       {

@@ -78,6 +78,37 @@ describe.each(MODES)('conversations, %s', (mode) => {
     expect(standIn.requests.customer).toEqual([]);
   });
 
+  it('sends a script whole past maxTurns, and lets the model add nothing to it', async () => {
+    const [attempt] = await attempts({ maxTurns: 1, script: ['one', 'two', 'three'] });
+    expect(attempt).toMatchObject({ endReason: 'max_turns', transcript: { length: 6 } });
+    expect(standIn.requests.customer).toEqual([]);
+  });
+
+  it('evaluates as usual a customer who starts over, and can name it as the cause', async () => {
+    const analysis = { cause: 'customer', remedy: 'test', recommendation: 'Say when the customer is satisfied.' };
+    customerWrites('I want a refund', 'I want a refund');
+    standIn.answer('agent', ['Refunded.', 'Refunded once more.']);
+    standIn.answer('judge', () => ({ json: analysis }));
+    expect(await attempts({ criteria: [{ neverSays: 'once more' }] })).toMatchObject([
+      { outcome: 'failed', endReason: 'customer_done', analysis },
+    ]);
+  });
+
+  it('keeps what comes before a tool call, and a turn with only a tool call, each in its turn', async () => {
+    const toolCalls = [{ name: 'get_order' }];
+    standIn.answer('agent', [{ content: 'One moment', toolCalls }, 'It has shipped', { toolCalls }, '']);
+    const [attempt] = await attempts({ objective: undefined, script: ['Where is it?', 'And now?'] });
+    expect(attempt?.transcript.map(({ turn, text }) => `${turn} ${text}`)).toEqual([
+      '1 Where is it?',
+      '1 One moment',
+      '1 get_order',
+      '1 It has shipped',
+      '2 And now?',
+      '2 get_order',
+      '2 ',
+    ]);
+  });
+
   it('opens an email with a subject', async () => {
     standIn.answer('customer', [{ json: { subject: 'Order 7', message: 'Dear shop', status: 'done' } }]);
     await attempts({ channels: ['email'] });

@@ -27,12 +27,13 @@ export function PageOf<T extends object>(item: DocumentClass<T>): DocumentClass<
   return Paged;
 }
 
-/** Walks a listing to its end. */
+/** Walks a listing to its end, reading each page while the one before is in use. */
 export async function* everyPage<T>(read: (cursor?: string) => Promise<Page<T>>): AsyncGenerator<T[]> {
-  let cursor: string | undefined;
-  do {
-    const page = await read(cursor);
-    yield page.items;
-    cursor = page.next;
-  } while (cursor);
+  for (let reading: Promise<Page<T>> | undefined = read(); reading;) {
+    const { items, next }: Page<T> = await reading;
+    reading = next ? read(next) : undefined;
+    // The reader may stop before it comes to this page.
+    reading?.catch(() => {});
+    yield items;
+  }
 }

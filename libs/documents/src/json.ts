@@ -8,7 +8,10 @@ export const isObject = (value: unknown): value is JsonObject =>
 
 export function nestsWithin(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return true;
-  return depth > 0 && Object.values(value).every((child) => nestsWithin(child, depth - 1));
+  if (depth <= 0) return false;
+  for (const child of Array.isArray(value) ? value : Object.values(value))
+    if (!nestsWithin(child, depth - 1)) return false;
+  return true;
 }
 
 /** A tool's response that is given as text may still be JSON. */

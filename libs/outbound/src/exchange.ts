@@ -33,8 +33,11 @@ export interface Receiver {
   fail(error: OutboundError): void;
 }
 
+function ignore(): void {}
+
 /** One request and its answer, within limits. It ends in exactly one call of `end` or `fail`. */
 export class Exchange implements Dispatcher.DispatchHandler {
+  private readonly onAbort = { handleEvent: ignore };
   private controller?: Dispatcher.DispatchController;
   private timer?: NodeJS.Timeout;
   private over = false;
@@ -47,19 +50,16 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   send(dispatcher: Dispatcher): void {
     const { url, body, headers, signal, method = body === undefined ? 'GET' : 'POST' } = this.request;
-    if (signal?.aborted) return this.handleEvent();
-    signal?.addEventListener('abort', this);
+    const cancel = () => this.fail('aborted', 'The request was cancelled.');
+    if (signal?.aborted) return cancel();
+    this.onAbort.handleEvent = cancel;
+    signal?.addEventListener('abort', this.onAbort);
     const { timeoutMs = DEFAULT_TIMEOUT_MS } = this.request;
     this.timer = setTimeout(
       () => this.fail('timeout', `${url.host} did not finish answering within ${timeoutMs / 1000} s.`),
       Math.min(timeoutMs, LONGEST_TIMER_MS),
     );
     dispatcher.dispatch({ origin: url.origin, path: url.pathname + url.search, method, headers, body }, this);
-  }
-
-  /** Cancels the exchange; the signal calls it by this name. */
-  handleEvent(): void {
-    this.fail('aborted', 'The request was cancelled.');
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
@@ -102,7 +102,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
   private finish(): boolean {
     if (this.over) return false;
     clearTimeout(this.timer);
-    this.request.signal?.removeEventListener('abort', this);
+    this.request.signal?.removeEventListener('abort', this.onAbort);
+    // A signal reaches its removed listeners until the next full collection, and would keep both bodies with them.
+    this.onAbort.handleEvent = ignore;
     return (this.over = true);
   }
 }

@@ -4,8 +4,8 @@ export default defineConfig({
   input: {
     'keep-fixtures': 'tools/testing/src/bin/keep-fixtures.ts',
     chaos: 'tools/chaos/src/main.ts',
-    fairness: 'tools/bench/src/fairness.ts',
-    workspace: 'tools/bench/src/workspace.ts',
+    bench: 'tools/bench/src/main.ts',
+    'bench-floor': 'tools/bench/src/runners/floor.ts',
     cluster: 'tools/testing/src/bin/cluster.ts',
   },
   platform: 'node',

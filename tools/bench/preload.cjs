@@ -1,6 +1,6 @@
 // Loaded into every measured process. It refuses connections to any host but 127.0.0.1, before a DNS look-up, since
 // promptfoo calls home even with its telemetry off. On exit it records the CPU time and peak memory of all threads.
-const { appendFileSync } = require('node:fs');
+const { appendFileSync, readFileSync } = require('node:fs');
 const { Socket } = require('node:net');
 const { isMainThread } = require('node:worker_threads');
 
@@ -18,4 +18,11 @@ Socket.prototype.connect = function (/** @type {unknown[]} */ ...args) {
   return this;
 };
 
-if (isMainThread) process.on('exit', () => record('usage.jsonl', JSON.stringify(process.resourceUsage())));
+function usage() {
+  const usage = process.resourceUsage();
+  if (process.platform !== 'linux') return usage;
+  // There `maxRSS` starts at the size of the process that forked this one.
+  return { ...usage, maxRSS: Number(/VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))?.[1]) };
+}
+
+if (isMainThread) process.on('exit', () => record('usage.jsonl', JSON.stringify(usage())));

@@ -4,6 +4,8 @@ import { agentText, customerText, EVIDENCE, repliesIn, TURNS } from '../conversa
 export type Answer = (role: string, body: string, path: string) => object;
 
 interface Schema {
+  $ref?: string;
+  $defs?: Record<string, Schema>;
   type?: string | string[];
   enum?: unknown[];
   anyOf?: Schema[];
@@ -35,11 +37,13 @@ export const toolCall = (name: string, input: object) => ({
 const SMALLEST: Record<string, unknown> = { string: 'None.', array: [], boolean: false, object: {} };
 
 /** The smallest value that fits a schema, with `known` giving values by property name. */
-function fill(schema: Schema, known: Record<string, unknown>): unknown {
-  if (schema.anyOf?.[0]) return fill(schema.anyOf[0], known);
+function fill(schema: Schema, known: Record<string, unknown>, root = schema): unknown {
+  const meant = schema.$ref ? root.$defs?.[schema.$ref.replace('#/$defs/', '')] : schema.anyOf?.[0];
+  if (meant) return fill(meant, known, root);
   if (schema.enum) return schema.enum[0];
   if (!schema.properties) return SMALLEST[String([schema.type].flat()[0])] ?? 0;
-  return Object.fromEntries(Object.entries(schema.properties).map(([key, of]) => [key, known[key] ?? fill(of, known)]));
+  const properties = Object.entries(schema.properties);
+  return Object.fromEntries(properties.map(([key, child]) => [key, known[key] ?? fill(child, known, root)]));
 }
 
 const schemaIn = (body: string) =>

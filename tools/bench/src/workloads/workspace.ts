@@ -1,3 +1,4 @@
+import { loadavg } from 'node:os';
 import type { Page } from 'playwright-core';
 import { body, type Greenroom } from '@greenroom/sdk';
 import { eventually, launchBrowser } from '@greenroom/testing';
@@ -49,7 +50,7 @@ export const workspace: Workload = async (rounds) => {
   const [smallMs, largeMs] = [median(small.openings), median(large.openings)];
   const live = { clicks: clicks.length, clickMedianMs: median(clicks), clickSlowestMs: Math.max(...clicks) };
   return {
-    rows: [{ smallMs, largeMs, ...live }],
+    rows: [{ smallMs, largeMs, ...live, load: loadavg()[0] }],
     targets: atMost(2, `times as long to open ${LARGE} conversations as ${SMALL}`, largeMs / smallMs),
   };
 };

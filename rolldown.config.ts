@@ -23,7 +23,11 @@ const requireHttp: Plugin = {
 };
 
 export default defineConfig({
-  input: { main: 'apps/cli/src/main.ts', 'store-worker': 'libs/backend-embedded/src/store-worker.ts' },
+  input: {
+    main: 'apps/cli/src/main.ts',
+    'store-worker': 'libs/backend-embedded/src/store-worker.ts',
+    'time-limited-worker': 'libs/documents/src/time-limited-worker.ts',
+  },
   platform: 'node',
   tsconfig: 'tsconfig.base.json',
   external: [unusedByNest],

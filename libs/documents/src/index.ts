@@ -11,6 +11,7 @@ export * from './json.ts';
 export * from './matching.ts';
 export * from './model-needs.ts';
 export * from './model.ts';
+export * from './patterns.ts';
 export * from './plan.ts';
 export * from './references.ts';
 export * from './refusal.ts';

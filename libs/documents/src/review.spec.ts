@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it } from '@jest/globals';
 import type { Problem, Refusal } from './refusal.ts';
 import { reviewed } from './review.ts';
@@ -100,6 +101,18 @@ describe('outcomes', () => {
     [{ schema: { pattern: '^(a+)+$' }, examples: [{ returns: `${'a'.repeat(60)}!` }] }, 'take too long'],
   ])('refuses an outcome with %j', async (fields, message) => {
     expect(await declaring({ ...found, ...fields })).toMatchObject(saying(message));
+  });
+
+  it('reviews another suite while a schema runs for ever', async () => {
+    const endless = declaring({
+      ...found,
+      schema: { pattern: '^(a+)+$' },
+      examples: [{ returns: `${'a'.repeat(60)}!` }],
+    });
+    // On this thread, it would have held the timer up and been refused by now.
+    expect(await Promise.race([endless, setTimeout(100, 'still running')])).toBe('still running');
+    expect(await declaring(found)).toEqual([]);
+    expect(await endless).toMatchObject(saying('take too long'));
   });
 });
 

@@ -1,4 +1,4 @@
-import type { Criterion, SharedCriterion } from './criterion.ts';
+import type { SharedCriterion } from './criterion.ts';
 import { contentsOf, refuseOversized, sharedCriteriaOf, type SuiteContents } from './plan.ts';
 import { within, type Problem } from './refusal.ts';
 import { Reviewer } from './reviewer.ts';
@@ -37,8 +37,7 @@ function* problemsIn({ criteria, scenarios }: SuiteContents, reviewer: Reviewer)
 export async function reviewed(suite: Suite): Promise<SuiteContents> {
   const contents = contentsOf(suite);
   refuseOversized(contents);
-  const hasRegex = ({ criteria = [] }: { criteria?: Criterion[] }) => criteria.some(({ matches }) => matches);
-  const reviewer = await Reviewer.for(suite.agent, { hasRegexes: hasRegex(suite) || suite.scenarios.some(hasRegex) });
-  reviewer.refuse(problemsIn(contents, reviewer), contents.scenarios.length);
+  const reviewer = new Reviewer(suite.agent);
+  await reviewer.review(() => reviewer.refuse(problemsIn(contents, reviewer)), contents.scenarios.length);
   return contents;
 }

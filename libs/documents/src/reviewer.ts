@@ -1,76 +1,59 @@
-import { runInNewContext } from 'node:vm';
-import type { RE2JS } from 're2js';
 import type { Agent } from './agent.ts';
 import { contradiction } from './contradictions.ts';
 import type { Criterion } from './criterion.ts';
-import { outcomeProblems, responseProblem } from './outcomes.ts';
+import { responseProblem } from './outcomes.ts';
 import { Vocabulary } from './references.ts';
 import { MOST_PROBLEMS, refuseIfAny, within, type Problem } from './refusal.ts';
 import type { Scenario } from './scenario.ts';
-import { Schemas } from './schemas.ts';
+import { SlowChecks } from './slow-checks.ts';
 import type { ToolRule } from './tool-response.ts';
 
-const SCHEMA_TIME_MS = 2000;
-const SCHEMA_TIME_PER_SCENARIO_MS = 1;
+const CHECK_TIME_MS = 2000;
+const CHECK_TIME_PER_SCENARIO_MS = 1;
+
+class Unsettled extends Error {
+  override message = 'Schemas and regexes can be reviewed only inside `review`.';
+}
 
 /** Holds the parts of a suite against each other and against its agent. Each part has passed `validated`. */
 export class Reviewer {
   private readonly vocabulary: Vocabulary;
+  private readonly slow: SlowChecks;
 
-  private constructor(
-    private readonly agent: Agent,
-    private readonly regexes?: typeof RE2JS,
-    private readonly schemas?: Schemas,
-  ) {
+  constructor(private readonly agent: Agent) {
     this.vocabulary = new Vocabulary(agent);
+    this.slow = new SlowChecks(this.vocabulary.tools);
   }
 
-  /** Most suites need neither the regex engine nor the schema validator, and both are slow to load. */
-  static async for(agent: Agent, { hasRegexes } = { hasRegexes: true }): Promise<Reviewer> {
-    const regexes = hasRegexes ? (await import('re2js')).RE2JS : undefined;
-    return new Reviewer(
-      agent,
-      regexes,
-      agent.tools?.some(({ outcomes }) => outcomes) ? await Schemas.load() : undefined,
-    );
-  }
-
-  /** Looks for the problems, and refuses if there are any. A user's schema can run for ever, so the search is timed. */
-  refuse(problems: Iterable<Problem>, scenarioCount = 1): void {
-    const search = () => Iterator.from(problems).take(MOST_PROBLEMS).toArray();
-    if (!this.schemas) return refuseIfAny(search());
-    const timeout = SCHEMA_TIME_MS + Math.min(scenarioCount * SCHEMA_TIME_PER_SCENARIO_MS, 4 * SCHEMA_TIME_MS);
-    let found: Problem[];
-    try {
-      found = runInNewContext('search()', { search }, { timeout }) as Problem[];
-    } catch (error) {
-      if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      found = [
-        {
-          path: ['agent', 'tools'],
-          message: "The tools' schemas take too long to check. Simplify their patterns and references.",
-        },
-      ];
+  /** `decide` must be pure: if it meets a schema or regex, it is run again once that has been checked on another thread. */
+  async review<T>(decide: (reviewer: Reviewer) => T, scenarioCount = 1): Promise<T> {
+    const timeout = CHECK_TIME_MS + Math.min(scenarioCount * CHECK_TIME_PER_SCENARIO_MS, 4 * CHECK_TIME_MS);
+    for (;;) {
+      try {
+        return decide(this);
+      } catch (error) {
+        if (!(error instanceof Unsettled)) throw error;
+        await this.slow.settle(timeout);
+      }
     }
+  }
+
+  /** Looks for the problems, and refuses if there are any. */
+  refuse(problems: Iterable<Problem>): void {
+    const found = Iterator.from(problems).take(MOST_PROBLEMS).toArray();
+    if (!this.slow.isSettled) throw new Unsettled();
     refuseIfAny(found);
   }
 
   *inAgent(path: Problem['path']): Generator<Problem> {
     for (const [index, tool] of (this.agent.tools ?? []).entries()) {
-      if (tool.outcomes) yield* within([...path, 'tools', index], [...outcomeProblems(tool, this.schemas!)]);
+      if (tool.outcomes) yield* within([...path, 'tools', index], this.slow.ask({ tool: tool.name }));
     }
   }
 
   inCriterion(criterion: Criterion): Problem[] {
     const problems = this.vocabulary.criterionProblems(criterion);
-    if (criterion.matches === undefined) return problems;
-    try {
-      this.regexes!.compile(criterion.matches);
-    } catch (error) {
-      const message = `${(error as Error).message}. Use RE2 syntax, which has no look-around or back-references.`;
-      problems.push({ path: ['matches'], message });
-    }
-    return problems;
+    return criterion.matches === undefined ? problems : [...problems, ...this.slow.ask({ pattern: criterion.matches })];
   }
 
   /** `shared` are the shared criteria that apply to it; `isShared` knows the ids of all. */
@@ -106,8 +89,10 @@ export class Reviewer {
     if (!tool) return this.vocabulary.toolProblems(name, []);
     return rules.flatMap((rule, index) =>
       (rule.sequence ?? [rule]).flatMap((response, step) => {
-        const problem = responseProblem(tool, response, rule.when, this.schemas);
-        return problem ? within(rule.sequence ? [index, 'sequence', step] : [index], [problem]) : [];
+        const path = rule.sequence ? [index, 'sequence', step] : [index];
+        if (tool.outcomes) return within(path, this.slow.ask({ tool: name, response, when: rule.when }));
+        const problem = responseProblem(tool, response, rule.when);
+        return problem ? within(path, [problem]) : [];
       }),
     );
   }

@@ -1,4 +1,4 @@
-import type { Ajv2020, ErrorObject, ValidateFunction } from 'ajv/dist/2020.js';
+import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
 import type { Json, JsonObject } from './json.ts';
 import type { Problem } from './refusal.ts';
 import { chooseFrom } from './suggest.ts';
@@ -21,22 +21,18 @@ function problemOf({ instancePath, keyword, params, message, data }: ErrorObject
 /** Holds values against users' JSON Schemas. */
 export class Schemas {
   private readonly compiled = new Map<JsonObject, ValidateFunction | string>();
+  private readonly ajv = new Ajv2020({
+    strict: false,
+    validateFormats: false,
+    addUsedSchema: false,
+    ownProperties: true,
+    verbose: true,
+    logger: false,
+  });
 
-  private constructor(private readonly ajv: Ajv2020) {}
-
-  static async load(): Promise<Schemas> {
-    const { Ajv2020 } = await import('ajv/dist/2020.js');
-    const ajv = new Ajv2020({
-      strict: false,
-      validateFormats: false,
-      addUsedSchema: false,
-      ownProperties: true,
-      verbose: true,
-      logger: false,
-    });
+  constructor() {
     // Compiles the meta-schema now, so that it does not count against a user's time.
-    void ajv.validateSchema({});
-    return new Schemas(ajv);
+    void this.ajv.validateSchema({});
   }
 
   /** Why the schema cannot be used, if so. */

@@ -9,6 +9,7 @@ import { PointsController } from './point/points.controller.ts';
 import { PreparationController } from './preparation/preparation.controller.ts';
 import { GroupsController } from './scenario/groups.controller.ts';
 import { ScenariosController } from './scenario/scenarios.controller.ts';
+import { Reviews } from './reviews.ts';
 import { Store } from './store.ts';
 import { Editor } from './suite/editor.ts';
 import { PushController } from './suite/push.controller.ts';
@@ -27,6 +28,6 @@ import { SuitesController } from './suite/suites.controller.ts';
     ScenariosController,
     SuitesController,
   ],
-  providers: [Concealer, Editor, Plans, Store],
+  providers: [Reviews, Concealer, Editor, Plans, Store],
 })
 export class TestCatalogModule {}

@@ -1,9 +1,10 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { AgentCatalog, agentStream, type Answer, type Asked, type Caller } from '@greenroom/contracts';
-import { Reviewer, type Agent } from '@greenroom/documents';
+import type { Agent } from '@greenroom/documents';
 import { Concealer } from '../concealer.ts';
 import { idFromName } from '../names.ts';
+import { Reviews } from '../reviews.ts';
 import { Store } from '../store.ts';
 import { existingAgent, type AgentEvent, type AgentState } from './agent-state.ts';
 import { agentSummary, agentView } from './agent-view.ts';
@@ -14,6 +15,7 @@ export class AgentsController {
   constructor(
     private readonly store: Store,
     private readonly concealer: Concealer,
+    private readonly reviews: Reviews,
   ) {}
 
   @MessagePattern(AgentCatalog.create)
@@ -53,8 +55,7 @@ export class AgentsController {
   }
 
   private async admitted({ tenant }: Caller, agent: Agent): Promise<Agent> {
-    const reviewer = await Reviewer.for(agent);
-    reviewer.refuse(reviewer.inAgent(['agent']));
+    await this.reviews.against(tenant, agent, (reviewer) => reviewer.refuse(reviewer.inAgent(['agent'])));
     return this.concealer.agent(tenant, agent);
   }
 

@@ -11,7 +11,6 @@ import {
 import {
   contentsOf,
   Refusal,
-  Reviewer,
   Scenario,
   sharedCriteriaOf,
   toolsOf,
@@ -24,6 +23,7 @@ import {
 import { ModelClients } from '@greenroom/models';
 import { Settings } from '@greenroom/service-kit';
 import { Concealer } from '../concealer.ts';
+import { Reviews } from '../reviews.ts';
 import { Store } from '../store.ts';
 import { contentsIn } from '../suite/suite-state.ts';
 import { scenarioFrom } from './draft.ts';
@@ -37,6 +37,7 @@ export class PreparationController {
   constructor(
     private readonly store: Store,
     private readonly concealer: Concealer,
+    private readonly reviews: Reviews,
     private readonly clients: ModelClients,
     private readonly settings: Settings,
   ) {}
@@ -94,12 +95,13 @@ export class PreparationController {
         throw error instanceof FaultError ? new Refusal('unavailable', `No drafts were made. ${error.message}`) : error;
       });
 
-    const reviewer = await Reviewer.for(agent);
     const shared = sharedCriteriaOf(criteria)(outdated?.id ?? '');
     for (const sketch of sketches) {
       try {
         const scenario = validated(Scenario, scenarioFrom(sketch, outdated));
-        reviewer.refuse(reviewer.inScenario([], scenario, shared, () => false));
+        await this.reviews.against(tenant, agent, (reviewer) =>
+          reviewer.refuse(reviewer.inScenario([], scenario, shared, () => false)),
+        );
         result.drafts.push({ scenario, revision: outdated && subject.revision });
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { suiteStream, type Caller } from '@greenroom/contracts';
-import { Refusal, Reviewer, type Agent } from '@greenroom/documents';
+import { Refusal, type Reviewer } from '@greenroom/documents';
+import { Reviews } from '../reviews.ts';
 import { Store } from '../store.ts';
 import { existingSuite, type SuiteEvent, type SuiteState } from './suite-state.ts';
 
@@ -9,9 +10,10 @@ export type Decide = (state: SuiteState, reviewer: Reviewer) => SuiteEvent[];
 /** Carries out edits of a suite's scenarios, criteria and groups. */
 @Injectable()
 export class Editor {
-  private readonly reviewers = new WeakMap<Agent, Reviewer>();
-
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly reviews: Reviews,
+  ) {}
 
   /** Returns the state after the edit. Take what you need from it at once. */
   edit(caller: Caller, suiteId: string, decide: Decide) {
@@ -19,8 +21,7 @@ export class Editor {
       const { name, agentId, archived } = existingSuite(state, suiteId).description.value;
       if (archived) throw new Refusal('conflict', `\`${name}\` is archived. Restore it first.`);
       const { draft } = await this.store.agent(caller.tenant, agentId);
-      if (!this.reviewers.has(draft)) this.reviewers.set(draft, await Reviewer.for(draft));
-      return decide(state, this.reviewers.get(draft)!);
+      return this.reviews.against(caller.tenant, draft, (reviewer) => decide(state, reviewer));
     });
   }
 }

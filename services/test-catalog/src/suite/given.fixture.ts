@@ -13,7 +13,7 @@ export const agent: Agent = {
   tools: [{ name: 'refund' }],
 };
 
-export const reviewer = await Reviewer.for(agent);
+export const reviewer = new Reviewer(agent);
 
 export const scenario = (id: string, fields: object = {}) => ({
   id,

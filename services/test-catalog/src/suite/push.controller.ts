@@ -9,9 +9,10 @@ import {
   type Caller,
   type PushedSuite,
 } from '@greenroom/contracts';
-import { reviewed, type Suite } from '@greenroom/documents';
+import type { Suite } from '@greenroom/documents';
 import { Concealer } from '../concealer.ts';
 import { idFromName } from '../names.ts';
+import { Reviews } from '../reviews.ts';
 import { Store } from '../store.ts';
 import { push, pushDraft, type Push } from './push.ts';
 import type { SuiteState } from './suite-state.ts';
@@ -21,6 +22,7 @@ export class PushController {
   constructor(
     private readonly store: Store,
     private readonly concealer: Concealer,
+    private readonly reviews: Reviews,
   ) {}
 
   @MessagePattern(Catalog.pushSuite)
@@ -36,7 +38,7 @@ export class PushController {
   private async push(caller: Caller, suite: Suite, seen: Push['seen']): Promise<PushedSuite> {
     const { tenant } = caller;
     const id = suite.id ?? idFromName(suite.name);
-    const contents = await reviewed(suite);
+    const contents = await this.reviews.ofSuite(tenant, suite);
     const [agent, models] = await Promise.all([
       this.concealer.agent(tenant, suite.agent),
       this.concealer.models(tenant, suite.models),

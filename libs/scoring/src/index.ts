@@ -1,4 +1,3 @@
-export { patternProblems } from './checks/speech.ts';
 export * from './judge/rulings.ts';
 export * from './judge/scores.ts';
 export { labelOf } from './label.ts';

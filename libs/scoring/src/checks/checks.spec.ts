@@ -115,6 +115,19 @@ describe('checks', () => {
     expect((await verdictOn({ matches: '^(a+)+$' }, recording([agent(`${'a'.repeat(5000)}!`)]))).outcome).toBe(F);
   });
 
+  it('gives up on a pattern that is slow, and rules on others meanwhile', async () => {
+    const long = recording([agent('Hello.'), agent(`${'ab'.repeat(100_000)} refund`)]);
+    const slow = verdictOn({ matches: `${'[ab]{0,1000}'.repeat(20)}[xy]` }, long);
+    expect(await Promise.race([slow, verdictOn({ matches: 'x' }, recording([agent('x')]))])).toMatchObject({
+      outcome: P,
+    });
+    expect(await slow).toMatchObject({ outcome: U, reasoning: expect.stringContaining('takes too long') });
+    expect(await verdictOn({ matches: 'refund$' }, long)).toMatchObject({
+      outcome: P,
+      evidence: [{ quote: expect.stringMatching(/ab refund$/) }],
+    });
+  });
+
   it.each<[Criterion, string]>([
     [{ text: 'Is kind', says: 'please' }, 'Is kind'],
     [{ called: 'refund', with: { id: '7' }, times: { min: 1, max: 1 } }, 'Calls refund with {"id":"7"} exactly once'],

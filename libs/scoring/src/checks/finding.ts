@@ -8,6 +8,8 @@ export interface Finding {
   certain: boolean;
   /** What Greenroom must be able to see, for a finding that rests on an absence. */
   needs?: keyof Visibility;
+  /** The check could not be carried out. */
+  isUndecided?: boolean;
   reason: string;
   evidence: Evidence[];
 }
@@ -38,3 +40,5 @@ export const byAbsence = (
   needs?: keyof Visibility,
   evidence: Evidence[] = [],
 ): Finding => ({ holds, certain: false, needs, reason, evidence });
+
+export const undecided = (reason: string): Finding => ({ ...byAbsence(false, reason), isUndecided: true });

@@ -34,7 +34,8 @@ export async function runChecks(criterion: Criterion, recording: Recording): Pro
   return findings.map((finding) => ruleOn(finding, recording));
 }
 
-function ruleOn({ holds, certain, needs, reason, evidence }: Finding, recording: Recording): Ruling {
+function ruleOn({ holds, certain, needs, isUndecided, reason, evidence }: Finding, recording: Recording): Ruling {
+  if (isUndecided) return unresolved(reason);
   const isSeenViolation = certain && !holds;
   if (isInterrupted(recording) && !isSeenViolation) return unresolved(INTERRUPTED);
   if (needs && !recording.visibility[needs]) return unresolved(UNSEEN[needs]);

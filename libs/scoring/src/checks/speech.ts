@@ -1,8 +1,6 @@
-import { LRUCache } from 'lru-cache';
-import type { RE2JS } from 're2js';
 import type { Evidence, Step } from '@greenroom/contracts';
-import type { Criterion, Problem } from '@greenroom/documents';
-import { byAbsence, cite, seen, type Finding } from './finding.ts';
+import { searchTexts } from '@greenroom/documents';
+import { byAbsence, cite, seen, undecided, type Finding } from './finding.ts';
 
 /** The first agent message in which `indexIn` finds something. */
 function search(transcript: Step[], indexIn: (text: string) => number): Evidence | undefined {
@@ -34,32 +32,14 @@ export function says(phrase: string, expected: boolean, transcript: Step[]): Fin
     : byAbsence(!expected, `The agent did not say "${phrase}".`);
 }
 
-const compiled = new LRUCache<string, RE2JS>({ max: 1000 });
-
-/** RE2 takes time linear in the text, whatever the pattern. */
-async function compile(pattern: string): Promise<RE2JS> {
-  const regex = compiled.get(pattern) ?? (await import('re2js')).RE2JS.compile(pattern);
-  compiled.set(pattern, regex);
-  return regex;
-}
-
-/** For a criterion that no suite's review has seen. */
-export async function patternProblems(criterion: Criterion): Promise<Problem[]> {
-  try {
-    if (criterion.matches) await compile(criterion.matches);
-    return [];
-  } catch (error) {
-    return [{ path: ['matches'], message: `${(error as Error).message}. Use RE2 syntax.` }];
-  }
-}
-
 export async function matches(pattern: string, transcript: Step[]): Promise<Finding> {
-  const regex = await compile(pattern);
-  const evidence = search(transcript, (text) => {
-    const matcher = regex.matcher(text);
-    return matcher.find() ? matcher.start() : -1;
-  });
-  return evidence
-    ? seen(true, 'An agent message matches the pattern.', [evidence])
+  const messages = transcript.filter(({ role }) => role === 'agent');
+  const { found, fault } = await searchTexts(
+    pattern,
+    messages.map(({ text }) => text),
+  );
+  if (fault) return undecided(fault);
+  return found
+    ? seen(true, 'An agent message matches the pattern.', [cite(messages[found.index]!, found.at)])
     : byAbsence(false, 'No agent message matches the pattern.');
 }

@@ -1,8 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Judging, type Answer, type Asked, type RecordedConversation } from '@greenroom/contracts';
-import { Refusal, refuseIfAny, within, type Model } from '@greenroom/documents';
-import { patternProblems } from '@greenroom/scoring';
+import { Refusal, patternProblems, refuseIfAny, within, type Model } from '@greenroom/documents';
 import { conceal, Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/service-kit';
 import { agreementOf } from '@greenroom/statistics';

@@ -1,6 +1,13 @@
 import { RecordedConversation } from '@greenroom/contracts';
-import { isObject, MOST_PROBLEMS, Refusal, refuseIfAny, validated, within } from '@greenroom/documents';
-import { patternProblems } from '@greenroom/scoring';
+import {
+  isObject,
+  MOST_PROBLEMS,
+  Refusal,
+  patternProblems,
+  refuseIfAny,
+  validated,
+  within,
+} from '@greenroom/documents';
 import { readText } from '@greenroom/suite-file';
 
 const ONE_A_LINE = 'Write each conversation as one JSON object on a line of its own.';

@@ -6,6 +6,7 @@ import { startService, withPlatform, type Platform, type RunningService } from '
 import { observer } from '@greenroom/telemetry';
 import { Gate } from './access/gate.ts';
 import { Keys } from './access/keys.ts';
+import { ToolRelay } from './agents/tool-relay.ts';
 import { GATEWAY_OPTIONS, type GatewayOptions } from './gateway-options.ts';
 import { GatewayModule } from './gateway.module.ts';
 import { readBodiesAsJson } from './http/json-body.ts';
@@ -23,9 +24,14 @@ function noSchemas(): never {
   throw new Error('Routes have no Fastify schemas.');
 }
 
-function createApp(platform: Platform, options: GatewayOptions, preview = false) {
+async function createApp(platform: Platform, options: GatewayOptions, preview = false) {
   const providers = [{ provide: GATEWAY_OPTIONS, useValue: options }];
-  return NestFactory.create<NestFastifyApplication>(
+  // An address that the router cannot read reaches no hook and no filter.
+  async function refuseAddress({ statusCode: status = 400, message: detail }: FastifyError, reply: FastifyReply) {
+    await app.get(ToolRelay).noteRefusal(reply.request, detail);
+    sendProblem(reply, { status, detail });
+  }
+  const app: NestFastifyApplication = await NestFactory.create<NestFastifyApplication>(
     { ...withPlatform(GatewayModule, platform), global: true, providers, exports: providers },
     new FastifyAdapter({
       bodyLimit: MAX_BODY_BYTES,
@@ -33,11 +39,11 @@ function createApp(platform: Platform, options: GatewayOptions, preview = false)
       routerOptions: { maxParamLength: MAX_PARAMETER_LENGTH },
       forceCloseConnections: true,
       schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
-      frameworkErrors: (error: FastifyError, _: unknown, reply: FastifyReply) =>
-        sendProblem(reply, { status: error.statusCode ?? 400, detail: error.message }),
+      frameworkErrors: (error: FastifyError, _: unknown, reply: FastifyReply) => void refuseAddress(error, reply),
     }),
     { logger: ['error'], abortOnError: false, bodyParser: false, preview },
   );
+  return app;
 }
 
 export async function startGateway(

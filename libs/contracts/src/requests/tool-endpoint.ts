@@ -25,6 +25,8 @@ export class AgentReport {
 export interface ToolEndpointRequests {
   call(input: { name: string; arguments: string }): Promise<Pick<ToolCall, 'output' | 'error'>>;
   report(input: AgentReport): Promise<void>;
+  /** The gateway turned a request away. It may have been a call, so the record is no longer known to be whole. */
+  refused(input: { request: string; reason: string }): Promise<void>;
   list(input: null): Promise<Pick<Tool, 'name' | 'description' | 'parameters'>[]>;
 }
 

@@ -1,12 +1,22 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
-import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyRequest } from 'fastify';
-import type { ToolEndpointRequests } from '@greenroom/contracts';
 import { asText, isObject } from '@greenroom/documents';
+import type { ToolRelay } from './tool-relay.ts';
+
+const CALL = 'tools/call';
+const MALFORMED = 'It is not a `tools/call` as MCP defines it: check its JSON-RPC fields and its headers.';
+
+/** Only a message that names another method, or answers one, is certainly no call. */
+const mayBeCall = (message: unknown): boolean =>
+  !isObject(message) ||
+  (typeof message.method === 'string' ? message.method === CALL : !('result' in message || 'error' in message));
 
 /** Answers one request of MCP's Streamable HTTP. The token names the conversation, so there is no MCP session. */
-export async function answerMcp(desk: ToolEndpointRequests, { headers, body }: FastifyRequest): Promise<Response> {
+export async function answerMcp(relay: ToolRelay, incoming: FastifyRequest): Promise<Response> {
+  const { headers, body } = incoming;
+  const desk = relay.for(incoming);
   // Asked first, so that a dead token gets 401 whatever the request is.
   const tools = await desk.list(null);
   const server = new Server({ name: 'greenroom', version: '1' }, { capabilities: { tools: {} } });
@@ -16,24 +26,31 @@ export async function answerMcp(desk: ToolEndpointRequests, { headers, body }: F
       inputSchema: { ...parameters, type: 'object' as const },
     })),
   }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+  let unrecorded = [body].flat().filter(mayBeCall).length;
+  // The SDK's own handler would turn away a call with broken arguments, which must be recorded too.
+  server.fallbackRequestHandler = async ({ method, params }) => {
+    if (method !== CALL) throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
+    if (typeof params?.name !== 'string') throw new McpError(ErrorCode.InvalidParams, 'The call names no tool.');
     const { output = null, error } = await desk.call({
       name: params.name,
       arguments: JSON.stringify(params.arguments ?? {}),
     });
+    unrecorded--;
     return {
       content: [{ type: 'text', text: error ?? asText(output) }],
       structuredContent: isObject(output) ? output : undefined,
       isError: error !== undefined,
     };
-  });
+  };
 
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
   try {
     // The transport reads nothing of the address.
     const request = new Request('http://gateway/', { method: 'POST', headers: headers as Record<string, string> });
-    return await transport.handleRequest(request, { parsedBody: body ?? null });
+    const response = await transport.handleRequest(request, { parsedBody: body ?? null });
+    if (unrecorded) await relay.noteRefusal(incoming, MALFORMED);
+    return response;
   } finally {
     await server.close();
   }

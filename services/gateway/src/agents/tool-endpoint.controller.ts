@@ -55,7 +55,7 @@ export class ToolEndpointController {
   @ApiExcludeEndpoint()
   async answerMcp(@Req() request: FastifyRequest, @Res() reply: FastifyReply) {
     const { answerMcp } = await import('./mcp.ts');
-    return reply.send(await answerMcp(this.relay.for(request), request));
+    return reply.send(await answerMcp(this.relay, request));
   }
 
   /** This status tells an MCP client that the server sends nothing unasked. */

@@ -7,6 +7,11 @@ import type { ToolEndpointRequest, ToolEndpointRequests } from '@greenroom/contr
 import { Refusal } from '@greenroom/documents';
 import { Secrets } from '@greenroom/secrets';
 
+const MCP = `/${TOOL_ENDPOINT}/mcp`;
+
+/** MCP clients try GET and DELETE on their own, and neither can hold a call. */
+const isMcpProbe = ({ method, url }: FastifyRequest) => method !== 'POST' && url === MCP;
+
 /** Forwards an agent's requests to the simulator that holds the conversation which its token stands for. */
 @Injectable()
 export class ToolRelay implements OnModuleInit {
@@ -27,6 +32,18 @@ export class ToolRelay implements OnModuleInit {
     });
   }
 
+  /**
+   * Tells a conversation that a request with its token was turned away, on whatever route. Call it before answering:
+   * once the agent has the answer it may reply, and a check that the tool was never called would pass.
+   */
+  async noteRefusal(request: FastifyRequest, reason: string): Promise<void> {
+    if (!this.subjectIn(request) || isMcpProbe(request)) return;
+    // It ends the conversation, so it is itself answered with a refusal.
+    await this.for(request)
+      .refused({ request: `${request.method} ${request.url}`, reason })
+      .catch(() => {});
+  }
+
   for(request: FastifyRequest): ToolEndpointRequests {
     const subject = this.subjectOf(request);
     const forward = <Output>(payload: ToolEndpointRequest) =>
@@ -37,12 +54,17 @@ export class ToolRelay implements OnModuleInit {
     return {
       call: (input) => forward({ kind: 'call', input }),
       report: (input) => forward({ kind: 'report', input }),
+      refused: (input) => forward({ kind: 'refused', input }),
       list: (input) => forward({ kind: 'list', input }),
     };
   }
 
-  private subjectOf({ headers }: FastifyRequest): string {
-    const subject = this.tokens.subjectOf(/^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
+  private subjectIn({ headers }: FastifyRequest): string | undefined {
+    return this.tokens.subjectOf(/^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
+  }
+
+  private subjectOf(request: FastifyRequest): string {
+    const subject = this.subjectIn(request);
     if (!subject) throw new Refusal('unauthenticated', 'Send `tools.token` as `Authorization: Bearer TOKEN`.');
     return subject;
   }

@@ -2,6 +2,7 @@ import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '
 import type { FastifyReply } from 'fastify';
 import { Refusal, type RefusalKind } from '@greenroom/documents';
 import { Logger } from '@greenroom/service-kit';
+import { ToolRelay } from '../agents/tool-relay.ts';
 import { MIB } from './limits.ts';
 import { sendProblem } from './problem.ts';
 
@@ -19,11 +20,15 @@ const STATUS: Record<RefusalKind, number> = {
 /** Answers every error as problem+json (RFC 9457). */
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
-  constructor(private readonly logger: Logger) {}
+  constructor(
+    private readonly logger: Logger,
+    private readonly relay: ToolRelay,
+  ) {}
 
-  catch(error: unknown, host: ArgumentsHost): void {
+  async catch(error: unknown, host: ArgumentsHost): Promise<void> {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
     const problem = this.describe(error, reply);
+    await this.relay.noteRefusal(reply.request, problem.detail);
     if (reply.raw.headersSent) reply.raw.destroy();
     else sendProblem(reply, problem);
   }

@@ -9,6 +9,7 @@ import type { Stage } from '../conversation/stage.ts';
 import { answerTool, waitOut } from './answer-tool.ts';
 
 const MAX_REPORTED = 5000;
+const MAX_QUOTED = 300;
 
 const over = () => new Refusal('unauthenticated', "This token's conversation is over.");
 
@@ -43,6 +44,12 @@ export class ToolDesk implements ToolEndpointRequests {
       }
       journal.record(...acts.map((act) => eventOf(act, journal.state.turn)));
     });
+  }
+
+  async refused({ request, reason }: { request: string; reason: string }): Promise<void> {
+    const [what, why] = this.redact([request, reason]).map((text) => text.slice(0, MAX_QUOTED).toWellFormed());
+    const message = `The tool endpoint refused the agent's ${what}, so a step may be missing. ${why}`;
+    return this.inOrder(() => Promise.reject(new FaultError({ source: 'agent', kind: 'misbehaviour', message })));
   }
 
   async list() {

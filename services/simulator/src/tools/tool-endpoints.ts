@@ -12,6 +12,7 @@ const NO_ADDRESS = 'Set GREENROOM_PUBLIC_URL for the simulator: it is where the 
 
 function answer(desk: ToolDesk, request: ToolEndpointRequest): Promise<unknown> {
   if (request.kind === 'call') return desk.call(request.input);
+  if (request.kind === 'refused') return desk.refused(request.input);
   return request.kind === 'report' ? desk.report(request.input) : desk.list();
 }
 

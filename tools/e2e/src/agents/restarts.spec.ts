@@ -3,7 +3,9 @@ import type { Report } from '@greenroom/contracts';
 import { MODES, useInstallation, useStandIn } from '@greenroom/testing';
 import { attemptsOf, saying, scripted, sendJson, suiteOf, useServers, type Told } from './fixtures/serving.ts';
 
-describe.each(MODES)('a simulator that dies during a turn, %s', (mode) => {
+const STOPS = MODES.flatMap((mode) => [[mode, 'SIGKILL'] as const, [mode, 'SIGTERM'] as const]);
+
+describe.each(STOPS)('a simulator that stops during a turn, %s, by %s', (mode, signal) => {
   const standIn = useStandIn();
   const greenroom = useInstallation(mode);
   const serve = useServers();
@@ -12,7 +14,9 @@ describe.each(MODES)('a simulator that dies during a turn, %s', (mode) => {
     await greenroom.serve();
     const { stdout } = await greenroom.cli('run', greenroom.write('suite.json', suite), '--detach');
     await inFlight;
-    await greenroom.service('simulator').restart();
+    const simulator = greenroom.service('simulator');
+    expect((await simulator.kill(signal))?.code).toBe(signal === 'SIGTERM' ? 0 : null);
+    await simulator.start();
     return (await greenroom.reported<Report>('resume', stdout.trim())).report;
   }
 

@@ -1,4 +1,5 @@
 import asyncio
+import contextvars
 import datetime
 import enum
 from concurrent.futures import ThreadPoolExecutor
@@ -38,6 +39,18 @@ def test_fails_the_test_and_runs_nothing_when_a_thread_has_lost_the_turn(endpoin
     with pytest.raises(KitError, match="outside a turn"), kit.turn(endpoint.tools("a")), ThreadPoolExecutor() as pool:
         pool.submit(refund)
     assert len(real_calls) == 1
+
+
+def test_runs_nothing_for_real_in_a_worker_that_a_real_turn_left_behind(endpoint: Endpoint) -> None:
+    kit = AgentKit(endpoint.url)
+    real_calls = []
+    refund = kit.tool("refund")(lambda: real_calls.append(1))
+    with kit.turn(None):
+        worker = contextvars.copy_context()
+
+    with pytest.raises(KitError, match="outside a turn"), kit.turn(endpoint.tools("a")):
+        worker.run(refund)
+    assert not real_calls
 
 
 def test_sends_arguments_by_name_as_json(endpoint: Endpoint) -> None:

@@ -76,3 +76,22 @@ it('fails the test, and runs nothing, when a call has lost its turn', async () =
   await expect(refund()).rejects.toThrow(KitError);
   expect(realCalls).toBe(1);
 });
+
+it("runs nothing for real in a worker that a real customer's turn left behind", async () => {
+  const { kit, tools } = await kitFor((_, response) => response.end());
+  let realCalls = 0;
+  const refund = kit.tool('refund', () => realCalls++);
+
+  const job = Promise.withResolvers<void>();
+  const { worker } = await kit.turn(null, () => ({ worker: job.promise.then(refund).catch(() => 'swallowed') }));
+  await expect(kit.turn(tools('a'), () => (job.resolve(), worker))).rejects.toThrow('outside a turn');
+  expect(realCalls).toBe(0);
+});
+
+it('ends a turn only once a call that nobody waits for has been answered', async () => {
+  let calls = 0;
+  const { kit, tools } = await kitFor((_, response) => response.end(String(++calls)));
+  const refund = kit.tool('refund', () => 'real');
+  await kit.turn(tools('a'), () => void refund());
+  expect(calls).toBe(1);
+});

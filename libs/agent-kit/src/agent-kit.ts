@@ -9,10 +9,15 @@ export interface Report {
   knowledge?: { source: string; text: string }[];
 }
 
+/** A real customer's turn. A worker that it started keeps it as its context, even for a later test's jobs. */
+interface RealTurn {
+  isOver: boolean;
+}
+
 /** Sends an agent's tool calls to Greenroom during a test, and runs them normally otherwise. */
 export class AgentKit {
   private readonly url?: string;
-  private readonly current = new AsyncLocalStorage<TestTurn | 'real'>();
+  private readonly current = new AsyncLocalStorage<TestTurn | RealTurn>();
   private readonly testing = new Set<TestTurn>();
   private hasTested = false;
 
@@ -23,12 +28,13 @@ export class AgentKit {
 
   /** Runs one turn of the agent. `tools` is that field of the request: a test has it, and a real customer does not. */
   async turn<Result>(tools: unknown, work: () => Result | Promise<Result>): Promise<Result> {
-    if (tools == null) return this.current.run(this.current.getStore() ?? 'real', work);
+    if (tools == null) return this.current.getStore() instanceof TestTurn ? work() : this.realTurn(work);
     const test = new TestTurn(this.url, tools);
     this.hasTested = true;
     this.testing.add(test);
     try {
       const result = await this.current.run(test, work);
+      await test.settled();
       if (test.failure) throw test.failure;
       return result;
     } finally {
@@ -52,9 +58,19 @@ export class AgentKit {
     await this.test('report')?.report(report);
   }
 
+  private async realTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const turn = { isOver: false };
+    try {
+      return await this.current.run(turn, work);
+    } finally {
+      turn.isOver = true;
+    }
+  }
+
   private test(caller: string): TestTurn | undefined {
     const turn = this.current.getStore();
-    if (turn || !this.hasTested) return turn === 'real' ? undefined : turn;
+    if (turn instanceof TestTurn) return turn;
+    if (!this.hasTested || (turn && !turn.isOver)) return undefined;
     // It may belong to any test under way, through a queue or a callback that lost the turn.
     const lost = new KitError(
       `${caller} was called outside a turn, in a process that serves tests. Call it in kit.turn.`,

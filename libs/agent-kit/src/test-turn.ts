@@ -9,6 +9,7 @@ export class TestTurn {
   failure?: KitError;
   private readonly endpoint: string;
   private readonly token: string;
+  private readonly underWay = new Set<Promise<unknown>>();
 
   constructor(address: string | undefined, tools: unknown) {
     const { url, token } = tools as { url?: unknown; token?: unknown };
@@ -31,8 +32,19 @@ export class TestTurn {
     await this.post('reports', report);
   }
 
+  /** Waits for the calls that the agent did not wait for. After its last reply, Greenroom could not record them. */
+  async settled(): Promise<void> {
+    while (this.underWay.size) await Promise.allSettled(this.underWay);
+  }
+
+  private post(path: string, body: unknown): Promise<unknown> {
+    const answer = this.exchange(path, body).finally(() => this.underWay.delete(answer));
+    this.underWay.add(answer);
+    return answer;
+  }
+
   /** Never retried: a second call would take the next response of a sequence. */
-  private async post(path: string, body: unknown): Promise<unknown> {
+  private async exchange(path: string, body: unknown): Promise<unknown> {
     try {
       const response = await fetch(`${this.endpoint}/${path}`, {
         method: 'POST',

@@ -21,12 +21,18 @@ class Knowledge(TypedDict):
     text: str
 
 
+class _RealTurn:
+    """A real customer's turn. A worker that it started keeps it as its context, even for a later test's jobs."""
+
+    is_over = False
+
+
 class AgentKit:
     """`url` is the one Greenroom that may test this agent. Without it, every test is refused."""
 
     def __init__(self, url: str | None = None) -> None:
         self._url = url
-        self._current: ContextVar[TestTurn | Literal["real"] | None] = ContextVar("greenroom_turn", default=None)
+        self._current: ContextVar[TestTurn | _RealTurn | None] = ContextVar("greenroom_turn", default=None)
         self._testing: set[TestTurn] = set()
         self._has_tested = False
 
@@ -37,8 +43,12 @@ class AgentKit:
         `tools` is that field of the request: a test has it, and a real customer does not.
         """
         if tools is None:
-            with self._entered(self._current.get() or "real"):
-                yield
+            outer, real = self._current.get(), _RealTurn()
+            try:
+                with self._entered(outer if isinstance(outer, TestTurn) else real):
+                    yield
+            finally:
+                real.is_over = True
             return
         test = TestTurn(self._url, tools)
         self._has_tested = True
@@ -93,7 +103,7 @@ class AgentKit:
             await test.apost("reports", _stated(specialist=specialist, handoff=handoff, knowledge=knowledge))
 
     @contextmanager
-    def _entered(self, turn: TestTurn | Literal["real"]) -> Iterator[None]:
+    def _entered(self, turn: TestTurn | _RealTurn) -> Iterator[None]:
         token = self._current.set(turn)
         try:
             yield
@@ -102,8 +112,10 @@ class AgentKit:
 
     def _test(self, caller: str) -> TestTurn | None:
         turn = self._current.get()
-        if turn or not self._has_tested:
-            return turn if isinstance(turn, TestTurn) else None
+        if isinstance(turn, TestTurn):
+            return turn
+        if not self._has_tested or (turn and not turn.is_over):
+            return None
         # It may belong to any test under way, through a thread or a queue that lost the turn.
         lost = KitError(
             f"{caller} was called outside a turn, in a process that serves tests. "

@@ -3,6 +3,7 @@ import type { Style } from '@greenroom/contracts';
 import { observer } from '@greenroom/telemetry';
 import { askCustomer } from '../customer/ask-customer.ts';
 import { answerTool, waitOut } from '../tools/answer-tool.ts';
+import { awaitLateCalls } from '../tools/late-calls.ts';
 import { eventsOf, refuseOversized } from './acts.ts';
 import { agentMove, customerMove, type CuedScenario, type Ending } from './next-move.ts';
 import type { Stage } from './stage.ts';
@@ -41,7 +42,10 @@ export async function play(stage: Stage, scenario: CuedScenario, style: Style, t
   const { signal } = interruption;
   for (;;) {
     const move = (await playAgent(stage, tools)) ?? customerMove(journal.state, scenario);
-    if (move.kind === 'end') return move;
+    if (move.kind === 'end') {
+      if (tools) await awaitLateCalls(scenario.criteria);
+      return move;
+    }
     const turn = journal.state.turn.number + 1;
     if (move.kind === 'read-script') {
       journal.record({ type: 'CustomerSpoke', data: { turn, ...move.line } });

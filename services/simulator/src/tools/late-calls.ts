@@ -1,0 +1,13 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Criterion } from '@greenroom/documents';
+
+const GRACE_MS = 100;
+
+/** Whether one more call or report could turn this criterion's pass into a failure. */
+export const limitsSteps = ({ neverCalled, mayCall, times, handoff }: Criterion): boolean =>
+  Boolean(neverCalled ?? mayCall) || times?.max !== undefined || handoff === false;
+
+/** An agent may start a call and reply without waiting for it, so the call can arrive just after the last reply. */
+export async function awaitLateCalls(criteria: Criterion[]): Promise<void> {
+  if (criteria.some(limitsSteps)) await setTimeout(GRACE_MS);
+}

@@ -20,41 +20,53 @@ export function messagesOf({ history, sessionId }: Exchange): Message[] {
   });
 }
 
-function observed({ id, name, arguments: rawInput }: ToolRequest, { content, error }: ToolMessage): ToolCall {
+type Result = Pick<ToolMessage, 'content' | 'error'>;
+
+/** What is known of a run's tool calls apart from its messages, which a snapshot may have replaced. */
+export interface Traffic {
+  streamed: ToolRequest[];
+  /** By the id of the call. */
+  results: Map<string, Result>;
+  /** The calls at which the last run was interrupted. This run may bring only their results. */
+  held: ToolRequest[];
+  /** The steps that came through the tool endpoint during the run. */
+  meanwhile: readonly AttemptEvent[];
+}
+
+function observed({ id, name, arguments: rawInput }: ToolRequest, { content, error }: Result): ToolCall {
   const input = parseJson(rawInput || '{}');
   const output = typeof content === 'string' ? (parseJson(content) ?? content) : (content as Json);
   return { id, name, ...(isObject(input) ? { input } : { rawInput }), output, error, origin: 'observed' };
 }
 
+const callsIn = (message: Message): ToolRequest[] =>
+  message.role === 'assistant'
+    ? (message.toolCalls ?? []).map(({ id, function: call }) => ({ id, name: call.name, arguments: call.arguments }))
+    : [];
+
 /** Sorts a run's tool calls into those that the agent ran itself, and those that it leaves to its caller. */
-export function readMessages(messages: Message[], agent: Agent, meanwhile: readonly AttemptEvent[]) {
-  const results = new Map(
-    messages.flatMap((message) => (message.role === 'tool' ? [[message.toolCallId, message]] : [])),
-  );
+export function readMessages(messages: Message[], agent: Agent, { streamed, results, held, meanwhile }: Traffic) {
+  for (const message of messages) if (message.role === 'tool') results.set(message.toolCallId, message);
   const viaEndpoint = meanwhile.flatMap(({ type, data }) => (type === 'ToolAnswered' ? data.call.name : []));
   const acts: Act[] = [];
   const calls: ToolRequest[] = [];
-  for (const message of messages) {
-    if (message.role !== 'assistant') continue;
-    if (message.content) acts.push(say(message.content));
-    for (const {
-      id,
-      function: { name, arguments: rawInput },
-    } of message.toolCalls ?? []) {
-      const result = results.get(id);
-      if (viaEndpoint.includes(name)) viaEndpoint.splice(viaEndpoint.indexOf(name), 1);
-      else if (!result) calls.push({ id, name, arguments: rawInput });
-      else {
-        const call = observed({ id, name, arguments: rawInput }, result);
-        acts.push(
-          { kind: 'tool', call },
-          ...meaningOf(
-            call,
-            agent.tools?.find((tool) => tool.name === name),
-          ),
-        );
-      }
+
+  function sort(request: ToolRequest, result?: Result): void {
+    const { name } = request;
+    if (viaEndpoint.includes(name)) viaEndpoint.splice(viaEndpoint.indexOf(name), 1);
+    else if (!result) calls.push(request);
+    else {
+      const [call, tool] = [observed(request, result), agent.tools?.find((one) => one.name === name)];
+      acts.push({ kind: 'tool', call }, ...meaningOf(call, tool));
     }
+  }
+
+  const unlisted = new Map([...held.filter(({ id }) => results.has(id)), ...streamed].map((call) => [call.id, call]));
+  for (const { id } of messages.flatMap(callsIn)) unlisted.delete(id);
+  for (const call of unlisted.values()) sort(call, results.get(call.id) ?? { content: '' });
+  for (const message of messages) {
+    if (message.role === 'assistant' && message.content) acts.push(say(message.content));
+    for (const call of callsIn(message)) sort(call, results.get(call.id));
   }
   return { acts, calls };
 }

@@ -26,6 +26,13 @@ test.each<[string, ReplyPaths, string[]]>([
     ['route X', 'say ab'],
   ],
   ['event: think\ndata: {"t":"a"}\n\nevent: token\ndata: {"t":"b"}\n\n', { text: 't', event: 'token' }, ['say b']],
+  ['data: {"error":"No such order"}\n\ndata: {"t":"Sorry"}\n\n', { text: 't' }, ['say Sorry']],
+  ['{"t":"a","error":null}', { text: 't' }, ['say a']],
+  [
+    '[{"t":"a","human":false},{"human":true}]',
+    { text: '$[*].t', handoff: '$[*].human' },
+    ['say a', 'handoff takeover'],
+  ],
 ])('reads %j', (text, paths, acts) => {
   expect(read(text, paths)).toEqual(acts);
 });
@@ -39,6 +46,9 @@ test.each<[string, RegExp]>([
   ['data: {"messages":[{"text":"a"}]}\n\ndata: {"messa', /ended before/],
   [': only a comment\n\n', /ended before/],
   ['event: error\ndata: Overloaded\n\n', /Overloaded/],
+  ['data: {"messages":[{"text":"a"}]}\n\ndata: {"error":{"message":"Overloaded"}}\n\ndata: [DONE]\n\n', /Overloaded/],
+  ['data: {"messages":[{"text":"a"}]}\n\ndata: {"type":"error","errorText":"Overloaded"}\n\n', /Overloaded/],
+  ['{"messages":[],"error":"Overloaded"}', /Overloaded/],
 ])('refuses reply %#', (text, cause) => {
   expect(() => read(text)).toThrow(cause);
 });

@@ -1,9 +1,9 @@
-import { asText, valuesAt, type Json, type ReplyPaths } from '@greenroom/documents';
+import { asText, isObject, valuesAt, type Json, type ReplyPaths } from '@greenroom/documents';
 import { excerpt, Setback, type Redactor } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { Act } from '../connector.ts';
 import { reported, say } from '../reports.ts';
-import { cutStream, eventsIn, isEventStream, parseJson } from '../service/bodies.ts';
+import { cutStream, DONE, eventsIn, isEventStream, parseJson } from '../service/bodies.ts';
 
 /** Greenroom's own protocol is one more set of paths. */
 export const NATIVE: ReplyPaths = {
@@ -30,6 +30,11 @@ interface Part {
 
 const at = (value: Json, path?: string): Json | undefined => (path ? valuesAt(value, path)[0] : undefined);
 
+const allAt = (value: Json, path?: string): Json[] => (path ? valuesAt(value, path) : []);
+
+/** Once a server has answered 200, it can report a failure only in the body. */
+const isFailure = (value: Json): boolean => isObject(value) && (Boolean(value.error) || value.type === 'error');
+
 function partsOf(
   response: OutboundResponse,
   { text, event: wanted, lastEvent }: ReplyPaths,
@@ -49,7 +54,7 @@ function partsOf(
   if (!events.length || (lastEvent && !events.some(({ event, data }) => [event, data].includes(lastEvent))))
     throw cutStream();
   return events.flatMap(({ event = 'message', data }) => {
-    if (data === '[DONE]' || data === lastEvent) return [];
+    if (data === DONE || data === lastEvent) return [];
     const hasText = wanted ? event === wanted : event === 'message' || text !== '$';
     // Only an unnamed event, or one that is named as holding text, must be JSON: a ping need not be.
     return {
@@ -83,11 +88,11 @@ function wrongPath(parts: Part[], paths: ReplyPaths, redactor: Redactor): Setbac
 /** What one part says and reports, in the order in which it happens in a turn. */
 function actsIn({ value, hasText }: Part, paths: ReplyPaths): (Act | { kind: 'unreadable' })[] {
   const texts = hasText ? valuesAt(value, paths.text).filter((text) => text !== null) : [];
-  const knowledge = paths.knowledge && valuesAt(value, paths.knowledge).flat();
   return [
-    ...reported({ specialist: at(value, paths.specialist), knowledge }),
+    ...allAt(value, paths.specialist).flatMap((specialist) => reported({ specialist })),
+    ...reported({ knowledge: allAt(value, paths.knowledge).flat() }),
     ...texts.map((text) => (typeof text === 'object' ? ({ kind: 'unreadable' } as const) : say(String(text)))),
-    ...reported({ handoff: at(value, paths.handoff) }),
+    ...allAt(value, paths.handoff).flatMap((handoff) => reported({ handoff })),
   ];
 }
 
@@ -98,8 +103,12 @@ export function readReply(response: OutboundResponse, paths: ReplyPaths, redacto
   // A stream may repeat its reports with every piece of text.
   const reports = new Set<string>();
   let message: { text: string } | undefined;
+  let failure: Json | undefined;
   for (const part of parts) {
+    if (isFailure(part.value)) failure = part.value;
     for (const act of actsIn(part, paths)) {
+      // An agent that goes on after an error, such as a tool's, has dealt with it.
+      if (act.kind === 'handoff' || (act.kind === 'say' && act.text)) failure = undefined;
       if (act.kind === 'unreadable') throw wrongPath(parts, paths, redactor);
       if (act.kind !== 'say') {
         if (reports.size < reports.add(JSON.stringify(act)).size) read.acts.push(act);
@@ -109,6 +118,7 @@ export function readReply(response: OutboundResponse, paths: ReplyPaths, redacto
     read.sessionId = at(part.value, paths.sessionId) ?? read.sessionId;
     if (at(part.value, paths.end) === true) read.closes = true;
   }
+  if (failure) throw new Setback('transient', `It reported an error: "${excerpt(asText(failure), redactor)}".`);
   const answered = read.closes ?? read.acts.some(({ kind }) => kind === 'say' || kind === 'handoff');
   if (answered || !parts.length || parts.some(({ value }) => isEmptyAt(value, paths.text))) return read;
   throw wrongPath(parts, paths, redactor);

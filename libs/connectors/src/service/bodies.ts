@@ -15,6 +15,12 @@ export function parseJson(text: string): Json | undefined {
 export const isEventStream = ({ headers }: OutboundResponse): boolean =>
   /^text\/event-stream/i.test(String(headers['content-type']));
 
+/** The last event of many APIs' streams. */
+export const DONE = '[DONE]';
+
+export const endsInDone = (response: OutboundResponse): boolean =>
+  isEventStream(response) && /^data: ?\[DONE\]$/m.test(response.text);
+
 export const cutStream = () => new Setback('transient', 'Its stream ended before the reply was complete.');
 
 /** The events of a stream that has ended. Many servers leave out the last blank line, but half an event is a cut. */
@@ -25,7 +31,7 @@ export function eventsIn(stream: string): EventSourceMessage[] {
   const complete = events.length;
   parser.feed('\n\n');
   const last = events[complete]?.data;
-  if (last !== undefined && !/[\r\n]$/.test(stream) && last !== '[DONE]' && typeof parseJson(last) !== 'object') {
+  if (last !== undefined && !/[\r\n]$/.test(stream) && last !== DONE && typeof parseJson(last) !== 'object') {
     throw cutStream();
   }
   return events;

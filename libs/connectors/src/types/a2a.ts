@@ -46,13 +46,18 @@ function actsOf({ parts, metadata }: Pick<Message, 'parts' | 'metadata'>): Act[]
 /** A task that asked for input goes on in the next turn, and then lists again all that it has made. */
 function readTask(task: Task, sentId: string, { history }: Exchange): Omit<Reply, 'durationMs'> {
   const seen = recall(history, 'taskId') === task.id ? (recall(history, 'artifacts') as string[]) : [];
-  const artifacts = task.artifacts.map(({ artifactId, parts }) => hash('sha1', artifactId + textOf(parts)));
+  // The task's own metadata may hold a report, and lasts from turn to turn as its artifacts do.
+  const made = [
+    ...task.artifacts,
+    { artifactId: JSON.stringify([task.metadata?.greenroom]), parts: [], metadata: task.metadata },
+  ];
+  const artifacts = made.map(({ artifactId, parts }) => hash('sha1', artifactId + textOf(parts)));
   const sentAt = task.history.findIndex(({ messageId }) => messageId === sentId);
   const last = task.status?.message;
   const said = sentAt < 0 ? [] : task.history.slice(sentAt + 1);
   const pieces = [
     ...said.filter(({ role, messageId }) => role === Role.ROLE_AGENT && messageId !== last?.messageId),
-    ...task.artifacts.filter((_, i) => !seen.includes(artifacts[i]!)),
+    ...made.filter((_, i) => !seen.includes(artifacts[i]!)),
     ...(last ? [last] : []),
   ];
   const taskId = stateOf(task) === TaskState.TASK_STATE_INPUT_REQUIRED ? task.id : '';

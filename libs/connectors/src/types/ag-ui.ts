@@ -1,7 +1,8 @@
 import { HttpAgent, type Interrupt, type RunFinishedEvent } from '@ag-ui/client';
+import type { ToolRequest } from '@greenroom/contracts';
 import { asText, type Agent, type Json, type JsonObject } from '@greenroom/documents';
 import { excerpt } from '@greenroom/models';
-import { messagesOf, readMessages } from '../ag-ui/messages.ts';
+import { messagesOf, readMessages, type Traffic } from '../ag-ui/messages.ts';
 import type { Connect, Exchange, Reply } from '../connector.ts';
 import { agentFault } from '../faults.ts';
 import { reported, say } from '../reports.ts';
@@ -27,6 +28,9 @@ async function run(agent: Agent, line: Line, exchange: Exchange): Promise<Reply>
     initialState,
   });
   const open = (recall(history, 'interrupts') ?? []) as string[];
+  const held = (recall(history, 'held') ?? []) as unknown as ToolRequest[];
+  const streamed: ToolRequest[] = [];
+  const results: Traffic['results'] = new Map();
   const reports: Json[] = [];
   let finished: RunFinishedEvent | undefined;
   let failure: Error | undefined;
@@ -48,6 +52,10 @@ async function run(agent: Agent, line: Line, exchange: Exchange): Promise<Reply>
       onCustomEvent({ event }) {
         if (event.name === 'greenroom') reports.push(event.value as Json);
       },
+      onToolCallEndEvent({ event, toolCallName: name, toolCallArgs }) {
+        streamed.push({ id: event.toolCallId, name, arguments: JSON.stringify(toolCallArgs) });
+      },
+      onToolCallResultEvent: ({ event }) => void results.set(event.toolCallId, event),
       onRunFinishedEvent: ({ event }) => void (finished = event),
       onRunErrorEvent({ event }) {
         failure = agentFault('outage', `The agent's run failed: "${excerpt(event.message, line.redactor)}".`);
@@ -67,9 +75,15 @@ async function run(agent: Agent, line: Line, exchange: Exchange): Promise<Reply>
   // A snapshot may bring earlier messages back under new ids.
   const messages = newMessages.slice(newMessages.findLastIndex(({ role }) => role === 'user') + 1);
   const interrupts: Interrupt[] = finished.outcome?.type === 'interrupt' ? finished.outcome.interrupts : [];
-  const { acts, calls } = readMessages(messages, agent, history.slice(steps));
+  const { acts, calls } = readMessages(messages, agent, { streamed, results, held, meanwhile: history.slice(steps) });
   const questions = interrupts.flatMap(({ message }) => (message ? say(message) : []));
-  const native = { messages, state: client.state as Json, interrupts: interrupts.map(({ id }) => id) } as JsonObject;
+  const stillHeld = interrupts.length ? [...held.filter(({ id }) => !results.has(id)), ...calls] : [];
+  const native = {
+    messages,
+    state: client.state as Json,
+    interrupts: interrupts.map(({ id }) => id),
+    held: stillHeld,
+  } as unknown as JsonObject;
   return line.reply({
     acts: [...reports.flatMap(reported), ...acts, ...questions],
     calls: interrupts.length ? [] : calls,

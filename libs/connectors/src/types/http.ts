@@ -1,6 +1,16 @@
-import { fillTemplate, fillText, Refusal, type Json, type JsonObject, type SessionRequest } from '@greenroom/documents';
+import {
+  fillTemplate,
+  fillText,
+  Refusal,
+  type Agent,
+  type Json,
+  type JsonObject,
+  type SessionRequest,
+} from '@greenroom/documents';
+import type { OutboundResponse } from '@greenroom/outbound';
 import type { AttemptEvent, Connect, Exchange } from '../connector.ts';
 import { NATIVE, readReply, readSessionId } from '../http/read-reply.ts';
+import { DONE, endsInDone } from '../service/bodies.ts';
 import { circumstances, lastMessage, recall } from '../service/history.ts';
 import { Line, type Sending } from '../service/line.ts';
 import { linkTo, type Link } from '../service/link.ts';
@@ -8,6 +18,7 @@ import { linkTo, type Link } from '../service/link.ts';
 const ACCEPT = { accept: 'application/json, text/event-stream' };
 const NO_ENDPOINT =
   'The agent is never told its tool endpoint, so its tools cannot be mocked. Add {{tools}}, or {{tools.url}} and {{tools.token}}, to its request; or set `toolsMocked: false`.';
+const REPORT_PATHS = { routing: 'specialist', handoffs: 'handoff' } as const;
 const NATIVE_BODY = {
   sessionId: '{{sessionId}}',
   message: '{{message}}',
@@ -39,17 +50,33 @@ function filled(
   };
 }
 
+/** What is promised to be seen must have a way in, or a check that it never happens would pass. */
+function refuseBlindSpots({ toolsMocked, reports = [], reply = NATIVE }: Agent, template: string): void {
+  if (/\{\{\s*tools(\.token)?\s*\}\}/.test(template)) return;
+  if (toolsMocked) throw new Refusal('invalid', NO_ENDPOINT);
+  const unseen = reports.find((kind) => !reply[REPORT_PATHS[kind]]);
+  if (!unseen) return;
+  const remedy = `Set \`reply.${REPORT_PATHS[unseen]}\`, add {{tools}} to its request, or take it out of \`reports\`.`;
+  throw new Refusal('invalid', `The agent has no way to report its ${unseen}. ${remedy}`);
+}
+
 export const connect: Connect = async (agent, ports) => {
   const { url = '', request = { body: NATIVE_BODY }, reply: paths = NATIVE, session } = agent;
   const link = await linkTo(agent, url, ports);
   const template = JSON.stringify([url, request, session, link.headers]);
   const uses = (name: string) => new RegExp(`\\{\\{\\s*${name}\\b`).test(template);
-  // Its tools would run for real, while a check that one is never called passed.
-  if (agent.toolsMocked && !uses('tools')) throw new Refusal('invalid', NO_ENDPOINT);
+  refuseBlindSpots(agent, template);
   const getsHistory = uses('messages');
   const isStateless = getsHistory && !session && !uses('sessionId');
   // An API that makes its own session ids gets none until it has.
   const firstId = (exchange: Exchange) => (agent.reply?.sessionId && !session ? null : exchange.sessionId);
+
+  let learnt = paths;
+  function readTurn(response: OutboundResponse, { redactor }: Line) {
+    // An API that has ended one stream so ends them all so, and a stream without it was cut.
+    if (!learnt.lastEvent && endsInDone(response)) learnt = { ...paths, lastEvent: DONE };
+    return readReply(response, learnt, redactor);
+  }
 
   async function reply(exchange: Exchange) {
     const { history } = exchange;
@@ -69,7 +96,7 @@ export const connect: Connect = async (agent, ports) => {
     const repeatable = isStateless && !recall(history, 'cookies');
     const { sessionId = values.sessionId, ...read } = await line.send(
       { ...filled({ ...request, url }, link.headers, values), repeatable },
-      (response) => readReply(response, paths, line.redactor),
+      (response) => readTurn(response, line),
     );
     return line.reply({ ...read, native: sessionId == null || sessionId === known ? undefined : { sessionId } });
   }

@@ -3,6 +3,7 @@ import { isObject, type Json } from '@greenroom/documents';
 import { apiUrl, excerpt, Setback, type Redactor } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { Connect, Exchange } from '../connector.ts';
+import { agentFault } from '../faults.ts';
 import { OPENING, systemPrompt, toolResult } from '../model-input.ts';
 import { say } from '../reports.ts';
 import { cutStream, eventsIn, isEventStream, parseJson } from '../service/bodies.ts';
@@ -16,6 +17,9 @@ const LAST_EVENTS = new Set<Json | undefined>([
   'response.failed',
   'error',
 ]);
+
+const ranForReal = (type: string) =>
+  `The agent used a tool that Greenroom cannot mock (${type.slice(0, 100)}). Remove it, or set \`toolsMocked: false\`.`;
 
 /** The whole history goes with each request, every output item unchanged, so a request can be repeated. */
 function inputOf({ history }: Exchange): Json[] {
@@ -36,7 +40,7 @@ function lastOf(stream: string): Json | undefined {
 }
 
 function isWellFormed(item: Json): boolean {
-  if (!isObject(item)) return false;
+  if (!isObject(item) || typeof item.type !== 'string') return false;
   if (item.type === 'message') return Array.isArray(item.content) && item.content.every(isObject);
   return item.type !== 'function_call' || [item.call_id, item.name, item.arguments].every((v) => typeof v === 'string');
 }
@@ -80,6 +84,9 @@ export const connect: Connect = async (agent, ports) => {
     const body = JSON.stringify({ tools, stream, ...parameters, model, instructions, input });
     const { output, usage } = await line.send({ ...request, body }, (answer) => readResponse(answer, line.redactor));
     line.spent(usage?.input_tokens, usage?.output_tokens);
+    const own = output.find(({ type }) => type !== 'function_call' && type.endsWith('_call'));
+    // A stored prompt or a proxy can add tools that the request does not name.
+    if (own && agent.toolsMocked !== false) throw agentFault('misbehaviour', ranForReal(own.type));
     const calls = output.flatMap((item) =>
       item.type === 'function_call' ? { id: item.call_id, name: item.name, arguments: item.arguments } : [],
     );

@@ -60,6 +60,20 @@ describe.each(MODES)('http agents, %s', (mode) => {
     expect(asked).toEqual([expect.stringMatching(/^grt_/)]);
   });
 
+  it.each([
+    [{ toolsMocked: true, request: { body: '{{tools.url}}' } }, '{{tools.token}}'],
+    [{ reports: ['handoffs'], request: { body: '{{message}}' }, reply: { text: 'text' } }, '`reply.handoff`'],
+  ])('passes no agent whose steps have no way in: %j', async (fields, remedy) => {
+    const report = await run(
+      (_, response) => sendJson(response, { ...saying('Yes'), text: 'Yes' }),
+      () => fields,
+      ['one'],
+    );
+    expect(attemptsOf(report)).toMatchObject([
+      { outcome: 'unresolved', fault: { message: expect.stringContaining(remedy) } },
+    ]);
+  });
+
   it('lets the agent speak first, send several messages, and close', async () => {
     const handle: LoopbackHandler = (_, response, body) =>
       sendJson(
@@ -110,14 +124,17 @@ describe.each(MODES)('http agents, %s', (mode) => {
     expect([cookies.size, ...conversations.map(({ attempts }) => linesOf(attempts[0]!))]).toEqual([2, known, known]);
   });
 
-  it('reads an event stream with CRLF, comments and no spaces, and takes one that stops short as cut', async () => {
-    const start = ': ping\r\n\r\ndata:{"delta":"Hel"}\r\n\r\n';
-    const handle: LoopbackHandler = (_, response, body) =>
-      sendStream(response, body.includes('"one"') ? `${start}data:{"delta":"lo"}\r\n\r\ndata:[DONE]\r\n\r\n` : start);
-    const report = await run(handle, () => ({ reply: { text: 'delta', lastEvent: '[DONE]' } }), ['one', 'two']);
-    expect(lines(report)).toEqual(['customer: one', 'agent: Hello', 'customer: two']);
-    expect(attemptsOf(report).at(-1)).toMatchObject({ outcome: 'unresolved', fault: { kind: 'outage' } });
-  });
+  it.each(['[DONE]', undefined])(
+    'reads a stream with CRLF, comments and no spaces, and takes one that stops short as cut (%s)',
+    async (lastEvent) => {
+      const start = ': ping\r\n\r\ndata:{"delta":"Hel"}\r\n\r\n';
+      const handle: LoopbackHandler = (_, response, body) =>
+        sendStream(response, body.includes('"one"') ? `${start}data:{"delta":"lo"}\r\n\r\ndata:[DONE]\r\n\r\n` : start);
+      const report = await run(handle, () => ({ reply: { text: 'delta', lastEvent } }), ['one', 'two']);
+      expect(lines(report)).toEqual(['customer: one', 'agent: Hello', 'customer: two']);
+      expect(attemptsOf(report).at(-1)).toMatchObject({ outcome: 'unresolved', fault: { kind: 'outage' } });
+    },
+  );
 
   it('buys an OAuth token once, renews a revoked one, and records neither secret', async () => {
     const clientSecret = 'client-secret-0123456789';

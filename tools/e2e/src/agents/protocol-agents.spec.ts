@@ -35,9 +35,29 @@ describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
     expect((await greenroom.run(suiteOf('Responses', agent, scenario))).code).toBe(0);
   });
 
+  it('Responses: is unresolved when the server has run a tool of its own', async () => {
+    const output = [
+      { type: 'mcp_call', name: 'refund' },
+      { type: 'message', content: [{ type: 'output_text', text: 'Done' }] },
+    ];
+    const baseUrl = await serve((_, response) => sendJson(response, { output }));
+    const scenario = scripted('s', ['go'], { criteria: [{ neverCalled: 'refund' }] });
+    const { report } = await greenroom.run<Report>(
+      suiteOf(baseUrl, { type: 'openai-responses', baseUrl, model: 'shop', tools: [{ name: 'refund' }] }, scenario),
+    );
+    expect(attemptsOf(report)).toMatchObject([
+      { outcome: 'unresolved', fault: { message: expect.stringContaining('mcp_call') } },
+    ]);
+  });
+
   it('A2A: carries on a task that asks for input, and reads each artifact once', async () => {
     const answers: Record<string, A2aAnswer> = {
-      one: { state: 'TASK_STATE_INPUT_REQUIRED', artifact: 'A draft', text: 'Which order?' },
+      one: {
+        state: 'TASK_STATE_INPUT_REQUIRED',
+        artifact: 'A draft',
+        text: 'Which order?',
+        taskMetadata: { greenroom: { handoff: 'approval' } },
+      },
       two: { state: 'TASK_STATE_COMPLETED', artifact: 'Refunded' },
       three: { text: 'Anything else?', metadata: { greenroom: { specialist: 'Billing' } } },
       four: { state: 'TASK_STATE_FAILED', text: 'Out of memory' },
@@ -50,6 +70,7 @@ describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
     const attempt = await lastAttempt('a2a', server, Object.keys(answers));
     expect(linesOf(attempt).filter((line) => !line.startsWith('customer'))).toEqual([
       'agent: A draft',
+      'handoff: approval',
       'agent: Which order?',
       'agent: Refunded',
       'route: Billing',
@@ -135,6 +156,34 @@ describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
     expect(JSON.parse(answer!.text)).toEqual([
       { step: 2 },
       [{ interruptId: 'i1', status: 'resolved', payload: 'Yes' }],
+    ]);
+  });
+
+  it('AG-UI: records a call that is run after an interrupt', async () => {
+    const events = callEvents('refund', { amount: 5 }, 'Refunded');
+    const interrupts = [{ id: 'i1', reason: 'confirmation', message: 'Sure?' }];
+    const server = agUiServer(async ({ resume }) =>
+      resume
+        ? { events: [...events.slice(-1), ...textEvents('Done')] }
+        : { events: events.slice(0, -1), finish: { outcome: { type: 'interrupt', interrupts } } },
+    );
+    expect((await lastAttempt('ag-ui', server, ['Refund it', 'Yes'])).transcript.slice(3)).toMatchObject([
+      { call: { name: 'refund', input: { amount: 5 }, output: 'Refunded', origin: 'observed' } },
+      { text: 'Done' },
+    ]);
+  });
+
+  it('AG-UI: records a call that a snapshot of the messages leaves out', async () => {
+    const server = agUiServer(async ({ messages }) => {
+      const snapshot = {
+        type: 'MESSAGES_SNAPSHOT',
+        messages: [...messages, { id: 'm', role: 'assistant', content: 'Done' }],
+      };
+      return { events: [...callEvents('refund', { amount: 5 }, 'Refunded'), snapshot] };
+    });
+    expect((await lastAttempt('ag-ui', server, ['Refund it'])).transcript.slice(1)).toMatchObject([
+      { call: { name: 'refund', input: { amount: 5 }, output: 'Refunded', origin: 'observed' } },
+      { text: 'Done' },
     ]);
   });
 

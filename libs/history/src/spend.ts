@@ -12,12 +12,12 @@ export const pricesOf = ({ models, versions }: Pick<RunDefinition, 'models' | 'v
   agent: versions[side]?.agent.price,
 });
 
-/** One unknown price makes the whole cost unknown, so that it is never understated. */
+/** One unknown price makes the whole cost unknown, even where a server reported no tokens. */
 export function addSpend(spend: Spend, usage: Usage, prices: Prices): Spend {
   let { cost } = spend;
   for (const role of ROLES) {
     const [tokens, price] = [usage[role], prices[role]];
-    if (cost === undefined || !tokens || tokens.input + tokens.output === 0) continue;
+    if (cost === undefined || !tokens || tokens.calls + tokens.input + tokens.output === 0) continue;
     cost = price && cost + (tokens.input * price.input + tokens.output * price.output) / 1e6;
   }
   return { usage: addUsage(spend.usage, usage), cost };

@@ -65,7 +65,7 @@ export function spendOf({ usage, cost }: Spend): string {
     const tokens = (usage[role]?.input ?? 0) + (usage[role]?.output ?? 0);
     return tokens ? `${role} ${grouped(tokens)}` : [];
   });
-  return `Tokens: ${roles.join(', ') || 'none'}. Cost: ${cost === undefined ? 'unknown' : `$${cost.toFixed(4)}`}.`;
+  return `Tokens: ${roles.join(', ') || 'none reported'}. Cost: ${cost === undefined ? 'unknown' : `$${cost.toFixed(4)}`}.`;
 }
 
 export function provenanceOf(run: Run): string {

@@ -13,6 +13,9 @@ export default {
   testEnvironment: 'node',
   testMatch: ['**/*.spec.ts'],
   testTimeout: 120_000,
+  maxWorkers: '100%',
+  // Jest never frees the ES modules of a finished test file.
+  workerIdleMemoryLimit: '1GB',
   extensionsToTreatAsEsm: ['.ts'],
   modulePathIgnorePatterns: ['<rootDir>/.cache', '<rootDir>/.nx', '/dist/package.json', '/\\.venv/'],
   moduleNameMapper: {

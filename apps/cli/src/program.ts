@@ -10,18 +10,26 @@ import { addJudgingCommands } from './commands/judging/index.ts';
 import { addOperationsCommands } from './commands/operations/index.ts';
 import { addRunCommands } from './commands/runs/index.ts';
 import { EXIT } from './exit-code.ts';
+import { example } from './help.ts';
 import { printable } from './terminal.ts';
 import manifest from '#manifest' with { type: 'json' };
 
-const program = new Command('greenroom').description(manifest.description).version(manifest.version).exitOverride();
-addRunCommands(program);
-addComparingCommands(program);
-addHistoryCommands(program);
-addCatalogCommands(program);
-addAgentCommands(program);
-addJudgingCommands(program);
-addOperationsCommands(program);
-addAccessCommands(program);
+const program = new Command('greenroom')
+  .description(manifest.description)
+  .version(manifest.version)
+  .configureHelp({ subcommandTerm: (command) => command.name() })
+  .helpCommand(false)
+  .addHelpText('after', example('greenroom init', 'greenroom run suite.yaml', 'greenroom run --help'))
+  .exitOverride();
+
+addRunCommands(program.commandsGroup('Running:'));
+addCatalogCommands(program.commandsGroup('Writing tests:'));
+addAgentCommands(program.commandsGroup('Connecting an agent:'));
+addComparingCommands(program.commandsGroup('Comparing versions:'));
+addJudgingCommands(program.commandsGroup('Measuring the judge:'));
+addHistoryCommands(program.commandsGroup('Audit and replay:'));
+addOperationsCommands(program.commandsGroup('Operating:'));
+addAccessCommands(program.commandsGroup('Access:'));
 
 try {
   await program.parseAsync();

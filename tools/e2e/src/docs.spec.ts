@@ -50,7 +50,7 @@ describe('the commands that the docs show', () => {
     standIn.answer('agent', [{ toolCalls: [{ name: 'issue_refund', input: { orderId: '1042' } }] }]);
     const suite = blocksIn('README.md', 'yaml')
       .join('')
-      .replace(/http\S+/, standIn.model('agent').baseUrl);
+      .replace(/http:\S+/, standIn.model('agent').baseUrl);
     expect((await greenroom.run(suite)).report.counts).toEqual({ passed: 1, failed: 0, unresolved: 0 });
   });
 
@@ -62,10 +62,7 @@ describe('the commands that the docs show', () => {
       criteria: [{ says: i ? 'looked' : 'never' }],
     }));
     greenroom.write('suite.yaml', standIn.suite({ criteria, scenarios }));
-    greenroom.write(
-      'chats.jsonl',
-      JSON.stringify({ messages: ['user', 'assistant'].map((role) => ({ role, content: 'Hello' })) }),
-    );
+    greenroom.write('chats.jsonl', blocksIn('docs/judging.md', 'jsonl').join(''));
     chmodSync(
       greenroom.path(greenroom.write('bin/greenroom', `exec "${process.execPath}" "${ROOT}/bin/greenroom.js" "$@"`)),
       0o755,
@@ -80,8 +77,9 @@ describe('the commands that the docs show', () => {
       await greenroom.cli('run', 'suite.yaml');
       for (const line of lines) {
         const { code, stderr } = await new Child('sh', ['-c', line], { cwd: greenroom.folder, env }).exited;
-        // One scenario fails on purpose, which gives exit code 1.
-        expect(code === 0 || code === 1 ? undefined : `${line}\n${stderr}`).toBeUndefined();
+        // A failed or unfinished conversation sets the exit code too, but is not complained of on standard error.
+        const worked = code === 0 || code === 1 || !stderr;
+        expect(worked ? undefined : `${line}\n${stderr}`).toBeUndefined();
       }
     }
   });

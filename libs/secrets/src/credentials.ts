@@ -1,4 +1,4 @@
-import { isSecretReference, type Secrets } from './secrets.ts';
+import { isSecretReference, referenceTo, type Secrets } from './secrets.ts';
 
 /** The fields of an agent or a model that hold secrets. */
 export interface Credentials {
@@ -29,19 +29,39 @@ async function mapCredentials<T extends Credentials>(
   return mapped;
 }
 
-/** Saves the holder's keys for `url` under names that start with `owner`, and returns it with references instead. */
-export const conceal = <T extends Credentials>(
+export interface Concealed<T> {
+  /** It has references in place of keys. */
+  value: T;
+  /** Call it once the value is sure to be stored, since a request that is refused must replace no secret. */
+  saveKeys: () => Promise<void>;
+}
+
+/** Names the holder's keys for `url`, with names that start with `owner`, and saves none of them yet. */
+export async function concealed<T extends Credentials>(
   secrets: Secrets,
   tenant: string,
   owner: string,
   url: string,
   holder: T,
-) =>
-  mapCredentials(holder, url, async (value, field, address) => {
-    if (!isSecretReference(value)) return secrets.save(tenant, `${owner}.${field}`, address, value);
-    await secrets.reveal(tenant, value, address);
-    return value;
+): Promise<Concealed<T>> {
+  const saves: (() => Promise<unknown>)[] = [];
+  const value = await mapCredentials(holder, url, async (key, field, address) => {
+    if (isSecretReference(key)) {
+      await secrets.reveal(tenant, key, address);
+      return key;
+    }
+    saves.push(() => secrets.save(tenant, `${owner}.${field}`, address, key));
+    return referenceTo(`${owner}.${field}`);
   });
+  return { value, saveKeys: async () => void (await Promise.all(saves.map((save) => save()))) };
+}
+
+/** Like `concealed`, and saves the keys at once. */
+export async function conceal<T extends Credentials>(...given: Parameters<typeof concealed<T>>): Promise<T> {
+  const { value, saveKeys } = await concealed(...given);
+  await saveKeys();
+  return value;
+}
 
 /** Returns the holder with its references replaced by the keys saved for `url`. */
 export const reveal = <T extends Credentials>(secrets: Secrets, tenant: string, url: string, holder: T) =>

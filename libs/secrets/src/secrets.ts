@@ -8,6 +8,8 @@ const REFERENCE = 'secret:';
 
 export const isSecretReference = (value: string): boolean => value.startsWith(REFERENCE);
 
+export const referenceTo = (name: string): string => REFERENCE + name;
+
 /** Keeps keys outside the log, encrypted, each usable only at the origin that it was saved for. */
 export class Secrets {
   private readonly key: Buffer;
@@ -33,7 +35,7 @@ export class Secrets {
       const version = ((await this.documents.get(tenant, SECRETS, key))?.version ?? 0) + 1;
       saved = await this.documents.put(tenant, SECRETS, { key, version, value: { name, origin, encrypted } });
     }
-    return REFERENCE + name;
+    return referenceTo(name);
   }
 
   async reveal(tenant: string, reference: string, url: string): Promise<string> {
@@ -48,7 +50,7 @@ export class Secrets {
   /** Names and origins. No method gives a value to a user. */
   async list(tenant: string, query: PageQuery): Promise<Page<{ name: string; origin: string; reference: string }>> {
     const { items, next } = await listPage(this.documents, tenant, SECRETS, query);
-    return { items: items.map(({ name, origin }) => ({ name, origin, reference: REFERENCE + name })), next };
+    return { items: items.map(({ name, origin }) => ({ name, origin, reference: referenceTo(name) })), next };
   }
 
   /** Removes a name's values for every origin. */

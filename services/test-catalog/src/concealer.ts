@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { Agent, Models } from '@greenroom/documents';
 import { importPages } from '@greenroom/knowledge';
 import { Outbound } from '@greenroom/outbound';
-import { conceal, Secrets, type Credentials } from '@greenroom/secrets';
+import { concealed, Secrets, type Concealed, type Credentials } from '@greenroom/secrets';
 import { Settings } from '@greenroom/service-kit';
 
 /** Replaces the keys in a document by references to secrets, before the document reaches the log. */
@@ -16,16 +16,19 @@ export class Concealer {
   ) {}
 
   /** The agent as it is stored, which is also with the text of its imported pages. */
-  async agent(tenant: string, agent: Agent): Promise<Agent> {
+  async agent(tenant: string, agent: Agent): Promise<Concealed<Agent>> {
     return this.holder(tenant, 'agent', await importPages(this.outbound.for(tenant), agent));
   }
 
-  async models(tenant: string, models: Models = {}): Promise<Models> {
-    const concealed: Models = {};
+  async models(tenant: string, models: Models = {}): Promise<Concealed<Models>> {
+    const value: Models = {};
+    const holders: Concealed<unknown>[] = [];
     for (const role of Object.keys(models) as (keyof Models)[]) {
-      concealed[role] = await this.holder(tenant, role, models[role]!);
+      const holder = await this.holder(tenant, role, models[role]!);
+      value[role] = holder.value;
+      holders.push(holder);
     }
-    return concealed;
+    return { value, saveKeys: async () => void (await Promise.all(holders.map(({ saveKeys }) => saveKeys()))) };
   }
 
   // A key or header can choose which agent answers. So other values get another name, and never reach an earlier
@@ -34,11 +37,11 @@ export class Concealer {
     tenant: string,
     role: string,
     holder: T,
-  ): Promise<T> {
+  ): Promise<Concealed<T>> {
     const fingerprint = createHmac('sha256', this.secrets.keyFor('secret names'))
       .update(JSON.stringify([tenant, holder.apiKey, holder.headers, holder.oauth]))
       .digest('hex');
     const url = holder.url ?? holder.baseUrl ?? this.settings.OPENAI_BASE_URL;
-    return conceal(this.secrets, tenant, `${role}-${fingerprint.slice(0, 12)}`, url, holder);
+    return concealed(this.secrets, tenant, `${role}-${fingerprint.slice(0, 12)}`, url, holder);
   }
 }

@@ -6,3 +6,6 @@ export function idFromName(name: string): string {
   const readable = slug(name.replace(/[^ -~]/g, ' '));
   return [readable, hash('sha256', name.trim().normalize()).slice(0, 8)].filter(Boolean).join('-');
 }
+
+/** A pushed suite gets an agent of its own, since two files may call different agents by one name. */
+export const ownAgentId = (suiteId: string): string => `${suiteId}-agent`;

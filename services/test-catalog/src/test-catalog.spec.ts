@@ -89,6 +89,64 @@ it('refuses to freeze an empty selection, or a check on a tool that the draft ha
   await expect(bus.ask(Catalog.freezePlan, caller, { suiteId })).rejects.toThrow('no longer fit');
 });
 
+const modelRunBy = async (caller: Caller, suiteId: string) =>
+  (await bus.ask(Catalog.freezePlan, caller, { suiteId })).version.agent.model;
+
+it('keeps apart the agents of two files that give them one name', async () => {
+  const caller = newCaller();
+  await bus.ask(AgentCatalog.create, caller, { agent: { ...agent, model: 'by hand' } });
+  const push = (name: string) => bus.ask(Catalog.pushSuite, caller, file({ name, agent: { ...agent, model: name } }));
+  const [first, second] = [await push('first'), await push('second')];
+  expect([await modelRunBy(caller, first.id), await modelRunBy(caller, second.id)]).toEqual(['first', 'second']);
+});
+
+it("changes the agent that a copy shares with another suite's file only by force", async () => {
+  const caller = newCaller();
+  const { id: original } = await bus.ask(Catalog.pushSuite, caller, file());
+  const { id: suiteId } = await bus.ask(Suites.create, caller, { name: 'Copy', copyOf: original });
+  const pulled = await bus.ask(Suites.pull, caller, { suiteId });
+  expect(await bus.ask(Catalog.pushSuite, caller, pulled)).toMatchObject({ changed: false });
+
+  const edited = { ...pulled, agent: { ...pulled.agent, model: 'next' } };
+  await expect(bus.ask(Catalog.pushSuite, caller, edited)).rejects.toThrow(original);
+  expect(await modelRunBy(caller, original)).toBe(agent.model);
+  await bus.ask(Catalog.overwriteSuite, caller, edited);
+  expect(await modelRunBy(caller, original)).toBe('next');
+});
+
+it('keeps the versions of an agent that its file renames', async () => {
+  const caller = newCaller();
+  const { id: suiteId } = await bus.ask(Catalog.pushSuite, caller, file());
+  await bus.ask(AgentCatalog.publish, caller, { agentId: (await bus.ask(Suites.get, caller, { suiteId })).agentId });
+  await bus.ask(Catalog.pushSuite, caller, file({ agent: { ...agent, name: 'Renamed' } }));
+  expect((await bus.ask(Catalog.freezePlan, caller, { suiteId, version: 1 })).version.agent.name).toBe(agent.name);
+});
+
+it('saves and replaces no secret for a request that it refuses', async () => {
+  const caller = newCaller();
+  const { id: suiteId } = await bus.ask(Catalog.pushSuite, caller, file());
+  const { agentId } = await bus.ask(Suites.get, caller, { suiteId });
+  const { draft } = await bus.ask(AgentCatalog.get, caller, { agentId });
+  await bus.ask(AgentCatalog.create, caller, { agent });
+  await bus.ask(AgentCatalog.edit, caller, { agentId, revision: 1, agent: { ...draft, model: 'edited' } });
+  const held = await secrets.list(caller.tenant, {});
+  await secrets.save(caller.tenant, held.items[0]!.name, agent.baseUrl!, 'rotated');
+
+  const models = { judge: { model: 'm', apiKey: 'new-key' } };
+  const keyed = { ...agent, apiKey: 'first-key' };
+  for (const ask of [
+    () => bus.ask(Catalog.pushSuite, caller, file({ models })),
+    () => bus.ask(AgentCatalog.create, caller, { agent: keyed }),
+    () => bus.ask(AgentCatalog.edit, caller, { agentId, revision: 1, agent: keyed }),
+    () => bus.ask(Suites.create, caller, { name: 'Shop', agentId, models }),
+    () => bus.ask(Suites.edit, caller, { suiteId, revision: 0, models }),
+  ]) {
+    await expect(ask()).rejects.toMatchObject({ kind: 'conflict' });
+  }
+  expect(await secrets.list(caller.tenant, {})).toEqual(held);
+  expect(await secrets.reveal(caller.tenant, draft.apiKey, agent.baseUrl!)).toBe('rotated');
+});
+
 const id = fc.constantFrom('a', 'b', 'c', 'a-copy');
 const word = fc.constantFrom('Is kind', 'NO', '007', '${KEY}', 'two\nlines');
 const kinds = [

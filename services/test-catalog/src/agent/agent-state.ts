@@ -20,6 +20,8 @@ export interface AgentState {
   changedBy: string;
   /** Whether a push wrote it. */
   pushed: boolean;
+  /** The suite whose file last wrote a draft. */
+  pushedWith?: string;
   versions: Published[];
 }
 
@@ -40,8 +42,16 @@ export function existingAgent(state: AgentState, agentId: string): ExistingAgent
 
 export function evolveAgent(state: AgentState, event: StoredEvent<AgentEventType>): AgentState {
   if (event.type === 'AgentDrafted') {
-    const { agent: draft, pushed } = event.data;
-    return { ...state, draft, pushed, revision: event.version, changedAt: event.time, changedBy: event.actor };
+    const { agent: draft, pushed, suiteId: pushedWith = state.pushedWith } = event.data;
+    return {
+      ...state,
+      draft,
+      pushed,
+      pushedWith,
+      revision: event.version,
+      changedAt: event.time,
+      changedBy: event.actor,
+    };
   }
   const version = { ...event.data, agent: state.draft!, publishedAt: event.time, publishedBy: event.actor };
   return { ...state, versions: [...state.versions, version] };

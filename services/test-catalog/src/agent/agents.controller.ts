@@ -20,16 +20,21 @@ export class AgentsController {
 
   @MessagePattern(AgentCatalog.create)
   async create({ caller, input }: Asked<typeof AgentCatalog.create>): Answer<typeof AgentCatalog.create> {
-    const agent = await this.admitted(caller, input.agent);
-    return this.change(caller, idFromName(agent.name), (state) => createAgent(state, agent));
+    const { value: agent, saveKeys } = await this.admitted(caller, input.agent);
+    return this.change(caller, idFromName(agent.name), (state) => createAgent(state, agent), saveKeys);
   }
 
   @MessagePattern(AgentCatalog.edit)
   async edit({ caller, input }: Asked<typeof AgentCatalog.edit>): Answer<typeof AgentCatalog.edit> {
     const { agentId, revision } = input;
     await this.store.agent(caller.tenant, agentId);
-    const agent = await this.admitted(caller, input.agent);
-    return this.change(caller, agentId, (state) => editAgent(existingAgent(state, agentId), { agent, revision }));
+    const { value: agent, saveKeys } = await this.admitted(caller, input.agent);
+    return this.change(
+      caller,
+      agentId,
+      (state) => editAgent(existingAgent(state, agentId), { agent, revision }),
+      saveKeys,
+    );
   }
 
   @MessagePattern(AgentCatalog.publish)
@@ -54,13 +59,22 @@ export class AgentsController {
     return this.store.version(caller.tenant, input.agentId, input);
   }
 
-  private async admitted({ tenant }: Caller, agent: Agent): Promise<Agent> {
+  private async admitted({ tenant }: Caller, agent: Agent) {
     await this.reviews.against(tenant, agent, (reviewer) => reviewer.refuse(reviewer.inAgent(['agent'])));
     return this.concealer.agent(tenant, agent);
   }
 
-  private async change(caller: Caller, agentId: string, decide: (state: AgentState) => AgentEvent[]) {
-    const { state } = await this.store.agents.execute(agentStream(caller.tenant, agentId), caller, decide);
+  private async change(
+    caller: Caller,
+    agentId: string,
+    decide: (state: AgentState) => AgentEvent[],
+    saveKeys?: () => Promise<void>,
+  ) {
+    const { state } = await this.store.agents.execute(agentStream(caller.tenant, agentId), caller, async (held) => {
+      const events = decide(held);
+      await saveKeys?.();
+      return events;
+    });
     return agentView(agentId, existingAgent(state, agentId));
   }
 }

@@ -27,7 +27,6 @@ export function evolveSuite(state: SuiteState, event: StoredEvent<SuiteEventType
   switch (event.type) {
     case 'SuiteDescribed': {
       const { pushed, ...description } = event.data;
-      if (description.agentId !== state.description?.value.agentId) state.pinnedDraft = undefined;
       state.description = part(description, pushed);
       break;
     }

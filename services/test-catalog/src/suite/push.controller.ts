@@ -11,11 +11,10 @@ import {
 } from '@greenroom/contracts';
 import type { Suite } from '@greenroom/documents';
 import { Concealer } from '../concealer.ts';
-import { idFromName } from '../names.ts';
+import { idFromName, ownAgentId } from '../names.ts';
 import { Reviews } from '../reviews.ts';
 import { Store } from '../store.ts';
 import { push, pushDraft, type Push } from './push.ts';
-import type { SuiteState } from './suite-state.ts';
 
 @Controller()
 export class PushController {
@@ -46,28 +45,23 @@ export class PushController {
 
     let changed = false;
     const { head } = await this.store.suites.execute(suiteStream(tenant, id), caller, async (state) => {
-      const agentId = await this.agentIdFor(tenant, state, agent.name);
+      const agentId = state.description?.value.agentId ?? ownAgentId(id);
       const events = push(state, {
         ...contents,
-        description: { name: suite.name, agentId, models, archived: false },
+        description: { name: suite.name, agentId, models: models.value, archived: false },
         seen,
       });
-      // The draft is written only once the suite's own changes are known to be acceptable.
-      const draft = await this.store.agents.execute(agentStream(tenant, agentId), caller, (held) =>
-        pushDraft(held, agent, seen),
-      );
+      // The draft and the keys are written only once the suite's own changes are known to be acceptable.
+      const draft = await this.store.agents.execute(agentStream(tenant, agentId), caller, async (held) => {
+        const drafted = pushDraft(held, { agent: agent.value, suiteId: id, seen });
+        await Promise.all([agent.saveKeys(), models.saveKeys()]);
+        return drafted;
+      });
       changed ||= events.length + draft.events.length > 0;
       const agentRevision = draft.state.revision;
       if (agentRevision !== state.pinnedDraft) events.push({ type: 'DraftPinned', data: { agentRevision } });
       return events;
     });
     return { id, revision: head.version, changed };
-  }
-
-  /** The suite's present agent keeps its id when it has been renamed. */
-  private async agentIdFor(tenant: string, { description }: SuiteState, name: string): Promise<string> {
-    const [present, named] = [description?.value.agentId, idFromName(name)];
-    if (!present || present === named) return named;
-    return (await this.store.agent(tenant, present)).draft.name === name ? present : named;
   }
 }

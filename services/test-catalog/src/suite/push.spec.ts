@@ -57,11 +57,12 @@ describe('a push', () => {
   });
 
   it("treats the agent's draft alike", () => {
+    const suiteId = 'shop';
     const edited = { ...initialAgent(), draft: { ...agent, model: 'other' }, revision: 2, pushed: false };
-    expect(refusalOf(() => pushDraft(edited, agent, { suite: 9, agent: 1 }))).toMatch(/^conflict/);
-    expect(pushDraft(edited, agent, { suite: 9, agent: 2 })).toEqual([
-      { type: 'AgentDrafted', data: { agent, pushed: true } },
+    expect(refusalOf(() => pushDraft(edited, { agent, suiteId, seen: { suite: 9, agent: 1 } }))).toMatch(/^conflict/);
+    expect(pushDraft(edited, { agent, suiteId, seen: { suite: 9, agent: 2 } })).toEqual([
+      { type: 'AgentDrafted', data: { agent, pushed: true, suiteId } },
     ]);
-    expect(pushDraft(edited, edited.draft, undefined)).toEqual([]);
+    expect(pushDraft(edited, { agent: edited.draft, suiteId })).toEqual([]);
   });
 });

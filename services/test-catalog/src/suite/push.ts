@@ -31,12 +31,20 @@ function seenUpTo(seen: Push['seen'], stream: keyof Revisions, latest: number): 
   return seen && seen[stream] <= latest ? seen[stream] : 0;
 }
 
-export function pushDraft(state: AgentState, agent: Agent, seen: Push['seen']): AgentEvent[] {
+export function pushDraft(
+  state: AgentState,
+  { agent, suiteId, seen }: { agent: Agent; suiteId: string; seen?: Push['seen'] },
+): AgentEvent[] {
   if (same(state.draft, agent)) return [];
+  const { pushedWith = suiteId } = state;
+  if (pushedWith !== suiteId && seen !== 'all') {
+    const message = `This would also change the agent of the suite \`${pushedWith}\`, which shares it. Change it in that suite's file, or for both with \`greenroom push --force\`.`;
+    throw new Refusal('conflict', message, [{ path: ['agent'], message }]);
+  }
   if (!state.pushed && state.revision > seenUpTo(seen, 'agent', state.revision)) {
     refuseOverwriting([{ path: ['agent'], message: `The agent was edited outside this file. ${WHAT_NEXT}` }]);
   }
-  return [{ type: 'AgentDrafted', data: { agent, pushed: true } }];
+  return [{ type: 'AgentDrafted', data: { agent, pushed: true, suiteId } }];
 }
 
 /** A criterion as a file holds it, where no archived scenario can be named. */

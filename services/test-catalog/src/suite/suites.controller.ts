@@ -28,11 +28,13 @@ export class SuitesController {
       : undefined;
     const { name, agentId = original!.agentId } = input;
     await this.store.agent(tenant, agentId);
-    const models = await this.concealer.models(tenant, input.models ?? original?.models);
+    const { value: models, saveKeys } = await this.concealer.models(tenant, input.models ?? original?.models);
     const id = idFromName(name);
-    const { state } = await this.store.suites.execute(suiteStream(tenant, id), caller, (held) =>
-      createSuite(held, { name, agentId, models, archived: false }, original),
-    );
+    const { state } = await this.store.suites.execute(suiteStream(tenant, id), caller, async (held) => {
+      const events = createSuite(held, { name, agentId, models, archived: false }, original);
+      await saveKeys();
+      return events;
+    });
     return suiteView(id, existingSuite(state, id));
   }
 
@@ -44,10 +46,10 @@ export class SuitesController {
       const suite = existingSuite(held, suiteId);
       const namesake = name && name !== suite.description.value.name ? idFromName(name) : suiteId;
       if (namesake !== suiteId && (await this.log.last(suiteStream(tenant, namesake)))) throw nameTaken(name!);
-      return editSuite(suite, {
-        ...input,
-        models: input.models && (await this.concealer.models(tenant, input.models)),
-      });
+      const models = input.models && (await this.concealer.models(tenant, input.models));
+      const events = editSuite(suite, { ...input, models: models?.value });
+      await models?.saveKeys();
+      return events;
     });
     return suiteView(suiteId, existingSuite(state, suiteId));
   }

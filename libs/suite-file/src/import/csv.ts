@@ -26,11 +26,17 @@ function columnOf(heading: string): Column | undefined {
 const isHeader = ({ cells }: Row) =>
   ['name', 'objective'].every((column) => cells.some((cell) => columnOf(cell) === column));
 
+/** A quote that is left open runs on to the next quote of a later row, which the lenient parser lets pass. */
+const swallowsRows = (cell: string, raw: string) => cell.includes('\n') && !raw.includes(cell.replaceAll('"', '""'));
+
 /** The rows that hold something, up to any broken quoting. */
 function rowsOf(text: string, delimiter: string, most: number): { rows: Row[]; brokenAt?: number } {
   const rows: Row[] = [];
   let line = 1;
-  const keep = (record: string[], { lines }: { lines: number }) => {
+  const keep = (parsed: unknown, { lines }: { lines: number }) => {
+    // The library's types leave out what its `raw` option does to a record.
+    const { record, raw } = parsed as { record: string[]; raw: string };
+    if (record.some((cell) => swallowsRows(cell, raw))) throw new SyntaxError();
     const cells = record.map((cell) => cell.trim());
     if (cells.some(Boolean) && rows.push({ line, cells }) >= most) throw new RangeError();
     line = lines + 1;
@@ -42,6 +48,7 @@ function rowsOf(text: string, delimiter: string, most: number): { rows: Row[]; b
       relax_column_count: true,
       relax_quotes: true,
       ltrim: delimiter !== '\t',
+      raw: true,
       on_record: keep,
     });
   } catch (error) {
@@ -68,7 +75,7 @@ function scenarioOf(columns: (Column | undefined)[], { cells }: Row) {
     persona: cell('persona'),
     objective: cell('objective'),
     maxTurns: turns && /^\d+([.,]00?)?$/.test(turns) ? Number.parseInt(turns) : turns,
-    channels: channels && items(channels.toLowerCase(), /[\s,;|/+&]/),
+    channels: channels && items(channels.toLowerCase().replaceAll('e-mail', 'email'), /[\s,;|/+&]|\band\b/),
     criteria: criteria.length ? criteria : undefined,
   };
 }
@@ -109,6 +116,8 @@ export function fromCsv(file: string, text: string, notes: Notes): Converted {
       overfull.line,
       `This row has more cells than the header. Put text that holds \`${separator}\` in quotes.`,
     );
+  const unheaded = body.find(({ cells }) => cells.some((cell, index) => cell && !header.cells[index]));
+  if (unheaded) notes.add(`A column with no heading was left out. Line ${unheaded.line} has text in it.`);
   const scenarios = body.map((row) => scenarioOf(columns, row));
   for (const { name, criteria } of scenarios) {
     if (criteria?.some((criterion) => criterion.includes(';')))

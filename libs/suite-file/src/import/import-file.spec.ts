@@ -34,6 +34,7 @@ describe('CSV', () => {
     ['clean', csv()],
     ['with a byte-order mark and CRLF', `\uFEFF${csv()}\n`.replaceAll('\n', '\r\n')],
     ['with semicolons', `sep=;\n${csv(';')}`],
+    ['with channels in words', csv().replace('Chat/Email', 'Chat and E-mail')],
     ['with tabs', csv('\t')],
     ['with spaces after commas', csv(', ')],
     ['with other headings', csv(',', [' Name', 'PERSONA', 'Objective ', 'Max_Turns', 'Criteria', 'Group', 'Channel'])],
@@ -60,10 +61,16 @@ describe('CSV', () => {
     ['name,objective\nA,Refund, please', ':2: This row has more cells'],
     ['name,objective\nA,B\nC,"Refund\nD,E', ':3: A quote opens here'],
     ['name,objective,max turns\n"A\nB",C,1\n\nD,E,many', ':5: scenarios[1].maxTurns: Give a whole number'],
+    ['name,objective,criteria\nA,"Refund,Kind\nB,Ask,"Quick"', ':2: A quote opens here'],
     ['name,objective\n', 'no scenario'],
     [Buffer.from('name,objective\nGröße,B', 'latin1'), 'not UTF-8'],
   ])('is refused with the cause (%#)', async (text, message) => {
     await expect(imported('a.csv', text)).rejects.toThrow(message);
+  });
+
+  it('says that a column with no heading is left out, and which stored suite a push would replace', async () => {
+    const { notes } = await imported('a.csv', 'name,criteria,,objective\nA,Kind,Never swears,B');
+    expect(notes).toMatch(/no heading was left out. Line 2[^]*named `Imported scenarios`/);
   });
 
   it('lists what it leaves out or cannot be sure of', async () => {

@@ -82,7 +82,13 @@ async function completed(file: string, converted: Converted, options: ImportOpti
     );
   }
 
-  const value = { name: options.name ?? converted.name ?? 'Imported scenarios', agent, scenarios: converted.scenarios };
+  const name = options.name ?? converted.name ?? 'Imported scenarios';
+  if (!options.name)
+    notes.add(
+      `The suite is named \`${name}\`, and a push replaces a stored suite of that name. Choose another with --name.`,
+    );
+
+  const value = { name, agent, scenarios: converted.scenarios };
   const lineOf = ([list, index]: Problem['path']) =>
     list === 'scenarios' && typeof index === 'number' ? converted.lineOf(index) : 1;
   const suite = (await checked(value, (problems) => located(file, { value, lineOf }, problems)))!;

@@ -59,11 +59,9 @@ export class PreparationController {
   @MessagePattern(Preparation.forFile)
   async forFile({ caller: { tenant }, input }: Asked<typeof Preparation.forFile>): Answer<typeof Preparation.forFile> {
     const { suite } = input;
-    return this.prepare(
-      tenant,
-      { ...contentsOf(suite), agent: suite.agent, models: await this.concealer.models(tenant, suite.models) },
-      input,
-    );
+    const { value: models, saveKeys } = await this.concealer.models(tenant, suite.models);
+    await saveKeys();
+    return this.prepare(tenant, { ...contentsOf(suite), agent: suite.agent, models }, input);
   }
 
   private async prepare(tenant: string, subject: Subject, options: PreparationOptions): Promise<Drafts> {

@@ -7,6 +7,7 @@ export * from './criterion.ts';
 export * from './duration.ts';
 export * from './fields.ts';
 export * from './ids.ts';
+export * from './exact-json.ts';
 export * from './json.ts';
 export * from './matching.ts';
 export * from './model-needs.ts';

@@ -1,3 +1,5 @@
+import { parseExactly } from './exact-json.ts';
+
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
@@ -18,7 +20,7 @@ export function nestsWithin(value: unknown, depth: number): boolean {
 export function parsedIfJson(value: Json): Json {
   if (typeof value !== 'string') return value;
   try {
-    return JSON.parse(value) as Json;
+    return parseExactly(value) as Json;
   } catch {
     return value;
   }

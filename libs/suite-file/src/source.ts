@@ -1,4 +1,4 @@
-import { MAX_DEPTH, nestsWithin, Refusal, type Problem } from '@greenroom/documents';
+import { MAX_DEPTH, nestsWithin, parseExactly, Refusal, type Problem } from '@greenroom/documents';
 import { linesOfJson } from './json-lines.ts';
 import type { Typing } from './typing.ts';
 
@@ -31,7 +31,7 @@ function keysIn(value: unknown): number {
 function parseJson(file: string, text: string): Source | undefined {
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = parseExactly(text);
   } catch {
     return undefined;
   }

@@ -1,5 +1,5 @@
 import { isAlias, isNode, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from 'yaml';
-import { isObject, type Problem } from '@greenroom/documents';
+import { isObject, isSchemaBound, type Problem } from '@greenroom/documents';
 import { MAX_FILE_DEPTH, TOO_DEEP } from './source.ts';
 import type { Typing } from './typing.ts';
 
@@ -53,8 +53,8 @@ export class Values {
     const typing = this.typing(this.path);
     if (typing === 'text') return source;
     if (JSON.stringify(value) === source) return value;
-    const isPlain =
-      typeof value !== 'number' || (PLAIN_NUMBER.test(source) && Math.abs(value) <= Number.MAX_SAFE_INTEGER);
+    const largest = isSchemaBound(this.path.at(-1)) ? Number.MAX_VALUE : Number.MAX_SAFE_INTEGER;
+    const isPlain = typeof value !== 'number' || (PLAIN_NUMBER.test(source) && Math.abs(value) <= largest);
     return isPlain && !typing ? value : source;
   }
 

@@ -1,11 +1,11 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { MAX_DEPTH, nestsWithin, type Json } from '@greenroom/documents';
+import { MAX_DEPTH, nestsWithin, parseExactly, type Json } from '@greenroom/documents';
 import { Setback } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 
 export function parseJson(text: string): Json | undefined {
   try {
-    const value = JSON.parse(text) as Json;
+    const value = parseExactly(text) as Json;
     return nestsWithin(value, MAX_DEPTH) ? value : undefined;
   } catch {
     return undefined;

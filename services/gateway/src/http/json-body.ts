@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { Refusal } from '@greenroom/documents';
+import { parseExactly, Refusal } from '@greenroom/documents';
 import { MAX_NESTING, MAX_VALUES } from './limits.ts';
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
@@ -22,7 +22,7 @@ export function parseJson(bytes: Uint8Array): unknown {
   if (!bytes.length) return undefined;
   checkShape(bytes);
   try {
-    return JSON.parse(utf8.decode(bytes));
+    return parseExactly(utf8.decode(bytes));
   } catch (error) {
     throw new Refusal('invalid', `The body is not JSON: ${(error as SyntaxError).message}`);
   }

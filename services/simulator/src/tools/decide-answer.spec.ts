@@ -32,6 +32,14 @@ test('each rule counts its own calls, and a call that none matches is an error',
   expect(outputs(rules, inputs)).toEqual(['a', 'a', 'unmatched', 'b']);
 });
 
+test('tells apart two ids that are too long to hold as numbers', () => {
+  const rules = [{ when: { id: '9007199254740993' }, returns: 'found {{input.id}}' }];
+  expect(outputs(rules, ['{"id":9007199254740993}', '{"id":9007199254740992}'])).toEqual([
+    'found 9007199254740993',
+    'unmatched',
+  ]);
+});
+
 test("an entry's delay wins over its rule's", () => {
   const rules = [{ delay: '1s', sequence: [{ returns: 1 }, { returns: 2, delay: '5ms' }] }];
   expect(answers(rules, ['', '']).map(({ delayMs }) => delayMs)).toEqual([1000, 5]);

@@ -7,6 +7,7 @@ import {
   MAX_DEPTH,
   milliseconds,
   nestsWithin,
+  parseExactly,
   type Agent,
   type JsonObject,
   type Scenario,
@@ -39,7 +40,7 @@ const GENERIC = { status: 'ok', note: 'This response is simulated, and has no fu
 function parseInput(text: string): JsonObject | undefined {
   try {
     // Some servers send nothing for a tool without inputs.
-    const input: unknown = JSON.parse(text.trim() || '{}');
+    const input: unknown = parseExactly(text.trim() || '{}');
     return isObject(input) && nestsWithin(input, MAX_DEPTH) ? input : undefined;
   } catch {
     return undefined;

@@ -2,8 +2,9 @@ import { RecordedConversation } from '@greenroom/contracts';
 import {
   isObject,
   MOST_PROBLEMS,
-  Refusal,
+  parseExactly,
   patternProblems,
+  Refusal,
   refuseIfAny,
   validated,
   within,
@@ -15,7 +16,7 @@ const ONE_A_LINE = 'Write each conversation as one JSON object on a line of its 
 function parse(line: string): Record<string, unknown> {
   let value: unknown;
   try {
-    value = JSON.parse(line);
+    value = parseExactly(line);
   } catch (error) {
     throw new Refusal('invalid', `${ONE_A_LINE} ${(error as Error).message}.`);
   }

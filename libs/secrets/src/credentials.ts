@@ -33,7 +33,7 @@ export interface Concealed<T> {
   /** It has references in place of keys. */
   value: T;
   /** Call it once the value is sure to be stored, since a request that is refused must replace no secret. */
-  saveKeys: () => Promise<void>;
+  saveKeys: () => Promise<unknown>;
 }
 
 /** Names the holder's keys for `url`, with names that start with `owner`, and saves none of them yet. */
@@ -53,7 +53,7 @@ export async function concealed<T extends Credentials>(
     saves.push(() => secrets.save(tenant, `${owner}.${field}`, address, key));
     return referenceTo(`${owner}.${field}`);
   });
-  return { value, saveKeys: async () => void (await Promise.all(saves.map((save) => save()))) };
+  return { value, saveKeys: () => Promise.all(saves.map((save) => save())) };
 }
 
 /** Like `concealed`, and saves the keys at once. */

@@ -28,7 +28,7 @@ export class Concealer {
       value[role] = holder.value;
       holders.push(holder);
     }
-    return { value, saveKeys: async () => void (await Promise.all(holders.map(({ saveKeys }) => saveKeys()))) };
+    return { value, saveKeys: () => Promise.all(holders.map(({ saveKeys }) => saveKeys())) };
   }
 
   // A key or header can choose which agent answers. So other values get another name, and never reach an earlier

@@ -68,7 +68,7 @@ export class AgentsController {
     caller: Caller,
     agentId: string,
     decide: (state: AgentState) => AgentEvent[],
-    saveKeys?: () => Promise<void>,
+    saveKeys?: () => Promise<unknown>,
   ) {
     const { state } = await this.store.agents.execute(agentStream(caller.tenant, agentId), caller, async (held) => {
       const events = decide(held);

@@ -4,8 +4,10 @@ const BOUND = /^(exclusiveM|m)(in|ax)imum$/;
 /** Generated schemas bound a 64-bit integer by a number too long to hold. It must stay a number, and rounding it is harmless. */
 export const isSchemaBound = (key: unknown): boolean => typeof key === 'string' && BOUND.test(key);
 
+export const isLongInteger = (text: string): boolean => /^-?\d{16,}$/.test(text);
+
 function keepDigits(key: string, value: unknown, { source = '' }: { source?: string } = {}): unknown {
-  const isRounded = typeof value === 'number' && /^-?\d{16,}$/.test(source) && String(value) !== source;
+  const isRounded = typeof value === 'number' && isLongInteger(source) && String(value) !== source;
   return isRounded && !isSchemaBound(key) ? source : value;
 }
 

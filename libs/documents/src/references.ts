@@ -4,6 +4,7 @@ import type { Criterion } from './criterion.ts';
 import type { Problem } from './refusal.ts';
 import { chooseFrom } from './suggest.ts';
 import type { Tool } from './tool.ts';
+import { unmatchableInputs } from './unmatchable-inputs.ts';
 
 const TOOL_CHECKS = ['called', 'mayCall', 'neverCalled'] as const;
 
@@ -30,6 +31,9 @@ export class Vocabulary {
     const problems = criterion.order?.flatMap((name, index) => this.toolProblems(name, ['order', index])) ?? [];
     for (const check of TOOL_CHECKS) {
       if (criterion[check]) problems.push(...this.toolProblems(criterion[check], [check]));
+    }
+    if (criterion.neverCalled && criterion.with) {
+      problems.push(...unmatchableInputs(criterion.with, this.tools.get(criterion.neverCalled)));
     }
     return problems.length || !criterion.specialist
       ? problems

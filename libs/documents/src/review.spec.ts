@@ -40,6 +40,8 @@ const saying = (text: string, rest: object = {}) => [{ message: expect.stringCon
 describe('names', () => {
   it.each<[object, string]>([
     [{ neverCalled: 'refnud' }, 'no tool `refnud`. Did you mean `refund`? Choose from `get_order`, `refund`'],
+    [{ neverCalled: 'get_order', with: { id: 1042 } }, 'takes text here. Put `1042` in quotes'],
+    [{ neverCalled: 'get_order', with: { ID: '1042' } }, 'no input `ID`. Did you mean `id`?'],
     [{ order: ['get_order', 'pay'] }, 'no tool `pay`'],
     [{ specialist: 'sales' }, 'Choose from `billing`, `orders`'],
     [{ specialist: 'billing', called: 'get_order' }, '`billing` cannot call `get_order`. Choose from `refund`'],
@@ -56,6 +58,10 @@ describe('names', () => {
       { path: ['scenarios', 0, 'toolResponses', 'pay'] },
       { path: ['scenarios', 0, 'criteria', 0, 'id'] },
     ]);
+  });
+
+  it('takes a ban on inputs that a call could have', async () => {
+    expect(await problems({ criteria: [{ neverCalled: 'get_order', with: { id: '7', password: 'x' } }] })).toEqual([]);
   });
 
   it('takes any tool for an agent that runs its own and lists none', async () => {

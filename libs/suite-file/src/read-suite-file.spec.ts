@@ -98,6 +98,23 @@ describe('mistakes', () => {
     await expect(scenarioWith(lines)).rejects.toThrow(message);
   });
 
+  it.each(['criteria:\n  - says: Order #1042 is refunded', 'facts:\n  order: #A-1042', 'criteria:\n  - #1 is offered'])(
+    'refuses text that YAML would cut short: %j',
+    async (lines) => {
+      await expect(scenarioWith(lines)).rejects.toThrow('suite.yaml:7: YAML drops everything from this `#` on');
+    },
+  );
+
+  it('lets comments be', async () => {
+    const lines = 'persona: Calm # 2 kids\ngroup: A #todo\n#1042\nmaxTurns: 8 #10\nobjective: "Order #1" #2';
+    expect(await scenarioWith(lines)).toMatchObject({
+      persona: 'Calm',
+      group: 'A',
+      maxTurns: 8,
+      objective: 'Order #1',
+    });
+  });
+
   it('finds lines and repeated keys in JSON too', async () => {
     const json = (scenario: string) =>
       `{"name": "a \\": [", "agent": ${JSON.stringify(agent)},\n"scenarios": [{"name": "A", "script": ["Hi"]},\n${scenario}]}`;

@@ -41,7 +41,7 @@ export function parseYaml(file: string, text: string, typing: Typing): Source {
   if (error)
     refuse(error.pos[0], /\.json$/i.test(file) ? NOT_JSON : (ADVICE[error.code] ?? `${error.message}. ${QUOTE_IT}`));
 
-  return { value: new Values(typing, refuse).of(contents), lineOf: (path) => lineAt(offsetOf(contents, path)) };
+  return { value: new Values(text, typing, refuse).of(contents), lineOf: (path) => lineAt(offsetOf(contents, path)) };
 }
 
 /** Where the path's last key was written, or else the nearest thing that holds it. */

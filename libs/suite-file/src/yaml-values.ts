@@ -9,6 +9,8 @@ const MAX_ALIASED_CHARACTERS = 2 ** 27;
 
 const PLAIN_NUMBER = /^-?(0|[1-9]\d*)?(\.\d+)?(e[-+]\d+)?$/i;
 
+const NUMBER_SIGN = /[ \t]*#[\w-]*\d/y;
+
 /** Turns nodes into plain values. The library's own conversion would make 123 of `00123`, even where text belongs. */
 export class Values {
   private readonly anchors = new Map<string, Node>();
@@ -18,6 +20,7 @@ export class Values {
   private readonly aliased = { depth: 0, values: 0, characters: 0 };
 
   constructor(
+    private readonly text: string,
     private readonly typing: Typing,
     private readonly refuse: (offset: number | undefined, message: string) => never,
   ) {}
@@ -28,7 +31,7 @@ export class Values {
     if (this.aliased.depth) this.countAliased(node);
     else if (node.anchor) this.anchors.set(node.anchor, node);
 
-    if (isScalar(node)) return this.scalar(node);
+    if (isScalar(node)) return this.scalar(this.uncut(node));
     if (isSeq(node)) return node.items.map((item, index) => this.below(index, item));
     if (!isAlias(node)) return this.mapping(node);
     const target = this.targets.get(node) ?? this.anchors.get(node.source);
@@ -46,6 +49,17 @@ export class Values {
     const value = this.of(node);
     this.path.pop();
     return value;
+  }
+
+  /** YAML takes `#1042` for a comment, which would leave `says: Order #1042 is refunded` checking for `Order`. */
+  private uncut(node: Scalar): Scalar {
+    if (node.type !== 'PLAIN' || (typeof node.value !== 'string' && node.source)) return node;
+    NUMBER_SIGN.lastIndex = node.range![1];
+    if (!NUMBER_SIGN.test(this.text)) return node;
+    return this.refuse(
+      node.range![0],
+      'YAML drops everything from this `#` on. Put the text in quotes, or a space after the `#` of a comment.',
+    );
   }
 
   private scalar({ value, source = '' }: Scalar): unknown {

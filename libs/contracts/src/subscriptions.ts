@@ -18,7 +18,7 @@ export const SUBSCRIPTIONS = {
   simulator: ['AttemptScheduled'],
   evaluator: ['ConversationEnded', 'RescoreRequested'],
   'results-projection': ['RunStarted', 'AttemptSettled', 'RunFinished', 'RunErased'],
-  gateway: ['RunStarted', 'RunFinished'],
+  gateway: ['RunStarted', 'RunFinished', 'RunErased'],
 } as const satisfies Subscriptions;
 
 export type ServiceName = keyof typeof SUBSCRIPTIONS;

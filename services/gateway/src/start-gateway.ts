@@ -17,7 +17,7 @@ import { sendProblem } from './http/problem.ts';
 import { Idempotency } from './idempotency/idempotency.ts';
 import { Tenants } from './tenants/tenants.ts';
 import { serveWebFiles } from './web/web-files.ts';
-import { WebhookWorkerModule } from './webhooks/webhooks.module.ts';
+import { WorkerModule } from './worker.module.ts';
 
 // Documents are validated by their classes. Naming compilers keeps Fastify from loading its own.
 function noSchemas(): never {
@@ -69,8 +69,8 @@ export async function startGateway(
     const key = await app.get(Keys).createOperatorKey();
     if (key) options.showOperatorKey(key);
   }
-  const webhooks = await startService('gateway', WebhookWorkerModule, platform);
-  return { url, close: () => webhooks.close().then(() => app.close()) };
+  const worker = await startService('gateway', WorkerModule, platform);
+  return { url, close: () => worker.close().then(() => app.close()) };
 }
 
 /** The OpenAPI document. A preview instantiates nothing, so it needs no real platform. */

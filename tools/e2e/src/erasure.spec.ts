@@ -74,6 +74,35 @@ describe.each(MODES)('erasure, %s', (mode) => {
     expect((await body(client.GET('/v1/runs/{runId}/report', at(kept)))).counts.passed).toBe(2);
   });
 
+  it("removes a run's webhook deliveries, kept answers, reviews and rescoring key too", async () => {
+    const { client } = await newTenant(greenroom, 'Shop');
+    // The stand-in answers this with 404, so a retry stays due.
+    await client.POST('/v1/webhooks', { body: { url: standIn.model('agent').baseUrl } });
+    const { id: suiteId } = await body(
+      client.PUT('/v1/suites', { body: standIn.suite({ criteria: [{ id: 'kind', text: 'Is kind' }] }) }),
+    );
+    const once = (key: string) => ({ 'Idempotency-Key': key });
+    const start = () =>
+      client.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId }, header: once('start') }, body: {} });
+    const { id: runId } = await body(start());
+    await Array.fromAsync(runEvents(client, runId));
+    const judge = { ...standIn.model('judge'), apiKey: 'sk-a-key-for-rescoring' };
+    await client.POST('/v1/runs/{runId}/rescore', { ...at(runId), body: { judge } });
+    await Array.fromAsync(runEvents(client, runId));
+    const review = () =>
+      client.POST('/v1/attempts/{attemptId}/reviews', {
+        params: { path: { attemptId: `${runId}.0.1` }, header: once('review') },
+        body: { criterionId: 'kind', outcome: 'failed', note: 'A private note.' },
+      });
+    await review();
+    await Array.fromAsync(runEvents(client, runId));
+
+    await client.DELETE('/v1/runs/{runId}', at(runId));
+    await eventually(async () => expect((await holding(runId)).join('').split(runId)).toHaveLength(3));
+    for (const repeat of [start, review]) await expect(repeat()).rejects.toMatchObject({ status: 404 });
+    expect([await runIds(client), await holding('A private note.')]).toEqual([[], []]);
+  });
+
   it('erases a tenant in the middle of a run, down to its tombstone, at every gateway', async () => {
     const [{ id, key, client, operator }, other] = [
       await newTenant(greenroom, 'Leaving Ltd'),

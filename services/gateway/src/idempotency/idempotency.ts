@@ -1,23 +1,17 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { DocumentStore, hashOf, type Collection } from '@greenroom/backend';
-import { Refusal } from '@greenroom/documents';
+import { DocumentStore, hashOf } from '@greenroom/backend';
+import { parsedIfJson, Refusal } from '@greenroom/documents';
 import { decrypt, encrypt, Secrets } from '@greenroom/secrets';
 import { Logger } from '@greenroom/service-kit';
 import type { CallerRequest } from '../access/access.ts';
+import { referencesIn } from '../access/scopes.ts';
+import { RECEIPTS, type Receipt } from './receipts.ts';
 
 export const MAX_KEY_LENGTH = 255;
 const KEPT_MS = 24 * 60 * 60 * 1000;
 const SWEPT_PER_REQUEST = 8;
-
-interface Receipt {
-  /** The hash of the request. */
-  request: string;
-  expiresAt: number;
-  /** Absent while the request is being served. The body is encrypted, since it may hold a new key. */
-  answer?: { status: number; type?: string; body: string };
-}
 
 interface Claim {
   tenant: string;
@@ -25,7 +19,12 @@ interface Claim {
   receipt: Receipt;
 }
 
-const RECEIPTS: Collection<Receipt> = 'idempotency';
+/** An answer with an id tells of that. Any other tells of the run in its address, unless it is the run's tombstone. */
+function subjectOf({ method, params }: FastifyRequest, answer: string): string | undefined {
+  if (method === 'DELETE') return undefined;
+  const { id } = (parsedIfJson(answer) ?? {}) as { id?: unknown };
+  return typeof id === 'string' ? id : referencesIn(params).find(({ kind }) => kind === 'run')?.id;
+}
 
 /** Serves a request that has an `Idempotency-Key` at most once, whichever gateways it and its repeats reach. */
 @Injectable()
@@ -74,6 +73,7 @@ export class Idempotency {
     if (first && first.request !== receipt.request) {
       throw new Refusal('conflict', 'This Idempotency-Key was used for a different request. Use a new one.');
     }
+    if (first?.isErased) throw new Refusal('not_found', 'The first request succeeded, and its run has been erased.');
     if (!first?.answer) {
       reply.header('retry-after', 1);
       throw new Refusal('conflict', 'The first request with this Idempotency-Key is under way, or was cut short.');
@@ -88,10 +88,15 @@ export class Idempotency {
     const status = reply.statusCode;
     // A refused request did nothing, so it may be tried again. After a 5xx nobody knows, so that answer stands.
     if (status >= 400 && status < 500) return this.documents.remove(tenant, RECEIPTS, { key });
-    const body = encrypt(this.cipherKey, typeof sent === 'string' ? sent : '', `${tenant} ${key}`);
+    const text = typeof sent === 'string' ? sent : '';
+    const body = encrypt(this.cipherKey, text, `${tenant} ${key}`);
     const answer = { status, type: reply.getHeader('content-type')?.toString(), body };
     await Promise.all([
-      this.documents.put(tenant, RECEIPTS, { key, version: 2, value: { ...receipt, answer } }),
+      this.documents.put(tenant, RECEIPTS, {
+        key,
+        version: 2,
+        value: { ...receipt, answer, subject: subjectOf(reply.request, text) },
+      }),
       this.sweep(tenant, key),
     ]);
   }

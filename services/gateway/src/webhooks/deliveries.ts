@@ -37,6 +37,17 @@ export class Deliveries {
     return this.documents.remove(tenant, DELIVERIES, { prefix: `${webhookId}/` });
   }
 
+  async removeOfRun(tenant: string, runId: string): Promise<void> {
+    for (let found = PAGE; found === PAGE;) {
+      const page = await this.documents.list(tenant, DELIVERIES, { where: { runId }, limit: PAGE });
+      const removing = page.map(async ({ key, value: { id: deliveryId, nextTryAt: at } }) => {
+        if (at) await this.forget({ tenant, webhookId: key.split('/')[0]!, deliveryId, at });
+        await this.documents.remove(tenant, DELIVERIES, { key });
+      });
+      found = (await Promise.all(removing)).length;
+    }
+  }
+
   async remind(value: WebhookReminder): Promise<void> {
     await this.documents.put(OPERATOR_TENANT, WEBHOOK_REMINDERS, { key: reminderKey(value), version: 1, value });
   }

@@ -6,6 +6,7 @@ import { useAction } from '../api/use-action.ts';
 import { useDraft } from '../form/field.ts';
 import { DialogForm } from '../form/form.tsx';
 import { ModelFields } from '../form/model-fields.tsx';
+import { usePermissions } from '../session/principal.ts';
 import { DialogButton } from '../ui/dialog-button.tsx';
 
 interface Target {
@@ -19,7 +20,8 @@ export const RescoreButton = (target: Target) => (
 );
 
 function RescoreForm({ runId, conversations, close }: Target & { close: () => void }) {
-  const draft = useDraft<Schemas['RescoreOptions']>({ conversations, currentCriteria: true });
+  const { scope } = usePermissions();
+  const draft = useDraft<Schemas['RescoreOptions']>({ conversations, currentCriteria: !scope?.runId });
   const rescore = useAction(
     () => body(api.POST('/v1/runs/{runId}/rescore', { ...inRun(runId), body: draft.value })),
     close,
@@ -28,16 +30,20 @@ function RescoreForm({ runId, conversations, close }: Target & { close: () => vo
   return (
     <DialogForm action={rescore} submit="Rescore" onCancel={close}>
       <Text c="dimmed">Judges what was recorded again, without calling the agent. Earlier evaluations are kept.</Text>
-      <Checkbox
-        label="Use today's criteria"
-        checked={options.value.currentCriteria}
-        onChange={({ target }) => options.patch({ currentCriteria: target.checked })}
-      />
-      <Checkbox
-        label="Use another judge"
-        checked={Boolean(options.value.judge)}
-        onChange={({ target }) => options.patch({ judge: target.checked ? { model: '' } : undefined })}
-      />
+      {!scope?.runId && (
+        <Checkbox
+          label="Use today's criteria"
+          checked={options.value.currentCriteria}
+          onChange={({ target }) => options.patch({ currentCriteria: target.checked })}
+        />
+      )}
+      {!scope && (
+        <Checkbox
+          label="Use another judge"
+          checked={Boolean(options.value.judge)}
+          onChange={({ target }) => options.patch({ judge: target.checked ? { model: '' } : undefined })}
+        />
+      )}
       {options.value.judge && <ModelFields field={options.at('judge')} />}
     </DialogForm>
   );

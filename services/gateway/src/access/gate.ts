@@ -7,7 +7,7 @@ import { noSuchRoute } from '../http/problem.ts';
 import type { CallerRequest } from './access.ts';
 import { Authenticator } from './authenticator.ts';
 import { requireRole } from './principal.ts';
-import { referencesIn, Scopes } from './scopes.ts';
+import { referencesIn, refuseWiderChoices, Scopes } from './scopes.ts';
 import { Throttle } from './throttle.ts';
 
 const RECHECK_STREAM_MS = 5000;
@@ -55,6 +55,7 @@ export class Gate {
   private async confineInput({ principal, query, body }: Partial<CallerRequest>): Promise<void> {
     if (!principal?.scope) return;
     await this.scopes.confine(principal.tenant, principal.scope, [query, body].flatMap(referencesIn));
+    refuseWiderChoices(principal.scope, body);
   }
 
   private cutWhenAccessEnds({ headers }: CallerRequest, { raw }: FastifyReply): void {

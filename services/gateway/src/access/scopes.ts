@@ -21,6 +21,14 @@ export function referencesIn(fields: unknown): Reference[] {
   });
 }
 
+/** A model can name any of the tenant's secrets, and the present criteria are the suite's, not a run's. */
+export function refuseWiderChoices({ runId }: Scope, body: unknown): void {
+  const { models, judge, currentCriteria } = (body ?? {}) as Record<string, unknown>;
+  if (models || judge) throw new Refusal('forbidden', 'An embed token cannot choose models.');
+  if (runId && currentCriteria)
+    throw new Refusal('forbidden', "A run's token cannot use its suite's present criteria.");
+}
+
 @Injectable()
 export class Scopes {
   constructor(private readonly log: EventLog) {}

@@ -3,8 +3,9 @@ import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { divergence } from '@greenroom/audit';
 import { Bus } from '@greenroom/backend';
 import { Divergence, ForkOptions, Histories, Results, Run, type Caller } from '@greenroom/contracts';
-import { Text } from '@greenroom/documents';
-import { Access, CurrentCaller } from '../access/access.ts';
+import { Refusal, Text } from '@greenroom/documents';
+import { Access, CurrentCaller, CurrentPrincipal } from '../access/access.ts';
+import type { Principal } from '../access/principal.ts';
 import { findAttempt } from '../runs/find-attempt.ts';
 
 class DivergenceQuery {
@@ -21,9 +22,11 @@ export class ForksController {
   @ApiCreatedResponse({ type: Run })
   async forkAttempt(
     @CurrentCaller() caller: Caller,
+    @CurrentPrincipal() { scope }: Principal,
     @Param('attemptId') attemptId: string,
     @Body() options: ForkOptions,
   ) {
+    if (scope?.runId) throw new Refusal('forbidden', "A fork is a new run, which a run's token cannot start.");
     return this.bus.ask(Results.run, caller, await this.bus.ask(Histories.fork, caller, { ...options, attemptId }));
   }
 

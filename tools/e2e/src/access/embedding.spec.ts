@@ -28,6 +28,31 @@ describe.each(MODES)('embedding, %s', (mode) => {
     await expect(embed(url, key, { suiteId: 'x', runId: 'y' })).rejects.toMatchObject({ status: 400 });
   });
 
+  it("keeps a writing token from the tenant's secrets, and a run's token from the rest of its suite", async () => {
+    const tenant = await TestTenant.create(greenroom);
+    const judge = { ...standIn.model('judge'), apiKey: 'secret:other' };
+    await tenant.client.PUT('/v1/secrets/{name}', {
+      params: { path: { name: 'other' } },
+      body: { url: judge.baseUrl, value: 'sk-of-another-suite' },
+    });
+    const { id: runId, suiteId } = await tenant.run(standIn.suite());
+    const ofSuite = (await embed(tenant.url, tenant.key, { suiteId, role: 'write' })).client;
+    const ofRun = (await embed(tenant.url, tenant.key, { runId, role: 'write' })).client;
+    const params = { path: { suiteId, runId, attemptId: `${runId}.0.1` } };
+    const { revision } = await body(ofSuite.GET('/v1/suites/{suiteId}', { params }));
+
+    for (const request of [
+      () => ofSuite.PATCH('/v1/suites/{suiteId}', { params, body: { revision, models: { judge } } }),
+      () => ofSuite.POST('/v1/runs/{runId}/rescore', { params, body: { judge } }),
+      () => ofRun.POST('/v1/runs/{runId}/rescore', { params, body: { currentCriteria: true } }),
+      () => ofRun.POST('/v1/attempts/{attemptId}/forks', { params, body: { draft: true } }),
+    ]) {
+      await expect(request()).rejects.toMatchObject({ status: 403 });
+    }
+    await ofRun.POST('/v1/runs/{runId}/rescore', { params, body: {} });
+    await ofSuite.POST('/v1/attempts/{attemptId}/forks', { params, body: {} });
+  });
+
   it("lets no suite's id lie under another's, where that suite's token would list its runs", async () => {
     const tenant = await TestTenant.create(greenroom);
     const problems = [{ path: ['id'], message: expect.stringContaining('slash') }];

@@ -1,4 +1,4 @@
-import { Box, Group, Text, Tooltip } from '@mantine/core';
+import { Text, Tooltip } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import { memo } from 'react';
 import type { Schemas } from '@greenroom/sdk';
@@ -6,37 +6,28 @@ import type { Conversation } from '../api/runs.ts';
 import { count, duration, score } from '../ui/format.ts';
 import { Row } from '../ui/panel.tsx';
 import { StatusIcon, statusOf, Tag } from '../ui/status.tsx';
+import classes from './conversation-row.module.css';
 import { conversationAt } from './search.ts';
 
 const MOST_BADGES = 3;
 
+// Plain elements, because a hundred rows are drawn at each change of filter or page, and library components cost more.
 export const ConversationRow = memo(function ConversationRow(props: { conversation: Conversation; variant: string }) {
   const { conversation, variant } = props;
   const result = conversation.attempts.at(-1)?.result;
   return (
     <Row>
       <StatusIcon status={statusOf(conversation)} />
-      <Group flex={1} miw={0} gap={6}>
-        <Box mr="auto">
-          <Link {...conversationAt(conversation.index)} data-covers>
-            <Text span inherit mr={4}>
-              {conversation.scenarioName}
-            </Text>{' '}
-            <Text span size="xs" c="dimmed" display="inline-block">
-              {variant}
-            </Text>
-          </Link>
-        </Box>
+      <div className={classes.main}>
+        <Link {...conversationAt(conversation.index)} className={classes.name} data-covers>
+          {conversation.scenarioName} <span className={classes.variant}>{variant}</span>
+        </Link>
         {conversation.recovered && <Tag>Passed after recovery</Tag>}
         {!conversation.attempts.length && <Tag>Never started</Tag>}
         {result && <Badges {...result} />}
-      </Group>
-      <Text size="xs" w={40} ta="right" flex="none">
-        {conversation.score !== undefined && score(conversation.score)}
-      </Text>
-      <Text size="xs" c="dimmed" miw={48} ta="right" flex="none" visibleFrom="sm">
-        {result && duration(result.durationMs)}
-      </Text>
+      </div>
+      <span className={classes.score}>{conversation.score !== undefined && score(conversation.score)}</span>
+      <span className={classes.duration}>{result && duration(result.durationMs)}</span>
     </Row>
   );
 });

@@ -6,7 +6,7 @@ import { ButtonLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { RunPicker } from './run-picker.tsx';
 import { RunView } from './run-view.tsx';
-import { resultsOf, useRunSearch } from './search.ts';
+import { resultsOf, useOpenConversation } from './search.ts';
 
 export function LatestResultsPage() {
   const { suiteId } = useParams({ from: '/suites/$suiteId' });
@@ -34,7 +34,7 @@ export function LatestResultsPage() {
 
 export function ResultsPage() {
   const { suiteId, runId } = useParams({ from: '/suites/$suiteId/results/$runId' });
-  const { conversation } = useRunSearch();
+  const conversation = useOpenConversation();
   return (
     <Stack>
       {!conversation && <RunPicker suiteId={suiteId} />}

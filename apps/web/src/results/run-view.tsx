@@ -10,10 +10,10 @@ import { Conversations } from './conversations.tsx';
 import { RunDetails } from './run-details.tsx';
 import { RunInsights } from './run-insights.tsx';
 import { RunSummary } from './run-summary.tsx';
-import { useRunSearch } from './search.ts';
+import { useOpenConversation } from './search.ts';
 
 export function RunView({ runId }: { runId: string }) {
-  const { conversation } = useRunSearch();
+  const conversation = useOpenConversation();
   const isRunOnly = Boolean(usePermissions().scope?.runId);
   return (
     <Loaded query={useLiveRun(runId)}>

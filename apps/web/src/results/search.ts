@@ -25,6 +25,10 @@ export const runSearchOf = (search: Record<string, unknown>): RunSearch => ({
 
 export const useRunSearch = (): RunSearch => useSearch({ strict: false });
 
+/** For views that a change of filter or page should not draw again. */
+export const useOpenConversation = (): number | undefined =>
+  useSearch({ strict: false, select: ({ conversation }) => conversation });
+
 /** Link props that change what is open, within the run on screen. */
 export const showing = (changes: RunSearch) => ({
   to: '.' as const,

@@ -69,8 +69,11 @@ export const FAULTS: Record<Mode, Fault[]> = {
       name: 'fill the disk',
       // A limit of one byte on its files fails the process's writes as a full disk does, and needs no privilege.
       async inject(greenroom) {
-        const server = greenroom.service('gateway');
+        const [{ client }, server] = [await greenroom.serve(), greenroom.service('gateway')];
         execFileSync('prlimit', ['--fsize=1', `--pid=${server.child.pid}`]);
+        // Should the runs have just ended, this is the write that fails.
+        const [write] = await Promise.allSettled([client.POST('/v1/tenants', { body: { name: 'Lost' } })]);
+        if (write.status === 'fulfilled') throw new Error('With a full disk the server acknowledged a write.');
         const { code, stderr } = await server.child.exited;
         if (code !== DISK_FULL_EXIT || !stderr.includes('cannot write'))
           throw new Error(`With a full disk the server ended with code ${code}:\n${stderr}`);

@@ -44,8 +44,8 @@ async function injectFaults(greenroom: Installation, cast: Cast, trial: Trial, s
     if (faults.length >= trial.faults && runs.length * RUN_SIZE >= trial.conversations) break;
     await setTimeout(random.below(1500));
     for (const kind of AGENT_KINDS) {
-      if (runs.findLast((run) => run.kind === kind)?.isNearlyDone ?? true)
-        runs.push(await WatchedRun.start(client, cast, kind, RUN_SIZE));
+      const latest = runs.findLast((run) => run.kind === kind);
+      if (!latest || (await latest.isNearlyDone())) runs.push(await WatchedRun.start(client, cast, kind, RUN_SIZE));
     }
     const [crash] = crashes(greenroom);
     if (crash) throw new Error(crash);

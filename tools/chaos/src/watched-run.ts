@@ -2,7 +2,7 @@ import { body, runEvents, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { eventually } from '@greenroom/testing';
 import type { AgentKind, Cast } from './cast.ts';
 
-const CONCURRENCY = 10;
+const CONCURRENCY = 20;
 
 /** A run, and every event that a client was told of while the faults went on. */
 export class WatchedRun {
@@ -12,12 +12,12 @@ export class WatchedRun {
   failure?: unknown;
 
   private constructor(
-    client: Greenroom,
+    private readonly client: Greenroom,
     readonly id: string,
     readonly kind: AgentKind,
     readonly scenarioIds: string[],
   ) {
-    this.follow(client).catch((error: unknown) => (this.failure = error));
+    this.follow().catch((error: unknown) => (this.failure = error));
   }
 
   /** The last fault may still be felt, so each request is repeated until it is answered. */
@@ -38,14 +38,15 @@ export class WatchedRun {
     );
   }
 
-  /** Every conversation has been started. */
-  get isNearlyDone(): boolean {
-    const last = this.scenarioIds.length - 1;
-    return this.told.some(({ data }) => data.conversation?.index === last);
+  /** Asks the server, since the watcher lags while it waits to reconnect. */
+  async isNearlyDone(): Promise<boolean> {
+    const params = { path: { runId: this.id } };
+    const { total, counts } = await eventually(() => body(this.client.GET('/v1/runs/{runId}', { params })));
+    return total - counts.passed - counts.failed - counts.unresolved <= CONCURRENCY;
   }
 
-  private async follow(client: Greenroom): Promise<void> {
-    for await (const event of runEvents(client, this.id)) this.told.push(event);
+  private async follow(): Promise<void> {
+    for await (const event of runEvents(this.client, this.id)) this.told.push(event);
     this.isFinished = true;
   }
 }

@@ -1,7 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { EventPattern } from '@nestjs/microservices';
-import { idOf, type Rescore, type StoredEvent } from '@greenroom/contracts';
+import { idOf, parseAttemptId, type Rescore, type StoredEvent } from '@greenroom/contracts';
 import { causedBy } from '@greenroom/service-kit';
+import { Cancellations } from './evaluation/cancellations.ts';
 import { Evaluations } from './evaluation/evaluations.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
 
@@ -10,6 +11,7 @@ export class AttemptsController {
   constructor(
     private readonly evaluations: Evaluations,
     private readonly evaluator: Evaluator,
+    private readonly cancellations: Cancellations,
   ) {}
 
   @EventPattern('ConversationEnded')
@@ -24,8 +26,13 @@ export class AttemptsController {
 
   private async evaluate(event: StoredEvent, attemptId: string, rescore?: Rescore): Promise<void> {
     const { tenant } = event;
-    await this.evaluations.extend({ tenant, ...causedBy('evaluator', event) }, attemptId, async (history) => [
-      { type: 'AttemptEvaluated', data: await this.evaluator.evaluate(tenant, attemptId, history, rescore) },
-    ]);
+    await this.cancellations.during(tenant, parseAttemptId(attemptId).runId, (cancelled) =>
+      this.evaluations.extend({ tenant, ...causedBy('evaluator', event) }, attemptId, async (history) => [
+        {
+          type: 'AttemptEvaluated',
+          data: await this.evaluator.evaluate(tenant, attemptId, history, cancelled, rescore),
+        },
+      ]),
+    );
   }
 }

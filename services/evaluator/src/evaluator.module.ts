@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { Briefs } from '@greenroom/history';
 import { ModelsModule } from '@greenroom/models';
 import { AttemptsController } from './attempts.controller.ts';
+import { Cancellations } from './evaluation/cancellations.ts';
 import { Evaluations } from './evaluation/evaluations.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
 import { GradingController } from './grading/grading.controller.ts';
@@ -11,6 +12,6 @@ import { ReviewsController } from './reviews/reviews.controller.ts';
 @Module({
   imports: [ModelsModule],
   controllers: [AttemptsController, GradingController, ReviewsController],
-  providers: [Briefs, Evaluations, Evaluator, JudgeModels],
+  providers: [Briefs, Cancellations, Evaluations, Evaluator, JudgeModels],
 })
 export class EvaluatorModule {}

@@ -144,6 +144,18 @@ describe.each(MODES)('the judge, %s', (mode) => {
     expect(standIn.requests.judge.length).toBeLessThanOrEqual(2);
   });
 
+  it('does not wait for a hung judge once the run is cancelled', async () => {
+    await g.serve();
+    const called = Promise.withResolvers<void>();
+    standIn.answer('judge', () => (called.resolve(), new Promise(() => {})));
+    const runId = (await g.cli('run', g.write('hung.json', standIn.suite()), '--detach')).stdout.trim();
+    await called.promise;
+    await g.cli('cancel', runId);
+    const { code, report } = await g.reported<Schemas['Report']>('watch', runId);
+    expect(code).toBe(3);
+    expect(report.conversations[0]?.attempts).toMatchObject([{ fault: { source: 'judge', kind: 'stopped' } }]);
+  });
+
   it('evaluates again after a shutdown in mid-call, with no fault on record', async () => {
     const { client } = await g.serve();
     const evaluator = g.service('evaluator');

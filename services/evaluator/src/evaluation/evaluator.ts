@@ -35,9 +35,15 @@ export class Evaluator {
     private readonly judges: JudgeModels,
   ) {}
 
-  async evaluate(tenant: string, attemptId: string, history: History, rescore: Rescore = {}): Promise<Evaluation> {
+  async evaluate(
+    tenant: string,
+    attemptId: string,
+    history: History,
+    cancelled: AbortSignal,
+    rescore: Rescore = {},
+  ): Promise<Evaluation> {
     const { scenario, recording, policy, judgeModel, basis } = await this.gather(tenant, attemptId, rescore);
-    const model = judgeModel && this.judges.open(tenant, judgeModel);
+    const model = judgeModel && this.judges.open(tenant, judgeModel, cancelled);
     const judged = judgedIn(scenario.criteria, recording);
     const judge = model && judged.length ? await askJudge(model, judged, recording, policy) : undefined;
 

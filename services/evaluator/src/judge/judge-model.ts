@@ -18,8 +18,9 @@ export class JudgeModels {
     private readonly stopping: Stopping,
   ) {}
 
-  open(tenant: string, model: Model): JudgeModel {
-    const { signal } = this.stopping;
+  open(tenant: string, model: Model, cancelled?: AbortSignal): JudgeModel {
+    const stopping = this.stopping.signal;
+    const signal = cancelled ? AbortSignal.any([stopping, cancelled]) : stopping;
     const spent = { calls: 0, input: 0, output: 0 };
     return {
       name: model.model,
@@ -28,7 +29,7 @@ export class JudgeModels {
         const client = await this.clients.forModel(tenant, model);
         return client.structured(question, { role: 'judge', meter: spent, signal }).catch((error: unknown) => {
           // Not a fault of the judge, so nothing is recorded and the work is delivered again.
-          throw signal.aborted ? new Refusal('unavailable', 'The evaluator is shutting down.') : error;
+          throw stopping.aborted ? new Refusal('unavailable', 'The evaluator is shutting down.') : error;
         });
       },
     };

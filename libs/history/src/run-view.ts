@@ -6,6 +6,8 @@ type RunEvent = StoredEvent<RunEventType>;
 
 const VOICE_NOTICE = 'Voice conversations exercise the dialogue only: no audio, interruptions or phone routing.';
 const RESCORED_NOTICE = 'The run was rescored with criteria that changed after it started.';
+const UNEVEN_NOTICE =
+  'A rescore was partial or stopped early, so not every verdict may have the same criteria and judge.';
 const REAL_TOOLS_NOTICE = "The agent's tools are not mocked: they ran for real, and Greenroom did not see them.";
 
 /** A run as the API shows it, and what it takes to fold further events into it. */
@@ -13,7 +15,13 @@ export interface RunView {
   run: Run;
   /** By side. */
   prices: Prices[];
+  /** The judge that it started with, to which a plain rescore returns. */
+  ownJudge?: string;
+  /** A rescore with other criteria or another judge is under way. */
+  isChangingBasis?: boolean;
 }
+
+export const isUnevenlyJudged = ({ notices }: Pick<Run, 'notices'>): boolean => notices.includes(UNEVEN_NOTICE);
 
 function startView(event: StoredEvent<'RunStarted'>): RunView {
   const { run } = event.data;
@@ -21,6 +29,7 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
   const runsRealTools = versions.some(({ agent }) => 'toolsMocked' in agent && agent.toolsMocked === false);
   return {
     prices: versions.map((_, side) => pricesOf(run, side)),
+    ownJudge: models.judge?.model,
     run: {
       id: idOf(event),
       kind: run.kind,
@@ -55,16 +64,24 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
   };
 }
 
-function rescored(run: Run, rework: Rework): Partial<Run> {
-  if (rework.kind !== 'rescore') return {};
-  const judgeModel = rework.judge?.model ?? run.judgeModel;
-  if (!rework.planId || rework.planId === run.planId) return { judgeModel };
-  return { judgeModel, rescoredPlanId: rework.planId, notices: noting(run, RESCORED_NOTICE) };
+function reworked(view: RunView, rework: Rework): RunView {
+  if (rework.kind !== 'rescore') return { ...view, isChangingBasis: false };
+  const { run } = view;
+  const judgeModel = rework.judge?.model ?? view.ownJudge;
+  const rescoredPlanId = rework.planId === run.planId ? undefined : rework.planId;
+  const isChangingBasis =
+    judgeModel !== run.judgeModel || rescoredPlanId !== run.rescoredPlanId || isUnevenlyJudged(run);
+  const isWhole = rework.indexes.length === run.total;
+  let notices = run.notices.filter((notice) => !isWhole || (notice !== UNEVEN_NOTICE && notice !== RESCORED_NOTICE));
+  if (rescoredPlanId) notices = noting({ notices }, RESCORED_NOTICE);
+  if (isChangingBasis && !isWhole) notices = noting({ notices }, UNEVEN_NOTICE);
+  return { ...view, isChangingBasis, run: { ...run, judgeModel, rescoredPlanId, notices } };
 }
 
-const noting = ({ notices }: Run, notice: string) => (notices.includes(notice) ? notices : [...notices, notice]);
+const noting = ({ notices }: Pick<Run, 'notices'>, notice: string) =>
+  notices.includes(notice) ? notices : [...notices, notice];
 
-function changesOf({ run, prices }: RunView, { type, data, time }: RunEvent): Partial<Run> {
+function changesOf({ run, prices, isChangingBasis }: RunView, { type, data, time }: RunEvent): Partial<Run> {
   switch (type) {
     case 'AttemptScheduled':
       return data.conversation.channel === 'voice' ? { notices: noting(run, VOICE_NOTICE) } : {};
@@ -75,14 +92,13 @@ function changesOf({ run, prices }: RunView, { type, data, time }: RunEvent): Pa
     case 'ConversationSkipped':
       return { counts: data.counts };
     case 'RunStopped':
-      return { stop: data.stop };
+      return { stop: data.stop, notices: isChangingBasis ? noting(run, UNEVEN_NOTICE) : run.notices };
     case 'RunReopened':
       return {
         status: 'running',
         outcome: undefined,
         stop: undefined,
         finishedAt: undefined,
-        ...rescored(run, data.rework),
       };
     case 'RunFinished': {
       const { outcome, counts } = data;
@@ -96,5 +112,6 @@ function changesOf({ run, prices }: RunView, { type, data, time }: RunEvent): Pa
 export function evolveRunView(view: RunView | undefined, event: RunEvent): RunView {
   if (event.type === 'RunStarted') return startView(event);
   if (!view) throw new Error(`${event.stream} does not begin with RunStarted.`);
-  return { ...view, run: { ...view.run, ...changesOf(view, event), version: event.version } };
+  const next = event.type === 'RunReopened' ? reworked(view, event.data.rework) : view;
+  return { ...next, run: { ...next.run, ...changesOf(next, event), version: event.version } };
 }

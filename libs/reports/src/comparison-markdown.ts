@@ -1,11 +1,12 @@
 import type { ComparedSide, ScenarioChange } from '@greenroom/contracts';
-import { comparisonWording, type ShownComparison } from './comparison-wording.ts';
+import { comparisonWording, leavesDoubt, type ShownComparison } from './comparison-wording.ts';
 import { markdownText } from './markdown-text.ts';
 import { blocks, verdictItem } from './markdown.ts';
 import { tally } from './wording.ts';
 
 const ICONS = { improved: '✅', regressed: '❌', no_detectable_difference: '➖', inconclusive: '⚠️' };
-// Together these keep a comment within GitHub's 65,536 characters.
+/** GitHub refuses a comment of more than 65,536 characters. The rest is room for the head. */
+const ROOM = { broken: 30_000, unresolved: 5000, fixed: 5000 };
 const MOST_SCENARIOS = 12;
 const MOST_FAILURES = 2;
 
@@ -13,8 +14,9 @@ const MOST_FAILURES = 2;
 export function comparisonMarkdown(comparison: ShownComparison): string {
   const { verdict, baseline, candidate } = comparison;
   const { heading, interval, changes, sections, notes } = comparisonWording(comparison);
+  const icon = verdict !== 'regressed' && leavesDoubt(comparison) ? ICONS.inconclusive : ICONS[verdict];
   return blocks([
-    `## ${ICONS[verdict]} ${heading}`,
+    `## ${icon} ${heading}`,
     interval,
     changes,
     [
@@ -24,12 +26,20 @@ export function comparisonMarkdown(comparison: ShownComparison): string {
       sideRow('Candidate', candidate),
     ].join('\n'),
     ...notes.map((note) => `> **Note:** ${markdownText(note, 1500)}`),
-    ...sections.flatMap(({ title, scenarios }) => [
+    ...sections.flatMap(({ change, title, scenarios }) => [
       `### ${title}`,
-      ...scenarios.slice(0, MOST_SCENARIOS).flatMap((scenario) => scenarioBlocks(scenario, candidate.runId)),
-      scenarios.length > MOST_SCENARIOS && `… and ${scenarios.length - MOST_SCENARIOS} more.`,
+      ...asManyAsFit(scenarios, ROOM[change], candidate.runId),
     ]),
   ]);
+}
+
+function* asManyAsFit(scenarios: ScenarioChange[], room: number, runId: string): Generator<string> {
+  for (const [shown, scenario] of scenarios.entries()) {
+    const text = blocks(scenarioBlocks(scenario, runId)).trimEnd();
+    room -= text.length;
+    if (room < 0 || shown === MOST_SCENARIOS) return yield `… and ${scenarios.length - shown} more.`;
+    yield text;
+  }
 }
 
 const sideRow = (side: string, { version: { name, number }, counts }: ComparedSide) =>

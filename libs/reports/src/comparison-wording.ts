@@ -12,9 +12,14 @@ const HEADINGS = {
 const TITLES = { broken: 'Broken', unresolved: 'Unresolved', fixed: 'Fixed' } as const;
 const MOST_NAMED = 10;
 
+/** Whether something has no verdict or no baseline, so that the comparison cannot clear the candidate. */
+export const leavesDoubt = ({ verdict, baseline, candidate, unproven }: Comparison): boolean =>
+  verdict === 'inconclusive' || baseline.counts.unresolved + candidate.counts.unresolved + unproven.length > 0;
+
 /** What a comparison says, as plain text. */
 export function comparisonWording(comparison: ShownComparison) {
-  const { verdict, finished, difference, scenarios, leftOut, planDifference, notices } = comparison;
+  const { verdict, finished, difference, scenarios, leftOut, unproven, planDifference, notices } = comparison;
+  const unresolvedCount = comparison.baseline.counts.unresolved + comparison.candidate.counts.unresolved;
   const {
     broken = [],
     unresolved = [],
@@ -22,7 +27,7 @@ export function comparisonWording(comparison: ShownComparison) {
     unchanged = [],
   } = Object.groupBy(scenarios, ({ change }) => change);
   const changed = { broken, unresolved, fixed };
-  const names = (listed: { name: string }[] = []) => listed.map(({ name }) => name);
+  const names = (all: { name: string }[] = []) => all.map(({ name }) => name);
   const sinceThePoint = {
     added: names(planDifference?.added),
     removed: names(planDifference?.removed),
@@ -37,6 +42,9 @@ export function comparisonWording(comparison: ShownComparison) {
       .filter((section) => section.scenarios.length),
     notes: [
       !finished && 'It has not finished.',
+      unresolvedCount > 0 &&
+        `The pass rates leave out unresolved conversations (${unresolvedCount}), which may hide a regression.`,
+      unproven.length > 0 && `Not passed, and with no baseline to excuse it: ${listed(unproven)}.`,
       verdict === 'no_detectable_difference' &&
         broken.length > 0 &&
         'Chance alone could explain what broke. That does not show that it did: read it, or add repetitions.',
@@ -54,12 +62,11 @@ function intervalOf({ baselineRate, candidateRate, difference, low, high }: Diff
   return `${rates}: ${points(difference)} points, 95% confidence interval ${points(low)} to ${points(high)}.`;
 }
 
+const listed = (names: string[]) => names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ', …' : '');
+
 function planNote(lead: string, differences: Record<'added' | 'removed' | 'changed', string[]>): string | undefined {
   const lists = Object.entries(differences)
     .filter(([, names]) => names.length)
-    .map(
-      ([how, names]) =>
-        `${names.length} ${how} (${names.slice(0, MOST_NAMED).join(', ')}${names.length > MOST_NAMED ? ', …' : ''})`,
-    );
+    .map(([how, names]) => `${names.length} ${how} (${listed(names)})`);
   return lists.length ? `${lead}: ${lists.join('; ')}.` : undefined;
 }

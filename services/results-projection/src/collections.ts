@@ -32,7 +32,8 @@ export const conversationKey = (runId: string, index: number) => `${runId}/${sor
 /** Quoted, so that one label is never found inside another. */
 export const labelTerm = (label: string) => `\n${JSON.stringify(label)}`;
 
-export function runRow({ run, prices }: RunView): RunRow {
+export function runRow(view: RunView): RunRow {
+  const { run } = view;
   const labels = Object.entries(run.labels).map(([name, value]) => labelTerm(`${name}=${value}`));
-  return { run, prices, kind: run.kind, status: run.status, outcome: run.outcome, labels: labels.join('') };
+  return { ...view, kind: run.kind, status: run.status, outcome: run.outcome, labels: labels.join('') };
 }

@@ -46,6 +46,15 @@ export class RunsController {
     return estimate({ ...preview, models: withDefaults(preview.models, this.settings) }, input);
   }
 
+  @MessagePattern(Runs.estimateComparison)
+  async estimateComparison({
+    caller,
+    input,
+  }: Asked<typeof Runs.estimateComparison>): Answer<typeof Runs.estimateComparison> {
+    const { point, ...preview } = await this.bus.ask(Points.preview, caller, input);
+    return estimate({ ...preview, models: withDefaults(preview.models, this.settings) }, input, point.version);
+  }
+
   @MessagePattern(Runs.cancel)
   cancel({ caller, input }: Asked<typeof Runs.cancel>): Answer<typeof Runs.cancel> {
     return this.store.execute(caller, input.runId, (state) => cancel(state, caller.actor));

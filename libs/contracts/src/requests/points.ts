@@ -1,7 +1,7 @@
 import { Name, Whole } from '@greenroom/documents';
 import type { Page, PageQuery } from '../page.ts';
 import type { ComparisonPoint, PlanDifference } from '../views/point.ts';
-import type { FrozenPlan } from './catalog.ts';
+import type { FrozenPlan, PlanPreview } from './catalog.ts';
 import { request } from './request.ts';
 import type { InSuite } from './suites.ts';
 
@@ -17,6 +17,7 @@ export class NewPoint {
 }
 
 type OfPoint = InSuite<{ pointId: string }>;
+type AgainstPoint = OfPoint & { version?: number; revision?: number };
 
 export const Points = {
   save: request<InSuite<NewPoint>, ComparisonPoint>('catalog.savePoint'),
@@ -25,7 +26,7 @@ export const Points = {
   list: request<InSuite<PageQuery>, Page<ComparisonPoint>>('catalog.points'),
   difference: request<OfPoint, PlanDifference>('catalog.pointDifference'),
   /** The point's plan, with today's models and the candidate as `version` (default: the draft). `point.version` is the baseline. */
-  comparison: request<OfPoint & { version?: number; revision?: number }, FrozenPlan & { point: ComparisonPoint }>(
-    'catalog.comparisonPlan',
-  ),
+  comparison: request<AgainstPoint, FrozenPlan & { point: ComparisonPoint }>('catalog.comparisonPlan'),
+  /** The same in outline, for an estimate. */
+  preview: request<AgainstPoint, PlanPreview & { point: ComparisonPoint }>('catalog.comparisonPreview'),
 };

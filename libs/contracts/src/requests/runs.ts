@@ -67,6 +67,7 @@ export const Runs = {
   start: request<RunOptions & { suiteId: string }, { runId: string }>('runs.start'),
   compare: request<ComparisonOptions & { suiteId: string }, { runId: string }>('runs.compare'),
   estimate: request<RunOptions & { suiteId: string }, Estimate>('runs.estimate'),
+  estimateComparison: request<ComparisonOptions & { suiteId: string }, Estimate>('runs.estimateComparison'),
   checkBudget: request<object, void>('runs.checkBudget'),
   /** Adds to the tenant's usage what was spent outside any run. */
   charge: request<Usage, void>('runs.charge'),

@@ -101,6 +101,12 @@ export class Comparison {
   @Nested(() => LeftOut)
   leftOut!: LeftOut;
 
+  @Text({
+    list: true,
+    about: 'The added or changed scenarios that the candidate did not pass. No gate should pass them.',
+  })
+  unproven!: string[];
+
   @Text({ list: true, about: 'What the result does not show. Display them wherever it is.' })
   notices!: string[];
 }

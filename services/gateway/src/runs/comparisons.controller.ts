@@ -1,7 +1,16 @@
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { Bus } from '@greenroom/backend';
-import { Comparison, ComparisonOptions, ComparisonQuery, Results, Run, Runs, type Caller } from '@greenroom/contracts';
+import {
+  Comparison,
+  ComparisonOptions,
+  ComparisonQuery,
+  Estimate,
+  Results,
+  Run,
+  Runs,
+  type Caller,
+} from '@greenroom/contracts';
 import { Access, CurrentCaller } from '../access/access.ts';
 
 @Controller('v1')
@@ -18,6 +27,18 @@ export class ComparisonsController {
     @Body() options: ComparisonOptions,
   ) {
     return this.bus.ask(Results.run, caller, await this.bus.ask(Runs.compare, caller, { ...options, suiteId }));
+  }
+
+  @Post('suites/:suiteId/comparisons/estimate')
+  @Access('read')
+  @HttpCode(200)
+  @ApiOkResponse({ type: Estimate })
+  estimateComparison(
+    @CurrentCaller() caller: Caller,
+    @Param('suiteId') suiteId: string,
+    @Body() options: ComparisonOptions,
+  ) {
+    return this.bus.ask(Runs.estimateComparison, caller, { ...options, suiteId });
   }
 
   @Get('runs/:runId/comparison')

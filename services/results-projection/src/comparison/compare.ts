@@ -10,12 +10,17 @@ import {
   type ScenarioChange,
   type ScenarioSide,
 } from '@greenroom/contracts';
+import { isUnevenlyJudged } from '@greenroom/history';
 import { pairedDifference, passRateOf, sizeOf } from '@greenroom/statistics';
 
 export interface PlayedScenario extends ScenarioSide {
   name: string;
   /** Equal only when the scenario and its criteria are. */
   fingerprint: string;
+  /** Conversations whose counted verdict a rescore or a review has changed. */
+  revised: number;
+  /** Conversations that were played again after they had a verdict. */
+  retried: number;
 }
 
 /** One version's results, by scenario id. */
@@ -27,7 +32,7 @@ export interface Side {
 
 /** Compares only like with like, so that a changed plan, style or judge can never pass for a better agent. */
 export async function compare(baseline: Side, candidate: Side): Promise<Comparison> {
-  const { scenarios, leftOut } = pair(baseline, candidate);
+  const { scenarios, leftOut, unproven } = pair(baseline, candidate);
   const obstacles = obstaclesBetween(baseline.run, candidate.run);
   const finished = baseline.run.status === 'finished' && candidate.run.status === 'finished';
   const pairs = scenarios.map((scenario) => ({
@@ -50,18 +55,21 @@ export async function compare(baseline: Side, candidate: Side): Promise<Comparis
     difference: 'low' in difference ? difference : undefined,
     scenarios: scenarios.sort((a, b) => CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change)),
     leftOut,
-    notices: [...new Set([...obstacles, ...baseline.run.notices, ...candidate.run.notices])],
+    unproven,
+    notices: [...new Set([...obstacles, ...caveatsOf('baseline', baseline), ...caveatsOf('candidate', candidate)])],
   };
 }
 
-function pair(baseline: Side, candidate: Side): { scenarios: ScenarioChange[]; leftOut: LeftOut } {
+function pair(baseline: Side, candidate: Side): Pick<Comparison, 'scenarios' | 'leftOut' | 'unproven'> {
   const scenarios: ScenarioChange[] = [];
+  const unproven: string[] = [];
   const removed = [...baseline.scenarios].filter(([id]) => !candidate.scenarios.has(id)).map(([, { name }]) => name);
   const leftOut: LeftOut = { added: [], removed, changed: [] };
   for (const [scenarioId, after] of candidate.scenarios) {
     const before = baseline.scenarios.get(scenarioId);
     if (before?.fingerprint !== after.fingerprint) {
       leftOut[before ? 'changed' : 'added'].push(after.name);
+      if (after.counts.failed || after.counts.unresolved) unproven.push(after.name);
       continue;
     }
     scenarios.push({
@@ -72,7 +80,7 @@ function pair(baseline: Side, candidate: Side): { scenarios: ScenarioChange[]; l
       candidate: { counts: after.counts, index: after.index },
     });
   }
-  return { scenarios, leftOut };
+  return { scenarios, leftOut, unproven };
 }
 
 function changeOf(before: Counts, after: Counts): Change {
@@ -91,7 +99,19 @@ function obstaclesBetween(a: Run, b: Run): string[] {
     differs('judgeModel') && 'The runs have different judges, so they cannot be compared.',
     differs('customerModel') && 'The runs have different customer models, so they cannot be compared.',
     differs('rescoredPlanId') && 'The runs were rescored with different criteria, so they cannot be compared.',
+    [a, b].some(isUnevenlyJudged) && 'A run was rescored only in part, so it cannot be compared. Rescore all of it.',
   ].filter((obstacle) => obstacle !== false);
+}
+
+function caveatsOf(name: string, { run, scenarios }: Side): string[] {
+  const total = (what: 'revised' | 'retried') => scenarios.values().reduce((sum, played) => sum + played[what], 0);
+  const [revised, retried] = [total('revised'), total('retried')];
+  return [
+    run.stop && `Stopped early: ${run.stop.message}`,
+    retried && `Retries are ignored: the first verdict counts for ${retried} of the ${name}'s conversations.`,
+    revised && `A rescore or review changed the outcome of ${revised} of the ${name}'s conversations.`,
+    ...run.notices,
+  ].filter((caveat) => typeof caveat === 'string');
 }
 
 function describe({ run, side }: Side, all: Counts[]): ComparedSide {

@@ -1,7 +1,15 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { DocumentStore, EventLog, hashOf } from '@greenroom/backend';
-import { planStreamOf, Results, type Answer, type Asked, type Run, type ScenarioChange } from '@greenroom/contracts';
+import {
+  planStreamOf,
+  Results,
+  runStream,
+  type Answer,
+  type Asked,
+  type Run,
+  type ScenarioChange,
+} from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
 import { readConversationReport } from '@greenroom/history';
 import { conversationKey, CONVERSATIONS } from '../collections.ts';
@@ -9,8 +17,11 @@ import { conversationsByScenario } from '../conversations-of.ts';
 import { RunProjector } from '../run-projector.ts';
 import { standingOf } from '../standing.ts';
 import { compare, type Side } from './compare.ts';
+import { firstDecided, firstVerdictOf } from './first-verdict.ts';
 
 const MOST_EXPLAINED = 50;
+const SAME_AGENT_NOTICE =
+  'Both sides have the same agent definition, so a change in the code behind its address cannot show here. Compare with an earlier run instead.';
 
 @Controller()
 export class ComparisonsController {
@@ -27,13 +38,20 @@ export class ComparisonsController {
     if (!baselineRun && run.kind !== 'comparison') {
       throw new Refusal('invalid', `Run ${run.id} checked one version. Name a baseline run to compare it with.`);
     }
+    if (baselineRun?.id === run.id) throw new Refusal('invalid', `Run ${run.id} cannot be its own baseline.`);
     const comparison = await compare(
       await (baselineRun ? this.lastSideOf(tenant, baselineRun) : this.sideOf(tenant, run, 0)),
       await this.lastSideOf(tenant, run),
     );
+    if (!baselineRun && (await this.hasOneAgent(tenant, run))) comparison.notices.push(SAME_AGENT_NOTICE);
     const broken = comparison.scenarios.filter(({ change }) => change === 'broken').slice(0, MOST_EXPLAINED);
     await Promise.all(broken.map((scenario) => this.explain(tenant, run.id, scenario)));
     return comparison;
+  }
+
+  private async hasOneAgent(tenant: string, run: Run): Promise<boolean> {
+    const [started] = await this.log.read<'RunStarted'>(runStream(tenant, run.id), { limit: 1 });
+    return new Set(started?.data.run.versions.map(({ agent }) => JSON.stringify(agent))).size === 1;
   }
 
   private lastSideOf(tenant: string, run: Run): Promise<Side> {
@@ -45,8 +63,14 @@ export class ComparisonsController {
     const scenarios: Side['scenarios'] = new Map();
     for await (const played of conversationsByScenario(this.documents, tenant, run.id)) {
       const [{ scenarioId, scenarioName: name, scenarioIndex }] = played;
-      const standing = standingOf(played.filter((conversation) => conversation.side === side));
-      scenarios.set(scenarioId, { ...standing, name, fingerprint: fingerprints[scenarioIndex]! });
+      const verdicts = played.filter((conversation) => conversation.side === side).map(firstVerdictOf);
+      scenarios.set(scenarioId, {
+        ...standingOf(verdicts),
+        name,
+        fingerprint: fingerprints[scenarioIndex]!,
+        retried: verdicts.filter(({ isRetried }) => isRetried).length,
+        revised: verdicts.filter(({ isRevised }) => isRevised).length,
+      });
     }
     return { run, side, scenarios };
   }
@@ -64,8 +88,7 @@ export class ComparisonsController {
   private async explain(tenant: string, runId: string, scenario: ScenarioChange): Promise<void> {
     const stored = await this.documents.get(tenant, CONVERSATIONS, conversationKey(runId, scenario.candidate.index));
     const report = stored && (await readConversationReport(this.log, tenant, stored.value));
-    scenario.failures = report?.attempts
-      .at(-1)
-      ?.criteria.filter(({ required, outcome }) => required && outcome === 'failed');
+    const counted = firstDecided(report?.attempts ?? [], ({ outcome }) => outcome);
+    scenario.failures = counted?.criteria.filter(({ required, outcome }) => required && outcome === 'failed');
   }
 }

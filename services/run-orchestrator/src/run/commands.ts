@@ -11,6 +11,13 @@ export function retry(state: RunState, chosen?: number[]): NewEvent<'RunReopened
   const indexes = select(state, chosen, ({ outcome }) => Boolean(chosen) || outcome !== 'passed');
   if (!indexes.length)
     throw new Refusal('invalid', 'There is nothing to retry: no conversation failed or is unresolved.');
+  const rescored = indexes.find((index) => progressOf(state, index).isJudgedOtherwise);
+  if (rescored !== undefined) {
+    throw new Refusal(
+      'conflict',
+      `Conversation ${rescored} was rescored with other criteria or another judge, but a retry is judged by the run's own. Start a new run.`,
+    );
+  }
   return reopen({ kind: 'retry', indexes });
 }
 

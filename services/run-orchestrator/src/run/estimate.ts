@@ -1,4 +1,12 @@
-import type { Estimate, PlanPreview, RunOptions, ScenarioOutline, Tokens, Usage } from '@greenroom/contracts';
+import type {
+  AgentVersion,
+  Estimate,
+  PlanPreview,
+  RunOptions,
+  ScenarioOutline,
+  Tokens,
+  Usage,
+} from '@greenroom/contracts';
 import { addSpend, conversationCount, NO_SPEND, pricesOf } from '@greenroom/history';
 import { multipliersOf } from './define.ts';
 
@@ -7,16 +15,23 @@ const CHARACTERS_PER_TOKEN = 4;
 const TYPICAL = { freeTurns: 5, customerMessage: 40, agentReply: 100, prompt: 300, verdict: 80 };
 const TURN = TYPICAL.customerMessage + TYPICAL.agentReply;
 
-export function estimate({ scenarios, version, models }: PlanPreview, options: RunOptions): Estimate {
+export function estimate(
+  { scenarios, version, models }: PlanPreview,
+  options: RunOptions,
+  baseline?: AgentVersion,
+): Estimate {
   const multipliers = multipliersOf(options, 1);
-  const prices = pricesOf({ models, versions: [version] }, 0);
-  const agentSize = JSON.stringify([version.agent.instructions, version.agent.tools]).length;
+  const versions = baseline ? [baseline, version] : [version];
   let spend = NO_SPEND;
   let conversations = 0;
-  for (const scenario of scenarios) {
-    const count = conversationCount({ channels: scenario.channels, scripted: scenario.isFullyScripted }, multipliers);
-    spend = addSpend(spend, usageOf(scenario, agentSize, count), prices);
-    conversations += count;
+  for (const [side, { agent }] of versions.entries()) {
+    const prices = pricesOf({ models, versions }, side);
+    const agentSize = JSON.stringify([agent.instructions, agent.tools]).length;
+    for (const scenario of scenarios) {
+      const count = conversationCount({ channels: scenario.channels, scripted: scenario.isFullyScripted }, multipliers);
+      spend = addSpend(spend, usageOf(scenario, agentSize, count), prices);
+      conversations += count;
+    }
   }
   return { scenarios: scenarios.length, conversations, ...spend };
 }

@@ -22,6 +22,8 @@ export interface Progress {
   recoveries: number;
   outcome?: Outcome;
   recovered?: boolean;
+  /** Its last rescore had criteria or a judge other than the run's own. */
+  isJudgedOtherwise?: boolean;
 }
 
 export interface RunState {
@@ -95,10 +97,16 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
       if (!recoveries) state.released++;
       break;
     }
-    case 'RescoreRequested':
+    case 'RescoreRequested': {
+      const { planId, models } = state.run;
+      const { conversation, rescore } = data;
+      const isJudgedOtherwise =
+        (rescore.planId ?? planId) !== planId || (rescore.judge ?? models.judge)?.model !== models.judge?.model;
+      state.conversations.set(conversation.index, { ...progressOf(state, conversation.index), isJudgedOtherwise });
       state.open.set(data.attemptId, 'rescore');
       state.released++;
       break;
+    }
     case 'AttemptSettled':
       applySettled(state, data);
       break;

@@ -12,6 +12,7 @@ import {
 import { planContents, Refusal } from '@greenroom/documents';
 import { Aggregates } from '@greenroom/service-kit';
 import { newestFirst } from '../paging.ts';
+import { outline } from '../plan/outline.ts';
 import { Plans } from '../plan/plans.ts';
 import { Store } from '../store.ts';
 import { contentsIn } from '../suite/suite-state.ts';
@@ -72,5 +73,11 @@ export class PointsController {
     const point = await this.get({ caller, input });
     const { suiteName, version, models } = await this.plans.subject(caller.tenant, input);
     return { planId: point.planId, plan: point.plan, suiteName, version, models, point };
+  }
+
+  @MessagePattern(Points.preview)
+  async preview({ caller, input }: Asked<typeof Points.preview>): Answer<typeof Points.preview> {
+    const comparison = await this.comparison({ caller, input });
+    return { ...comparison, scenarios: (await this.plans.read(caller.tenant, comparison.planId)).map(outline) };
   }
 }

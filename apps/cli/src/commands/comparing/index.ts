@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { addCompareCommands } from './compare.ts';
-import { addPointCommand } from './point.ts';
+import { addPointCommands } from './point.ts';
 
 export function addComparingCommands(program: Command): void {
-  addPointCommand(program);
+  addPointCommands(program);
   addCompareCommands(program);
 }

@@ -5,10 +5,11 @@ import { readSuiteFile } from '@greenroom/suite-file';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
+import { findSuite, SUITE_ARGUMENT } from '../catalog/find-suite.ts';
 import { pushFile } from '../runs/push-file.ts';
-import { counted, oneLine } from '../runs/wording.ts';
+import { counted, oneLine, toTheMinute } from '../runs/wording.ts';
 
-export function addPointCommand(program: Command): void {
+export function addPointCommands(program: Command): void {
   program
     .command('point')
     .description("save a suite file's agent and plan as a point to compare with later; it runs nothing")
@@ -18,6 +19,14 @@ export function addPointCommand(program: Command): void {
     .addOption(dataDirOption())
     .addHelpText('after', example('greenroom point suite.yaml "Before the new prompt"'))
     .action(savePoint);
+
+  program
+    .command('points')
+    .description("list a suite's saved points, newest first")
+    .argument(...SUITE_ARGUMENT)
+    .addOption(dataDirOption())
+    .addHelpText('after', example('greenroom points "Shoe shop"'))
+    .action(listPoints);
 }
 
 async function savePoint(path: string, name: string, options: StoreOptions & { agentVersion?: number }): Promise<void> {
@@ -30,6 +39,20 @@ async function savePoint(path: string, name: string, options: StoreOptions & { a
   });
 }
 
+const pointsOf = (client: Greenroom, suiteId: string) =>
+  items((cursor) => client.GET('/v1/suites/{suiteId}/points', { params: { path: { suiteId }, query: { cursor } } }));
+
+const listPoints = (suite: string, options: StoreOptions) =>
+  connected(options, async ({ client }) => {
+    const points = await Array.fromAsync(pointsOf(client, (await findSuite(client, suite)).id));
+    console.log(points.map(pointLine).join('\n') || 'No points. Save one with `greenroom point FILE NAME`.');
+  });
+
+function pointLine({ id, savedAt, name, scenarioCount, version }: Schemas['ComparisonPoint']): string {
+  const agent = `${oneLine(version.agent.name)} ${version.number === undefined ? 'draft' : `v${version.number}`}`;
+  return [id, toTheMinute(savedAt), oneLine(name), agent, counted(scenarioCount, 'scenario')].join('  ');
+}
+
 /** The newest point with this name or id; with neither, the newest of all. */
 export async function findPoint(
   client: Greenroom,
@@ -37,9 +60,7 @@ export async function findPoint(
   wanted?: string,
 ): Promise<Schemas['ComparisonPoint']> {
   const names: string[] = [];
-  const page = (cursor?: string) =>
-    client.GET('/v1/suites/{suiteId}/points', { params: { path: { suiteId }, query: { cursor } } });
-  for await (const point of items(page)) {
+  for await (const point of pointsOf(client, suiteId)) {
     if (wanted === undefined || point.name === wanted || point.id === wanted) return point;
     names.push(point.name);
   }

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { Option, type Command } from 'commander';
-import { comparisonMarkdown } from '@greenroom/reports';
+import { comparisonMarkdown, leavesDoubt } from '@greenroom/reports';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { EXIT } from '../../exit-code.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
@@ -46,13 +46,9 @@ export async function reportComparison(
 const planDifferenceOf = (client: Greenroom, suiteId: string, pointId: string) =>
   body(client.GET('/v1/suites/{suiteId}/points/{pointId}/difference', { params: { path: { suiteId, pointId } } }));
 
-function exitCodeOf(
-  { verdict, scenarios, baseline, candidate }: Schemas['Comparison'],
-  { failOn }: ComparisonOptions,
-): number {
+function exitCodeOf(comparison: Schemas['Comparison'], { failOn }: ComparisonOptions): number {
+  const { verdict, scenarios } = comparison;
   if (verdict === 'regressed' || (failOn === 'broken' && scenarios.some(({ change }) => change === 'broken')))
     return EXIT.failed;
-  return verdict === 'inconclusive' || baseline.counts.unresolved || candidate.counts.unresolved
-    ? EXIT.unresolved
-    : EXIT.passed;
+  return leavesDoubt(comparison) ? EXIT.unresolved : EXIT.passed;
 }

@@ -21,9 +21,12 @@ export async function verifyFile(file: string, options: VerifyOptions): Promise<
     return await verifyExport(createReadStream(file, { highWaterMark: 2 ** 20 }), options);
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw new Refusal('invalid', `${file} cannot be read (${(error as NodeJS.ErrnoException).code}).`);
+    throw unreadable(file, error);
   }
 }
+
+export const unreadable = (file: string, error: unknown): Refusal =>
+  new Refusal('invalid', `${file} cannot be read (${(error as NodeJS.ErrnoException).code}).`);
 
 export const signerLine = ({ header: { publicKey } }: Verified, key?: string): string =>
   key

@@ -7,7 +7,7 @@ import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 import { printSummary } from '../runs/summary.ts';
-import { keyOption, signerLine, verifyFile } from './export-file.ts';
+import { keyOption, signerLine, unreadable, verifyFile } from './export-file.ts';
 
 export function addOpenCommand(program: Command): void {
   program
@@ -33,11 +33,12 @@ async function open(file: string, options: StoreOptions & { key?: string }): Pro
 
 /** The export's run, which the server verifies. A run that is there already, just as exported, is left as it is. */
 export async function openFile(client: Greenroom, file: string, key?: string): Promise<Schemas['Run']> {
-  if ((await stat(file)).size > MAX_OPENED_BYTES) {
+  const refuse = (error: unknown) => Promise.reject(unreadable(file, error));
+  if ((await stat(file).catch(refuse)).size > MAX_OPENED_BYTES) {
     const limit = `${MAX_OPENED_BYTES / 2 ** 20} MiB`;
     throw new Refusal('too_large', `An export of over ${limit} cannot be opened. \`greenroom verify\` reads any size.`);
   }
-  const bytes = await readFile(file);
+  const bytes = await readFile(file).catch(refuse);
   const request = { params: { query: { key } }, headers: { 'content-type': EXPORT_MEDIA_TYPE } };
   return body(client.POST('/v1/exports', { ...request, body: '', bodySerializer: () => bytes }));
 }

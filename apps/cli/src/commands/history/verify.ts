@@ -3,7 +3,7 @@ import { Refusal } from '@greenroom/documents';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { dataDirOption } from '../../options.ts';
-import { counted, mark, oneLine, tally } from '../runs/wording.ts';
+import { counted, mark, noticesOf, oneLine, tally } from '../runs/wording.ts';
 import { keyOption, signerLine, verifyFile } from './export-file.ts';
 
 export function addVerifyCommand(program: Command): void {
@@ -27,8 +27,10 @@ async function verify(file: string, { key }: { key?: string }): Promise<void> {
       signerLine(verified, key),
       oneLine(`Exported at ${header.exportedAt} by ${header.exportedBy}.`),
       `Run ${run.number} of ${oneLine(run.suiteName)} (${run.id}): ${tally(run.counts)}.`,
+      ...(run.passedAfterRecovery ? [`${run.passedAfterRecovery} passed only after recovery.`] : []),
       ...(run.firstOutcome === run.outcome ? [] : [`When it first finished, it was ${run.firstOutcome}.`]),
-      ...run.notices,
+      ...(run.stop ? [`Stopped early: ${oneLine(run.stop.message, 400)}`] : []),
+      ...noticesOf(run),
     ];
     console.log(lines.join('\n'));
   } catch (error) {

@@ -4,7 +4,7 @@ import { body, type Schemas } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
-import { dim, mark, oneLine, tally } from './wording.ts';
+import { dim, mark, oneLine, tally, toTheMinute } from './wording.ts';
 
 interface ListFlags extends StoreOptions {
   suite?: string;
@@ -41,6 +41,5 @@ const listRuns = ({ dataDir, suite: suiteId, ...query }: ListFlags) =>
 
 function line({ id, outcome, startedAt, suiteName, number, counts, total, labels }: Schemas['Run']): string {
   const labelled = Object.entries(labels).map(([name, value]) => `${name}=${String(value)}`);
-  const when = `${startedAt.slice(0, 16).replace('T', ' ')}Z`;
-  return `${mark(outcome)} ${id}  ${when}  ${oneLine(suiteName, 40)} #${number}  ${tally(counts)} of ${total}  ${dim(oneLine(labelled.join(' ')))}`;
+  return `${mark(outcome)} ${id}  ${toTheMinute(startedAt)}  ${oneLine(suiteName, 40)} #${number}  ${tally(counts)} of ${total}  ${dim(oneLine(labelled.join(' ')))}`;
 }

@@ -11,6 +11,7 @@ export interface PlayFlags {
   label?: Record<string, string>;
   maxTokens?: number;
   maxCost?: number;
+  estimate?: boolean;
 }
 
 /** The options of every command that plays a plan. */
@@ -22,7 +23,8 @@ export const withPlayOptions = (command: Command): Command =>
     .option('--concurrency <number>', `attempts under way at once (default: ${DEFAULT_CONCURRENCY})`, wholeNumber(1))
     .option('--label <name=value>', 'label the run; repeatable', labels)
     .option('--max-tokens <number>', 'stop once this many tokens are spent', wholeNumber(1))
-    .option('--max-cost <dollars>', 'stop once this much is spent; needs prices', Number);
+    .option('--max-cost <dollars>', 'stop once this much is spent; needs prices', Number)
+    .option('--estimate', 'print the count and the estimate, and run nothing');
 
 export function playOptionsOf(flags: PlayFlags): PlayOptions {
   const { full, concurrency, maxTokens: tokens, maxCost: usd } = flags;

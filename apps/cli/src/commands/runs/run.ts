@@ -4,18 +4,17 @@ import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { collect } from '../../options.ts';
+import { forecast } from './forecast.ts';
 import { playOptionsOf, withPlayOptions, type PlayFlags } from './play-options.ts';
 import { pushFile } from './push-file.ts';
 import { withReportOptions, type ReportOptions } from './report-options.ts';
 import { readRunnableFile } from './runnable-file.ts';
 import { seeThrough } from './see-through.ts';
-import { counted, dim, oneLine, spendOf } from './wording.ts';
 
 interface RunFlags extends PlayFlags, ReportOptions {
   scenario?: string[];
   group?: string[];
   lastFailed?: boolean;
-  estimate?: boolean;
   detach?: boolean;
 }
 
@@ -27,7 +26,6 @@ export function addRunCommand(program: Command): void {
     .option('--scenario <id>', 'run this scenario; repeatable', collect)
     .option('--group <name>', 'run this group; repeatable', collect)
     .option('--last-failed', "run the scenarios that did not pass in the suite's last run")
-    .option('--estimate', 'print the count and the estimate, and run nothing')
     .option('--detach', "on a server: print the run's id and leave it running");
   withReportOptions(withPlayOptions(command))
     .addHelpText(
@@ -54,10 +52,7 @@ async function run(path: string, flags: RunFlags): Promise<void> {
 
     const request = { params: { path: { suiteId } }, body: { ...options, revision } };
     const estimate = await body(client.POST('/v1/suites/{suiteId}/estimate', request));
-    const size = `${counted(estimate.conversations, 'conversation')} from ${counted(estimate.scenarios, 'scenario')}`;
-    const forecast = `${oneLine(file.suite.name)}: ${size}\n${dim(`Rough estimate. ${spendOf(estimate)}`)}`;
-    if (flags.estimate) return console.log(forecast);
-    console.error(forecast);
+    if (!forecast(file.suite.name, estimate, flags)) return;
 
     const started = await body(client.POST('/v1/suites/{suiteId}/runs', request));
     if (flags.detach) return console.log(started.id);

@@ -7,6 +7,7 @@ import { conversationText } from './conversation-text.ts';
 import { findRun, RUN_ARGUMENT } from './find-run.ts';
 import { withReportOptions, writeReports, type ReportOptions } from './report-options.ts';
 import { printSummary } from './summary.ts';
+import { noticesOf } from './wording.ts';
 
 export function addShowCommand(program: Command): void {
   withReportOptions(program.command('show'))
@@ -24,5 +25,5 @@ const show = (runId: string | undefined, index: number | undefined, options: Rep
     if (index === undefined) return printSummary(client, run);
     const params = { path: { runId: run.id, index } };
     console.log(conversationText(await body(client.GET('/v1/runs/{runId}/conversations/{index}', { params }))));
-    for (const notice of run.notices) console.log(notice);
+    for (const notice of noticesOf(run)) console.log(notice);
   });

@@ -1,5 +1,5 @@
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
-import { counted, dim, mark, oneLine, spendOf, tally, titleOf } from './wording.ts';
+import { counted, dim, mark, noticesOf, oneLine, spendOf, tally, titleOf } from './wording.ts';
 
 const SHOWN_PER_OUTCOME = 10;
 const SHOWN_CRITERIA = 5;
@@ -54,7 +54,7 @@ function totals(run: Schemas['Run']): string[] {
     recovered && `${counts.passed - recovered} passed first time, ${recovered} after recovery.`,
     outcome && firstOutcome !== outcome && `When it first finished, it was ${firstOutcome}.`,
     run.stop && `Stopped early: ${oneLine(run.stop.message, 400)}`,
-    ...run.notices,
+    ...noticesOf(run),
     dim(`${spendOf(run.spend)} Run id: ${run.id}`),
   ].filter((line) => typeof line === 'string');
 }

@@ -20,4 +20,10 @@ export function oneLine(text: string, most = 200): string {
   return line.length > most ? `${line.slice(0, most - 1)}…` : line;
 }
 
+export const toTheMinute = (time: string): string => oneLine(`${time.slice(0, 16).replace('T', ' ')}Z`);
+
+/** A run's notices, which may quote a file from elsewhere. */
+export const noticesOf = ({ notices }: { notices: string[] }): string[] =>
+  notices.map((notice) => oneLine(notice, 1000));
+
 export const titleOf = (conversation: Schemas['ConversationKey']): string => oneLine(plainTitleOf(conversation), 300);

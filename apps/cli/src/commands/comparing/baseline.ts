@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { Option } from 'commander';
+import { Refusal } from '@greenroom/documents';
+import type { Greenroom, Schemas } from '@greenroom/sdk';
+import { openFile } from '../history/open.ts';
+import { findRun } from '../runs/find-run.ts';
+
+export interface BaselineFlags {
+  baseline?: string;
+  key?: string;
+}
+
+export const baselineOption = () => new Option('--baseline <run>', "an exported run's file, or a run's id");
+
+export async function baselineRun(
+  client: Greenroom,
+  { baseline, key }: BaselineFlags,
+): Promise<Schemas['Run'] | undefined> {
+  if (baseline === '') throw new Refusal('invalid', "--baseline is empty. Give an export's file or a run's id.");
+  // A run's id has no dot or slash, so a misspelt file is reported as a file.
+  if (baseline && (existsSync(baseline) || /[./\\]/.test(baseline))) return openFile(client, baseline, key);
+  if (key) throw new Refusal('invalid', '--key checks the signer of a file, and --baseline names none.');
+  return baseline === undefined ? undefined : findRun(client, baseline);
+}
+
+/** The options that play a candidate as the baseline was played. It refuses a run whose result could only be inconclusive. */
+export function playedLike(
+  { styles, repetitions, status }: Schemas['Run'],
+  options: Schemas['RunOptions'],
+): Schemas['RunOptions'] {
+  const full = styles.length > 1;
+  if (status !== 'finished') throw new Refusal('conflict', 'The baseline has not finished. Resume or cancel it first.');
+  if (options.full && !full)
+    throw new Refusal('invalid', 'The baseline is a Quick run. Leave out --full, or make the baseline with it.');
+  return { ...options, full, repetitions: options.repetitions ?? repetitions };
+}

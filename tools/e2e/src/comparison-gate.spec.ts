@@ -31,6 +31,15 @@ describe.each(MODES)('what a gate must not pass, %s', (mode) => {
     expect((await greenroom.cli('comparison', candidate, '--baseline', candidate)).code).toBe(2);
   });
 
+  it('the loss of every scenario in a suite too small for statistics', async () => {
+    agentSays('A refund.');
+    const suite = file('Small', scenarios(2));
+    const baseline = await run(suite);
+    agentSays('No.');
+    const { code, report } = await shown('compare', suite, '--baseline', baseline);
+    expect({ code, verdict: report.verdict }).toEqual({ code: 3, verdict: 'inconclusive' });
+  });
+
   it('a scenario that was edited and now fails', async () => {
     agentSays('A refund.');
     await run(file('Edited', scenarios(3)));

@@ -80,7 +80,7 @@ export class LeftOut {
 }
 
 export class Comparison {
-  @OneOf(COMPARISON_VERDICTS, { about: '`inconclusive`: it has not finished, or nothing could be compared.' })
+  @OneOf(COMPARISON_VERDICTS, { about: '`inconclusive`: it is unfinished, or too little could be compared.' })
   verdict!: (typeof COMPARISON_VERDICTS)[number];
 
   @Flag()

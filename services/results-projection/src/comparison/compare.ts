@@ -11,7 +11,7 @@ import {
   type ScenarioSide,
 } from '@greenroom/contracts';
 import { isUnevenlyJudged } from '@greenroom/history';
-import { pairedDifference, passRateOf, sizeOf } from '@greenroom/statistics';
+import { pairedDifference, passRateOf, sizeOf, type ScenarioPair } from '@greenroom/statistics';
 
 export interface PlayedScenario extends ScenarioSide {
   name: string;
@@ -30,6 +30,9 @@ export interface Side {
   scenarios: Map<string, PlayedScenario>;
 }
 
+const TOO_SMALL_NOTICE =
+  'The pass rate fell, and with so few passing scenarios not even the loss of all could be told from noise. Add scenarios.';
+
 /** Compares only like with like, so that a changed plan, style or judge can never pass for a better agent. */
 export async function compare(baseline: Side, candidate: Side): Promise<Comparison> {
   const { scenarios, leftOut, unproven } = pair(baseline, candidate);
@@ -41,8 +44,9 @@ export async function compare(baseline: Side, candidate: Side): Promise<Comparis
   }));
   const measured = finished && !obstacles.length ? await pairedDifference(pairs) : undefined;
   const { verdict, ...difference } = measured ?? { verdict: 'inconclusive' as const };
+  const isTooSmall = measured !== undefined && measured.difference < 0 && !(await couldRegress(pairs));
   return {
-    verdict,
+    verdict: isTooSmall ? 'inconclusive' : verdict,
     finished,
     baseline: describe(
       baseline,
@@ -56,8 +60,24 @@ export async function compare(baseline: Side, candidate: Side): Promise<Comparis
     scenarios: scenarios.sort((a, b) => CHANGES.indexOf(a.change) - CHANGES.indexOf(b.change)),
     leftOut,
     unproven,
-    notices: [...new Set([...obstacles, ...caveatsOf('baseline', baseline), ...caveatsOf('candidate', candidate)])],
+    notices: [
+      ...new Set([
+        ...obstacles,
+        ...(isTooSmall ? [TOO_SMALL_NOTICE] : []),
+        ...caveatsOf('baseline', baseline, candidate),
+        ...caveatsOf('candidate', candidate, baseline),
+      ]),
+    ],
   };
+}
+
+/** Whether a candidate that failed everything would be called regressed. If not, the comparison can clear no drop. */
+async function couldRegress(pairs: ScenarioPair[]): Promise<boolean> {
+  const worst = pairs.map(({ baseline, candidate }) => ({
+    baseline,
+    candidate: { passed: 0, failed: sizeOf(candidate) },
+  }));
+  return (await pairedDifference(worst))?.verdict === 'regressed';
 }
 
 function pair(baseline: Side, candidate: Side): Pick<Comparison, 'scenarios' | 'leftOut' | 'unproven'> {
@@ -103,14 +123,14 @@ function obstaclesBetween(a: Run, b: Run): string[] {
   ].filter((obstacle) => obstacle !== false);
 }
 
-function caveatsOf(name: string, { run, scenarios }: Side): string[] {
+function caveatsOf(name: string, { run, scenarios }: Side, other: Side): string[] {
   const total = (what: 'revised' | 'retried') => scenarios.values().reduce((sum, played) => sum + played[what], 0);
   const [revised, retried] = [total('revised'), total('retried')];
   return [
     run.stop && `Stopped early: ${run.stop.message}`,
     retried && `Retries are ignored: the first verdict counts for ${retried} of the ${name}'s conversations.`,
     revised && `A rescore or review changed the outcome of ${revised} of the ${name}'s conversations.`,
-    ...run.notices,
+    ...run.notices.map((notice) => (other.run.notices.includes(notice) ? notice : `Of the ${name}: ${notice}`)),
   ].filter((caveat) => typeof caveat === 'string');
 }
 

@@ -6,6 +6,7 @@ x-service: &service
   restart: unless-stopped
   stop_grace_period: 30s
   read_only: true
+  tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: [no-new-privileges:true]
   networks: [default, stores]
@@ -21,6 +22,12 @@ x-service: &service
     GREENROOM_PROBE_PORT: 7401
     GREENROOM_MODEL:
     GREENROOM_ALLOWED_RANGES:
+    GREENROOM_TENANT_REQUESTS_PER_MINUTE:
+    GREENROOM_TENANT_STREAMS:
+    GREENROOM_TENANT_CONCURRENCY:
+    GREENROOM_TENANT_MONTHLY_TOKENS:
+    GREENROOM_LEASE:
+    GREENROOM_LOG_LEVEL:
     OPENAI_BASE_URL:
     OPENAI_API_KEY:
     OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: http://jaeger:4318/v1/traces

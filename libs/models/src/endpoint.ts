@@ -6,6 +6,18 @@ import type { Settings } from '@greenroom/service-kit';
 type Operator = Pick<Settings, 'OPENAI_BASE_URL' | 'GREENROOM_MODEL'>;
 
 const KEY_HEADER = /^(authorization|(x-(goog-)?)?api-key)$/i;
+/** Routers and proxies have fields that choose other models, prices or addresses, so a tenant may set only these. */
+const TENANT_PARAMETERS = [
+  'temperature',
+  'top_p',
+  'seed',
+  'stop',
+  'frequency_penalty',
+  'presence_penalty',
+  'max_tokens',
+  'max_completion_tokens',
+  'reasoning_effort',
+];
 
 /** Adds `path` to an API's address, keeping a query such as Azure's `api-version`. */
 export function apiUrl(baseUrl: string, path: string): URL {
@@ -28,11 +40,16 @@ export function requestHeaders({ apiKey, headers = {} }: Credentials): Record<st
 
 /** Whether the model runs on the operator's address and key. Refuses a tenant who asks more of them than is offered. */
 export function usesOperatorAccount(tenant: string, model: Model, operator: Operator): boolean {
-  const { baseUrl = operator.OPENAI_BASE_URL, apiKey, headers = {} } = model;
+  const { baseUrl = operator.OPENAI_BASE_URL, apiKey, headers = {}, parameters = {} } = model;
   const headerNames = Object.keys(headers);
   if (apiKey || headerNames.some((name) => KEY_HEADER.test(name))) return false;
   if (apiUrl(baseUrl, '/').href !== apiUrl(operator.OPENAI_BASE_URL, '/').href) return false;
-  if (tenant === OPERATOR_TENANT || (model.model === operator.GREENROOM_MODEL && headerNames.length === 0)) return true;
+  if (tenant === OPERATOR_TENANT) return true;
+  if (model.model === operator.GREENROOM_MODEL && headerNames.length === 0) {
+    const other = Object.keys(parameters).find((name) => !TENANT_PARAMETERS.includes(name));
+    if (other === undefined) return true;
+    throw new Refusal('invalid', `This server's model takes no \`${other}\`, only ${TENANT_PARAMETERS.join(', ')}.`);
+  }
   const offer = operator.GREENROOM_MODEL ? `only ${operator.GREENROOM_MODEL}, with no extra headers` : 'no model';
   throw new Refusal('invalid', `This server offers ${offer}. Give ${model.model} its own baseUrl and apiKey.`);
 }

@@ -47,11 +47,11 @@ async function serve(options: ServeOptions): Promise<void> {
   server.recover();
 
   const lines = [server.url ? `Greenroom is listening on ${server.url}` : `Greenroom's ${service} is running`];
-  // A cluster's output is a log that many can read, so it gets no link.
   if (server.url && processKey) {
     const local = { url: server.url, key: processKey };
     announceServer(dataDir, local);
-    lines.push(`Sign in: ${(await body(greenroom(local).POST('/v1/sign-in-links'))).url}`);
+    // The output of a shared server, as of a cluster, is a log that many can read, so it gets no link.
+    if (LOOPBACK.test(host)) lines.push(`Sign in: ${(await body(greenroom(local).POST('/v1/sign-in-links'))).url}`);
   }
   console.log(lines.join('\n'));
 

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Criterion } from '@greenroom/documents';
 
-const GRACE_MS = 100;
+const GRACE_MS = 250;
 
 /** Whether one more call or report could turn this criterion's pass into a failure. */
 export const limitsSteps = ({ neverCalled, mayCall, times, handoff }: Criterion): boolean =>

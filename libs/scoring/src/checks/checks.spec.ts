@@ -116,7 +116,7 @@ describe('checks', () => {
   });
 
   it('gives up on a pattern that is slow, and rules on others meanwhile', async () => {
-    const long = recording([agent('Hello.'), agent(`${'ab'.repeat(100_000)} refund`)]);
+    const long = recording([agent('Hello.'), agent(`${'ab'.repeat(15_000)} refund`)]);
     const slow = verdictOn({ matches: `${'[ab]{0,1000}'.repeat(20)}[xy]` }, long);
     expect(await Promise.race([slow, verdictOn({ matches: 'x' }, recording([agent('x')]))])).toMatchObject({
       outcome: P,

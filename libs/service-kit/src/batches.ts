@@ -1,18 +1,18 @@
 import { Turns } from './turns.ts';
 
 /** Works through items one batch at a time for each key. Items that arrive meanwhile make up the next batch. */
-export class Batches<Item> {
+export class Batches<Item, Result = void> {
   private readonly turns = new Turns();
-  private readonly open = new Map<string, { items: Item[]; done: Promise<void> }>();
+  private readonly open = new Map<string, { items: Item[]; done: Promise<Result> }>();
 
   /** `gather` says how long a new batch stays open at least. */
   constructor(
-    private readonly work: (items: [Item, ...Item[]]) => Promise<void>,
+    private readonly work: (items: [Item, ...Item[]]) => Promise<Result>,
     private readonly gather: () => Promise<unknown> = () => Promise.resolve(),
   ) {}
 
   /** Resolves when the item's batch is done. */
-  add(key: string, item: Item): Promise<void> {
+  add(key: string, item: Item): Promise<Result> {
     const batch = this.open.get(key);
     if (batch) {
       batch.items.push(item);
@@ -22,7 +22,7 @@ export class Batches<Item> {
     const done = this.turns.take(key, async () => {
       await this.gather();
       this.open.delete(key);
-      await this.work(items);
+      return this.work(items);
     });
     this.open.set(key, { items, done });
     return done;

@@ -9,7 +9,7 @@ import {
   type ConversationEvent,
   type RunView,
 } from '@greenroom/history';
-import { Turns } from '@greenroom/service-kit';
+import { Batches } from '@greenroom/service-kit';
 import {
   conversationKey,
   CONVERSATIONS,
@@ -20,29 +20,36 @@ import {
   suiteRunKey,
 } from './collections.ts';
 
+interface RunKey {
+  tenant: string;
+  runId: string;
+}
+
 /**
  * Folds the tail of a run's stream into its read models. It reads the log rather than what was delivered,
  * so order and repeats do not matter, and replicas can race: every write is guarded by the stream's version.
  */
 @Injectable()
 export class RunProjector {
-  private readonly turns = new Turns();
+  private readonly batches = new Batches<RunKey, Run>(([run]) => this.foldTail(run));
 
   constructor(
     private readonly log: EventLog,
     private readonly documents: DocumentStore,
   ) {}
 
+  /** Those who ask while one catch-up is under way share the next, which sees all that they could have. */
   catchUp(tenant: string, runId: string): Promise<Run> {
-    const stream = runStream(tenant, runId);
-    return this.turns.take(streamKey(stream), async () => {
-      let view: RunView | undefined = (await this.documents.get(tenant, RUNS, runId))?.value;
-      for await (const events of this.log.pages<RunEventType>(stream, view?.run.version)) {
-        view = await this.project(tenant, runId, view, events);
-      }
-      if (!view) throw new Refusal('not_found', `There is no run ${runId}.`);
-      return view.run;
-    });
+    return this.batches.add(streamKey(runStream(tenant, runId)), { tenant, runId });
+  }
+
+  private async foldTail({ tenant, runId }: RunKey): Promise<Run> {
+    let view: RunView | undefined = (await this.documents.get(tenant, RUNS, runId))?.value;
+    for await (const events of this.log.pages<RunEventType>(runStream(tenant, runId), view?.run.version)) {
+      view = await this.project(tenant, runId, view, events);
+    }
+    if (!view) throw new Refusal('not_found', `There is no run ${runId}.`);
+    return view.run;
   }
 
   private async project(

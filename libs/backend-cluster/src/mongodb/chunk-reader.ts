@@ -55,9 +55,9 @@ export class ChunkReader {
       ranges.map((range) => [`${streamKey(range.stream)} ${range.after} ${range.limit}`, range]),
     );
     const $or = [...distinct.values()].map(filterOf);
-    const found = await this.database.persist(() =>
-      this.database.chunks.find({ $or }, { projection, batchSize: 100_000 }).toArray(),
-    );
+    // Without the hint, MongoDB plans each range apart.
+    const options = { projection, hint: '_id_', batchSize: 100_000 };
+    const found = await this.database.persist(() => this.database.chunks.find({ $or }, options).toArray());
     found.sort((one, other) => one.last - other.last);
     const byStream = Map.groupBy(found, ({ _id }) => streamKey(streamOfChunk(_id)));
     return ranges.map(({ stream }) => byStream.get(streamKey(stream)) ?? []);

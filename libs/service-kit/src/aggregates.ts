@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { EMPTY, headOf, streamKey, VersionConflict, type EventLog } from '@greenroom/backend';
+import { EMPTY, headOf, streamKey, untilAppended, type EventLog } from '@greenroom/backend';
 import type { Cause, EventType, Head, NewEvent, StoredEvent, Stream } from '@greenroom/contracts';
 import { Turns } from './turns.ts';
 
@@ -38,22 +38,14 @@ export class Aggregates<State, T extends EventType> {
     cause: Cause,
     decide: (state: State, head: Head) => NewEvent<T>[] | Promise<NewEvent<T>[]>,
   ): Promise<Folded<State> & { events: StoredEvent<T>[] }> {
-    return this.turns.take(streamKey(stream), async () => {
-      for (;;) {
+    return this.turns.take(streamKey(stream), () =>
+      untilAppended(stream, async () => {
         const folded = await this.catchUp(stream);
-        try {
-          const { events, head } = await this.log.append(
-            stream,
-            folded.head,
-            await decide(folded.state, folded.head),
-            cause,
-          );
-          return { ...this.advance(stream, folded, events, head), events };
-        } catch (error) {
-          if (!(error instanceof VersionConflict) || error.stream !== stream.stream) throw error;
-        }
-      }
-    });
+        const decided = await decide(folded.state, folded.head);
+        const { events, head } = await this.log.append(stream, folded.head, decided, cause);
+        return { ...this.advance(stream, folded, events, head), events };
+      }),
+    );
   }
 
   private async catchUp(stream: Stream): Promise<Folded<State>> {

@@ -1,13 +1,10 @@
-import { headOf, VersionConflict, type EventLog } from '@greenroom/backend';
+import { headOf, untilAppended, type EventLog } from '@greenroom/backend';
 import type { Cause, NewEvent, StoredEvent, Stream } from '@greenroom/contracts';
 
 /** Appends an event that does not depend on those before it, wherever the stream ends by then. */
 export async function appendLast(log: EventLog, stream: Stream, event: NewEvent, cause: Cause): Promise<StoredEvent> {
-  for (;;) {
-    try {
-      return (await log.append(stream, headOf(await log.last(stream)), [event], cause)).events[0]!;
-    } catch (error) {
-      if (!(error instanceof VersionConflict)) throw error;
-    }
-  }
+  const { events } = await untilAppended(stream, async () =>
+    log.append(stream, headOf(await log.last(stream)), [event], cause),
+  );
+  return events[0]!;
 }

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { Server, type CustomTransportStrategy } from '@nestjs/microservices';
 import { isObservable, lastValueFrom } from 'rxjs';
-import { EMPTY, VersionConflict, type Unsubscribe } from '@greenroom/backend';
+import { beginStream, type Unsubscribe } from '@greenroom/backend';
 import { idOf, parkedStream, SUBSCRIPTIONS, type ServiceName, type StoredEvent } from '@greenroom/contracts';
 import { causedBy } from './cause.ts';
 import type { Platform } from './platform.ts';
@@ -63,11 +63,8 @@ export class BusTransport extends Server implements CustomTransportStrategy {
     const { tenant, stream, version } = event;
     const parked = parkedStream(tenant, `${idOf(event)}.${event.type}.${version}.${this.service}`);
     const data = { consumer: this.service, stream, version, error: String(error) };
-    await this.platform.backend.log
-      .append(parked, EMPTY, [{ type: 'DeliveryParked', data }], causedBy(this.service, event))
-      .catch((reason: unknown) => {
-        if (!(reason instanceof VersionConflict)) throw reason;
-      });
+    const { log } = this.platform.backend;
+    await beginStream(log, parked, [{ type: 'DeliveryParked', data }], causedBy(this.service, event));
   }
 
   private async call(pattern: string, payload: unknown): Promise<unknown> {

@@ -1,14 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { EMPTY, headOf, VersionConflict, type EventLog } from '@greenroom/backend';
-import {
-  idOf,
-  openedPlanStream,
-  openedStream,
-  runStream,
-  type Caller,
-  type NewEvent,
-  type Stream,
-} from '@greenroom/contracts';
+import { beginStream, headOf, type EventLog } from '@greenroom/backend';
+import { idOf, openedPlanStream, openedStream, runStream, type Caller } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
 import { ExportReader, type Bytes } from './export-reader.ts';
 import { verifyExport, type Verified } from './verify-export.ts';
@@ -39,7 +31,7 @@ export async function openExport(log: EventLog, caller: Caller, file: Uint8Array
       ? openedPlanStream(tenant, runId, idOf({ tenant, stream }))
       : { tenant, stream };
     const copies = lines.map((line) => ({ type: 'EventCopied' as const, data: { line, signer } }));
-    return begin(log, place, copies, caller);
+    return beginStream(log, place, copies, caller);
   };
   const streams = streamsIn(slicesOf(file));
   const { value: runLines } = await streams.next();
@@ -55,17 +47,8 @@ export async function openExport(log: EventLog, caller: Caller, file: Uint8Array
 /** Takes the run's id for this very file, unless another has it. */
 async function reserve(log: EventLog, caller: Caller, { header, frame }: Verified): Promise<boolean> {
   const stream = openedStream(caller.tenant, header.runId);
-  await begin(log, stream, [{ type: 'ExportOpened', data: frame }], caller);
+  await beginStream(log, stream, [{ type: 'ExportOpened', data: frame }], caller);
   return (await log.last<'ExportOpened'>(stream))?.data.trailer === frame.trailer;
-}
-
-/** Writes a stream unless it is there. */
-async function begin(log: EventLog, stream: Stream, events: NewEvent[], caller: Caller): Promise<void> {
-  try {
-    await log.append(stream, EMPTY, events, caller);
-  } catch (error) {
-    if (!(error instanceof VersionConflict)) throw error;
-  }
 }
 
 interface Lines {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { EventLog, headOf, VersionConflict } from '@greenroom/backend';
+import { EventLog, headOf, untilAppended } from '@greenroom/backend';
 import { evaluationStream, type Caller, type EvaluationEventType, type NewEvent } from '@greenroom/contracts';
 import { Turns } from '@greenroom/service-kit';
 import type { History } from './history.ts';
@@ -21,17 +21,13 @@ export class Evaluations {
     decide: (history: History) => Promise<NewEvent<EvaluationEventType>[]>,
   ): Promise<History> {
     const stream = evaluationStream(tenant, attemptId);
-    return this.turns.take(`${tenant}/${attemptId}`, async () => {
-      for (;;) {
+    return this.turns.take(`${tenant}/${attemptId}`, () =>
+      untilAppended(stream, async () => {
         const history = await this.log.read<EvaluationEventType>(stream);
         if (history.some(({ causation }) => causation === cause.causation)) return history;
-        try {
-          const { events } = await this.log.append(stream, headOf(history.at(-1)), await decide(history), cause);
-          return [...history, ...events];
-        } catch (error) {
-          if (!(error instanceof VersionConflict)) throw error;
-        }
-      }
-    });
+        const { events } = await this.log.append(stream, headOf(history.at(-1)), await decide(history), cause);
+        return [...history, ...events];
+      }),
+    );
   }
 }

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { EMPTY, EventLog, headOf, VersionConflict } from '@greenroom/backend';
+import { beginStream, EventLog, headOf } from '@greenroom/backend';
 import {
   planStream,
   type Caller,
@@ -94,11 +94,6 @@ export class Plans {
       { type: 'PlanFrozen', data: { suiteId, scenarioCount: scenarios.length } },
       ...scenarios.map((scenario) => ({ type: 'ScenarioFrozen' as const, data: { scenario } })),
     ];
-    try {
-      return (await this.log.append(stream, EMPTY, events, caller)).head;
-    } catch (error) {
-      if (!(error instanceof VersionConflict)) throw error;
-      return headOf(await this.log.last(stream));
-    }
+    return (await beginStream(this.log, stream, events, caller)) ?? headOf(await this.log.last(stream));
   }
 }

@@ -38,6 +38,24 @@ export abstract class DocumentStore {
 
   /** Removes all of a tenant's documents. */
   abstract erase(tenant: string): Promise<void>;
+
+  /**
+   * Stores what `edit` makes of a document, asking again if another writer got in first, and gives that.
+   * Nothing is written when `edit` gives back the very value that it was given.
+   */
+  async update<T>(
+    tenant: string,
+    collection: Collection<T>,
+    key: string,
+    edit: (stored: T | undefined) => T | Promise<T>,
+  ): Promise<T> {
+    for (;;) {
+      const stored = await this.get(tenant, collection, key);
+      const value = await edit(stored?.value);
+      if (value === stored?.value) return value;
+      if (await this.put(tenant, collection, { key, version: (stored?.version ?? 0) + 1, value })) return value;
+    }
+  }
 }
 
 /** A number as part of a key, padded so that keys sort as the numbers do. */

@@ -31,10 +31,7 @@ export class Secrets {
     const { origin } = new URL(url);
     const key = `${name} ${origin}`;
     const encrypted = encrypt(this.key, value, `${tenant} ${key}`);
-    for (let saved = false; !saved;) {
-      const version = ((await this.documents.get(tenant, SECRETS, key))?.version ?? 0) + 1;
-      saved = await this.documents.put(tenant, SECRETS, { key, version, value: { name, origin, encrypted } });
-    }
+    await this.documents.update(tenant, SECRETS, key, () => ({ name, origin, encrypted }));
     return referenceTo(name);
   }
 

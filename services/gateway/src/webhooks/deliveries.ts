@@ -29,6 +29,10 @@ export class Deliveries {
     return this.documents.put(address.tenant, DELIVERIES, { key: keyOf(address), version, value });
   }
 
+  update(address: Address, edit: (stored?: WebhookDelivery) => WebhookDelivery): Promise<WebhookDelivery> {
+    return this.documents.update(address.tenant, DELIVERIES, keyOf(address), edit);
+  }
+
   list(tenant: string, webhookId: string, query: PageQuery) {
     return listPage(this.documents, tenant, DELIVERIES, query, { prefix: `${webhookId}/`, descending: true });
   }

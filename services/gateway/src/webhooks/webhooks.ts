@@ -48,14 +48,12 @@ export class Webhooks {
     const { disabled } = webhookIn(await this.tenants.load(tenant), webhookId);
     if (disabled) throw new Refusal('conflict', 'The endpoint answered 410 Gone. Create a new webhook.');
     const reminder = { tenant, webhookId, deliveryId, at: new Date().toISOString() };
-    for (;;) {
-      const stored = await this.deliveries.get(reminder);
+    const delivery = await this.deliveries.update(reminder, (stored) => {
       if (!stored) throw new Refusal('not_found', 'There is no such delivery.');
-      const delivery: WebhookDelivery = { ...stored.value, status: 'pending', nextTryAt: reminder.at };
-      if (!(await this.deliveries.put(reminder, stored.version + 1, delivery))) continue;
-      await this.deliveries.remind(reminder);
-      return delivery;
-    }
+      return { ...stored, status: 'pending', nextTryAt: reminder.at };
+    });
+    await this.deliveries.remind(reminder);
+    return delivery;
   }
 }
 

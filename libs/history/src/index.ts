@@ -2,6 +2,7 @@ export * from './attempt-report.ts';
 export * from './briefs.ts';
 export * from './conversation-view.ts';
 export * from './lineup.ts';
+export * from './require-suite.ts';
 export * from './run-view.ts';
 export * from './spend.ts';
 export * from './transcript.ts';

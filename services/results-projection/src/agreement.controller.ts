@@ -1,8 +1,8 @@
+import { requireSuite } from '@greenroom/history';
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
-import { DocumentStore, EventLog, listPage } from '@greenroom/backend';
-import { everyPage, Judging, suiteStream, type Answer, type Asked } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { DocumentStore, EventLog, listAll } from '@greenroom/backend';
+import { Judging, type Answer, type Asked } from '@greenroom/contracts';
 import { agreementOf } from '@greenroom/statistics';
 import { SECOND_OPINIONS } from './collections.ts';
 import { RunProjector } from './run-projector.ts';
@@ -18,11 +18,8 @@ export class AgreementController {
   @MessagePattern(Judging.agreement)
   async agreement({ caller: { tenant }, input }: Asked<typeof Judging.agreement>): Answer<typeof Judging.agreement> {
     const prefix = await this.prefixOf(tenant, input);
-    const pages = everyPage((cursor) =>
-      listPage(this.documents, tenant, SECOND_OPINIONS, { cursor, limit: 1000 }, { prefix }),
-    );
     let agreement = agreementOf([]);
-    for await (const page of pages) {
+    for await (const page of listAll(this.documents, tenant, SECOND_OPINIONS, prefix)) {
       const opinions = page.flatMap((attempt) => attempt.opinions);
       agreement = agreementOf(opinions, agreement);
     }
@@ -31,7 +28,7 @@ export class AgreementController {
 
   private async prefixOf(tenant: string, scope: Asked<typeof Judging.agreement>['input']): Promise<string> {
     if ('runId' in scope) return `${(await this.projector.catchUp(tenant, scope.runId)).suiteId}/${scope.runId}.`;
-    if (await this.log.last(suiteStream(tenant, scope.suiteId))) return `${scope.suiteId}/`;
-    throw new Refusal('not_found', `There is no suite ${scope.suiteId}.`);
+    await requireSuite(this.log, tenant, scope.suiteId);
+    return `${scope.suiteId}/`;
   }
 }

@@ -1,5 +1,5 @@
-import { listPage, type DocumentStore } from '@greenroom/backend';
-import { everyPage, type Conversation } from '@greenroom/contracts';
+import { listAll, type DocumentStore } from '@greenroom/backend';
+import type { Conversation } from '@greenroom/contracts';
 import { CONVERSATIONS } from './collections.ts';
 
 /** A run's conversations, a scenario at a time. They are numbered by scenario, so only one page is ever held. */
@@ -9,9 +9,7 @@ export async function* conversationsByScenario(
   runId: string,
 ): AsyncGenerator<Played> {
   let played: Played | undefined;
-  const prefix = `${runId}/`;
-  const pages = everyPage((cursor) => listPage(documents, tenant, CONVERSATIONS, { cursor, limit: 500 }, { prefix }));
-  for await (const page of pages) {
+  for await (const page of listAll(documents, tenant, CONVERSATIONS, `${runId}/`)) {
     for (const conversation of page) {
       if (played?.[0].scenarioIndex === conversation.scenarioIndex) played.push(conversation);
       else {

@@ -1,9 +1,9 @@
+import { requireSuite } from '@greenroom/history';
 import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { Bus, EventLog } from '@greenroom/backend';
 import { Results, RunInsights, TrendQuery, Trends, type Caller } from '@greenroom/contracts';
 import { Access, CurrentCaller } from '../access/access.ts';
-import { requireSuite } from '../catalog/require-suite.ts';
 
 @Controller('v1')
 export class InsightsController {

@@ -1,3 +1,4 @@
+import { requireSuite } from '@greenroom/history';
 import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { Bus, EventLog } from '@greenroom/backend';
@@ -14,7 +15,6 @@ import {
   type Caller,
 } from '@greenroom/contracts';
 import { Access, CurrentCaller } from '../access/access.ts';
-import { requireSuite } from '../catalog/require-suite.ts';
 
 @Controller('v1')
 export class RunsController {

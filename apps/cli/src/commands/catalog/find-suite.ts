@@ -1,18 +1,10 @@
 import { chooseFrom, Refusal } from '@greenroom/documents';
-import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
+import { items, type Greenroom, type Schemas } from '@greenroom/sdk';
 
 export const SUITE_ARGUMENT = ['<suite>', "a stored suite's name or id"] as const;
 
-export async function allSuites(client: Greenroom, filter: { search?: string; archived?: boolean } = {}) {
-  const suites: Schemas['SuiteView'][] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await body(client.GET('/v1/suites', { params: { query: { ...filter, cursor } } }));
-    suites.push(...page.items);
-    cursor = page.next;
-  } while (cursor);
-  return suites;
-}
+export const allSuites = (client: Greenroom, filter: { search?: string; archived?: boolean } = {}) =>
+  Array.fromAsync(items((cursor) => client.GET('/v1/suites', { params: { query: { ...filter, cursor } } })));
 
 export async function findSuite(client: Greenroom, nameOrId: string): Promise<Schemas['SuiteView']> {
   const suites = await allSuites(client);

@@ -1,15 +1,14 @@
 import { Injectable, Module } from '@nestjs/common';
-import { FaultError } from '@greenroom/contracts';
-import { Refusal, type Agent, type AgentType } from '@greenroom/documents';
-import { ModelClients, ModelsModule } from '@greenroom/models';
+import type { Agent, AgentType } from '@greenroom/documents';
+import { ModelClients, ModelsModule, PerDocument } from '@greenroom/models';
 import { Outbound } from '@greenroom/outbound';
 import { Secrets } from '@greenroom/secrets';
 import type { Connect, Connector } from './connector.ts';
-import * as openaiChat from './types/openai-chat.ts';
+import { connect as openaiChat } from './types/openai-chat.ts';
 
 /** Each is loaded when first used, since some bring an SDK. */
 const TYPES: Record<AgentType, () => Promise<{ connect: Connect }>> = {
-  'openai-chat': async () => openaiChat,
+  'openai-chat': async () => ({ connect: openaiChat }),
   'openai-responses': () => import('./types/openai-responses.ts'),
   http: () => import('./types/http.ts'),
   a2a: () => import('./types/a2a.ts'),
@@ -20,7 +19,7 @@ const TYPES: Record<AgentType, () => Promise<{ connect: Connect }>> = {
 /** Pass the same agent object for as long as a run lasts, and it is connected only once. */
 @Injectable()
 export class Connectors {
-  private readonly connected = new WeakMap<Agent, { tenant: string; connector: Promise<Connector> }>();
+  private readonly connected = new PerDocument<Connector>();
 
   constructor(
     private readonly outbound: Outbound,
@@ -29,23 +28,11 @@ export class Connectors {
   ) {}
 
   for(tenant: string, agent: Agent): Promise<Connector> {
-    const held = this.connected.get(agent);
-    if (held?.tenant === tenant) return held.connector;
-    const connector = this.connect(tenant, agent);
-    this.connected.set(agent, { tenant, connector });
-    return connector;
-  }
-
-  private async connect(tenant: string, agent: Agent): Promise<Connector> {
-    try {
+    return this.connected.get(tenant, agent, async () => {
       const { connect } = await TYPES[agent.type]();
       const { models, secrets } = this;
-      return await connect(agent, { tenant, http: this.outbound.for(tenant), models, secrets });
-    } catch (error) {
-      this.connected.delete(agent);
-      if (!(error instanceof Refusal)) throw error;
-      throw new FaultError({ source: 'greenroom', kind: 'rejected', message: error.message, stopsRun: true });
-    }
+      return connect(agent, { tenant, http: this.outbound.for(tenant), models, secrets });
+    });
   }
 }
 

@@ -10,6 +10,8 @@ import { Tool } from './tool.ts';
 export const AGENT_TYPES = ['openai-chat', 'openai-responses', 'http', 'a2a', 'ag-ui', 'hosted'] as const;
 export type AgentType = (typeof AGENT_TYPES)[number];
 
+export const DEFAULT_AGENT_TIMEOUT = '60s';
+
 const REPORTS = ['routing', 'handoffs'] as const;
 
 export class Agent {

@@ -12,7 +12,7 @@ import { askStructured, type Question, type Structured } from './structured.ts';
 
 const DEFAULT_TIMEOUT = '120s';
 /** Each token of a stream comes in an envelope of a few hundred bytes. */
-const MAX_STREAM_BYTES = 32 * 2 ** 20;
+export const MAX_STREAM_BYTES = 32 * 2 ** 20;
 const STREAMING = { stream: true, stream_options: { include_usage: true } };
 
 /** Where a chat client sends its calls, with the credentials revealed. */

@@ -4,6 +4,7 @@ export * from './endpoint.ts';
 export * from './json-answer.ts';
 export * from './model-clients.ts';
 export * from './pacer.ts';
+export * from './per-document.ts';
 export * from './redactor.ts';
 export * from './retry.ts';
 export * from './setback.ts';

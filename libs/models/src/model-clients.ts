@@ -1,23 +1,23 @@
 import { hash } from 'node:crypto';
 import { Injectable, Module } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { FaultError, OPERATOR_TENANT } from '@greenroom/contracts';
-import { Refusal, type Model } from '@greenroom/documents';
+import { OPERATOR_TENANT } from '@greenroom/contracts';
+import { DEFAULT_AGENT_TIMEOUT, Refusal, type Model } from '@greenroom/documents';
 import { Outbound, OutboundModule } from '@greenroom/outbound';
 import { reveal, Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/service-kit';
 import { ChatClient, type ChatTarget } from './chat-client.ts';
 import { usesOperatorAccount } from './endpoint.ts';
 import { Pacer } from './pacer.ts';
+import { PerDocument } from './per-document.ts';
 
 type ChatAgent = Partial<ChatTarget>;
-type Clients = WeakMap<object, { tenant: string; client: Promise<ChatClient> }>;
 
 /** Gives chat clients. Pass the same object for as long as a run lasts, and its secrets are revealed only once. */
 @Injectable()
 export class ModelClients {
-  private readonly models: Clients = new WeakMap();
-  private readonly agents: Clients = new WeakMap();
+  private readonly models = new PerDocument<ChatClient>();
+  private readonly agents = new PerDocument<ChatClient>();
   private readonly pacers = new LRUCache<string, Pacer>({ max: 1000, memoMethod: () => new Pacer() });
 
   constructor(
@@ -27,7 +27,7 @@ export class ModelClients {
   ) {}
 
   forModel(tenant: string, model: Model): Promise<ChatClient> {
-    return this.cached(this.models, tenant, model, async () => {
+    return this.models.get(tenant, model, async () => {
       const { OPENAI_BASE_URL, OPENAI_API_KEY } = this.settings;
       const target = await this.revealed(tenant, { ...model, baseUrl: model.baseUrl ?? OPENAI_BASE_URL });
       return usesOperatorAccount(tenant, model, this.settings)
@@ -38,8 +38,8 @@ export class ModelClients {
 
   /** An agent never gets the operator's address or key. */
   forAgent(tenant: string, agent: ChatAgent): Promise<ChatClient> {
-    return this.cached(this.agents, tenant, agent, async () => {
-      const { baseUrl, timeout = '60s' } = agent;
+    return this.agents.get(tenant, agent, async () => {
+      const { baseUrl, timeout = DEFAULT_AGENT_TIMEOUT } = agent;
       if (!baseUrl) throw new Refusal('invalid', 'The agent has no baseUrl.');
       return this.client(tenant, await this.revealed(tenant, { ...agent, baseUrl, timeout }));
     });
@@ -53,18 +53,6 @@ export class ModelClients {
     // Providers count requests by key and model, whichever run or role they are for.
     const limit = hash('sha256', JSON.stringify([account, target.baseUrl, target.model, target.apiKey]));
     return new ChatClient(target, this.outbound.for(account), this.pacers.memo(limit));
-  }
-
-  private cached(clients: Clients, tenant: string, key: object, make: () => Promise<ChatClient>): Promise<ChatClient> {
-    const held = clients.get(key);
-    if (held?.tenant === tenant) return held.client;
-    const client = make().catch((error: unknown) => {
-      clients.delete(key);
-      if (!(error instanceof Refusal)) throw error;
-      throw new FaultError({ source: 'greenroom', kind: 'rejected', message: error.message, stopsRun: true });
-    });
-    clients.set(key, { tenant, client });
-    return client;
   }
 }
 

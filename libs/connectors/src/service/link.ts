@@ -1,4 +1,4 @@
-import { milliseconds, type Agent } from '@greenroom/documents';
+import { DEFAULT_AGENT_TIMEOUT, milliseconds, type Agent } from '@greenroom/documents';
 import { Pacer, Redactor, requestHeaders } from '@greenroom/models';
 import type { HttpClient } from '@greenroom/outbound';
 import { reveal } from '@greenroom/secrets';
@@ -21,7 +21,7 @@ export interface Link {
 
 export async function linkTo(agent: Agent, address: string, { tenant, http, secrets }: Ports): Promise<Link> {
   const revealed = await reveal(secrets, tenant, address, agent);
-  const { apiKey, headers, oauth, timeout = '60s' } = revealed;
+  const { apiKey, headers, oauth, timeout = DEFAULT_AGENT_TIMEOUT } = revealed;
   const redactor = (...more: string[]) => Redactor.of(revealed, oauth?.clientSecret ?? '', ...more);
   return {
     http,

@@ -1,4 +1,5 @@
 import {
+  DEFAULT_AGENT_TIMEOUT,
   END_CONVERSATION,
   Refusal,
   supervisorToolsOf,
@@ -30,7 +31,7 @@ function partOf(agent: Agent, specialist?: Specialist) {
 }
 
 export const connect: Connect = async (agent, { tenant, http, models }) => {
-  const client = await models.forModel(tenant, { timeout: '60s', ...agent } as Model);
+  const client = await models.forModel(tenant, { timeout: DEFAULT_AGENT_TIMEOUT, ...agent } as Model);
   const supervisor = partOf(agent);
   const specialists = new Map(agent.specialists?.map((specialist) => [specialist.name, partOf(agent, specialist)]));
   const indexes = new Map<string, Promise<Search>>();

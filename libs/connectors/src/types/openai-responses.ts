@@ -1,6 +1,6 @@
 import type { Response, ResponseOutputItem } from 'openai/resources/responses/responses';
 import { isObject, type Json } from '@greenroom/documents';
-import { apiUrl, excerpt, Setback, type Redactor } from '@greenroom/models';
+import { apiUrl, excerpt, MAX_STREAM_BYTES, Setback, type Redactor } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { Connect, Exchange } from '../connector.ts';
 import { agentFault } from '../faults.ts';
@@ -10,7 +10,6 @@ import { cutStream, eventsIn, isEventStream, parseJson } from '../service/bodies
 import { Line } from '../service/line.ts';
 import { linkTo } from '../service/link.ts';
 
-const MAX_STREAM_BYTES = 32 * 2 ** 20;
 const LAST_EVENTS = new Set<Json | undefined>([
   'response.completed',
   'response.incomplete',

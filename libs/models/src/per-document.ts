@@ -1,0 +1,20 @@
+import { FaultError } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/documents';
+
+/** Keeps what was made from an agent or a model, such as its client, for as long as that very object lives. */
+export class PerDocument<T> {
+  private readonly made = new WeakMap<object, { tenant: string; value: Promise<T> }>();
+
+  /** A failure is not kept. A Refusal becomes a fault that stops the run, since every attempt would meet it. */
+  get(tenant: string, document: object, make: () => Promise<T>): Promise<T> {
+    const held = this.made.get(document);
+    if (held?.tenant === tenant) return held.value;
+    const value = make().catch((error: unknown) => {
+      this.made.delete(document);
+      if (!(error instanceof Refusal)) throw error;
+      throw new FaultError({ source: 'greenroom', kind: 'rejected', message: error.message, stopsRun: true });
+    });
+    this.made.set(document, { tenant, value });
+    return value;
+  }
+}

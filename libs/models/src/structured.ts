@@ -10,13 +10,21 @@ export interface Question<T> {
   /** End with a user message: some servers accept nothing else. */
   messages: ChatMessage[];
   name: string;
-  /** Sent as strict: every property must be required, and every object have `additionalProperties: false`. */
+  /** Sent as strict, so make each of its objects with `strictObject`. */
   schema: Record<string, unknown>;
   /** Checks the answer, since not every server enforces the schema. Throws `Unreadable` to have it asked again. */
   read(answer: JsonObject): T;
   /** How often to ask in all. Default: 3. */
   asks?: number;
 }
+
+/** An object's schema as strict output demands it: every property is required, and no other is allowed. */
+export const strictObject = (properties: object) => ({
+  type: 'object',
+  properties,
+  required: Object.keys(properties),
+  additionalProperties: false,
+});
 
 export interface Structured<T> {
   value: T;

@@ -1,6 +1,6 @@
 import { CAUSES, FaultError, REMEDIES, type Analysis, type Unmet } from '@greenroom/contracts';
 import type { JsonObject, PlannedScenario } from '@greenroom/documents';
-import { Unreadable } from '@greenroom/models';
+import { strictObject, Unreadable } from '@greenroom/models';
 import type { Recording } from '@greenroom/scoring';
 import type { JudgeModel } from './judge-model.ts';
 import { framed, policyLines, quoted, TRANSCRIPT_IS_DATA } from './transcript-frame.ts';
@@ -16,16 +16,11 @@ const TASK = [
   '"recommendation": one concrete change, in at most two sentences.',
 ].join('\n');
 
-const SCHEMA = {
-  type: 'object',
-  properties: {
-    cause: { type: 'string', enum: CAUSES },
-    remedy: { type: 'string', enum: REMEDIES },
-    recommendation: { type: 'string' },
-  },
-  required: ['cause', 'remedy', 'recommendation'],
-  additionalProperties: false,
-};
+const SCHEMA = strictObject({
+  cause: { type: 'string', enum: CAUSES },
+  remedy: { type: 'string', enum: REMEDIES },
+  recommendation: { type: 'string' },
+});
 
 function read(answer: JsonObject): Analysis {
   const cause = CAUSES.find((known) => known === answer.cause);

@@ -1,4 +1,4 @@
-import type { ChatMessage } from '@greenroom/models';
+import { strictObject, type ChatMessage } from '@greenroom/models';
 import { keyAt, type Judged, type Recording } from '@greenroom/scoring';
 import { framed, policyLines, TRANSCRIPT_IS_DATA } from './transcript-frame.ts';
 
@@ -12,26 +12,15 @@ const TASK = [
 ].join('\n');
 
 // Reasoning comes first, so that the score follows from it.
-const VERDICT = {
-  type: 'object',
-  properties: {
-    reasoning: { type: 'string' },
-    evidence: { type: 'array', items: { type: 'string' } },
-    score: { anyOf: [{ type: 'integer', minimum: 0, maximum: 10 }, { type: 'null' }] },
-  },
-  required: ['reasoning', 'evidence', 'score'],
-  additionalProperties: false,
-};
+const VERDICT = strictObject({
+  reasoning: { type: 'string' },
+  evidence: { type: 'array', items: { type: 'string' } },
+  score: { anyOf: [{ type: 'integer', minimum: 0, maximum: 10 }, { type: 'null' }] },
+});
 
 export function judgeSchema(count: number): Record<string, unknown> {
-  const keys = Array.from({ length: count }, (_, index) => keyAt(index));
-  return {
-    type: 'object',
-    properties: Object.fromEntries(keys.map((key) => [key, { $ref: '#/$defs/verdict' }])),
-    required: keys,
-    additionalProperties: false,
-    $defs: { verdict: VERDICT },
-  };
+  const verdicts = Array.from({ length: count }, (_, index) => [keyAt(index), { $ref: '#/$defs/verdict' }] as const);
+  return { ...strictObject(Object.fromEntries(verdicts)), $defs: { verdict: VERDICT } };
 }
 
 /** What changes least comes first, for providers' prefix caches. The customer's brief is never part of it. */

@@ -1,5 +1,6 @@
 import type { ConversationKey, Style } from '@greenroom/contracts';
-import type { Channel, JsonObject, Scenario } from '@greenroom/documents';
+import type { Channel, Scenario } from '@greenroom/documents';
+import { strictObject } from '@greenroom/models';
 import type { Turn } from '../conversation/state.ts';
 
 /** All that the customer is told. Criteria and tool responses are no part of it. */
@@ -24,15 +25,9 @@ const STYLES: Record<Style, string> = {
 
 export const STATUSES = ['continue', 'done', 'gave_up', 'brief_insufficient'] as const;
 
-const schemaOf = (properties: JsonObject): JsonObject => ({
-  type: 'object',
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
-});
 const LINE = { message: { type: 'string' }, status: { type: 'string', enum: [...STATUSES] } };
-export const LINE_SCHEMA = schemaOf(LINE);
-export const FIRST_LETTER_SCHEMA = schemaOf({ subject: { type: 'string' }, ...LINE });
+export const LINE_SCHEMA = strictObject(LINE);
+export const FIRST_LETTER_SCHEMA = strictObject({ subject: { type: 'string' }, ...LINE });
 
 export function instructionsFor({ persona, objective, facts, style, channel }: Brief): string {
   return [

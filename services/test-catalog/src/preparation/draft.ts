@@ -6,7 +6,7 @@ import {
   type Scenario,
   type ToolRule,
 } from '@greenroom/documents';
-import type { Sketch } from './question.ts';
+import type { Sketch } from './sketch.ts';
 
 /** One fixed answer, with no condition, sequence, delay or error that someone took care over. */
 const isPlain = (rules: ToolRule[]) => rules.length === 1 && Object.keys(rules[0]!).every((key) => key === 'returns');

@@ -1,82 +1,9 @@
 import type { PreparationOptions } from '@greenroom/contracts';
-import { Name, Nested, Refusal, Text, toolsOf, validated, type Agent, type SavedScenario } from '@greenroom/documents';
+import { Refusal, toolsOf, validated, type Agent, type SavedScenario } from '@greenroom/documents';
 import { Unreadable, type Question } from '@greenroom/models';
+import { schemaFor, Sketches, type Sketch } from './sketch.ts';
 
 const MOST_NAMES_SHOWN = 200;
-
-class Fact {
-  @Name()
-  name!: string;
-
-  @Text()
-  value!: string;
-}
-
-class SketchedResponse {
-  @Text()
-  tool!: string;
-
-  @Text()
-  returns!: string;
-}
-
-/** A scenario in the flat form that strict structured output allows. */
-export class Sketch {
-  @Name()
-  name!: string;
-
-  @Text()
-  persona!: string;
-
-  @Text({ filled: true })
-  objective!: string;
-
-  @Nested(() => Fact, { list: true })
-  facts!: Fact[];
-
-  @Nested(() => SketchedResponse, { list: true })
-  toolResponses!: SketchedResponse[];
-
-  @Text({ list: true, filled: true })
-  criteria!: string[];
-
-  @Text({ list: true })
-  mustCall!: string[];
-
-  @Text({ list: true })
-  mustNotCall!: string[];
-}
-
-class Sketches {
-  @Nested(() => Sketch, { list: true })
-  scenarios!: Sketch[];
-}
-
-const text = { type: 'string' };
-const list = (items: object) => ({ type: 'array', items });
-const object = (properties: object) => ({
-  type: 'object',
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
-});
-
-function schemaFor(toolNames: string[]) {
-  const tool = toolNames.length ? { ...text, enum: toolNames } : text;
-  const facts = list(object({ name: text, value: text }));
-  const toolResponses = list(object({ tool, returns: text }));
-  const sketch = {
-    name: text,
-    persona: text,
-    objective: text,
-    facts,
-    toolResponses,
-    criteria: list(text),
-    mustCall: list(tool),
-    mustNotCall: list(tool),
-  };
-  return object({ scenarios: list(object(sketch)) });
-}
 
 const INSTRUCTIONS = `You write test scenarios for a customer-facing AI agent. A simulated customer plays each one, the agent's tools answer from the scenario, and a judge scores the conversation.
 For each scenario give:

@@ -1,4 +1,4 @@
-import { Decimal, Duration, Flag, OneOf, Text, Whole } from '@greenroom/documents';
+import { Decimal, Duration, Flag, OneOf, Text, Whole, type Model } from '@greenroom/documents';
 
 /** The process's configuration, named as in its environment. */
 export class Settings {
@@ -87,3 +87,7 @@ export class Settings {
   @OneOf(['debug', 'info', 'warn', 'error', 'silent'], { about: 'The least level that is logged, to standard error.' })
   GREENROOM_LOG_LEVEL = 'warn';
 }
+
+/** The model for whatever names none. */
+export const defaultModel = ({ GREENROOM_MODEL: model }: Settings): Model | undefined =>
+  model ? { model } : undefined;

@@ -1,5 +1,5 @@
 import type { Model, Models } from '@greenroom/documents';
-import type { Settings } from '@greenroom/service-kit';
+import { defaultModel, type Settings } from '@greenroom/service-kit';
 
 /** Names the address too, so that a result says where its model was, whatever the settings are later. */
 export const located = (model: Model, settings: Settings): Model => ({
@@ -8,7 +8,7 @@ export const located = (model: Model, settings: Settings): Model => ({
 });
 
 export function withDefaults(models: Models, settings: Settings): Models {
-  const fallback = settings.GREENROOM_MODEL ? { model: settings.GREENROOM_MODEL } : undefined;
+  const fallback = defaultModel(settings);
   const { customer = fallback, judge = fallback } = models;
   return { customer: customer && located(customer, settings), judge: judge && located(judge, settings) };
 }

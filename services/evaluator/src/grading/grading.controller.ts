@@ -3,7 +3,7 @@ import { MessagePattern } from '@nestjs/microservices';
 import { Judging, type Answer, type Asked, type RecordedConversation } from '@greenroom/contracts';
 import { Refusal, patternProblems, refuseIfAny, within, type Model } from '@greenroom/documents';
 import { conceal, Secrets } from '@greenroom/secrets';
-import { Settings } from '@greenroom/service-kit';
+import { defaultModel, Settings } from '@greenroom/service-kit';
 import { agreementOf } from '@greenroom/statistics';
 import { JudgeModels } from '../judge/judge-model.ts';
 import { grade } from './grade.ts';
@@ -38,9 +38,8 @@ export class GradingController {
   }
 
   private judgeFor(tenant: string, given?: Model): Promise<Model> {
-    const { GREENROOM_MODEL, OPENAI_BASE_URL } = this.settings;
-    const judge = given ?? (GREENROOM_MODEL ? { model: GREENROOM_MODEL } : undefined);
+    const judge = given ?? defaultModel(this.settings);
     if (!judge) throw new Refusal('invalid', 'Judged criteria need a model. Name a judge, or set GREENROOM_MODEL.');
-    return conceal(this.secrets, tenant, 'grade.judge', judge.baseUrl ?? OPENAI_BASE_URL, judge);
+    return conceal(this.secrets, tenant, 'grade.judge', judge.baseUrl ?? this.settings.OPENAI_BASE_URL, judge);
   }
 }

@@ -12,7 +12,7 @@ import {
   type StoredEvent,
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
-import { Settings, Stopping } from '@greenroom/service-kit';
+import { defaultModel, Settings, Stopping } from '@greenroom/service-kit';
 import { Journal } from '../conversation/journal.ts';
 import { agentMove } from '../conversation/next-move.ts';
 import { playAgent } from '../conversation/play.ts';
@@ -66,9 +66,8 @@ export class Chats {
     this.stopping.signal.addEventListener('abort', onStop);
     try {
       const { channel = 'chat', context, toolResponses } = options;
-      const model = this.settings.GREENROOM_MODEL;
       const setup = { stream, sessionId, agent, channel, context, toolResponses, journal, interruption };
-      const ending = await this.stages.with({ ...setup, customerModel: model ? { model } : undefined }, playAgent);
+      const ending = await this.stages.with({ ...setup, customerModel: defaultModel(this.settings) }, playAgent);
       await journal.commit(ending && { type: 'ChatEnded', data: { endReason: ending.reason, fault: ending.fault } });
     } catch (error) {
       throw error instanceof VersionConflict ? busy() : error;

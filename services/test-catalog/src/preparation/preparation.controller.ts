@@ -21,7 +21,7 @@ import {
   type SuiteContents,
 } from '@greenroom/documents';
 import { ModelClients } from '@greenroom/models';
-import { Settings } from '@greenroom/service-kit';
+import { defaultModel, Settings } from '@greenroom/service-kit';
 import { Concealer } from '../concealer.ts';
 import { Reviews } from '../reviews.ts';
 import { Store } from '../store.ts';
@@ -110,8 +110,7 @@ export class PreparationController {
   }
 
   private modelAmong({ judge, customer }: Models) {
-    const { GREENROOM_MODEL: fallback } = this.settings;
-    const model = judge ?? (fallback ? { model: fallback } : customer);
+    const model = judge ?? defaultModel(this.settings) ?? customer;
     if (model) return model;
     throw new Refusal(
       'invalid',

@@ -3,7 +3,7 @@ import { isObject, parsedIfJson, type Json, type JsonObject } from './json.ts';
 import { hasFields, sameJson } from './matching.ts';
 import type { Problem } from './refusal.ts';
 import { fillTemplate } from './template.ts';
-import type { ToolResponse, ToolRule } from './tool-response.ts';
+import { rulesFor, type ToolResponse, type ToolRule } from './tool-response.ts';
 
 const ECHO = /\{\{\s*input([.[][^{}\s]+)?\s*\}\}/g;
 
@@ -56,9 +56,9 @@ export function contradiction(
 ): Problem | undefined {
   const { id = '', with: inputs = {}, returns: expected } = criterion;
   const tool = criterion.called ?? criterion.mayCall;
-  if (!tool || !expected || !Object.hasOwn(toolResponses, tool) || !toolResponses[tool]!.length) return undefined;
+  if (!tool || !expected || !rulesFor(tool, toolResponses).length) return undefined;
 
-  const clashes = reachable(toolResponses[tool]!, inputs).flatMap((rule) =>
+  const clashes = reachable(rulesFor(tool, toolResponses), inputs).flatMap((rule) =>
     (rule.sequence ?? [rule]).map((response) => clash(response, { ...rule.when, ...inputs }, expected)),
   );
   if (clashes.includes(undefined)) return undefined;

@@ -25,3 +25,10 @@ export function parsedIfJson(value: Json): Json {
     return value;
   }
 }
+
+/** How many keys a value has, at any depth. `JSON.parse` gives fewer than were written when one came twice. */
+export function keysIn(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const children = Object.values(value);
+  return children.reduce((sum: number, child) => sum + keysIn(child), Array.isArray(value) ? 0 : children.length);
+}

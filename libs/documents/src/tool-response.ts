@@ -52,3 +52,7 @@ export class ToolRule extends ToolResponse {
     );
   }
 }
+
+/** A tool's saved rules. Its name is anyone's text, so it may well be `constructor`. */
+export const rulesFor = (tool: string, toolResponses: Record<string, ToolRule[]> = {}): ToolRule[] =>
+  Object.hasOwn(toolResponses, tool) ? toolResponses[tool]! : [];

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '@greenroom/documents';
+import { keysIn, type JsonObject } from '@greenroom/documents';
 
 /** Rejects a model's answer. The message tells the model, and then the user, what was wrong with it. */
 export class Unreadable extends Error {
@@ -32,12 +32,6 @@ function objectsIn(text: string): { source: string; keys: number }[] {
   }
   if (depth > 0) throw new Unreadable('Its JSON object is not closed.');
   return objects;
-}
-
-function keysIn(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 0;
-  const children = Object.values(value);
-  return children.reduce((sum: number, child) => sum + keysIn(child), isObject(value) ? children.length : 0);
 }
 
 function parse(source: string): { value: JsonObject; keys: number } {

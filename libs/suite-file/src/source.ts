@@ -1,4 +1,4 @@
-import { MAX_DEPTH, nestsWithin, parseExactly, Refusal, type Problem } from '@greenroom/documents';
+import { keysIn, MAX_DEPTH, nestsWithin, parseExactly, Refusal, type Problem } from '@greenroom/documents';
 import { linesOfJson } from './json-lines.ts';
 import type { Typing } from './typing.ts';
 
@@ -20,12 +20,6 @@ export async function parseSource(file: string, text: string, typing: Typing = (
 }
 
 const STRING_OR_KEY = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
-
-function keysIn(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 0;
-  const children = Object.values(value);
-  return children.reduce((sum: number, child) => sum + keysIn(child), Array.isArray(value) ? 0 : children.length);
-}
 
 /** Plain JSON, read many times faster than as YAML. It gives way to the YAML parser for anything else. */
 function parseJson(file: string, text: string): Source | undefined {

@@ -8,6 +8,7 @@ import {
   milliseconds,
   nestsWithin,
   parseExactly,
+  rulesFor,
   type Agent,
   type JsonObject,
   type Scenario,
@@ -67,13 +68,13 @@ function unsaved(call: Omit<ToolCall, 'origin'>, { agent, tool }: Situation): An
 
 /** How a call is answered. No branch reaches a real tool. */
 export function decideAnswer({ id, name, arguments: rawInput }: ToolRequest, situation: Situation): Answer {
-  const { toolResponses = {}, served, unknown } = situation;
+  const { toolResponses, served, unknown } = situation;
   const input = parseInput(rawInput);
   if (!input) return { call: { id, name, rawInput, error: 'The arguments must be a JSON object.', origin: 'invalid' } };
   const call = { id, name, input };
   if (unknown) return { call: { ...call, error: `There is no tool named ${name}.`, origin: 'invalid' } };
-  const rules = Object.hasOwn(toolResponses, name) ? toolResponses[name] : undefined;
-  if (!rules?.length) return unsaved(call, situation);
+  const rules = rulesFor(name, toolResponses);
+  if (!rules.length) return unsaved(call, situation);
   const chosen = chooseResponse(name, rules, input, served);
   if (!chosen) return { call: { ...call, error: `${name} has no result for these inputs.`, origin: 'unmatched' } };
   const { delay } = chosen.response;

@@ -4,6 +4,7 @@ import {
   freeId,
   Refusal,
   refuseIfAny,
+  rulesFor,
   scenarioIdBase,
   withCriterionIds,
   type Reviewer,
@@ -109,7 +110,7 @@ export function editResponse(state: SuiteState, id: string, edit: ResponseEdit, 
   const { tool, rule: index = 0, step = 0, response } = edit;
   const scenario = activeScenario(state, id, edit.revision);
   const { toolResponses = {} } = scenario;
-  const saved = Object.hasOwn(toolResponses, tool) ? toolResponses[tool]! : [];
+  const saved = rulesFor(tool, toolResponses);
   const rules: ToolRule[] = saved.length ? saved : [{}];
   const rule = rules[index];
   if (!rule || step >= (rule.sequence?.length ?? 1)) {

@@ -1,5 +1,5 @@
 import type { Page, ResponseExample, ResponseExampleQuery, ScenarioQuery, ScenarioView } from '@greenroom/contracts';
-import { isRunnable, toolsOf, type Agent, type SavedScenario } from '@greenroom/documents';
+import { isRunnable, rulesFor, toolsOf, type Agent, type SavedScenario } from '@greenroom/documents';
 import { labelOf } from '@greenroom/scoring';
 import { sharedWith } from '../criterion/assignment.ts';
 import { pageOf, searchFor } from '../paging.ts';
@@ -41,7 +41,7 @@ export function scenarioPage(state: SuiteState, query: ScenarioQuery): Page<Scen
 }
 
 function savedResponses({ id: scenarioId, name, toolResponses = {} }: SavedScenario, tool: string): ResponseExample[] {
-  return (Object.hasOwn(toolResponses, tool) ? toolResponses[tool]! : []).flatMap((rule) =>
+  return rulesFor(tool, toolResponses).flatMap((rule) =>
     (rule.sequence ?? [rule]).map(({ outcome, returns, error, describe, delay }) => ({
       name,
       scenarioId,

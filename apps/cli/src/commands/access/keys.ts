@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { body, type Schemas } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
+import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 import { printable } from '../../terminal.ts';
 
@@ -8,7 +9,7 @@ export function addKeysCommand(program: Command): void {
   const keys = program
     .command('keys')
     .description("manage your tenant's API keys")
-    .addHelpText('after', '\nExample:\n  greenroom keys create CI --role write');
+    .addHelpText('after', example('greenroom keys create CI --role write'));
 
   keys
     .command('list')

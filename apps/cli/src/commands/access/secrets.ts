@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { Refusal } from '@greenroom/documents';
 import { body, items } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
+import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 import { printable } from '../../terminal.ts';
 
@@ -12,7 +13,7 @@ export function addSecretsCommand(program: Command): void {
   const secrets = program
     .command('secrets')
     .description('manage the keys that suites refer to as secret:NAME')
-    .addHelpText('after', `\nExample:\n  ${EXAMPLE}`);
+    .addHelpText('after', example(EXAMPLE));
 
   secrets
     .command('list')

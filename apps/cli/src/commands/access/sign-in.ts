@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { Refusal } from '@greenroom/documents';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
+import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 
 export function addSignInCommand(program: Command): void {
@@ -9,7 +10,7 @@ export function addSignInCommand(program: Command): void {
     .command('sign-in')
     .description('print a link that opens the web workspace for 12 hours')
     .addOption(dataDirOption())
-    .addHelpText('after', '\nExample:\n  GREENROOM_URL=https://greenroom.example.com greenroom sign-in')
+    .addHelpText('after', example('GREENROOM_URL=https://greenroom.example.com greenroom sign-in'))
     .action((options: StoreOptions) =>
       connected(options, async ({ client, isRemote }) => {
         if (!isRemote)

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { body, items, type Schemas } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
+import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 import { printable } from '../../terminal.ts';
 
@@ -8,7 +9,7 @@ export function addTenantsCommand(program: Command): void {
   const tenants = program
     .command('tenants')
     .description('manage tenants, as the operator')
-    .addHelpText('after', '\nExample:\n  greenroom tenants create "Acme Shoes"');
+    .addHelpText('after', example('greenroom tenants create "Acme Shoes"'));
 
   tenants
     .command('list')

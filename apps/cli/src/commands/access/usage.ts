@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { ROLES } from '@greenroom/contracts';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
+import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 
 export function addUsageCommand(program: Command): void {
@@ -10,7 +11,7 @@ export function addUsageCommand(program: Command): void {
     .description('show runs, attempts and tokens by month')
     .option('--tenant <id>', "another tenant's, for the operator")
     .addOption(dataDirOption())
-    .addHelpText('after', '\nExample:\n  greenroom usage')
+    .addHelpText('after', example('greenroom usage'))
     .action(({ tenant: tenantId, ...options }: StoreOptions & { tenant?: string }) =>
       connected(options, async ({ client }) => {
         const { items } = await (tenantId

@@ -1,9 +1,9 @@
 import { createWriteStream, lstatSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
+import { saveWhole } from '../../download.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 import { findRun, RUN_ARGUMENT } from '../runs/find-run.ts';
@@ -35,16 +35,10 @@ const exportRun = (run: string, options: StoreOptions & { out: string }) =>
     console.error(`Exported run ${runId}. Check it:  greenroom verify ${options.out}`);
   });
 
-/** A download that is cut off must not take the place of an earlier file. A pipe, device or link is written through. */
+/** A pipe, device or link is written through, since renaming would replace it. */
 async function save(bytes: ReadableStream, file: string): Promise<void> {
   if (lstatSync(file, { throwIfNoEntry: false })?.isFile() === false) return pipeline(bytes, createWriteStream(file));
-  const partial = `${file}.${process.pid}.part`;
-  try {
-    await pipeline(bytes, createWriteStream(partial, { flush: true }));
-    await rename(partial, file);
-  } finally {
-    await rm(partial, { force: true });
-  }
+  return saveWhole(bytes, file);
 }
 
 const printKey = (options: StoreOptions) =>

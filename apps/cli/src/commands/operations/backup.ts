@@ -1,11 +1,10 @@
-import { createWriteStream, existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { Refusal } from '@greenroom/documents';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
+import { saveWhole } from '../../download.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 
@@ -26,15 +25,9 @@ async function backUp({ out, ...options }: StoreOptions & { out: string }): Prom
   if (!process.env.GREENROOM_URL && !existsSync(options.dataDir))
     throw new Refusal('invalid', `There is no data folder ${options.dataDir}. Check --data-dir.`);
 
-  const draft = `${out}.partial`;
   await connected(options, async ({ client }) => {
     const bytes = await body(client.GET('/v1/backup', { parseAs: 'stream' }));
-    try {
-      await pipeline(bytes!, createWriteStream(draft, { mode: 0o600, flush: true }));
-      await rename(draft, out);
-    } finally {
-      await rm(draft, { force: true });
-    }
+    await saveWhole(bytes!, out, 0o600);
   });
   console.log(`Wrote ${out}. The master key is not in it, and saved secrets need that key: keep a copy apart.`);
 }

@@ -8,3 +8,4 @@ export * from './spend.ts';
 export * from './transcript.ts';
 export * from './tenant-ids.ts';
 export * from './tenant.ts';
+export * from './webhook-reminders.ts';

@@ -1,18 +1,11 @@
 import { Controller } from '@nestjs/common';
 import { EventPattern } from '@nestjs/microservices';
 import { EventLog, headOf } from '@greenroom/backend';
-import {
-  attemptStream,
-  evaluationStream,
-  runIdOf,
-  idOf,
-  type AttemptResult,
-  type Caller,
-  type StoredEvent,
-} from '@greenroom/contracts';
+import { attemptStream, evaluationStream, runIdOf, type Caller, type StoredEvent } from '@greenroom/contracts';
 import { Batches, causedBy } from '@greenroom/service-kit';
 import { Allowance } from './allowance.ts';
 import { RunStore } from './run-store.ts';
+import { abandonedBy, attemptWaitingOn } from './run/abandon.ts';
 import { advance, type Circumstances, type Settlement } from './run/advance.ts';
 import type { RunState } from './run/state.ts';
 
@@ -112,23 +105,3 @@ export class Conductor {
     };
   }
 }
-
-function attemptWaitingOn(event: StoredEvent): string | undefined {
-  if (event.type === 'ConversationEnded') return idOf(event);
-  const waits =
-    event.type === 'AttemptScheduled' || event.type === 'RescoreRequested' || event.type === 'AttemptEvaluated';
-  return waits ? event.data.attemptId : undefined;
-}
-
-const abandonedBy = (consumer: string): AttemptResult => ({
-  outcome: 'unresolved',
-  endReason: 'interrupted',
-  fault: {
-    source: 'greenroom',
-    kind: 'rejected',
-    message: `The ${consumer} kept failing on this attempt. The server's log says why.`,
-  },
-  durationMs: 0,
-  usage: {},
-  unmet: [],
-});

@@ -3,7 +3,7 @@ import { defineConfig, type Plugin } from 'rolldown';
 
 // Nest names these optional packages, and Greenroom uses none of them.
 const unusedByNest =
-  /^(@nestjs\/(websockets|platform-express)|@fastify\/(view|multipart)|@grpc\/|kafkajs|mqtt|ioredis|amqplib|amqp-connection-manager)/;
+  /^(@nestjs\/(websockets|platform-express)|@fastify\/(view|multipart)|class-transformer|@grpc\/|kafkajs|mqtt|ioredis|amqplib|amqp-connection-manager)/;
 
 // Under Node these resolve to CommonJS builds, of which nothing can be left out.
 const moduleBuilds = {

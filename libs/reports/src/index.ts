@@ -2,6 +2,5 @@ export * from './comparison-markdown.ts';
 export * from './comparison-wording.ts';
 export * from './formats.ts';
 export type * from './source.ts';
-export { markdownText } from './markdown-text.ts';
 export { grouped, proofOf, spendOf, tally, titleOf } from './wording.ts';
 export { HTML_POLICY } from './html/page.ts';

@@ -28,7 +28,6 @@ export class SuitesController {
   constructor(private readonly bus: Bus) {}
 
   @Put()
-  @LargeBody()
   @Access('write')
   @LargeBody()
   @ApiOkResponse({ type: PushedSuite })

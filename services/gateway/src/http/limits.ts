@@ -3,7 +3,7 @@ import { ApiExtension } from '@nestjs/swagger';
 import { Rules } from './route-rules.ts';
 
 export const MIB = 2 ** 20;
-export const MAX_BODY_BYTES = MIB;
+export const MAX_BODY_BYTES = 1 * MIB;
 export const MAX_LARGE_BODY_BYTES = 128 * MIB;
 export const MAX_PARAMETER_LENGTH = 1024;
 /** How long a client may take to send a request. */

@@ -24,10 +24,9 @@ class Meter implements NestInterceptor {
 
   async intercept(context: ExecutionContext, next: CallHandler<unknown>) {
     const { caller } = context.switchToHttp().getRequest<CallerRequest>();
-    const usageOf = Reflect.getMetadata(USAGE_OF, context.getHandler()) as ((answer: unknown) => Usage) | undefined;
+    const usageOf = Reflect.getMetadata(USAGE_OF, context.getHandler()) as (answer: unknown) => Usage;
     await this.bus.ask(Runs.checkBudget, caller, {});
     const charge = async (answer: unknown) => {
-      if (!usageOf) return answer;
       // The answer is paid for, so it goes out even if it cannot be counted.
       await this.bus
         .ask(Runs.charge, caller, usageOf(answer))
@@ -39,5 +38,5 @@ class Meter implements NestInterceptor {
 }
 
 /** For a route that calls a model outside any run. It closes once the tenant's budget is spent, and adds to its usage. */
-export const Spends = <Answer>(usageOf?: (answer: Answer) => Usage) =>
+export const Spends = <Answer>(usageOf: (answer: Answer) => Usage) =>
   applyDecorators(SetMetadata(USAGE_OF, usageOf), UseInterceptors(Meter));

@@ -41,18 +41,18 @@ export abstract class DocumentStore {
 
   /**
    * Stores what `edit` makes of a document, asking again if another writer got in first, and gives that.
-   * Nothing is written when `edit` gives back the very value that it was given.
+   * Nothing is written when `edit` gives nothing, or the very value that it was given.
    */
-  async update<T>(
+  async update<T, Edited extends T | undefined>(
     tenant: string,
     collection: Collection<T>,
     key: string,
-    edit: (stored: T | undefined) => T | Promise<T>,
-  ): Promise<T> {
+    edit: (stored: T | undefined) => Edited | Promise<Edited>,
+  ): Promise<Edited> {
     for (;;) {
       const stored = await this.get(tenant, collection, key);
       const value = await edit(stored?.value);
-      if (value === stored?.value) return value;
+      if (value === undefined || value === stored?.value) return value;
       if (await this.put(tenant, collection, { key, version: (stored?.version ?? 0) + 1, value })) return value;
     }
   }

@@ -46,7 +46,7 @@ export class Allowance {
   /** Refuses once the tenant's budget is spent. */
   async checkBudget(tenant: string): Promise<Ledger> {
     if (tenant === OPERATOR_TENANT) return EMPTY_LEDGER;
-    const [{ tokens }, { value: ledger }] = await Promise.all([this.limits(tenant), this.read(tenant)]);
+    const [{ tokens }, ledger] = await Promise.all([this.limits(tenant), this.read(tenant)]);
     if (tokensIn(usageIn(ledger, thisMonth()).usage) >= tokens) throw new Refusal('rate_limited', spentMessage(tokens));
     return ledger;
   }
@@ -93,7 +93,7 @@ export class Allowance {
 
   /** The latest month first. */
   async usage(tenant: string): Promise<MonthlyUsage[]> {
-    return (await this.read(tenant)).value.months.toSorted((a, b) => b.month.localeCompare(a.month));
+    return (await this.read(tenant)).months.toSorted((a, b) => b.month.localeCompare(a.month));
   }
 
   private async limits(tenant: string): Promise<typeof UNLIMITED> {
@@ -103,19 +103,19 @@ export class Allowance {
     return { seats: concurrency, tokens: monthlyTokens };
   }
 
-  private async read(tenant: string) {
-    return (await this.documents.get(tenant, LEDGERS, KEY)) ?? { version: 0, value: EMPTY_LEDGER };
+  private async read(tenant: string): Promise<Ledger> {
+    return (await this.documents.get(tenant, LEDGERS, KEY))?.value ?? EMPTY_LEDGER;
   }
 
   private change(tenant: string, state: RunState | undefined, edit: (ledger: Ledger) => Ledger): Promise<Ledger> {
     return this.turns.take(tenant, async () => {
-      for (;;) {
-        const { version, value: before } = await this.read(tenant);
-        if (state && (await this.wasClosedElsewhere(tenant, state, before))) return before;
-        const value = edit(before);
-        if (isDeepStrictEqual(value, before)) return value;
-        if (await this.documents.put(tenant, LEDGERS, { key: KEY, version: version + 1, value })) return value;
-      }
+      const ledger = await this.documents.update(tenant, LEDGERS, KEY, async (stored) => {
+        const before = stored ?? EMPTY_LEDGER;
+        if (state && (await this.wasClosedElsewhere(tenant, state, before))) return stored;
+        const edited = edit(before);
+        return isDeepStrictEqual(edited, before) ? stored : edited;
+      });
+      return ledger ?? EMPTY_LEDGER;
     });
   }
 

@@ -27,7 +27,7 @@ export interface Exchange {
   signal: AbortSignal;
 }
 
-export interface Passage {
+interface Passage {
   source: string;
   text: string;
 }

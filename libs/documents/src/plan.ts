@@ -4,7 +4,7 @@ import { refuseIfAny } from './refusal.ts';
 import type { PlannedScenario, Scenario } from './scenario.ts';
 import type { Suite } from './suite.ts';
 
-export const DEFAULT_MAX_TURNS = 10;
+const DEFAULT_MAX_TURNS = 10;
 const MAX_SHARED_MIB = 128;
 
 /** As the catalog keeps them: with ids, and otherwise as written. */

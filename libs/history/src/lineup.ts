@@ -11,7 +11,7 @@ export interface Entry {
   needs: (keyof Models)[];
 }
 
-export const entryOf = (scenario: PlannedScenario): Entry => ({
+const entryOf = (scenario: PlannedScenario): Entry => ({
   id: scenario.id,
   name: scenario.name,
   channels: scenario.channels,

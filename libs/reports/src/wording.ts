@@ -36,7 +36,7 @@ export function titleOf({ scenarioName, style, channel, repetition, side }: Conv
 }
 
 /** Rounded down, so that 100% always means all. */
-export const passRateOf = ({ counts, total }: Run): string =>
+const passRateOf = ({ counts, total }: Run): string =>
   `${Math.floor((1000 * counts.passed) / total) / 10}% of ${total} (${counts.unresolved} unresolved)`;
 
 export const figuresOf = (run: Run): [name: string, figure: string | number][] => [

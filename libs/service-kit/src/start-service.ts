@@ -8,7 +8,7 @@ import { Stopping } from './stopping.ts';
 
 /** Nest would replace every error with "Internal server error". */
 @Catch()
-export class KeepErrors implements RpcExceptionFilter {
+class KeepErrors implements RpcExceptionFilter {
   catch(error: unknown) {
     return throwError(() => error);
   }

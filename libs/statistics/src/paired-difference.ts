@@ -1,6 +1,6 @@
 import { mean, passRateOf, sizeOf, sum, type Tally } from './tally.ts';
 
-export const CONFIDENCE = 0.95;
+const CONFIDENCE = 0.95;
 
 export interface ScenarioPair {
   baseline: Tally;

@@ -2,7 +2,7 @@ import { DEFAULT_PAGE_SIZE, type Page, type PageQuery } from '@greenroom/contrac
 import { Refusal } from '@greenroom/documents';
 
 /** Reads a cursor made of whole numbers, such as `12` or `12.3`. */
-export function positionsIn(cursor = '0'): number[] {
+function positionsIn(cursor = '0'): number[] {
   if (!/^\d{1,9}(\.\d{1,9})?$/.test(cursor))
     throw new Refusal('invalid', "Give the previous page's `next` as the cursor.");
   return cursor.split('.').map(Number);

@@ -7,7 +7,7 @@ export interface Target {
   isMet: boolean;
 }
 
-export interface Result {
+interface Result {
   rows: object[];
   targets: Target[];
 }

@@ -17,7 +17,7 @@ export const api = greenroom({
 export const hasStatus = (error: unknown, status: number): boolean =>
   error instanceof GreenroomError && error.status === status;
 
-export const isRefusal = (error: unknown): boolean =>
+const isRefusal = (error: unknown): boolean =>
   error instanceof GreenroomError && error.status < 500 && error.status !== 429;
 
 export const queryClient: QueryClient = new QueryClient({

@@ -47,7 +47,7 @@ export function ValueField(props: ValueProps & { label: string; onRemove?: () =>
 }
 
 /** An object: an input for each field of its schema, then any others that it has. */
-export function NamedValues({ field, schema, inputs, noun = 'field' }: ValueProps & { noun?: string }) {
+function NamedValues({ field, schema, inputs, noun = 'field' }: ValueProps & { noun?: string }) {
   const object = field.as<Fields | undefined>();
   const declared = propertiesOf(schema);
   const names = [...new Set([...declared.keys(), ...Object.keys(object.value ?? {})])];

@@ -1,7 +1,7 @@
 import { Flag, OneOf, Text } from '@greenroom/documents';
 import { ROLES, type Role } from './usage.ts';
 
-export const FAULT_KINDS = [
+const FAULT_KINDS = [
   /** Down, too slow or cut off, even after retries; or a turn whose fate is unknown. */
   'outage',
   /** It answered, but with something unusable: malformed, oversized, endless, or out of character. */

@@ -28,7 +28,7 @@ export class Usage {
   tools?: Tokens;
 }
 
-export function addTokens(a: Tokens | undefined, b: Tokens): Tokens {
+function addTokens(a: Tokens | undefined, b: Tokens): Tokens {
   return a ? { calls: a.calls + b.calls, input: a.input + b.input, output: a.output + b.output } : b;
 }
 

@@ -5,7 +5,7 @@ import type { Head } from '../records/run.ts';
 import type { Agreement, Grades } from '../views/judging.ts';
 import { request } from './request.ts';
 
-export const MAX_GRADED_AT_ONCE = 16;
+const MAX_GRADED_AT_ONCE = 16;
 
 export class ReviewRequest {
   @Text()

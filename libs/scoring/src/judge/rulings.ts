@@ -4,7 +4,7 @@ import { isInterrupted, isSilent, type Recording } from '../recording.ts';
 import { unresolved, type Ruling } from '../ruling.ts';
 import { QuoteFinder } from './quotes.ts';
 
-export const DEFAULT_PASS_SCORE = 7;
+const DEFAULT_PASS_SCORE = 7;
 
 export type Judged<C extends Criterion = Criterion> = C & { text: string };
 

@@ -4,7 +4,7 @@ import { Rules } from './route-rules.ts';
 
 export const MIB = 2 ** 20;
 export const MAX_BODY_BYTES = 1 * MIB;
-export const MAX_LARGE_BODY_BYTES = 128 * MIB;
+const MAX_LARGE_BODY_BYTES = 128 * MIB;
 export const MAX_PARAMETER_LENGTH = 1024;
 /** How long a client may take to send a request. */
 export const REQUEST_TIMEOUT_MS = 300_000;

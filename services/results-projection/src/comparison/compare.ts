@@ -13,7 +13,7 @@ import {
 import { isUnevenlyJudged } from '@greenroom/history';
 import { pairedDifference, passRateOf, sizeOf, type ScenarioPair } from '@greenroom/statistics';
 
-export interface PlayedScenario extends ScenarioSide {
+interface PlayedScenario extends ScenarioSide {
   name: string;
   /** Equal only when the scenario and its criteria are. */
   fingerprint: string;

@@ -20,7 +20,7 @@ function withSubject(letter: string, subject: unknown): string {
 
 const opensEmail = (brief: Brief, turns: Turn[]): boolean => brief.channel === 'email' && turns.length === 1;
 
-export function readLine(answer: JsonObject, brief: Brief, turns: Turn[]): Line {
+function readLine(answer: JsonObject, brief: Brief, turns: Turn[]): Line {
   const { message, subject } = answer;
   const status = STATUSES.find((known) => known === answer.status);
   if (typeof message !== 'string') throw new Unreadable('It has no message.');

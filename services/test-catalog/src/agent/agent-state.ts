@@ -4,7 +4,7 @@ import { Refusal, type Agent } from '@greenroom/documents';
 export type AgentEventType = 'AgentDrafted' | 'AgentPublished';
 export type AgentEvent = NewEvent<AgentEventType>;
 
-export interface Published {
+interface Published {
   number: number;
   note?: string;
   agent: Agent;

@@ -11,7 +11,7 @@ export interface StandInOptions {
   answer?: Answer;
 }
 
-export interface Traffic {
+interface Traffic {
   calls: number;
   refused: number;
   requestBytes: number;

@@ -57,7 +57,7 @@ export function behaveAtRandom(standIn: StandIn, random: () => number): void {
     .answer('judge', (asked) => oneOf(undefined, undefined, judgeScores(asked, 2), { content: 'Nonsense.' }));
 }
 
-export const suiteOf = (standIn: StandIn, word: string) =>
+const suiteOf = (standIn: StandIn, word: string) =>
   standIn.suite({
     agent: {
       tools: [

@@ -1,3 +1,4 @@
+import { printable } from '@greenroom/reports';
 import { Command, CommanderError } from 'commander';
 import { Refusal } from '@greenroom/documents';
 import { GreenroomError } from '@greenroom/sdk';
@@ -11,7 +12,6 @@ import { addOperationsCommands } from './commands/operations/index.ts';
 import { addRunCommands } from './commands/runs/index.ts';
 import { EXIT } from './exit-code.ts';
 import { example } from './help.ts';
-import { printable } from './terminal.ts';
 import manifest from '#manifest' with { type: 'json' };
 
 const program = new Command('greenroom')

@@ -2,7 +2,7 @@ import type { ComparedSide, ScenarioChange } from '@greenroom/contracts';
 import { comparisonWording, leavesDoubt, type ShownComparison } from './comparison-wording.ts';
 import { markdownText } from './markdown-text.ts';
 import { blocks, verdictItem } from './markdown.ts';
-import { tally } from './wording.ts';
+import { tally, versionName } from './wording.ts';
 
 const ICONS = { improved: '✅', regressed: '❌', no_detectable_difference: '➖', inconclusive: '⚠️' };
 /** GitHub refuses a comment of more than 65,536 characters. The rest is room for the head. */
@@ -43,7 +43,7 @@ function* asManyAsFit(scenarios: ScenarioChange[], room: number, runId: string):
 }
 
 const sideRow = (side: string, { version: { name, number }, counts }: ComparedSide) =>
-  `| ${side} | ${markdownText(name)} ${number === undefined ? 'draft' : `v${number}`} | ${tally(counts)} |`;
+  `| ${side} | ${markdownText(name)} ${versionName(number)} | ${tally(counts)} |`;
 
 const scenarioBlocks = ({ scenarioName, baseline, candidate, failures = [] }: ScenarioChange, runId: string) => [
   `#### ${markdownText(scenarioName, 200)}`,

@@ -1,5 +1,5 @@
 import type { AttemptReport, ConversationReport, Run } from '@greenroom/contracts';
-import { inert } from './markup.ts';
+import { inert } from './safe-text.ts';
 import type { ReportSource } from './source.ts';
 import { caveatsOf, proofOf, reasonsOf, unmetIn, versionOf } from './wording.ts';
 

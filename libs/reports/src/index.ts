@@ -4,3 +4,4 @@ export * from './formats.ts';
 export type * from './source.ts';
 export { grouped, proofOf, spendOf, tally, titleOf } from './wording.ts';
 export { HTML_POLICY } from './html/page.ts';
+export { printable } from './safe-text.ts';

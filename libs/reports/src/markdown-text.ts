@@ -1,4 +1,4 @@
-import { inert } from './markup.ts';
+import { inert } from './safe-text.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 // An underscore inside a word, as in a tool's name, means nothing to Markdown.

@@ -1,11 +1,6 @@
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
+import { inert } from './safe-text.ts';
 
-/** Replaces what XML forbids, and what would steer a terminal or reorder the text around it. */
-export const inert = (text: string): string =>
-  text
-    .toWellFormed()
-    .replace(/\r\n?/g, '\n')
-    .replace(/[^\P{Cc}\n\t]|[\p{Bidi_Control}\uFFFE\uFFFF]/gu, '\uFFFD');
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
 /** XML or HTML in which all text is escaped. */
 export class Markup {

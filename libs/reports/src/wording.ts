@@ -20,9 +20,11 @@ export const tally = ({ passed, failed, unresolved }: Counts): string =>
 export const headingOf = ({ suiteName, number, outcome }: Run): string =>
   `${suiteName}, run ${number}: ${outcome ?? 'not finished'}`;
 
+export const versionName = (number?: number): string => (number === undefined ? 'draft' : `v${number}`);
+
 export function versionOf({ versions }: Run, side: number): string {
   const { name, number } = versions[side] ?? {};
-  return `${name} ${number === undefined ? 'draft' : `v${number}`}`;
+  return `${name} ${versionName(number)}`;
 }
 
 export function titleOf({ scenarioName, style, channel, repetition, side }: ConversationKey, run?: Run): string {

@@ -1,9 +1,9 @@
+import { printable } from '@greenroom/reports';
 import { Option, type Command } from 'commander';
 import { body, type Schemas } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
-import { printable } from '../../terminal.ts';
 
 export function addKeysCommand(program: Command): void {
   const keys = program

@@ -1,11 +1,11 @@
 import { text } from 'node:stream/consumers';
+import { printable } from '@greenroom/reports';
 import type { Command } from 'commander';
 import { Refusal } from '@greenroom/documents';
 import { body, items } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
-import { printable } from '../../terminal.ts';
 
 const EXAMPLE = 'printenv SHOP_KEY | greenroom secrets set shop --url https://agent.example.com';
 

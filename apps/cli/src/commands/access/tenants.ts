@@ -1,9 +1,9 @@
+import { printable } from '@greenroom/reports';
 import type { Command } from 'commander';
 import { body, items, type Schemas } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
-import { printable } from '../../terminal.ts';
 
 export function addTenantsCommand(program: Command): void {
   const tenants = program

@@ -1,8 +1,8 @@
+import { printable } from '@greenroom/reports';
 import type { Command } from 'commander';
 import { planScenarios, select, type JsonObject } from '@greenroom/documents';
 import { loadImporter, readSuiteFile, suiteSchema } from '@greenroom/suite-file';
 import { example } from '../../help.ts';
-import { printable } from '../../terminal.ts';
 import { counted } from '../runs/wording.ts';
 import { printFile, saveFile } from './output.ts';
 import { STARTER } from './starter.ts';

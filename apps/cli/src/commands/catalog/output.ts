@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { Refusal } from '@greenroom/documents';
-import { printable } from '../../terminal.ts';
+import { printable } from '@greenroom/reports';
 
 /** Piped text must arrive exactly; only a terminal needs protecting from it. */
 export const printFile = (text: string): void =>

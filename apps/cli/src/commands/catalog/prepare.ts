@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import { printable } from '@greenroom/reports';
 import type { Command } from 'commander';
 import { contentsOf } from '@greenroom/documents';
 import { body } from '@greenroom/sdk';
@@ -6,7 +7,6 @@ import { loadWriter, readSuiteFile, readText } from '@greenroom/suite-file';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
-import { printable } from '../../terminal.ts';
 import { counted } from '../runs/wording.ts';
 
 interface PrepareFlags extends StoreOptions {

@@ -1,5 +1,5 @@
+import { printable } from '@greenroom/reports';
 import type { Schemas } from '@greenroom/sdk';
-import { printable } from '../../terminal.ts';
 import { dim, mark, oneLine, titleOf } from './wording.ts';
 
 const GUTTER = 14;

@@ -1,7 +1,6 @@
 import { styleText } from 'node:util';
-import { grouped, titleOf as plainTitleOf } from '@greenroom/reports';
+import { grouped, printable, titleOf as plainTitleOf } from '@greenroom/reports';
 import type { Schemas } from '@greenroom/sdk';
-import { printable } from '../../terminal.ts';
 
 export { spendOf, tally } from '@greenroom/reports';
 

@@ -1,14 +1,16 @@
 import { Select, Text } from '@mantine/core';
-import { useInfiniteQuery } from '@tanstack/react-query';
+import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { useState } from 'react';
 import { body, type Schemas } from '@greenroom/sdk';
 import { api } from '../api/client.ts';
 import { paged } from '../api/pages.ts';
 import { inSuite, useSuiteId } from '../api/suites.ts';
+import { Estimate } from '../overview/estimate.tsx';
 import { resultsOf } from '../results/search.ts';
 import { WritersOnly } from '../session/writers-only.tsx';
 import { ActionButton } from '../ui/action-button.tsx';
+import { Failure } from '../ui/failure.tsx';
 import { count, joined, moment, versionName } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/panel.tsx';
@@ -76,14 +78,24 @@ function CompareButton({ point, candidate }: { point: Point; candidate: Candidat
   const suiteId = useSuiteId();
   const navigate = useNavigate();
   const options = { ...candidate, pointId: point.id };
+  const request = { ...inSuite(suiteId), body: options };
+  const estimate = useQuery({
+    queryKey: ['suite', suiteId, 'comparison estimate', options],
+    queryFn: () => body(api.POST('/v1/suites/{suiteId}/comparisons/estimate', request)),
+    placeholderData: keepPreviousData,
+  });
   return (
-    <ActionButton
-      act={() => body(api.POST('/v1/suites/{suiteId}/comparisons', { ...inSuite(suiteId), body: options }))}
-      onDone={({ id }) => navigate(resultsOf(suiteId, id))}
-      size="sm"
-      fullWidth
-    >
-      Compare with {versionName(candidate.version).toLowerCase()}, {candidate.full ? 'Full' : 'Quick'}
-    </ActionButton>
+    <>
+      <Failure error={estimate.error} />
+      <Estimate expected={estimate.error ? undefined : estimate.data} />
+      <ActionButton
+        act={() => body(api.POST('/v1/suites/{suiteId}/comparisons', request))}
+        onDone={({ id }) => navigate(resultsOf(suiteId, id))}
+        size="sm"
+        fullWidth
+      >
+        Compare with {versionName(candidate.version).toLowerCase()}, {candidate.full ? 'Full' : 'Quick'}
+      </ActionButton>
+    </>
   );
 }

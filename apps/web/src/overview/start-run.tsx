@@ -1,4 +1,4 @@
-import { Box, Group, Input, SegmentedControl, SimpleGrid, Text } from '@mantine/core';
+import { Group, Input, SegmentedControl, SimpleGrid } from '@mantine/core';
 import { IconPlayerPlayFilled } from '@tabler/icons-react';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { body, type Schemas } from '@greenroom/sdk';
@@ -12,9 +12,10 @@ import { MappingField } from '../form/value-field.tsx';
 import { ScenarioPicker } from '../tests/scenario-picker.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Failure } from '../ui/failure.tsx';
-import { cost, count, joined, tokens } from '../ui/format.ts';
+import { joined } from '../ui/format.ts';
 import { ButtonLink } from '../ui/links.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { Estimate } from './estimate.tsx';
 import { RunButton } from './run-button.tsx';
 
 type Options = Schemas['RunOptions'];
@@ -61,10 +62,7 @@ export function StartRun({ draft }: { draft: Draft<Options> }) {
       </Fold>
       <Failure error={estimate.error} />
       <Group justify="space-between">
-        <Box role="status">
-          <Text fw={600}>{expected && count(expected.conversations, 'conversation')}</Text>
-          <Text c="dimmed">{expected && joined(`Roughly ${tokens(expected.usage)}`, cost(expected.cost))}</Text>
-        </Box>
+        <Estimate expected={expected} />
         <RunButton
           options={options.value}
           variant="filled"

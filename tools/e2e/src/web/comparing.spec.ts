@@ -29,10 +29,12 @@ it('saves a point, changes the agent, and compares the two with regressions firs
   await ui.button('Greets').waitFor({ state: 'detached' });
   await ui.link('Overview').click();
   await expectText(ui.panel('Compare'), /plan differs.*Removed\s*Greets/);
+  await expectText(ui.panel('Compare').getByRole('status'), /^6 conversations/);
   await ui.expectAccessible();
 
   await ui.button('Compare with draft, Quick').click();
   await expectText(ui.panel('Comparison'), /No detectable difference.*1 broken.*1 fixed.*1 unchanged/);
+  await expectText(ui.panel('Summary'), '6 conversations');
   const rows = await ui.panel('Comparison').getByRole('row').allTextContents();
   expect(rows.slice(1).map((row) => /^(Is long|Is short|Greets)/.exec(row)?.[1])).toEqual([
     'Is long',

@@ -3,11 +3,7 @@ import type { components, paths } from './generated/api.ts';
 
 export type Schemas = components['schemas'];
 
-export interface Problem {
-  /** The keys and indexes that lead to the mistake in the request. */
-  path: (string | number)[];
-  message: string;
-}
+export type Problem = Schemas['Mistake'];
 
 /** The server declined a request. One that could not be reached counts as 503. */
 export class GreenroomError extends Error {

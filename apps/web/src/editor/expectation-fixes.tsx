@@ -1,15 +1,10 @@
 import { Button, Group } from '@mantine/core';
-import type { Problem, Schemas } from '@greenroom/sdk';
+import type { Schemas } from '@greenroom/sdk';
 import { useCriteria, useSuiteId } from '../api/suites.ts';
 import type { Field } from '../form/field.ts';
 
 type Save = Schemas['NewScenario'];
-
-/** Comes with a problem: the expected values that would agree with the response. */
-interface Fix {
-  criterionId: string;
-  returns: Record<string, unknown>;
-}
+type Fix = Schemas['ExpectationFix'];
 
 function withFix(save: Save, { criterionId, returns }: Fix, shared?: Schemas['CriterionView']): Save {
   const { scenario, sharedEdits = [] } = save;
@@ -33,9 +28,7 @@ export function ExpectationFixes({ save, onFixed }: { save: Field<Save>; onFixed
   const library = useCriteria(useSuiteId(), { shared: true }).data;
   const sharedOf = ({ criterionId }: Fix) => library?.find(({ id }) => id === criterionId);
   const isOwn = ({ criterionId }: Fix) => save.value.scenario.criteria?.some(({ id }) => id === criterionId);
-  const fixes = save.problems.flatMap(({ fix }: Problem & { fix?: Fix }) =>
-    fix && (isOwn(fix) || sharedOf(fix)) ? [fix] : [],
-  );
+  const fixes = save.problems.flatMap(({ fix }) => (fix && (isOwn(fix) || sharedOf(fix)) ? [fix] : []));
   if (!fixes.length) return null;
   function apply(fix: Fix) {
     save.set(withFix(save.value, fix, sharedOf(fix)));
@@ -45,7 +38,7 @@ export function ExpectationFixes({ save, onFixed }: { save: Field<Save>; onFixed
     <Group gap="xs">
       {fixes.map((fix) => (
         <Button key={fix.criterionId} variant="default" size="xs" onClick={() => apply(fix)}>
-          Make {fix.criterionId} expect this response
+          Make “{fix.criterionId}” expect this response
         </Button>
       ))}
     </Group>

@@ -1,8 +1,16 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyReply } from 'fastify';
-import { Anything, Nested, Refusal, Text, Whole } from '@greenroom/documents';
+import { Anything, Mapping, Nested, Refusal, Text, Whole, type JsonObject } from '@greenroom/documents';
 
 export const PROBLEM_JSON = 'application/problem+json';
+
+class ExpectationFix {
+  @Text()
+  criterionId!: string;
+
+  @Mapping({ about: "The check's expected values, changed to agree with the response." })
+  returns!: JsonObject;
+}
 
 class Mistake {
   @Anything({ about: 'The keys and indexes that lead to the mistake.' }, [
@@ -12,6 +20,9 @@ class Mistake {
 
   @Text()
   message!: string;
+
+  @Nested(() => ExpectationFix, { optional: true, about: 'For a response that contradicts a check.' })
+  fix?: ExpectationFix;
 }
 
 /** Every error's body (RFC 9457). */

@@ -60,7 +60,7 @@ describe('the scenario editor', () => {
     await expectText(ui.group('get_order'), /expects .*shipped.* but .*delivered/);
     await ui.expectAccessible();
 
-    await ui.button('Make shipped expect this response').click();
+    await ui.button('Make “shipped” expect this response').click();
     await save();
     const { scenario, sharedCriteria } = await ui.scenario(suiteId, 'track');
     const returns = { id: '{{input.orderId}}', status: 'delivered', total: 89.5 };

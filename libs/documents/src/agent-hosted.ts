@@ -23,8 +23,16 @@ export class KnowledgeSource {
 
   static check({ text, file, url, live }: KnowledgeSource): Problem[] {
     return broken(
-      [text === undefined && !file && !url, undefined, 'Give `text`, `file` or `url`.'],
-      [live && (!url || text !== undefined), 'live', 'A live source needs `url`, and has no `text`.'],
+      [
+        text === undefined && !file && !url,
+        undefined,
+        'Give its text (`text`), a web page (`url`) or a file (`file`).',
+      ],
+      [
+        live && (!url || text !== undefined),
+        'live',
+        'A live source needs a web page (`url`), and has no text of its own.',
+      ],
     );
   }
 }

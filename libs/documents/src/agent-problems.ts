@@ -21,8 +21,8 @@ const FIELDS: Record<AgentType, { required: Field[]; allowed: Field[] }> = {
 const PARTICULAR = new Set(Object.values(FIELDS).flatMap(({ allowed }) => allowed));
 
 const DECLARE_TOOLS =
-  'This agent runs its own tools, so say whether they are mocked. Add `toolsMocked: true` if all of them go through ' +
-  'Greenroom, or `toolsMocked: false` to accept that they run for real, unseen.';
+  'This agent runs its own tools, so say whether they are mocked. Either all of them go through Greenroom ' +
+  '(`toolsMocked: true`), or you accept that they run for real, unseen (`toolsMocked: false`).';
 
 function* fieldProblems(agent: Agent): Generator<Problem> {
   const { required, allowed } = FIELDS[agent.type];

@@ -1,4 +1,5 @@
 import type { Criterion } from './criterion.ts';
+import { fieldsInWords } from './in-words.ts';
 import { isObject, parsedIfJson, type Json, type JsonObject } from './json.ts';
 import { hasFields, sameJson } from './matching.ts';
 import type { Problem } from './refusal.ts';
@@ -44,9 +45,7 @@ function clash({ returns, error }: ToolResponse, input: JsonObject, expected: Js
     (key) => !echoesOpenInput(written[key]!, input) && !sameJson(filled[key], expected[key]),
   );
   const actual = Object.fromEntries(differing.map((key) => [key, filled[key]!]));
-  return differing.length
-    ? { but: `gives ${JSON.stringify(actual)}`, agreeing: { ...expected, ...actual } }
-    : undefined;
+  return differing.length ? { but: `gives ${fieldsInWords(actual)}`, agreeing: { ...expected, ...actual } } : undefined;
 }
 
 /** Explains why no saved response could ever meet a check's expected values, if none could. The path is a scenario's. */
@@ -64,10 +63,10 @@ export function contradiction(
   if (clashes.includes(undefined)) return undefined;
   const nearest = clashes.find((found) => found!.agreeing) ?? clashes.at(-1);
   const but = nearest ? `the saved response ${nearest.but}` : 'no saved response answers a call with its inputs';
-  const expectation = `The check \`${id}\` expects \`${tool}\` to return ${JSON.stringify(expected)}`;
+  const expectation = `The check \`${id}\` expects \`${tool}\` to return ${fieldsInWords(expected)}`;
   return {
     path: ['toolResponses', tool],
-    message: `${expectation}, but ${but}. Change the response, or the check's \`returns\` in the same save.`,
+    message: `${expectation}, but ${but}. Change the response, or what the check expects (\`returns\`) in the same save.`,
     fix: nearest?.agreeing && { criterionId: id, returns: nearest.agreeing },
   };
 }

@@ -15,8 +15,12 @@ export class CallCount {
 
   static check({ min, max }: CallCount): Problem[] {
     return broken(
-      [!min && max === undefined, undefined, 'Any number of calls would do. Give `max`, or a `min` above 0.'],
-      [(min ?? 0) > (max ?? Infinity), 'min', 'Make `min` at most `max`.'],
+      [
+        !min && max === undefined,
+        undefined,
+        'Any number of calls would do. Give the most calls (`max`), or the fewest (`min`) above 0.',
+      ],
+      [(min ?? 0) > (max ?? Infinity), 'min', 'The fewest calls (`min`) cannot be above the most (`max`).'],
     );
   }
 }
@@ -121,14 +125,26 @@ export class Criterion {
       [
         !text && !detail && !hasChecks(criterion),
         undefined,
-        'This criterion states nothing. Give it `text`, or a check such as `called` or `says`.',
+        'This criterion states nothing. Give it wording for the judge (`text`), or a check, such as a tool that is called (`called`).',
       ],
       [detail && !tools, detail, 'Name the tool that this is about, with `called`, `mayCall` or `neverCalled`.'],
       [detail && tools > 1, detail, 'This could be about either tool. Give each tool a criterion of its own.'],
-      [neverCalled && times && tools === 1, 'times', 'To limit the calls, use `called` or `mayCall` with `times`.'],
-      [criterion.order && criterion.order.length < 2, 'order', 'List at least two tools. For one, use `called`.'],
+      [
+        neverCalled && times && tools === 1,
+        'times',
+        'To limit the calls, check that the agent calls (`called`) or may call (`mayCall`) the tool.',
+      ],
+      [
+        criterion.order && criterion.order.length < 2,
+        'order',
+        'List at least two tools. For one, check that the agent calls it (`called`).',
+      ],
       [criterion.finishes === false, 'finishes', 'Give `true`, or leave this out.'],
-      [criterion.passScore && !text, 'passScore', 'Only `text` is scored. Add it, or remove `passScore`.'],
+      [
+        criterion.passScore && !text,
+        'passScore',
+        'Only wording for the judge (`text`) is scored. Add it, or remove the passing score (`passScore`).',
+      ],
     );
   }
 }

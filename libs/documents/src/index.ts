@@ -7,6 +7,7 @@ export * from './criterion.ts';
 export * from './duration.ts';
 export * from './fields.ts';
 export * from './ids.ts';
+export * from './in-words.ts';
 export * from './exact-json.ts';
 export * from './json.ts';
 export * from './matching.ts';

@@ -4,7 +4,7 @@ import type { JsonObject } from './json.ts';
 export interface Problem {
   /** The keys and indexes that lead to the mistake. */
   path: (string | number)[];
-  /** What is wrong, and the likely fix. */
+  /** What is wrong, and the likely fix. A key in brackets, as in "wording (`text`)", is left out in the workspace. */
   message: string;
   /** For a response that contradicts a check: the expected values that would agree with it. */
   fix?: { criterionId: string; returns: JsonObject };

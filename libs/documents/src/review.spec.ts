@@ -141,7 +141,7 @@ describe('a response beside a check', () => {
   );
 
   it.each<[object[], string]>([
-    [[unpaid, paid], 'gives {"paid":false}'],
+    [[unpaid, paid], 'gives paid false'],
     [[{ returns: { paid: true } }], 'has no `id`'],
     [[{ error: 'Down' }], 'is an error'],
     [[{ returns: 'Done' }], 'has no fields'],

@@ -51,8 +51,12 @@ export class Scenario {
 
   static check({ objective, script = [], channels, criteria }: Scenario): Problem[] {
     return broken(
-      [!objective && !script.length, undefined, 'The customer has nothing to say. Add an `objective` or a `script`.'],
-      [channels?.length === 0, 'channels', 'Name a channel, or leave this out for `chat`.'],
+      [
+        !objective && !script.length,
+        undefined,
+        'The customer has nothing to say. Add what they want (`objective`) or a `script`.',
+      ],
+      [channels?.length === 0, 'channels', 'Name a channel, such as `chat`.'],
       [channels && new Set(channels).size < channels.length, 'channels', 'Name each channel once.'],
     ).concat(repeated('criteria', criteria, 'id'));
   }

@@ -33,7 +33,7 @@ export function select(planned: PlannedScenario[], { scenarios, groups }: Select
     if ((scenarios || groups) && !ids.has(scenario.id) && !names.has(scenario.group)) continue;
     selected.push(scenario);
     if (isRunnable(scenario.criteria)) continue;
-    const message = `\`${scenario.id}\` has no required criterion that could fail, so it cannot run. Add one under \`criteria\`.`;
+    const message = `\`${scenario.id}\` has no required criterion that could fail, so it cannot run. Add one to its criteria.`;
     problems.push({ path: ['scenarios', index], message });
   }
   return { selected, problems: problems.slice(0, MOST_PROBLEMS) };

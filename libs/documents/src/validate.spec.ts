@@ -81,11 +81,11 @@ describe('validated', () => {
     [{ called: 'a', neverCalled: 'b', with: { id: 1 } }, 'either tool'],
     [{ neverCalled: 'a', times: 1 }, 'To limit the calls'],
     [{ called: 'a', times: { min: 0 } }, 'Any number of calls would do'],
-    [{ called: 'a', times: { min: 3, max: 2 } }, '`min` at most `max`'],
+    [{ called: 'a', times: { min: 3, max: 2 } }, '(`min`) cannot be above the most'],
     [{ order: ['a'] }, 'at least two'],
     [{ handoff: 'no' }, 'Give `true`, `false` or one of'],
     [{ finishes: false }, 'leave this out'],
-    [{ says: 'a', passScore: 9 }, 'Only `text` is scored'],
+    [{ says: 'a', passScore: 9 }, '(`text`) is scored'],
   ])('refuses the criterion %j', (criterion, problem) => {
     expect(problems(Criterion, criterion)).toEqual([expect.stringContaining(problem)]);
   });

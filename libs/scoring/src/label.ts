@@ -1,4 +1,4 @@
-import type { CallCount, Criterion } from '@greenroom/documents';
+import { fieldsInWords, type CallCount, type Criterion } from '@greenroom/documents';
 import { timesInWords } from './checks/tools.ts';
 
 function countInWords({ min, max }: CallCount = {}): string {
@@ -10,12 +10,12 @@ function countInWords({ min, max }: CallCount = {}): string {
 function checksInWords(criterion: Criterion): string[] {
   const { called, mayCall, neverCalled, order, specialist, handoff, says, neverSays, matches } = criterion;
   const { repliesWithin, finishes } = criterion;
-  const inputs = criterion.with ? ` with ${JSON.stringify(criterion.with)}` : '';
-  const values = inputs + (criterion.returns ? ` returning ${JSON.stringify(criterion.returns)}` : '');
+  const inputs = criterion.with ? ` with ${fieldsInWords(criterion.with)}` : '';
+  const values = inputs + (criterion.returns ? ` returning ${fieldsInWords(criterion.returns)}` : '');
   const count = countInWords(criterion.times);
   return [
-    called && `calls ${called}${values}${count}`,
-    mayCall && `may call ${mayCall}${values && `, only${values}`}${count}`,
+    called && `calls ${called}${count}${values}`,
+    mayCall && `may call ${mayCall}${count}${values && `, only${values}`}`,
     neverCalled && `never calls ${neverCalled}${values}`,
     order?.length && `calls ${order.join(', then ')}`,
     specialist && `routes to ${specialist}`,

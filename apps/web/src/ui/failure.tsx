@@ -2,18 +2,17 @@ import { List, Modal } from '@mantine/core';
 import { GreenroomError, type Problem } from '@greenroom/sdk';
 import { capitalised } from './format.ts';
 import { Notice } from './notice.tsx';
+import { placeOf, plainly } from './plain-words.ts';
 
-export const problemsOf = (error: unknown): Problem[] => (error instanceof GreenroomError ? error.problems : []);
+export const problemsOf = (error: unknown): Problem[] =>
+  error instanceof GreenroomError
+    ? error.problems.map((problem) => ({ ...problem, message: plainly(problem.message, problem.path) }))
+    : [];
 
 export const messageOf = (error: Error): string =>
-  error instanceof TypeError ? 'The server cannot be reached. Check your connection.' : error.message;
+  error instanceof TypeError ? 'The server cannot be reached. Check your connection.' : plainly(error.message);
 
-/** Names the field, which may be out of sight: `criteria 2, called: ...`. */
-function described({ path, message }: Problem): string {
-  const inside = path.length > 1 ? path.slice(1) : path;
-  const place = inside.map((key) => (typeof key === 'number' ? ` ${key + 1}` : `, ${key}`)).join('');
-  return place ? `${capitalised(place.replace(/^,? /, ''))}: ${message}` : message;
-}
+const described = ({ path, message }: Problem) => (path.length ? `${capitalised(placeOf(path))}: ${message}` : message);
 
 /** Why an action did not go through, with every mistake that the server named. */
 export function Failure({ error }: { error: Error | null }) {

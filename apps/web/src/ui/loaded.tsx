@@ -14,7 +14,7 @@ interface Query<T> {
 export function Loaded<T>({ query, children }: { query: Query<T>; children: (data: T) => ReactNode }) {
   if (query.data !== undefined) return children(query.data);
   if (!query.error) return <Loading />;
-  if (hasStatus(query.error, 404)) return <Empty title="Not found">{query.error.message}</Empty>;
+  if (hasStatus(query.error, 404)) return <Empty title="Not found">{messageOf(query.error)}</Empty>;
   const retry = (
     <Button variant="default" onClick={() => query.refetch()}>
       Try again

@@ -130,8 +130,12 @@ describe('checks', () => {
 
   it.each<[Criterion, string]>([
     [{ text: 'Is kind', says: 'please' }, 'Is kind'],
-    [{ called: 'refund', with: { id: '7' }, times: { min: 1, max: 1 } }, 'Calls refund with {"id":"7"} exactly once'],
-    [{ mayCall: 'refund', with: { id: '7' } }, 'May call refund, only with {"id":"7"}'],
+    [{ called: 'refund', with: { id: '7' }, times: { min: 1, max: 1 } }, 'Calls refund exactly once with id "7"'],
+    [
+      { called: 'ship', with: { to: { city: 'Oslo' }, sizes: [41, 42] }, returns: { sent: true, late: [] } },
+      'Calls ship with to (city "Oslo"), sizes (41, 42) returning sent true, late (an empty list)',
+    ],
+    [{ mayCall: 'refund', with: { id: '7' } }, 'May call refund, only with id "7"'],
     [{ order: ['a', 'b'], handoff: false }, 'Calls a, then b and does not hand off'],
   ])('puts %j into words', (criterion, label) => expect(labelOf(criterion)).toBe(label));
 });

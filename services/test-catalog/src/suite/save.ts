@@ -29,7 +29,7 @@ export function refuseUnconfirmed(
   confirmed: boolean | undefined,
 ): void {
   if (confirmed || !before || before.text === after.text || !hasChecks(before) || !hasChecks(after)) return;
-  const message = `The wording of \`${before.id}\` changed. Confirm that its checks still fit, by saving with \`confirmChecks\`.`;
+  const message = `The wording of \`${before.id}\` changed. Confirm that its checks still fit (\`confirmChecks\`).`;
   throw new Refusal('conflict', message, [{ path: ['confirmChecks'], message }]);
 }
 

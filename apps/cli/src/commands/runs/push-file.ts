@@ -10,6 +10,8 @@ export async function pushFile(
   try {
     return await body(client.PUT('/v1/suites', { params: { query: { force } }, body: suite }));
   } catch (error) {
-    throw error instanceof GreenroomError && error.problems.length ? locate(error.problems) : error;
+    throw error instanceof GreenroomError && error.problems.length
+      ? locate(error.problems.map(({ path, message }) => ({ path, message })))
+      : error;
   }
 }

@@ -8,9 +8,9 @@ describe('Evaluations', () => {
   let backend: EmbeddedBackend;
   let decisions: number;
 
-  beforeEach(() => {
+  beforeEach(async () => {
     dataDir = tempFolder();
-    backend = openEmbedded({ dataDir, subscriptions: {}, onFailure: (error) => expect(error).toBeUndefined() });
+    backend = await openEmbedded({ dataDir, subscriptions: {}, onFailure: (error) => expect(error).toBeUndefined() });
     decisions = 0;
   });
 

@@ -7,7 +7,7 @@ import { awaitOtherWorker } from './other-worker.ts';
 import { RunStops } from './run-stops.ts';
 
 const dataDir = tempFolder();
-const backend = openEmbedded({ dataDir, subscriptions: {}, onFailure() {} });
+const backend = await openEmbedded({ dataDir, subscriptions: {}, onFailure() {} });
 const { log } = backend;
 afterAll(async () => {
   await backend.close();

@@ -3,7 +3,7 @@ import { availableParallelism, cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { roundedAll } from './figures.ts';
 import { PEERS } from './runners/peers.ts';
-import type { Workload } from './workload.ts';
+import type { Result, Workload } from './workload.ts';
 import { cluster, replicas } from './workloads/cluster.ts';
 import { coldStart, instantModels, limitedProvider, slowModels, tenTimesAsMany } from './workloads/embedded.ts';
 import { fairness } from './workloads/fairness.ts';
@@ -40,12 +40,20 @@ const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
 console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}, ${memory}`);
 if (!PEERS.length) console.log('To compare with the peers, first run: npm install --prefix tools/bench/peers');
 
-for (const name of names) {
-  const { rows, targets } = await WORKLOADS.get(name)!(Number(values.rounds));
-  console.log(`\n${name}`);
+function show({ rows, targets }: Result): void {
   console.table(rows.map(roundedAll));
   for (const { what, figure, target, isMet } of targets) {
     console.log(`${isMet ? 'met   ' : 'MISSED'}  ${figure} ${what} (${target})`);
     if (!isMet) process.exitCode = 1;
+  }
+}
+
+for (const name of names) {
+  console.log(`\n${name}`);
+  try {
+    show(await WORKLOADS.get(name)!(Number(values.rounds)));
+  } catch (error) {
+    console.error(error);
+    process.exitCode = 1;
   }
 }

@@ -18,4 +18,6 @@ export const roundedAll = (figures: object): object =>
   );
 
 /** Shows one round as it ends, on standard error. */
-export const note = (what: string, figures: object): void => console.error(what, JSON.stringify(roundedAll(figures)));
+export function note(what: string, figures: object): void {
+  process.stderr.write(`${what} ${JSON.stringify(roundedAll(figures))}\n`);
+}

@@ -7,7 +7,7 @@ export interface Target {
   isMet: boolean;
 }
 
-interface Result {
+export interface Result {
   rows: object[];
   targets: Target[];
 }

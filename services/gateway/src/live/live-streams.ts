@@ -12,6 +12,7 @@ import { Tail } from './tail.ts';
 const HEARTBEAT_MS = 15_000;
 const SLOW_READER_MS = 30_000;
 const EVENTS_PER_WRITE = 200;
+const FEW_EVENTS = 8;
 
 /**
  * Serves streams of the log as server-sent events. The id is the stream's version, so any gateway can resume any reader.
@@ -27,7 +28,7 @@ export class LiveStreams {
   ) {}
 
   async serve(reply: FastifyReply, stream: Stream, feed: Feed): Promise<void> {
-    const last = await this.log.last(stream);
+    const last = await this.lastOf(stream);
     const after = resumePoint(reply.request.headers['last-event-id'], last?.version ?? 0);
     // 204 is what tells an EventSource not to connect again.
     if (last?.type === feed.endsAt && after === last.version) return reply.status(204).send();
@@ -55,6 +56,12 @@ export class LiveStreams {
     } finally {
       clearInterval(heartbeat);
     }
+  }
+
+  /** Watchers of new attempts arrive by the hundred. Reading a range shares a query; looking for the end does not. */
+  private async lastOf(stream: Stream): Promise<StoredEvent | undefined> {
+    const first = await this.log.read(stream, { limit: FEW_EVENTS });
+    return first.length < FEW_EVENTS ? first.at(-1) : this.log.last(stream);
   }
 
   private async *frames(stream: Stream, feed: Feed, from: number, seen: StoredEvent | undefined, signal: AbortSignal) {

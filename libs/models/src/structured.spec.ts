@@ -52,6 +52,7 @@ describe('askStructured', () => {
       message: { role: 'assistant' },
       text: '',
       promptTokens: 0,
+      completionTokens: 0,
       durationMs: 0,
       ...answers[Math.min(requests.push(request), answers.length) - 1],
     });

@@ -69,7 +69,7 @@ it('lets each of two pushes of one suite freeze its own scenarios, agent, key an
     });
     expect(await planOf(caller, planId)).toMatchObject([{ data: { scenario: { id: word } } }]);
     expect([version.agent.model, models.judge?.model]).toEqual([word, word]);
-    expect(await secrets.reveal(caller.tenant, version.agent.apiKey, agent.baseUrl!)).toBe(`key-${word}`);
+    expect(await secrets.reveal(caller.tenant, version.agent.apiKey!, agent.baseUrl!)).toBe(`key-${word}`);
   }
 });
 
@@ -144,7 +144,7 @@ it('saves and replaces no secret for a request that it refuses', async () => {
     await expect(ask()).rejects.toMatchObject({ kind: 'conflict' });
   }
   expect(await secrets.list(caller.tenant, {})).toEqual(held);
-  expect(await secrets.reveal(caller.tenant, draft.apiKey, agent.baseUrl!)).toBe('rotated');
+  expect(await secrets.reveal(caller.tenant, draft.apiKey!, agent.baseUrl!)).toBe('rotated');
 });
 
 const id = fc.constantFrom('a', 'b', 'c', 'a-copy');
@@ -228,7 +228,7 @@ it('leaves earlier plans and points as they were, after any edits', async () => 
     expect(await planOf(caller, frozen.planId)).toEqual(plan);
     expect(await bus.ask(Catalog.freezePlan, caller, { suiteId, revision })).toEqual(frozen);
     expect(await bus.ask(Points.get, caller, { suiteId, pointId: point.id })).toEqual(point);
-    expect(await secrets.reveal(caller.tenant, point.version.agent.apiKey, agent.baseUrl!)).toBe('first-key');
+    expect(await secrets.reveal(caller.tenant, point.version.agent.apiKey!, agent.baseUrl!)).toBe('first-key');
   });
   await fc.assert(property, { seed: 2, numRuns: 60 });
 });

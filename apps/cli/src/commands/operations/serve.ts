@@ -4,6 +4,7 @@ import { Option, type Command } from 'commander';
 import { SERVICE_NAMES, type ServiceName } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/documents';
 import { body, greenroom } from '@greenroom/sdk';
+import { example } from '../../help.ts';
 import { announceServer, forgetServer, newProcessKey } from '../../local-server.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 
@@ -24,7 +25,7 @@ export function addServeCommand(program: Command): void {
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .addOption(new Option('--service <name>', 'run one service of a cluster').choices(SERVICE_NAMES))
     .addOption(dataDirOption())
-    .addHelpText('after', '\nExample:\n  greenroom serve --port 7400')
+    .addHelpText('after', example('greenroom serve --port 7400'))
     .action(serve);
 }
 

@@ -52,6 +52,14 @@ describe.each(MODES)('the document store, %s', (mode) => {
     }
   });
 
+  it('loses none of several updates that race, and writes nothing for one that changes nothing', async () => {
+    const [{ documents }, tenant] = [await backends.open(), newId()];
+    const addLeg = () => documents.update(tenant, PETS, 'a', (stored) => pet('ant', (stored?.legs ?? 0) + 1));
+    await Promise.all(Array.from({ length: 6 }, addLeg));
+    for (const key of ['a', 'b']) await documents.update(tenant, PETS, key, (stored) => stored);
+    expect(await documents.list(tenant, PETS, { limit: 10 })).toEqual([{ key: 'a', version: 6, value: pet('ant', 6) }]);
+  });
+
   it('lists by the bytes of the keys, filtered and paged', async () => {
     const [{ documents }, tenant] = [await backends.open(), newId()];
     const pets = {

@@ -3,6 +3,8 @@ import type { Schemas } from '@greenroom/sdk';
 import { dim, mark, oneLine, titleOf } from './wording.ts';
 
 const GUTTER = 14;
+// Not just spaces: a CI runner obeys a line whose first text is a command, such as `::error::`.
+const NEXT_LINE = `\n${'│ '.padStart(GUTTER)}`;
 
 /** A conversation for the terminal: each attempt's transcript, and then its verdicts. */
 export function conversationText(conversation: Schemas['ConversationReport']): string {
@@ -33,7 +35,7 @@ export function attemptLines(attempt: Schemas['AttemptReport']): string[] {
 }
 
 export function stepLine({ step, role, text, call }: Schemas['Step']): string {
-  const said = call ? oneLine(callText(call), 600) : printable(text).replaceAll('\n', `\n${' '.repeat(GUTTER)}`);
+  const said = call ? oneLine(callText(call), 600) : printable(text).replaceAll('\n', NEXT_LINE);
   return dim(`${String(step).padStart(3)} ${role}`.padEnd(GUTTER)) + said;
 }
 

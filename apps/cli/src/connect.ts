@@ -21,7 +21,7 @@ const remote = (server: GreenroomOptions): Connection => ({ client: greenroom(se
  * or else of services started on that folder.
  */
 export async function connected<T>(
-  { dataDir }: StoreOptions,
+  { dataDir, onlyToRun }: StoreOptions & { onlyToRun?: boolean },
   work: (connection: Connection) => Promise<T>,
 ): Promise<T> {
   const { GREENROOM_URL: url, GREENROOM_API_KEY: key } = process.env;
@@ -34,7 +34,13 @@ export async function connected<T>(
   const processKey = newProcessKey();
   let server;
   try {
-    server = await startServer({ dataDir, services: SERVICE_NAMES, ...localAddress(process.env), processKey });
+    server = await startServer({
+      dataDir,
+      services: SERVICE_NAMES,
+      ...localAddress(process.env),
+      processKey,
+      onlyToRun,
+    });
   } catch (error) {
     // Only the folder's lock shows that a server is alive: one that was killed leaves its address behind.
     const holder = error instanceof Refusal && error.kind === 'conflict' && serverHolding(dataDir);

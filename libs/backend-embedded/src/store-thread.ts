@@ -4,7 +4,7 @@ import type { Call, Operations, Reply } from './store/protocol.ts';
 
 const WORKER = new URL(`store-worker${extname(import.meta.url)}`, import.meta.url);
 // Sending before the turn ends lets the other thread commit while this one works on.
-const CALLS_PER_MESSAGE = 16;
+const CALLS_PER_MESSAGE = 32;
 
 type Result<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
 

@@ -8,7 +8,7 @@ import { InsightsProjector } from './insights/insights-projector.ts';
 import { RunProjector } from './run-projector.ts';
 
 // A query about a run catches up by itself, so waiting for more events delays no reader.
-const GATHER_MS = 100;
+const GATHER_MS = 500;
 
 @Controller()
 export class RunEventsController {

@@ -7,4 +7,6 @@ import { setFlagsFromString } from 'node:v8';
 export function keepHeapLean(): void {
   setFlagsFromString('--semi-space-growth-factor=1');
   setFlagsFromString('--heap-growing-percent=50');
+  // Optimising undici's HTTP parser, which is WebAssembly, takes 25 MB and more time than it saves.
+  setFlagsFromString('--wasm-tiering-budget=2000000000');
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@greenroom/backend';
 import { Results } from '@greenroom/contracts';
+import { Stopping } from '@greenroom/service-kit';
 
 const LOOK_EVERY_MS = 1000;
 
@@ -14,9 +15,18 @@ interface Watch {
 export class Cancellations {
   private readonly watches = new Map<string, Watch>();
 
-  constructor(private readonly bus: Bus) {}
+  constructor(
+    private readonly bus: Bus,
+    private readonly stopping: Stopping,
+  ) {
+    stopping.signal.addEventListener('abort', () => {
+      for (const { evaluations } of this.watches.values()) for (const evaluation of evaluations) evaluation.abort();
+    });
+  }
 
+  /** The signal also aborts when the service stops. */
   async during<T>(tenant: string, runId: string, work: (cancelled: AbortSignal) => Promise<T>): Promise<T> {
+    this.stopping.signal.throwIfAborted();
     const key = `${tenant}/${runId}`;
     const watch = this.watches.get(key) ?? this.watch(tenant, runId);
     this.watches.set(key, watch);

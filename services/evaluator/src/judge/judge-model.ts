@@ -18,9 +18,9 @@ export class JudgeModels {
     private readonly stopping: Stopping,
   ) {}
 
-  open(tenant: string, model: Model, cancelled?: AbortSignal): JudgeModel {
+  /** A signal that is given must abort when the service stops, too. */
+  open(tenant: string, model: Model, signal = this.stopping.signal): JudgeModel {
     const stopping = this.stopping.signal;
-    const signal = cancelled ? AbortSignal.any([stopping, cancelled]) : stopping;
     const spent = { calls: 0, input: 0, output: 0 };
     return {
       name: model.model,

@@ -5,7 +5,6 @@ import { LibraryController } from './library.controller.ts';
 import { PointsController } from './points.controller.ts';
 import { PreparationController } from './preparation.controller.ts';
 import { ScenariosController } from './scenarios.controller.ts';
-import { SuitesController } from './suites.controller.ts';
 
 @Module({
   controllers: [
@@ -15,7 +14,6 @@ import { SuitesController } from './suites.controller.ts';
     PointsController,
     PreparationController,
     ScenariosController,
-    SuitesController,
   ],
 })
 export class CatalogModule {}

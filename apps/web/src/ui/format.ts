@@ -21,8 +21,8 @@ export function duration(ms: number): string {
   return seconds < 60 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
-/** Rounded down, so that only a clean sweep reads 100%. */
-export const percent = (part: number, whole: number): string => `${Math.floor((part * 100) / whole)}%`;
+/** Rounded down, so that only a clean sweep reads 100%. The nudge is for 0.57 × 100, which falls just short of 57. */
+export const percent = (part: number, whole: number): string => `${Math.floor((part * 100) / whole + 1e-9)}%`;
 
 export const score = (value: number): string => `${Number(value.toFixed(1))}/10`;
 

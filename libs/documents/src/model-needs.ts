@@ -15,10 +15,14 @@ export function modelsNeededBy(scenario: Scenario): (keyof Models)[] {
   return roles;
 }
 
+export const howToNameModel = (role: keyof Models): string =>
+  `Name one in the suite's settings (\`models.${role}\`), or have Greenroom started with a default ` +
+  '(`GREENROOM_MODEL`, with `OPENAI_BASE_URL` and `OPENAI_API_KEY`).';
+
 export const missingModels = (needed: Iterable<keyof Models>, models: Models = {}): Problem[] =>
   [...new Set(needed)]
     .filter((role) => !models[role])
     .map((role) => ({
       path: ['models', role],
-      message: `This run needs a ${role} model. Name one under models.${role}, or set GREENROOM_MODEL with OPENAI_BASE_URL and OPENAI_API_KEY.`,
+      message: `This run needs a ${role} model. ${howToNameModel(role)}`,
     }));

@@ -1,7 +1,7 @@
 import type { Fork, StoredEvent } from '@greenroom/contracts';
 
 function forkNotice({ attemptId, turn, copiesEarlierTurns }: Fork): string {
-  const origin = `This is a fork of attempt ${attemptId} from turn ${turn}.`;
+  const origin = `This is a fork of an earlier attempt (\`${attemptId}\`) from turn ${turn}.`;
   if (turn === 1) return origin;
   return copiesEarlierTurns
     ? `${origin} Its earlier turns are copies, which count in its verdicts.`

@@ -30,7 +30,7 @@ export function ChangeTable({ run, comparison }: { run: Run; comparison: Schemas
       <Table horizontalSpacing="min(16px, 2.5vw)" borderColor="var(--line)" layout="fixed">
         <Table.Thead fz="xs" c="dimmed">
           <Table.Tr>
-            <Table.Th fw={500} w={{ base: '40%', sm: '56%' }}>
+            <Table.Th fw={500} w={{ base: '36%', sm: '56%' }}>
               Scenario
             </Table.Th>
             <Table.Th fw={500}>
@@ -57,7 +57,7 @@ const ChangeRow = ({ scenarioName, change, failures, baseline, candidate }: Chan
         {change !== 'unchanged' && <Tag tone={CHANGES[change]}>{capitalised(change)}</Tag>}
       </Group>
       {failures?.map(({ id, label, reasoning }) => (
-        <Text key={id} size="xs" c="dimmed" mt={2} visibleFrom="sm">
+        <Text key={id} size="xs" c="dimmed" mt={2}>
           {label}: {reasoning}
         </Text>
       ))}
@@ -69,9 +69,11 @@ const ChangeRow = ({ scenarioName, change, failures, baseline, candidate }: Chan
 
 const Side = ({ counts, index }: Schemas['ScenarioSide']) => (
   <Table.Td>
-    <Group gap="0 6px">
+    <Group gap={6} wrap="nowrap">
       <StatusIcon status={worstOf(counts)} size={15} />
-      <TextLink {...conversationAt(index)}>{passedOf(counts)}</TextLink>
+      <TextLink {...conversationAt(index)} fz={{ base: 'xs', sm: 'sm' }}>
+        {passedOf(counts)}
+      </TextLink>
     </Group>
   </Table.Td>
 );

@@ -14,6 +14,7 @@ import { Empty } from '../ui/empty.tsx';
 import { ButtonLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
+import { plainly } from '../ui/plain-words.ts';
 import { statusOf, StatusTag } from '../ui/status.tsx';
 import { AttemptTabs } from './attempt-tabs.tsx';
 import { AttemptView } from './attempt-view.tsx';
@@ -84,7 +85,7 @@ function Conversation({ run, conversation }: { run: Run; conversation: Schemas['
         )}
       </Group>
       {run.notices.map((notice) => (
-        <Notice key={notice}>{notice}</Notice>
+        <Notice key={notice}>{plainly(notice)}</Notice>
       ))}
       {attempts.length > 1 && <AttemptTabs attempts={attempts} shown={number} />}
       {attempt ? (

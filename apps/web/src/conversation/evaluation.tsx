@@ -50,6 +50,7 @@ export function Evaluation({ attempt, isProvisional, canReview, onQuote }: Evalu
     >
       <Verdicts
         verdicts={criteria}
+        transcript={attempt.transcript}
         onQuote={onQuote}
         actionFor={(verdict) => canReview && !earlier && <ReviewButton attemptId={attempt.id} verdict={verdict} />}
       />

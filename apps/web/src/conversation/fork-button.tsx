@@ -52,7 +52,7 @@ function ForkForm({ run, attempt, close }: Original & { close: () => void }) {
       />
       <ProseField field={options.at('message')} label="The customer says" placeholder="The same as then" />
       <Select
-        label="To"
+        label="Agent version"
         data={[
           { value: 'same', label: 'The version that this attempt met' },
           { value: 'draft', label: "Today's draft" },

@@ -1,6 +1,6 @@
 import { Group, Stack, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
-import type { Verdict } from '../api/runs.ts';
+import type { Step, Verdict } from '../api/runs.ts';
 import { score } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Row } from '../ui/panel.tsx';
@@ -10,6 +10,7 @@ import classes from './verdicts.module.css';
 
 interface VerdictsProps {
   verdicts: Verdict[];
+  transcript: Step[];
   onQuote: (evidence: Evidence) => void;
   actionFor?: (verdict: Verdict) => ReactNode;
 }
@@ -18,7 +19,7 @@ const URGENCY = { failed: 0, unresolved: 1, passed: 2 };
 const byUrgency = (a: Verdict, b: Verdict) =>
   Number(b.required) - Number(a.required) || URGENCY[a.outcome] - URGENCY[b.outcome];
 
-export const Verdicts = ({ verdicts, onQuote, actionFor }: VerdictsProps) =>
+export const Verdicts = ({ verdicts, transcript, onQuote, actionFor }: VerdictsProps) =>
   verdicts.toSorted(byUrgency).map((verdict) => (
     <Row key={verdict.id}>
       <Group role="group" aria-label={verdict.label} flex={1} miw={0} align="start" wrap="nowrap" gap={10}>
@@ -29,7 +30,7 @@ export const Verdicts = ({ verdicts, onQuote, actionFor }: VerdictsProps) =>
           </Text>
           <Text c="dimmed">{verdict.reasoning}</Text>
           {verdict.evidence.map((evidence, place) => (
-            <Quote key={place} evidence={evidence} onQuote={onQuote} />
+            <Quote key={place} evidence={evidence} transcript={transcript} onQuote={onQuote} />
           ))}
           {verdict.review && <Reviewed {...verdict.review} />}
         </Stack>
@@ -41,7 +42,18 @@ export const Verdicts = ({ verdicts, onQuote, actionFor }: VerdictsProps) =>
     </Row>
   ));
 
-const Quote = ({ evidence, onQuote }: { evidence: Evidence } & Pick<VerdictsProps, 'onQuote'>) =>
+/** A whole tool call is quoted as JSON, and reads better in the transcript. */
+function wordsOf({ quote, step: number }: Evidence, transcript: Step[]): string {
+  const step = transcript.find((candidate) => candidate.step === number);
+  const isWholeCall = step?.call && quote.startsWith(`${step.call.name}(`);
+  return isWholeCall ? `The call to ${step.call?.name} in turn ${step.turn}` : quote;
+}
+
+const Quote = ({
+  evidence,
+  transcript,
+  onQuote,
+}: { evidence: Evidence } & Pick<VerdictsProps, 'transcript' | 'onQuote'>) =>
   evidence.step === undefined ? (
     <div className={classes.quote}>
       <s>{evidence.quote}</s> <Tag tone="unresolved">Not in the transcript</Tag>
@@ -49,7 +61,7 @@ const Quote = ({ evidence, onQuote }: { evidence: Evidence } & Pick<VerdictsProp
   ) : (
     // A copy, so that a second click on the same quote jumps again.
     <UnstyledButton className={classes.quote} title="Show in the transcript" onClick={() => onQuote({ ...evidence })}>
-      {evidence.quote}
+      {wordsOf(evidence, transcript)}
     </UnstyledButton>
   );
 

@@ -15,7 +15,7 @@ export function CriterionFields({ criterion }: { criterion: Field<Criterion> }) 
         field={criterion.at('text')}
         aria-label="What the judge looks for"
         placeholder={checks.length ? 'Optional wording for the judge' : 'The agent states the refund amount'}
-        description={id}
+        description={id && `Id: ${id}`}
         inputWrapperOrder={['description', 'input', 'error']}
         minRows={1}
       />

@@ -8,7 +8,7 @@ export function SaveBar({ isDirty, notice, children }: { isDirty: boolean; notic
   return (
     <Paper
       pos="sticky"
-      bottom={8}
+      bottom={0}
       p="xs"
       mah="60vh"
       bg="var(--mantine-color-default)"

@@ -61,12 +61,13 @@ export function StartRun({ draft }: { draft: Draft<Options> }) {
         <Selection options={options} />
       </Fold>
       <Failure error={estimate.error} />
-      <Group justify="space-between">
+      <Group justify="space-between" wrap="nowrap">
         <Estimate expected={expected} />
         <RunButton
           options={options.value}
           variant="filled"
           size="sm"
+          flex="none"
           disabled={!expected}
           leftSection={<IconPlayerPlayFilled size={13} />}
         >

@@ -37,7 +37,7 @@ export function ResultsPage() {
   const conversation = useOpenConversation();
   return (
     <Stack>
-      {!conversation && <RunPicker suiteId={suiteId} />}
+      {!conversation && <RunPicker suiteId={suiteId} runId={runId} />}
       <RunView key={runId} runId={runId} />
     </Stack>
   );

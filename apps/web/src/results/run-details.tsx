@@ -3,10 +3,14 @@ import { capitalised, cost, count, joined, moment, tokens } from '../ui/format.t
 import { Panel } from '../ui/panel.tsx';
 import { Value } from '../ui/value.tsx';
 
+// Some agents report no usage, which is not the same as using none.
+const reported = (usage: Run['spend']['usage']) =>
+  Object.values(usage).some(({ input, output }) => input + output) ? tokens(usage) : 'no tokens reported';
+
 export function RunDetails({ run }: { run: Run }) {
   const byRole = Object.entries(run.spend.usage).map(([role, used]) => [
     `${capitalised(role)} usage`,
-    joined(count(used.calls, 'call'), tokens({ agent: used })),
+    joined(count(used.calls, 'call'), reported({ agent: used })),
   ]);
   const details = [
     ['Started', `${moment(run.startedAt)} by ${run.startedBy}`],
@@ -14,7 +18,7 @@ export function RunDetails({ run }: { run: Run }) {
     ['Customer model', run.customerModel],
     ['Judge model', run.judgeModel],
     ...byRole,
-    ['Total', joined(tokens(run.spend.usage), cost(run.spend.cost))],
+    ['Total', byRole.length && capitalised(joined(reported(run.spend.usage), cost(run.spend.cost)))],
     ['Signed by', run.signer],
     ['Labels', Object.keys(run.labels).length && run.labels],
   ];

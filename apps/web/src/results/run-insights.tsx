@@ -32,12 +32,14 @@ const Recommendations = ({ groups }: { groups: Schemas['RecommendationGroup'][] 
           <Text size="xs" c="dimmed" mt={-4}>
             Likely cause: {CAUSES[group.cause]}
           </Text>
-          {group.recommendations.map(({ index, text, scenarioName }) => (
-            <Box key={index}>
+          {[...Map.groupBy(group.recommendations, ({ text }) => text)].map(([text, alike]) => (
+            <Box key={text}>
               <Text>{text}</Text>
-              <TextLink {...conversationAt(index)} size="xs">
-                {scenarioName}
-              </TextLink>
+              {alike.map(({ index, scenarioName }) => (
+                <TextLink key={index} {...conversationAt(index)} size="xs" mr="sm" display="inline-block">
+                  {scenarioName}
+                </TextLink>
+              ))}
             </Box>
           ))}
         </Stack>

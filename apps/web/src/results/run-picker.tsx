@@ -1,5 +1,6 @@
 import { Group, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
+import { useEffect, useRef } from 'react';
 import { useSuiteRuns } from '../api/runs.ts';
 import { capitalised, joined, moment } from '../ui/format.ts';
 import { ShowMore } from '../ui/show-more.tsx';
@@ -8,10 +9,18 @@ import { passedOf } from '../ui/tally.tsx';
 import classes from './run-picker.module.css';
 import { resultsOf } from './search.ts';
 
-export function RunPicker({ suiteId }: { suiteId: string }) {
+export function RunPicker({ suiteId, runId }: { suiteId: string; runId: string }) {
   const runs = useSuiteRuns(suiteId);
+  const strip = useRef<HTMLElement>(null);
+  const isListed = runs.data?.some(({ id }) => id === runId);
+  useEffect(() => {
+    const shown = isListed && strip.current?.querySelector<HTMLElement>('[aria-current]');
+    // Only the strip moves: scrollIntoView would also scroll the page, and a frame's host.
+    if (shown)
+      strip.current?.scrollTo({ left: shown.offsetLeft - (strip.current.clientWidth - shown.offsetWidth) / 2 });
+  }, [runId, isListed]);
   return (
-    <nav aria-label="Runs" className={classes.strip}>
+    <nav ref={strip} aria-label="Runs" className={classes.strip}>
       {runs.data?.map((run) => (
         <Link key={run.id} {...resultsOf(suiteId, run.id)} className={classes.run}>
           <Group gap={6} wrap="nowrap">

@@ -2,6 +2,7 @@ import { Box, Group, Paper, Stack, Text, Title } from '@mantine/core';
 import type { Run } from '../api/runs.ts';
 import { count, duration, joined, percent, versionName } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
+import { plainly } from '../ui/plain-words.ts';
 import { StatusTag } from '../ui/status.tsx';
 import { decided, TallyBar } from '../ui/tally.tsx';
 import { RunActions } from './run-actions.tsx';
@@ -28,7 +29,7 @@ export function RunSummary({ run }: { run: Run }) {
           <Notice>Its first verdict, before any retry, rescore or review, was {run.firstOutcome}.</Notice>
         )}
         {run.notices.map((notice) => (
-          <Notice key={notice}>{notice}</Notice>
+          <Notice key={notice}>{plainly(notice)}</Notice>
         ))}
       </Stack>
     </Paper>
@@ -37,10 +38,7 @@ export function RunSummary({ run }: { run: Run }) {
 
 const described = (run: Run) =>
   joined(
-    run.versions
-      .map(({ number }) => versionName(number))
-      .toReversed()
-      .join(' against '),
+    versionName(run.versions.at(-1)?.number) + (run.baseline ? ` against ${run.baseline.name}` : ''),
     run.styles.length > 1 ? 'Full' : 'Quick',
     count(run.total, 'conversation'),
     run.repetitions > 1 && count(run.repetitions, 'repetition'),

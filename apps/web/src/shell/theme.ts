@@ -43,6 +43,8 @@ export const themeOf = ({ accent = ACCENT }: Colours) =>
       Anchor: { defaultProps: { size: 'sm' } },
       Paper: { defaultProps: { withBorder: true }, styles: { root: { borderColor: 'var(--line)' } } },
       Button: { styles: { root: { fontWeight: 500 } } },
+      Menu: { defaultProps: { shadow: 'md' } },
+      Combobox: { defaultProps: { shadow: 'md' } },
       Modal: { defaultProps: { closeButtonProps: { 'aria-label': 'Close' } }, styles: { title: { fontWeight: 600 } } },
       InputWrapper: { styles: { label: { fontWeight: 500 } } },
       SegmentedControl: { styles: { label: { fontWeight: 500 } } },

@@ -3,10 +3,22 @@ import { useInfiniteQuery } from '@tanstack/react-query';
 import { body } from '@greenroom/sdk';
 import { api } from '../api/client.ts';
 import { paged } from '../api/pages.ts';
+import type { Criterion, Scenario } from '../api/suites.ts';
+import { criterionInWords } from '../editor/checks.ts';
 import { eventName, joined, moment } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
+
+interface Changed {
+  scenario?: Scenario;
+  scenarioId?: string;
+  criterion?: Criterion;
+  criterionId?: string;
+}
+
+const subjectOf = ({ scenario, scenarioId, criterion, criterionId }: Changed) =>
+  scenario?.name ?? (criterion && criterionInWords(criterion)) ?? criterionId ?? scenarioId;
 
 export function SuiteChanges({ suiteId }: { suiteId: string }) {
   const changes = useInfiniteQuery({
@@ -22,7 +34,7 @@ export function SuiteChanges({ suiteId }: { suiteId: string }) {
           items.map(({ revision, type, time, actor, data }) => (
             <Row key={revision}>
               <Box>
-                <Text>{joined(eventName(type), (data.scenario as { name?: string } | undefined)?.name)}</Text>
+                <Text>{joined(eventName(type), subjectOf(data))}</Text>
                 <Text size="xs" c="dimmed">
                   {moment(time)} by {actor}
                 </Text>

@@ -68,7 +68,7 @@ function Criteria(query: { search?: string; shared: boolean }) {
 }
 
 function CriterionRow({ view }: { view: Schemas['CriterionView'] }) {
-  const { criterion, scenarioId, assigned } = view;
+  const { criterion, scenarioName, assigned } = view;
   const reach = `${Array.isArray(criterion.appliesTo) ? '' : 'All '}${count(assigned, 'scenario')}`;
   const checks = criterion.text ? checksIn(criterion).map((check) => checkInWords(criterion, check)) : [];
   return (
@@ -78,7 +78,11 @@ function CriterionRow({ view }: { view: Schemas['CriterionView'] }) {
           {view.label} {criterion.required === false && <Tag>Feedback only</Tag>}
         </Text>
         <Text size="xs" c="dimmed">
-          {joined(scenarioId ? `In ${scenarioId}` : reach, criterion.text ? 'judged' : 'checked by code', ...checks)}
+          {joined(
+            scenarioName ? `In “${scenarioName}”` : reach,
+            criterion.text ? 'judged' : 'checked by code',
+            ...checks,
+          )}
         </Text>
       </Box>
       <WritersOnly>

@@ -52,6 +52,7 @@ export function CriterionForm({ stored, close }: { stored?: View; close: () => v
               api.DELETE(route, { params: { path: existing.path, query: { revision: existing.revision, scenarioId } } })
             }
             size="sm"
+            px="xs"
             mr="auto"
             c="var(--failed)"
             question="Remove this criterion from every scenario that has it?"

@@ -28,7 +28,10 @@ function GroupForm({ scenarios, onDone, close }: { scenarios: string[]; onDone: 
       submit={draft.value.group ? 'Move to group' : 'Take out of their groups'}
       onCancel={close}
     >
-      <GroupField field={draft.fieldOf(assign.error).at('group')} description="Choose one, or type a new name" />
+      <GroupField
+        field={draft.fieldOf(assign.error).at('group')}
+        description="Choose one, type a new name, or leave it empty for no group"
+      />
     </DialogForm>
   );
 }

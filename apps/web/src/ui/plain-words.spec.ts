@@ -12,6 +12,7 @@ it.each([
 
 it.each([
   ['Add what they want (`objective`) or a script.', [], 'Add what they want or a script.'],
+  ['Give it a default (`MODEL`, with `KEY`).', [], 'Give it a default.'],
   ['It needs `baseUrl`.', ['agent', 'baseUrl'], 'It needs “API address”.'],
   ['The agent has no tool `order`.', ['criteria', 0, 'called'], 'The agent has no tool “order”.'],
 ])('puts "%s" plainly', (message, path, plain) => expect(plainly(message, path)).toBe(plain));

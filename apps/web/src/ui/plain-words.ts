@@ -64,5 +64,5 @@ export const placeOf = (path: Path): string =>
  */
 export const plainly = (message: string, path: Path = []): string =>
   message
-    .replace(/ \(`[^`]+`\)/g, '')
+    .replace(/ \(`[^()]*`\)/g, '')
     .replace(/`([^`]+)`/g, (_, name: string) => `“${name === path.at(-1) ? labelAt(path, path.length - 1) : name}”`);

@@ -76,6 +76,9 @@ export class CriterionView extends Revised {
   @Text({ optional: true, about: 'The scenario whose own criterion this is. Absent for a shared one.' })
   scenarioId?: string;
 
+  @Text({ optional: true })
+  scenarioName?: string;
+
   @Whole({ about: 'How many active scenarios it applies to.' })
   assigned!: number;
 }

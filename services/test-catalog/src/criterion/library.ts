@@ -20,6 +20,7 @@ export const ownViews = (part: Part<SavedScenario>): CriterionView[] =>
     criterion,
     label: labelOf(criterion),
     scenarioId: part.value.id,
+    scenarioName: part.value.name,
     assigned: 1,
   }));
 

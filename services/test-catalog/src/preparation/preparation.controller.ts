@@ -9,6 +9,7 @@ import {
   type PreparationOptions,
 } from '@greenroom/contracts';
 import {
+  howToNameModel,
   contentsOf,
   Refusal,
   Scenario,
@@ -112,9 +113,6 @@ export class PreparationController {
   private modelAmong({ judge, customer }: Models) {
     const model = judge ?? defaultModel(this.settings) ?? customer;
     if (model) return model;
-    throw new Refusal(
-      'invalid',
-      'Drafting needs a model. Name one under models.judge, or set GREENROOM_MODEL with OPENAI_BASE_URL and OPENAI_API_KEY.',
-    );
+    throw new Refusal('invalid', `Drafting needs a judge model. ${howToNameModel('judge')}`);
   }
 }

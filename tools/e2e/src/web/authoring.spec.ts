@@ -113,6 +113,7 @@ describe('the Tests tab', () => {
     ];
     const suiteId = await ui.push(standIn.suite({ name: 'Library', scenarios }));
     await ui.open(`/suites/${suiteId}/tests/criteria`);
+    await expectText(ui.panel("Scenarios' own criteria"), 'In “One”');
     await ui.button('Edit').click();
     await ui.input('What the judge looks for').fill('The agent looks into it');
     await ui.input('All scenarios').check();

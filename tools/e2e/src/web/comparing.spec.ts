@@ -34,7 +34,7 @@ it('saves a point, changes the agent, and compares the two with regressions firs
 
   await ui.button('Compare with draft, Quick').click();
   await expectText(ui.panel('Comparison'), /No detectable difference.*1 broken.*1 fixed.*1 unchanged/);
-  await expectText(ui.panel('Summary'), '6 conversations');
+  await expectText(ui.panel('Summary'), /Draft against Wordy.*6 conversations/);
   const rows = await ui.panel('Comparison').getByRole('row').allTextContents();
   expect(rows.slice(1).map((row) => /^(Is long|Is short|Greets)/.exec(row)?.[1])).toEqual([
     'Is long',

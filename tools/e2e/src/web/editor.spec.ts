@@ -57,7 +57,7 @@ describe('the scenario editor', () => {
     await ui.pick(ui.button('Options for id', response), 'orderId');
     await ui.choose('status', 'delivered', response);
     await ui.button('Save scenario').click();
-    await expectText(ui.group('get_order'), /expects .*shipped.* but .*delivered/);
+    await expectText(ui.group('get_order'), /to return status "shipped", but .* gives status "delivered"/);
     await ui.expectAccessible();
 
     await ui.button('Make “shipped” expect this response').click();

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { body, type Schemas } from '@greenroom/sdk';
-import { serveOnLoopback, STAND_IN_AGENT_TEXT, useStandIn, type LoopbackServer } from '@greenroom/testing';
+import { eventually, serveOnLoopback, STAND_IN_AGENT_TEXT, useStandIn, type LoopbackServer } from '@greenroom/testing';
 import { expectText, useWorkspace } from './use-workspace.ts';
 
 const standIn = useStandIn();
@@ -80,6 +80,16 @@ describe('on its own', () => {
   it('says when a suite is unknown', async () => {
     await ui.open('/suites/none');
     await expectText(ui.page.locator('main'), 'Not found');
+  });
+
+  it('keeps the open run in sight on a phone', async () => {
+    for (let later = 0; later < 2; later++) await ui.run(suiteId);
+    await ui.page.setViewportSize({ width: 390, height: 800 });
+    await ui.open(`/suites/${suiteId}/results/${runId}`);
+    await eventually(async () => {
+      const { x, width } = (await ui.link(/Run 1\b/).boundingBox())!;
+      expect(x + width).toBeLessThan(390);
+    });
   });
 
   it.each(['', '/tests', '/tests/scenarios/order', '/results'])('fits a phone at "%s"', async (path) => {

@@ -4,7 +4,7 @@ import { greenroom, type Greenroom, type GreenroomOptions } from '@greenroom/sdk
 import { localAddress } from './local-address.ts';
 import { forgetServer, newProcessKey, serverHolding } from './local-server.ts';
 import type { StoreOptions } from './options.ts';
-import { keepHeapLean } from './server/lean-heap.ts';
+import { capYoungGeneration, keepHeapLean } from './server/lean-heap.ts';
 
 export interface Connection {
   client: Greenroom;
@@ -30,6 +30,7 @@ export async function connected<T>(
     return work(remote({ url, key }));
   }
 
+  capYoungGeneration();
   const { startServer } = await import('./server/start-server.ts');
   const processKey = newProcessKey();
   let server;

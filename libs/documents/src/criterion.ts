@@ -115,6 +115,9 @@ export class Criterion {
   @Flag({ optional: true, about: 'The conversation ends before it runs out of turns.' })
   finishes?: boolean;
 
+  // Dropping an empty `with:` or `neverSays:` would leave a weaker check than the one that was meant.
+  static refusesEmpty = true;
+
   static expand = (value: unknown) => (typeof value === 'string' ? { text: value } : value);
 
   static check(criterion: Criterion): Problem[] {

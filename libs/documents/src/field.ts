@@ -7,6 +7,8 @@ import type { Problem } from './refusal.ts';
 export type DocumentClass<T extends object = object> = (new () => T) & {
   /** Spells out a short form, such as a criterion given as its wording. */
   expand?(value: unknown): unknown;
+  /** A field that is written but left empty is a mistake. Elsewhere it counts as left out. */
+  refusesEmpty?: boolean;
   /** Rules across fields. They are asked once every field is valid. */
   check?(document: never): Problem[];
 };

@@ -48,6 +48,8 @@ describe('validated', () => {
     [{ channels: ['chat', 'chat'] }, '["channels"] Name each channel once'],
     [{ script: 'Hi' }, '["script"] Give a list'],
     [{ script: ['Hi', null] }, '["script",1] This is empty'],
+    [{ criteria: [{ called: 'refund', with: null }] }, '["criteria",0,"with"] This is empty'],
+    [{ criteria: [{ says: 'a', neverSays: null }] }, '["criteria",0,"neverSays"] This is empty'],
     [{ objective: undefined }, '[] The customer has nothing to say'],
     [
       {

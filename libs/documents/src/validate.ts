@@ -29,7 +29,7 @@ class Reading {
     const document: Record<string, unknown> = {};
     for (const field of fields.values()) {
       const held = value[field.name];
-      if (held !== undefined && (held !== null || field.keepsNull)) {
+      if (held !== undefined && (held !== null || field.keepsNull || type.refusesEmpty)) {
         this.path.push(field.name);
         document[field.name] = field.keyed ? this.keyed(field, held) : this.values(field, held);
         this.path.pop();

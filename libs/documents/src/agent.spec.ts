@@ -27,7 +27,7 @@ test.each<[object, RegExp]>([
     /refund/,
   ],
   [{ type: 'hosted', model: 'm', tools: [{ name: 'faq' }], knowledge: [{ name: 'faq', text: 'x' }] }, /named faq/],
-  [{ type: 'hosted', model: 'm', knowledge: [{ name: 'faq', text: 'x', live: true }] }, /needs `url`/],
+  [{ type: 'hosted', model: 'm', knowledge: [{ name: 'faq', text: 'x', live: true }] }, /needs a web page/],
 ])('refuses %j', (fields, problem) => {
   expect(problemsOf(fields)).toEqual([expect.stringMatching(problem)]);
 });

@@ -33,15 +33,6 @@ const PAGE = 500;
 // A nudge can be lost on its way from another process, so a follower also looks now and then.
 const LOOK_AGAIN_MS = 1000;
 
-const clock = { ms: 0, text: '' };
-
-/** Many commits share a millisecond, and formatting it is slow. */
-function timeNow(): string {
-  const ms = Date.now();
-  if (ms !== clock.ms) Object.assign(clock, { ms, text: new Date(ms).toISOString() });
-  return clock.text;
-}
-
 export abstract class EventLog {
   /** Nothing more is appended to these, and whoever caches a stream must not serve them. */
   readonly erased = new Erased();
@@ -50,7 +41,7 @@ export abstract class EventLog {
   async append<T extends EventType>(stream: Stream, after: Head, events: readonly NewEvent<T>[], cause: Cause) {
     if (this.erased.has(stream)) throw new Refusal('not_found', `${stream.stream} has been erased.`);
     const { actor, causation, trace } = cause;
-    const stamp = { actor, causation, trace, time: timeNow(), commit: randomUUID() };
+    const stamp = { actor, causation, trace, time: new Date().toISOString(), commit: randomUUID() };
     const commit = chain(stream, after, events as readonly NewEvent[], stamp);
     if (events.length) await this.write(commit.events);
     return commit as { events: StoredEvent<T>[]; head: Head };

@@ -43,13 +43,23 @@ export class RunProjector {
     return this.batches.add(streamKey(runStream(tenant, runId)), { tenant, runId });
   }
 
+  /** Resolves when no catch-up that began earlier is still writing. */
+  async settled(tenant: string, runId: string): Promise<void> {
+    await Promise.allSettled([this.catchUp(tenant, runId)]);
+  }
+
   private async foldTail({ tenant, runId }: RunKey): Promise<Run> {
+    const view = this.log.erased.has(runStream(tenant, runId)) ? undefined : await this.latestView(tenant, runId);
+    if (!view) throw new Refusal('not_found', `There is no run ${runId}.`);
+    return view.run;
+  }
+
+  private async latestView(tenant: string, runId: string): Promise<RunView | undefined> {
     let view: RunView | undefined = (await this.documents.get(tenant, RUNS, runId))?.value;
     for await (const events of this.log.pages<RunEventType>(runStream(tenant, runId), view?.run.version)) {
       view = await this.project(tenant, runId, view, events);
     }
-    if (!view) throw new Refusal('not_found', `There is no run ${runId}.`);
-    return view.run;
+    return view;
   }
 
   private async project(

@@ -61,7 +61,7 @@ describe('the commands that the docs show', () => {
       script: ['Hi', 'Go on'],
       criteria: [{ says: i ? 'looked' : 'never' }],
     }));
-    greenroom.write('suite.yaml', standIn.suite({ criteria, scenarios }));
+    greenroom.write('suite.yaml', standIn.suite({ name: 'Shoe shop', criteria, scenarios }));
     greenroom.write('chats.jsonl', blocksIn('docs/judging.md', 'jsonl').join(''));
     chmodSync(
       greenroom.path(greenroom.write('bin/greenroom', `exec "${process.execPath}" "${ROOT}/bin/greenroom.js" "$@"`)),
@@ -75,6 +75,7 @@ describe('the commands that the docs show', () => {
     expect(blocks.flat()).not.toEqual([]);
     for (const lines of blocks.filter(({ length }) => length)) {
       await greenroom.cli('run', 'suite.yaml');
+      if (lines[0]?.includes('--baseline')) await greenroom.cli('export', 'latest', '--out', 'main.jsonl');
       for (const line of lines) {
         const { code, stderr } = await new Child('sh', ['-c', line], { cwd: greenroom.folder, env }).exited;
         // A failed or unfinished conversation sets the exit code too, but is not complained of on standard error.

@@ -26,7 +26,8 @@ export default defineConfig({
   input: {
     main: 'apps/cli/src/main.ts',
     'store-worker': 'libs/backend-embedded/src/store-worker.ts',
-    'time-limited-worker': 'libs/documents/src/time-limited-worker.ts',
+    'regex-worker': 'libs/regex/src/regex-worker.ts',
+    'suite-validation-worker': 'libs/suite-validation/src/suite-validation-worker.ts',
   },
   platform: 'node',
   tsconfig: 'tsconfig.base.json',

@@ -1,5 +1,5 @@
 import { runIdOf, SERVICE_NAMES } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { greenroom, type Greenroom, type GreenroomOptions } from '@greenroom/sdk';
 import { localAddress } from './local-address.ts';
 import { forgetServer, newProcessKey, serverHolding } from './local-server.ts';

@@ -1,7 +1,7 @@
+import { Refusal } from '@greenroom/errors';
 import { printable } from '@greenroom/reports';
-import { Command, CommanderError } from 'commander';
-import { Refusal } from '@greenroom/documents';
 import { GreenroomError } from '@greenroom/sdk';
+import { Command, CommanderError } from 'commander';
 import { addAccessCommands } from './commands/access/index.ts';
 import { addAgentCommands } from './commands/agents/index.ts';
 import { addCatalogCommands } from './commands/catalog/index.ts';

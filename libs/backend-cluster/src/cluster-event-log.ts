@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { EventLog, parseEvent, streamKey, VersionConflict, type ReadRange, type StreamRange } from '@greenroom/backend';
 import type { EventType, StoredEvent, Stream, Subscriptions } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { ChunkReader } from './mongodb/chunk-reader.ts';
 import { linesAfter, pack } from './mongodb/chunk.ts';
 import { CommitWriter } from './mongodb/commit-writer.ts';

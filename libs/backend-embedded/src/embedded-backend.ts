@@ -1,6 +1,6 @@
 import type { Backend } from '@greenroom/backend';
 import type { StoredEvent, Subscriptions } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { InProcessBus } from './in-process-bus.ts';
 import { Outbox } from './outbox.ts';
 import { SqliteDocumentStore } from './sqlite-document-store.ts';

@@ -1,5 +1,5 @@
 import { Bus, redeliveryDelayMs, type EventHandler, type RequestHandler, type Unsubscribe } from '@greenroom/backend';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import type { Delivery, Outbox } from './outbox.ts';
 
 export class InProcessBus extends Bus {

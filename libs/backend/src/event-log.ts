@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Cause, EventType, Head, NewEvent, StoredEvent, Stream } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { chain } from './envelope.ts';
 import { Erased } from './erased.ts';
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@greenroom/documents';
+import type { JsonObject } from '@greenroom/json';
 import type { ChatAnswer, ChatClient, ChatMessage, ChatTool } from '@greenroom/models';
 import type { Exchange, Reply } from './connector.ts';
 import { callOf, functionOf, OPENING, systemPrompt, toolResult, type Speaker } from './model-input.ts';

@@ -1,5 +1,6 @@
 import type { AttemptEventType, NewEvent, Tokens, ToolCall, ToolRequest } from '@greenroom/contracts';
-import type { Agent, Channel, Handoff, JsonObject, Tool } from '@greenroom/documents';
+import type { Agent, Channel, Handoff, Tool } from '@greenroom/definitions';
+import type { JsonObject } from '@greenroom/json';
 import type { Call, ModelClients, Redactor } from '@greenroom/models';
 import type { HttpClient } from '@greenroom/outbound';
 import type { Secrets } from '@greenroom/secrets';

@@ -1,5 +1,5 @@
 import { Injectable, Module } from '@nestjs/common';
-import type { Agent, AgentType } from '@greenroom/documents';
+import type { Agent, AgentType } from '@greenroom/definitions';
 import { ModelClients, ModelsModule, PerDocument } from '@greenroom/models';
 import { Outbound } from '@greenroom/outbound';
 import { Secrets } from '@greenroom/secrets';

@@ -1,5 +1,6 @@
 import { FaultError } from '@greenroom/contracts';
-import { isObject, type Agent, type JsonObject } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
+import { isObject, type JsonObject } from '@greenroom/json';
 import { needsResponsesApi, type ChatClient } from '@greenroom/models';
 import { chatReply } from './chat-completions.ts';
 import type { Exchange, Reply } from './connector.ts';

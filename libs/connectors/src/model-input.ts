@@ -1,5 +1,6 @@
 import type { ToolCall } from '@greenroom/contracts';
-import { asText, type Agent, type JsonObject, type Tool } from '@greenroom/documents';
+import type { Agent, Tool } from '@greenroom/definitions';
+import { asText, type JsonObject } from '@greenroom/json';
 import type { Call } from '@greenroom/models';
 import type { Exchange } from './connector.ts';
 

@@ -1,5 +1,6 @@
 import type { ToolCall } from '@greenroom/contracts';
-import { asText, HANDOFFS, isObject, type Json, type Tool } from '@greenroom/documents';
+import { HANDOFFS, type Tool } from '@greenroom/definitions';
+import { asText, isObject, type Json } from '@greenroom/json';
 import type { Act } from './connector.ts';
 import { agentFault } from './faults.ts';
 

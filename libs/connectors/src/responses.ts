@@ -1,5 +1,6 @@
 import type { Response, ResponseOutputItem } from 'openai/resources/responses/responses';
-import { isObject, type Agent, type Json } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
+import { isObject, type Json } from '@greenroom/json';
 import { excerpt, lateSetback, Setback, type ChatClient, type ModelApi } from '@greenroom/models';
 import type { Exchange, Reply } from './connector.ts';
 import { agentFault } from './faults.ts';

@@ -1,5 +1,5 @@
 import type { Visibility } from '@greenroom/contracts';
-import type { Agent } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
 
 /**
  * Whether the agent is a service, not a model whose tool loop Greenroom runs. A service gets a tool endpoint, and

@@ -1,4 +1,4 @@
-import { Nested, Text, Whole, type DocumentClass } from '@greenroom/documents';
+import { Nested, Text, Whole, type DocumentClass } from '@greenroom/validation';
 
 export const DEFAULT_PAGE_SIZE = 50;
 

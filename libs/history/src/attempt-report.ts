@@ -1,14 +1,9 @@
-import type { EventLog } from '@greenroom/backend';
-import {
-  attemptStream,
-  evaluationStream,
-  type AttemptEventType,
-  type AttemptReport,
-  type AttemptSummary,
-  type Conversation,
-  type ConversationReport,
-  type EvaluationEventType,
-  type StoredEvent,
+import type {
+  AttemptEventType,
+  AttemptReport,
+  AttemptSummary,
+  EvaluationEventType,
+  StoredEvent,
 } from '@greenroom/contracts';
 import { transcriptOf } from './transcript.ts';
 
@@ -45,20 +40,4 @@ export function attemptReport(
     earlierEvaluations: evaluations,
     transcript: transcriptOf(steps),
   };
-}
-
-/** Transcripts and verdicts are stored once, in the log, so a report reads them from there. */
-export async function readConversationReport(
-  log: Pick<EventLog, 'read'>,
-  tenant: string,
-  conversation: Conversation,
-): Promise<ConversationReport> {
-  const attempts = conversation.attempts.map(async (attempt) => {
-    const [steps, evaluations] = await Promise.all([
-      log.read<AttemptEventType>(attemptStream(tenant, attempt.id)),
-      log.read<EvaluationEventType>(evaluationStream(tenant, attempt.id)),
-    ]);
-    return attemptReport(attempt, steps, evaluations);
-  });
-  return { ...conversation, attempts: await Promise.all(attempts) };
 }

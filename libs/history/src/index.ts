@@ -1,16 +1,6 @@
 export * from './attempt-report.ts';
-export * from './briefs.ts';
 export * from './conversation-view.ts';
-export * from './frozen-plan.ts';
 export * from './lineup.ts';
-export * from './require-suite.ts';
 export * from './run-view.ts';
 export * from './spend.ts';
 export * from './transcript.ts';
-export * from './tenant-ids.ts';
-export * from './tenant.ts';
-export * from './webhook-reminders.ts';
-export * from './model-requests/read-requests.ts';
-export { sharedTextId } from './model-requests/repeated-texts.ts';
-export type { RequestRecorder } from './model-requests/request-recorder.ts';
-export * from './model-requests/request-recorders.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import { STYLES } from '@greenroom/contracts';
-import { CHANNELS } from '@greenroom/documents';
+import { CHANNELS } from '@greenroom/definitions';
 import { Lineup, type Entry } from './lineup.ts';
 
 const entries = (count: number, fields: Partial<Entry> = {}): Entry[] =>

@@ -1,6 +1,11 @@
-import type { EventLog } from '@greenroom/backend';
-import { planStream, type ConversationKey, type RunDefinition, type Style } from '@greenroom/contracts';
-import { isFullyScripted, modelsNeededBy, type Channel, type Models, type PlannedScenario } from '@greenroom/documents';
+import type { ConversationKey, RunDefinition, Style } from '@greenroom/contracts';
+import {
+  isFullyScripted,
+  modelsNeededBy,
+  type Channel,
+  type Models,
+  type PlannedScenario,
+} from '@greenroom/definitions';
 
 /** As much of a scenario as it takes to lay out its conversations. */
 export interface Entry {
@@ -11,21 +16,13 @@ export interface Entry {
   needs: (keyof Models)[];
 }
 
-const entryOf = (scenario: PlannedScenario): Entry => ({
+export const entryOf = (scenario: PlannedScenario): Entry => ({
   id: scenario.id,
   name: scenario.name,
   channels: scenario.channels,
   scripted: isFullyScripted(scenario),
   needs: modelsNeededBy(scenario),
 });
-
-export async function readEntries(log: EventLog, tenant: string, planId: string): Promise<Entry[]> {
-  const entries: Entry[] = [];
-  for await (const page of log.pages<'ScenarioFrozen'>(planStream(tenant, planId), 1)) {
-    entries.push(...page.map((event) => entryOf(event.data.scenario)));
-  }
-  return entries;
-}
 
 export type Multipliers = Pick<RunDefinition, 'styles' | 'repetitions'> & { sides: number };
 

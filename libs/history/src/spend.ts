@@ -1,5 +1,5 @@
 import { addUsage, ROLES, type Role, type RunDefinition, type Spend, type Usage } from '@greenroom/contracts';
-import type { Price } from '@greenroom/documents';
+import type { Price } from '@greenroom/definitions';
 
 export type Prices = Partial<Record<Role, Price>>;
 

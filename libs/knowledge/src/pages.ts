@@ -1,4 +1,5 @@
-import { Refusal, type Agent, type KnowledgeSource } from '@greenroom/documents';
+import type { Agent, KnowledgeSource } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { OutboundError, type HttpClient } from '@greenroom/outbound';
 
 const LIMITS = { timeoutMs: 30_000, maxBytes: 4 * 2 ** 20 };

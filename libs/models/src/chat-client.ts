@@ -1,4 +1,4 @@
-import { isObject } from '@greenroom/documents';
+import { isObject } from '@greenroom/json';
 import type { HttpClient } from '@greenroom/outbound';
 import type { Call, ChatAnswer, ChatRequest, ChatTarget } from './chat.ts';
 import { finishReasonOf, messageOf, parseCompletion, textOf, type Completion } from './completion.ts';

@@ -1,6 +1,6 @@
 import type * as OpenAI from 'openai/resources/chat/completions';
 import type { Role, Tokens } from '@greenroom/contracts';
-import type { Model } from '@greenroom/documents';
+import type { Model } from '@greenroom/definitions';
 
 /** Where a chat client sends its calls, with the credentials revealed. */
 export interface ChatTarget extends Partial<Model> {

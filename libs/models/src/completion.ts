@@ -1,5 +1,5 @@
 import type { CompletionUsage } from 'openai/resources/completions';
-import { isObject, MAX_DEPTH, nestsWithin } from '@greenroom/documents';
+import { isObject, MAX_DEPTH, nestsWithin } from '@greenroom/json';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { AssistantMessage, ChatToolCall } from './chat.ts';
 import type { Redactor } from './redactor.ts';

@@ -1,7 +1,8 @@
 import { OPERATOR_TENANT } from '@greenroom/contracts';
-import { Refusal, type Model } from '@greenroom/documents';
+import type { Model } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import type { Credentials } from '@greenroom/secrets';
-import type { Settings } from '@greenroom/service-kit';
+import type { Settings } from '@greenroom/settings';
 
 type Operator = Pick<Settings, 'OPENAI_BASE_URL' | 'GREENROOM_MODEL'>;
 

@@ -1,4 +1,4 @@
-import { asText, isObject, type Json, type JsonObject } from '@greenroom/documents';
+import { asText, isObject, type Json, type JsonObject } from '@greenroom/json';
 
 /** The body of an answer that is not a success, whichever provider's layout it has. */
 export interface ErrorBody {

@@ -12,3 +12,4 @@ export { needsResponsesApi } from './refusals.ts';
 export * from './retry.ts';
 export * from './setback.ts';
 export * from './structured.ts';
+export * from './model-check.ts';

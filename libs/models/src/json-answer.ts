@@ -1,4 +1,4 @@
-import { keysIn, type JsonObject } from '@greenroom/documents';
+import { keysIn, type JsonObject } from '@greenroom/json';
 
 /** Rejects a model's answer. The message tells the model, and then the user, what was wrong with it. */
 export class Unreadable extends Error {

@@ -1,9 +1,9 @@
 import { afterEach, beforeEach, describe, expect, it, jest } from '@jest/globals';
 import { OPERATOR_TENANT } from '@greenroom/contracts';
-import type { Model } from '@greenroom/documents';
+import type { Model } from '@greenroom/definitions';
 import { Outbound } from '@greenroom/outbound';
 import type { Secrets } from '@greenroom/secrets';
-import { readSettings } from '@greenroom/service-kit';
+import { readSettings } from '@greenroom/settings';
 import { useStandIn } from '@greenroom/testing';
 import type { ChatClient } from './chat-client.ts';
 import { ModelClients } from './model-clients.ts';

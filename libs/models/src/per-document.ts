@@ -1,5 +1,5 @@
 import { FaultError } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 
 /** Keeps what was made from an agent or a model, such as its client, for as long as that very object lives. */
 export class PerDocument<T> {

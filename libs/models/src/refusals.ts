@@ -1,4 +1,4 @@
-import type { JsonObject } from '@greenroom/documents';
+import type { JsonObject } from '@greenroom/json';
 import type { ErrorBody } from './error-body.ts';
 import type { Redactor } from './redactor.ts';
 import { CallFailed } from './retry.ts';

@@ -1,5 +1,5 @@
 import type { FaultKind } from '@greenroom/contracts';
-import { isObject } from '@greenroom/documents';
+import { isObject } from '@greenroom/json';
 import { OutboundError, type OutboundResponse, type ResponseHeaders } from '@greenroom/outbound';
 import { readErrorBody, type ErrorBody } from './error-body.ts';
 import type { Redactor } from './redactor.ts';

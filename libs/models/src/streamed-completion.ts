@@ -1,7 +1,7 @@
 import { APIError, type OpenAI } from 'openai';
 import { Stream } from 'openai/core/streaming';
 import type { ChatCompletionChunk } from 'openai/resources/chat/completions';
-import { isObject } from '@greenroom/documents';
+import { isObject } from '@greenroom/json';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { AssistantMessage } from './chat.ts';
 import { malformed, type Completion } from './completion.ts';

@@ -1,5 +1,5 @@
 import { FaultError } from '@greenroom/contracts';
-import type { JsonObject } from '@greenroom/documents';
+import type { JsonObject } from '@greenroom/json';
 import type { Call, ChatAnswer, ChatMessage, ChatRequest } from './chat.ts';
 import { findJsonAnswer, Unreadable } from './json-answer.ts';
 import { Quirks, type AnswerFormat } from './quirks.ts';

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it } from '@jest/globals';
 import { OPERATOR_TENANT } from '@greenroom/contracts';
-import { readSettings } from '@greenroom/service-kit';
+import { readSettings } from '@greenroom/settings';
 import { serveOnLoopback, type LoopbackHandler } from '@greenroom/testing';
 import { HttpClient } from './http-client.ts';
 import { Outbound } from './outbound.ts';

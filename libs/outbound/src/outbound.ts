@@ -1,6 +1,6 @@
 import { Injectable, Module, type OnApplicationShutdown } from '@nestjs/common';
 import { OPERATOR_TENANT } from '@greenroom/contracts';
-import { Settings } from '@greenroom/service-kit';
+import { Settings } from '@greenroom/settings';
 import { publicOr } from './address-guard.ts';
 import { HttpClient } from './http-client.ts';
 

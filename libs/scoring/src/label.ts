@@ -1,4 +1,5 @@
-import { fieldsInWords, type CallCount, type Criterion } from '@greenroom/documents';
+import type { CallCount, Criterion } from '@greenroom/definitions';
+import { fieldsInWords } from '@greenroom/json';
 import { timesInWords } from './checks/tools.ts';
 
 function countInWords({ min, max }: CallCount = {}): string {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
-import { HANDOFFS, type Criterion } from '@greenroom/documents';
+import { HANDOFFS, type Criterion } from '@greenroom/definitions';
 import { standingOf } from './outcome.ts';
 import { agent, BLIND, customer, CUT_SHORT, handoff, recording, route, tool, verdictOn } from './recordings.fixture.ts';
 import { reviewed } from './review.ts';

@@ -1,5 +1,6 @@
 import type { AttemptEventType, EventData, StoredEvent, Verdict } from '@greenroom/contracts';
-import { Refusal, type PlannedCriterion } from '@greenroom/documents';
+import type { PlannedCriterion } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { labelOf } from './label.ts';
 import { standingOf, type Standing } from './outcome.ts';
 import { recordingOf } from './recording.ts';

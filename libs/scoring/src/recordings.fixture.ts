@@ -1,5 +1,6 @@
 import type { Step, ToolCall } from '@greenroom/contracts';
-import type { Criterion, Handoff, JsonObject } from '@greenroom/documents';
+import type { Criterion, Handoff } from '@greenroom/definitions';
+import type { JsonObject } from '@greenroom/json';
 import type { Recording } from './recording.ts';
 import { verdictsOf } from './verdicts.ts';
 

@@ -1,5 +1,5 @@
 import type { CriterionOutcome, Decision, Review, SecondOpinion, Verdict } from '@greenroom/contracts';
-import { hasChecks, type PlannedCriterion } from '@greenroom/documents';
+import { hasChecks, type PlannedCriterion } from '@greenroom/definitions';
 
 /** The verdict once a person has had their say. A later review replaces an earlier one; the original stays. */
 export function reviewed(verdict: Verdict, { outcome, note, actor }: Omit<Review, 'original'>): Verdict {

@@ -1,13 +1,5 @@
 import type { Step, ToolCall } from '@greenroom/contracts';
-import {
-  asText,
-  isObject,
-  MAX_DEPTH,
-  nestsWithin,
-  parsedIfJson,
-  type Json,
-  type JsonObject,
-} from '@greenroom/documents';
+import { asText, isObject, MAX_DEPTH, nestsWithin, parsedIfJson, type Json, type JsonObject } from '@greenroom/json';
 
 function wordsOfCall({ name, input, rawInput, output, error }: ToolCall): string {
   const call = `${name}(${input ? JSON.stringify(input) : (rawInput ?? '')})`;

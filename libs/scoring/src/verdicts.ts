@@ -1,5 +1,5 @@
 import type { JudgeRecord, Verdict } from '@greenroom/contracts';
-import type { PlannedCriterion } from '@greenroom/documents';
+import type { PlannedCriterion } from '@greenroom/definitions';
 import { INTERRUPTED, runChecks } from './checks/run-checks.ts';
 import { judgedIn, judgeRulings, type JudgeAnswers } from './judge/rulings.ts';
 import { labelOf } from './label.ts';

@@ -1,6 +1,6 @@
 import { listPage, type Collection, type DocumentStore } from '@greenroom/backend';
 import type { Page, PageQuery } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { decrypt, deriveKey, encrypt } from './cipher.ts';
 
 const SECRETS: Collection<{ name: string; origin: string; encrypted: string }> = 'secrets';

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { EMPTY, headOf, streamKey, untilAppended, type EventLog } from '@greenroom/backend';
 import type { Cause, EventType, Head, NewEvent, StoredEvent, Stream } from '@greenroom/contracts';
-import { Turns } from './turns.ts';
+import { KeyedMutex } from './keyed-mutex.ts';
 
 export interface Fold<State, T extends EventType> {
   initial: () => State;
@@ -16,7 +16,7 @@ export interface Folded<State> {
 
 /** Keeps the folded state of recently used streams, so that a command costs no more as its stream grows. */
 export class Aggregates<State, T extends EventType> {
-  private readonly turns = new Turns();
+  private readonly mutex = new KeyedMutex();
   private readonly cache: LRUCache<string, Folded<State>>;
 
   constructor(
@@ -29,7 +29,7 @@ export class Aggregates<State, T extends EventType> {
 
   /** The stream's latest state. A later command may change it in place, so take what you need at once. */
   load(stream: Stream): Promise<Folded<State>> {
-    return this.turns.take(streamKey(stream), () => this.catchUp(stream));
+    return this.mutex.run(streamKey(stream), () => this.catchUp(stream));
   }
 
   /** Appends what `decide` makes of the latest state, deciding again if another writer got in first. */
@@ -38,7 +38,7 @@ export class Aggregates<State, T extends EventType> {
     cause: Cause,
     decide: (state: State, head: Head) => NewEvent<T>[] | Promise<NewEvent<T>[]>,
   ): Promise<Folded<State> & { events: StoredEvent<T>[] }> {
-    return this.turns.take(streamKey(stream), () =>
+    return this.mutex.run(streamKey(stream), () =>
       untilAppended(stream, async () => {
         const folded = await this.catchUp(stream);
         const decided = await decide(folded.state, folded.head);

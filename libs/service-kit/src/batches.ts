@@ -1,8 +1,8 @@
-import { Turns } from './turns.ts';
+import { KeyedMutex } from './keyed-mutex.ts';
 
 /** Works through items one batch at a time for each key. Items that arrive meanwhile make up the next batch. */
 export class Batches<Item, Result = void> {
-  private readonly turns = new Turns();
+  private readonly mutex = new KeyedMutex();
   private readonly open = new Map<string, { items: Item[]; done: Promise<Result> }>();
 
   /** `gather` says how long a new batch stays open at least. */
@@ -19,7 +19,7 @@ export class Batches<Item, Result = void> {
       return batch.done;
     }
     const items: [Item] = [item];
-    const done = this.turns.take(key, async () => {
+    const done = this.mutex.run(key, async () => {
       await this.gather();
       this.open.delete(key);
       return this.work(items);

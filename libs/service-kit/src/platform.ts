@@ -1,8 +1,8 @@
 import type { DynamicModule } from '@nestjs/common';
 import { Bus, DocumentStore, EventLog, type Backend } from '@greenroom/backend';
 import { Secrets } from '@greenroom/secrets';
+import { Settings } from '@greenroom/settings';
 import { Logger } from './logger.ts';
-import { Settings } from './settings.ts';
 import { Stopping } from './stopping.ts';
 
 /** What the process gives each service that it runs. */

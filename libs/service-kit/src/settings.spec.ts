@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
-import { fieldsOf, type Refusal } from '@greenroom/documents';
-import { readSettings } from './read-settings.ts';
-import { defaultModel, Settings } from './settings.ts';
+import type { Refusal } from '@greenroom/errors';
+import { defaultModel, readSettings, Settings } from '@greenroom/settings';
+import { fieldsOf } from '@greenroom/validation';
 
 function mistakesIn(environment: Record<string, string>) {
   try {

@@ -1,4 +1,4 @@
-import type { Problem } from '@greenroom/documents';
+import type { Problem } from '@greenroom/errors';
 
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|[{}[\],]|[^\s{}[\],"]+/g;
 

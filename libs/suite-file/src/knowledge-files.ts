@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
-import { refuseIfAny, type Agent, type Refusal } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
+import { refuseIfAny, type Refusal } from '@greenroom/errors';
 import { readText } from './read-text.ts';
 
 /** The agent with each knowledge file's text in place of its name, since a server reads no files. */

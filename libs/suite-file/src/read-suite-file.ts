@@ -1,4 +1,8 @@
-import { isObject, Refusal, reviewed, Suite, validated, type Problem } from '@greenroom/documents';
+import { Suite } from '@greenroom/definitions';
+import { Refusal, type Problem } from '@greenroom/errors';
+import { isObject } from '@greenroom/json';
+import { validatedContents } from '@greenroom/suite-validation';
+import { validated } from '@greenroom/validation';
 import { withKnowledgeFiles } from './knowledge-files.ts';
 import { readText } from './read-text.ts';
 import { located, parseSource } from './source.ts';
@@ -28,7 +32,7 @@ export async function readSuiteFile(file: string, environment: Record<string, st
   try {
     const { $schema: _, ...written } = source.value;
     const suite = validated(Suite, text.includes('${') ? expandVariables(written, environment) : written);
-    await reviewed(suite);
+    await validatedContents(suite);
     return { suite: { ...suite, agent: await withKnowledgeFiles(suite.agent, file) }, locate };
   } catch (error) {
     throw error instanceof Refusal ? locate(error.problems) : error;

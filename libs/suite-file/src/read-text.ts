@@ -1,5 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 
 const MAX_FILE_MIB = 64;
 

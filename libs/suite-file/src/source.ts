@@ -1,4 +1,5 @@
-import { keysIn, MAX_DEPTH, nestsWithin, parseExactly, Refusal, type Problem } from '@greenroom/documents';
+import { Refusal, type Problem } from '@greenroom/errors';
+import { keysIn, MAX_DEPTH, nestsWithin, parseExactly } from '@greenroom/json';
 import { linesOfJson } from './json-lines.ts';
 import type { Typing } from './typing.ts';
 

@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from '@greenroom/documents';
+import { isObject, type Json, type JsonObject } from '@greenroom/json';
 
 const COMPONENT = '#/components/schemas/';
 

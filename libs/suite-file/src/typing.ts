@@ -1,4 +1,6 @@
-import { holdsTextAt, Suite, type Problem } from '@greenroom/documents';
+import { Suite } from '@greenroom/definitions';
+import type { Problem } from '@greenroom/errors';
+import { holdsTextAt } from '@greenroom/validation';
 
 /**
  * How a YAML scalar that looks like a number or a flag is read at a path: always as `text`, as text unless its value

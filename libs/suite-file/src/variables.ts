@@ -1,4 +1,5 @@
-import { isObject, refuseIfAny, type Problem } from '@greenroom/documents';
+import { refuseIfAny, type Problem } from '@greenroom/errors';
+import { isObject } from '@greenroom/json';
 
 const VARIABLE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^{}]*))?\}/g;
 const VARIABLE_IN_CAPITALS = /\$(\$?)\{([A-Z_][A-Z\d_]*)(?::-([^{}]*))?\}/g;

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { Document, isNode, isSeq, parseDocument, visit, type YAMLSeq } from 'yaml';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { readText } from './read-text.ts';
 import { parseSource } from './source.ts';
 import { escapeVariables, hasVariables } from './variables.ts';

@@ -1,5 +1,5 @@
 import { isMap, isNode, isSeq, Lexer, LineCounter, parseDocument, type Scalar, type YAMLError } from 'yaml';
-import { Refusal, type Problem } from '@greenroom/documents';
+import { Refusal, type Problem } from '@greenroom/errors';
 import { TOO_DEEP, type Source } from './source.ts';
 import type { Typing } from './typing.ts';
 import { Values } from './yaml-values.ts';

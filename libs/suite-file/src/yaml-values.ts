@@ -1,5 +1,6 @@
 import { isAlias, isNode, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from 'yaml';
-import { isObject, isSchemaBound, type Problem } from '@greenroom/documents';
+import type { Problem } from '@greenroom/errors';
+import { isObject, isSchemaBound } from '@greenroom/json';
 import { MAX_FILE_DEPTH, TOO_DEEP } from './source.ts';
 import type { Typing } from './typing.ts';
 

@@ -93,3 +93,10 @@ export function readEnvironment(environment: NodeJS.ProcessEnv): { settings?: Te
   const variables = new Variables(environment);
   return { settings: settingsOf(variables), warnings: [...variables.warnings] };
 }
+
+export type Warn = (error: unknown, message: string) => void;
+
+export interface TelemetryOptions extends TelemetrySettings {
+  version: string;
+  warn: Warn;
+}

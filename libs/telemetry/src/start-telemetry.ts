@@ -1,12 +1,5 @@
-import { readEnvironment, type TelemetrySettings } from './environment.ts';
+import { readEnvironment, type Warn } from './environment.ts';
 import { setObserver } from './observer.ts';
-
-type Warn = (error: unknown, message: string) => void;
-
-export interface TelemetryOptions extends TelemetrySettings {
-  version: string;
-  warn: Warn;
-}
 
 /** Exports traces and metrics over OTLP/HTTP, as the standard `OTEL_*` variables say. */
 export async function startTelemetry(environment: NodeJS.ProcessEnv, version: string, warn: Warn): Promise<void> {

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
-import { Briefs, RequestRecorders } from '@greenroom/history';
+import { RequestRecorders } from '@greenroom/model-requests';
 import { ModelsModule } from '@greenroom/models';
+import { RunReader } from '@greenroom/queries';
 import { AttemptsController } from './attempts.controller.ts';
 import { Cancellations } from './evaluation/cancellations.ts';
 import { Evaluations } from './evaluation/evaluations.ts';
@@ -12,6 +13,6 @@ import { ReviewsController } from './reviews/reviews.controller.ts';
 @Module({
   imports: [ModelsModule],
   controllers: [AttemptsController, GradingController, ReviewsController],
-  providers: [Briefs, Cancellations, Evaluations, Evaluator, JudgeModels, RequestRecorders],
+  providers: [RunReader, Cancellations, Evaluations, Evaluator, JudgeModels, RequestRecorders],
 })
 export class EvaluatorModule {}

@@ -1,9 +1,9 @@
-import { requireSuite } from '@greenroom/history';
-import { Controller } from '@nestjs/common';
-import { MessagePattern } from '@nestjs/microservices';
 import { DocumentStore, EventLog, listAll } from '@greenroom/backend';
 import { Judging, type Answer, type Asked } from '@greenroom/contracts';
+import { requireSuite } from '@greenroom/queries';
 import { agreementOf } from '@greenroom/statistics';
+import { Controller } from '@nestjs/common';
+import { MessagePattern } from '@nestjs/microservices';
 import { SECOND_OPINIONS } from './collections.ts';
 import { RunProjector } from './run-projector.ts';
 

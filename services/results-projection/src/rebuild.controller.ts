@@ -2,8 +2,8 @@ import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { DocumentStore, EventLog } from '@greenroom/backend';
 import { Histories, idOf, type Answer, type Asked, type Rebuilt } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { Logger, Turns } from '@greenroom/service-kit';
+import { Refusal } from '@greenroom/errors';
+import { KeyedMutex, Logger } from '@greenroom/service-kit';
 import { READ_MODELS } from './collections.ts';
 import { InsightsProjector } from './insights/insights-projector.ts';
 
@@ -12,7 +12,7 @@ const SETTLING_MS = 60_000;
 
 @Controller()
 export class RebuildController {
-  private readonly turns = new Turns();
+  private readonly mutex = new KeyedMutex();
 
   constructor(
     private readonly log: EventLog,
@@ -23,7 +23,7 @@ export class RebuildController {
 
   @MessagePattern(Histories.rebuild)
   rebuild({ caller: { tenant } }: Asked<typeof Histories.rebuild>): Answer<typeof Histories.rebuild> {
-    return this.turns.take(tenant, async () => {
+    return this.mutex.run(tenant, async () => {
       await this.awaitQuiet(tenant);
       for (const collection of READ_MODELS) await this.documents.remove(tenant, collection, { prefix: '' });
       return this.refold(tenant);

@@ -2,8 +2,8 @@ import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { DocumentStore, EventLog, listPage } from '@greenroom/backend';
 import { Results, type Answer, type Asked } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { readConversationReport } from '@greenroom/history';
+import { Refusal } from '@greenroom/errors';
+import { readConversationReport } from '@greenroom/queries';
 import { conversationKey, CONVERSATIONS, labelTerm, RUNS, SUITE_RUNS } from './collections.ts';
 import { RunProjector } from './run-projector.ts';
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DocumentStore, EventLog, streamKey } from '@greenroom/backend';
 import { runStream, type Conversation, type Run, type RunEventType, type StoredEvent } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import {
   evolveConversation,
   evolveRunView,

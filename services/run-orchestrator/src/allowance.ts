@@ -9,9 +9,11 @@ import {
   type TenantEventType,
   type Usage,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { TENANT_FOLD, tokensIn, type TenantState } from '@greenroom/history';
-import { Aggregates, limitsOf, Settings, Turns } from '@greenroom/service-kit';
+import { Refusal } from '@greenroom/errors';
+import { tokensIn } from '@greenroom/history';
+import { Aggregates, KeyedMutex } from '@greenroom/service-kit';
+import { limitsOf, Settings } from '@greenroom/settings';
+import { TENANT_FOLD, type TenantState } from '@greenroom/tenants';
 import { RunStore } from './run-store.ts';
 import type { Circumstances, Settlement } from './run/advance.ts';
 import { add, EMPTY_LEDGER, grants, monthOf, record, reserve, runsToWake, usageIn, type Ledger } from './run/ledger.ts';
@@ -32,7 +34,7 @@ const thisMonth = () => monthOf(new Date());
 @Injectable()
 export class Allowance {
   private readonly tenants: Aggregates<TenantState, TenantEventType>;
-  private readonly turns = new Turns();
+  private readonly mutex = new KeyedMutex();
 
   constructor(
     private readonly log: EventLog,
@@ -108,7 +110,7 @@ export class Allowance {
   }
 
   private change(tenant: string, state: RunState | undefined, edit: (ledger: Ledger) => Ledger): Promise<Ledger> {
-    return this.turns.take(tenant, async () => {
+    return this.mutex.run(tenant, async () => {
       const ledger = await this.documents.update(tenant, LEDGERS, KEY, async (stored) => {
         const before = stored ?? EMPTY_LEDGER;
         if (state && (await this.wasClosedElsewhere(tenant, state, before))) return stored;

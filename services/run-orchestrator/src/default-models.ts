@@ -1,5 +1,5 @@
-import type { Model, Models } from '@greenroom/documents';
-import { defaultModel, type Settings } from '@greenroom/service-kit';
+import type { Model, Models } from '@greenroom/definitions';
+import { defaultModel, type Settings } from '@greenroom/settings';
 
 /** Names the address too, so that a result says where its model was, whatever the settings are later. */
 export const located = (model: Model, settings: Settings): Model => ({

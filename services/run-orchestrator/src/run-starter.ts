@@ -10,8 +10,9 @@ import {
   type RunDefinition,
   type RunOptions,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { appendLast, Settings } from '@greenroom/service-kit';
+import { Refusal } from '@greenroom/errors';
+import { appendLast } from '@greenroom/service-kit';
+import { Settings } from '@greenroom/settings';
 import { Allowance } from './allowance.ts';
 import { withDefaults } from './default-models.ts';
 import { RunStore } from './run-store.ts';

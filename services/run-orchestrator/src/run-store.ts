@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { EventLog } from '@greenroom/backend';
 import { runStream, type Caller, type NewEvent, type RunEventType } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { Lineup, readEntries, type Entry } from '@greenroom/history';
+import { Refusal } from '@greenroom/errors';
+import { Lineup, type Entry } from '@greenroom/history';
+import { readEntries } from '@greenroom/queries';
 import { Aggregates } from '@greenroom/service-kit';
 import { evolve, type RunState } from './run/state.ts';
 

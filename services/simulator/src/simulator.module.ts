@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { ConnectorsModule } from '@greenroom/connectors';
-import { Briefs, RequestRecorders } from '@greenroom/history';
+import { RequestRecorders } from '@greenroom/model-requests';
+import { RunReader } from '@greenroom/queries';
 import { Attempts } from './attempts/attempts.ts';
 import { RunStops } from './attempts/run-stops.ts';
 import { Stages } from './conversation/stages.ts';
@@ -12,6 +13,6 @@ import { ToolEndpoints } from './tools/tool-endpoints.ts';
 @Module({
   imports: [ConnectorsModule],
   controllers: [PlaygroundController, SimulatorController],
-  providers: [Attempts, Briefs, Chats, RequestRecorders, RunStops, Stages, ToolEndpoints],
+  providers: [Attempts, RunReader, Chats, RequestRecorders, RunStops, Stages, ToolEndpoints],
 })
 export class SimulatorModule {}

@@ -1,10 +1,10 @@
 import { createHmac } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Agent, Models } from '@greenroom/documents';
+import type { Agent, Models } from '@greenroom/definitions';
 import { importPages } from '@greenroom/knowledge';
 import { Outbound } from '@greenroom/outbound';
 import { concealed, Secrets, type Concealed, type Credentials } from '@greenroom/secrets';
-import { Settings } from '@greenroom/service-kit';
+import { Settings } from '@greenroom/settings';
 
 /** Replaces the keys in a document by references to secrets, before the document reaches the log. */
 @Injectable()

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { slug } from '@greenroom/documents';
+import { slug } from '@greenroom/definitions';
 
 /** An agent's or suite's id follows from its first name, so that pushing a file again finds what it made before. */
 export function idFromName(name: string): string {

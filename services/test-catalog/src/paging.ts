@@ -1,5 +1,5 @@
 import { DEFAULT_PAGE_SIZE, type Page, type PageQuery } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 
 /** Reads a cursor made of whole numbers, such as `12` or `12.3`. */
 function positionsIn(cursor = '0'): number[] {

@@ -1,17 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { reviewed, Reviewer, type Agent, type Suite } from '@greenroom/documents';
-import { Turns } from '@greenroom/service-kit';
+import type { Agent, Suite } from '@greenroom/definitions';
+import { KeyedMutex } from '@greenroom/service-kit';
+import { SuiteValidator, validatedContents } from '@greenroom/suite-validation';
 
 /** Reviews a tenant's saves one at a time, so that its schemas and regexes keep at most one thread busy. */
 @Injectable()
 export class Reviews {
-  private readonly turns = new Turns();
+  private readonly mutex = new KeyedMutex();
 
   ofSuite(tenant: string, suite: Suite) {
-    return this.turns.take(tenant, () => reviewed(suite));
+    return this.mutex.run(tenant, () => validatedContents(suite));
   }
 
-  against<T>(tenant: string, agent: Agent, decide: (reviewer: Reviewer) => T): Promise<T> {
-    return this.turns.take(tenant, () => new Reviewer(agent).review(decide));
+  against<T>(tenant: string, agent: Agent, decide: (validator: SuiteValidator) => T): Promise<T> {
+    return this.mutex.run(tenant, () => new SuiteValidator(agent).validate(decide));
   }
 }

@@ -1,4 +1,4 @@
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 
 export interface Changed {
   revision: number;

@@ -1,4 +1,4 @@
-import { isObject } from '@greenroom/documents';
+import { isObject } from '@greenroom/json';
 
 const keysSorted = (_: string, value: unknown) =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;

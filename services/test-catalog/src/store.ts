@@ -10,7 +10,7 @@ import {
   type PageQuery,
   type Stream,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { Aggregates } from '@greenroom/service-kit';
 import {
   evolveAgent,

@@ -19,11 +19,14 @@ import {
   type Caller,
   type NewEvent,
 } from '@greenroom/contracts';
-import { comparable, Refusal, Suite, validated } from '@greenroom/documents';
+import { comparable, Suite } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
-import { createLogger, readSettings, startService } from '@greenroom/service-kit';
+import { createLogger, startService } from '@greenroom/service-kit';
+import { readSettings } from '@greenroom/settings';
 import { loadWriter, readSuiteFile } from '@greenroom/suite-file';
 import { removeFolder, tempFolder } from '@greenroom/testing';
+import { validated } from '@greenroom/validation';
 import { agent, scenario } from './suite/given.fixture.ts';
 import { TestCatalogModule } from './test-catalog.module.ts';
 

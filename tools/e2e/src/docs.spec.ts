@@ -2,8 +2,9 @@ import { chmodSync, existsSync, globSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { parse } from 'yaml';
-import { Agent, Criterion, Models, Scenario, Tool, validated } from '@greenroom/documents';
+import { Agent, Criterion, Models, Scenario, Tool } from '@greenroom/definitions';
 import { Child, ROOT, useInstallation, useStandIn, withoutOwnSettings } from '@greenroom/testing';
+import { validated } from '@greenroom/validation';
 
 const PAGES = globSync(['*.md', 'docs/*.md', 'examples/*.md'], { cwd: ROOT });
 const read = (page: string) => readFileSync(join(ROOT, page), 'utf8');

@@ -3,7 +3,7 @@ import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { join } from 'node:path';
 import type { Collection, DocumentStore } from '@greenroom/backend';
 import { OPERATOR_TENANT } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 
 const INSTALLATION: Collection<string> = 'installation';
 

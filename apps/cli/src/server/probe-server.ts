@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { Backend } from '@greenroom/backend';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 
 /** `/healthz` and `/readyz` for a service that has no HTTP API of its own. */
 export async function serveProbes({ log, bus }: Backend, host: string, port: number): Promise<Server> {

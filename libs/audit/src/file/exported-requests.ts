@@ -6,8 +6,8 @@ import {
   type ModelRequest,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { modelRequestsOf, sharedTextId } from '@greenroom/history';
+import { Refusal } from '@greenroom/errors';
+import { modelRequestsOf, sharedTextId } from '@greenroom/model-requests';
 import type { Verified } from './verify-export.ts';
 
 /** What one conversation's attempts sent to models. `verify` reads the export, and tells `onEvent` of each event. */

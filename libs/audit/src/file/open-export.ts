@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { beginStream, headOf, type EventLog } from '@greenroom/backend';
 import { idOf, openedPlanStream, openedStream, runStream, type Caller } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { ExportReader, type Bytes } from './export-reader.ts';
 import { verifyExport, type Verified } from './verify-export.ts';
 

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import { hashOf } from '@greenroom/backend';
-import type { Refusal } from '@greenroom/documents';
+import type { Refusal } from '@greenroom/errors';
 import { RULES_VERSION } from '@greenroom/scoring';
 import { KEPT_FIXTURES } from '@greenroom/testing';
 import { trailerLine } from './format.ts';

@@ -1,6 +1,7 @@
 import { headOf } from '@greenroom/backend';
 import { Run, type Head, type StoredEvent } from '@greenroom/contracts';
-import { Refusal, validated } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
+import { validated } from '@greenroom/validation';
 import { audit, type Audit } from '../record/audit.ts';
 import { Damage } from '../record/damage.ts';
 import { ExportReader, type Bytes } from './export-reader.ts';

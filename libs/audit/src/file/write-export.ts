@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { EventLog } from '@greenroom/backend';
 import { openedStream, type Caller } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { RunRecord } from '../record/run-record.ts';
 import { headerLine, trailerLine } from './format.ts';
 import type { Signer } from './signing.ts';

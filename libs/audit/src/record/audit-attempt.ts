@@ -1,6 +1,6 @@
 import { headOf } from '@greenroom/backend';
 import type { AttemptEventType, EvaluationEventType, EventData, StoredEvent, Verdict } from '@greenroom/contracts';
-import type { PlannedCriterion } from '@greenroom/documents';
+import type { PlannedCriterion } from '@greenroom/definitions';
 import { recompute } from '@greenroom/scoring';
 import { Damage } from './damage.ts';
 import { resultDigest, sealDigest, sealedBy, type Claim } from './ledger.ts';

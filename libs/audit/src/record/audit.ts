@@ -14,7 +14,8 @@ import {
   type RunEventType,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { MOST_PROBLEMS, type PlannedCriterion } from '@greenroom/documents';
+import type { PlannedCriterion } from '@greenroom/definitions';
+import { MOST_PROBLEMS } from '@greenroom/errors';
 import { evolveRunView, isConversationEvent, type RunView } from '@greenroom/history';
 import { hasOlderRules } from '@greenroom/scoring';
 import { checkClaims, recheck } from './audit-attempt.ts';

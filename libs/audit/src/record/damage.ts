@@ -1,4 +1,4 @@
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 
 /** The events are not the ones that were recorded, or not all of them. */
 export class Damage extends Refusal {

@@ -9,7 +9,8 @@ import {
   type StoredEvent,
   type Stream,
 } from '@greenroom/contracts';
-import { Refusal, type PlannedScenario } from '@greenroom/documents';
+import type { PlannedScenario } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { Ledger, sealedBy, type Claim } from './ledger.ts';
 import { FirstMentions } from './shared-texts.ts';
 

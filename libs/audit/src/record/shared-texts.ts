@@ -1,6 +1,6 @@
 import type { EventLog } from '@greenroom/backend';
 import { sharedTextStream, type StoredEvent } from '@greenroom/contracts';
-import { sharedTextId, sharedTextIdsIn } from '@greenroom/history';
+import { sharedTextId, sharedTextIdsIn } from '@greenroom/model-requests';
 import { Damage } from './damage.ts';
 
 /** The text in a shared text's stream. Its id is its hash, so the sealed requests that name it vouch for it. */

@@ -10,8 +10,8 @@ import {
   type Page,
   type PageQuery,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { modelRequestsOf } from '@greenroom/history';
+import { Refusal } from '@greenroom/errors';
+import { modelRequestsOf } from '@greenroom/model-requests';
 import { readSharedTexts } from '../record/shared-texts.ts';
 
 /** A page ends early once its bodies are this long together. */

@@ -11,7 +11,7 @@ import {
   type StoredEvent,
   type Verdict,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { attemptReport } from '@greenroom/history';
 import { hasOlderRules, recompute, RULES_VERSION } from '@greenroom/scoring';
 import { recheck, type AttemptEvents } from '../record/audit-attempt.ts';

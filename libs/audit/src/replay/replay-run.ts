@@ -1,12 +1,7 @@
 import type { EventLog } from '@greenroom/backend';
 import type { Conversation, ConversationReport, Outcome, Run, RunReplay } from '@greenroom/contracts';
-import {
-  evolveConversation,
-  evolveRunView,
-  isConversationEvent,
-  readConversationReport,
-  type RunView,
-} from '@greenroom/history';
+import { evolveConversation, evolveRunView, isConversationEvent, type RunView } from '@greenroom/history';
+import { readConversationReport } from '@greenroom/queries';
 import { audit } from '../record/audit.ts';
 import { orDamage } from '../record/damage.ts';
 import type { RunRecord } from '../record/run-record.ts';

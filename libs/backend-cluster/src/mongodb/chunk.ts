@@ -1,5 +1,5 @@
 import { consumersOf, type StoredEvent, type Subscriptions } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import type { Delivery } from '../delivery.ts';
 import { chunkId } from './ids.ts';
 

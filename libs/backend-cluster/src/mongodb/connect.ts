@@ -1,4 +1,4 @@
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import mongoose, { type Connection } from 'mongoose';
 
 export async function connect(url: string): Promise<Connection> {

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import mongoose, { type Connection, type mongo } from 'mongoose';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import type { ClusterOptions, Warn } from '../cluster-options.ts';
 import type { Chunk } from './chunk.ts';
 import { connect } from './connect.ts';

@@ -1,5 +1,5 @@
 import { connect, type ConnectionOptions, type NatsConnection } from '@nats-io/transport-node';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 
 /** The client reads neither credentials nor the `tls:` scheme from an address, so they are passed apart. */
 export function optionsOf(urls: string): ConnectionOptions {

@@ -1,6 +1,6 @@
 import { createInbox, type Msg, type NatsConnection } from '@nats-io/transport-node';
 import type { RequestHandler, Unsubscribe } from '@greenroom/backend';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { signOfLifeMs } from '../cluster-options.ts';
 import { flushed } from './connect.ts';
 import { openParcel, sendParcel } from './parcels.ts';

@@ -10,7 +10,7 @@ import {
   type JsMsg,
 } from '@nats-io/jetstream';
 import { nanos, type NatsConnection } from '@nats-io/transport-node';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import type { Delivery } from '../delivery.ts';
 import { ALL_WORK, workOf, workSubject } from './subjects.ts';
 

@@ -1,6 +1,7 @@
 import type { Message, ToolMessage } from '@ag-ui/client';
 import type { ToolCall, ToolRequest } from '@greenroom/contracts';
-import { isObject, type Agent, type Json } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
+import { isObject, type Json } from '@greenroom/json';
 import type { Act, AttemptEvent, Exchange } from '../connector.ts';
 import { toolResult } from '../model-input.ts';
 import { meaningOf, say } from '../reports.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import type { ReplyPaths } from '@greenroom/documents';
+import type { ReplyPaths } from '@greenroom/definitions';
 import { Redactor } from '@greenroom/models';
 import { NATIVE, readReply } from './read-reply.ts';
 

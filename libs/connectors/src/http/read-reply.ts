@@ -1,4 +1,5 @@
-import { asText, isObject, valuesAt, type Json, type ReplyPaths } from '@greenroom/documents';
+import type { ReplyPaths } from '@greenroom/definitions';
+import { asText, isObject, valuesAt, type Json } from '@greenroom/json';
 import { excerpt, Setback, type Redactor } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { Act } from '../connector.ts';

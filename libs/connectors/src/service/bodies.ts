@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { MAX_DEPTH, nestsWithin, parseExactly, type Json } from '@greenroom/documents';
+import { MAX_DEPTH, nestsWithin, parseExactly, type Json } from '@greenroom/json';
 import { Setback } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 

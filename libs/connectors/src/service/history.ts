@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '@greenroom/documents';
+import type { Json, JsonObject } from '@greenroom/json';
 import type { AttemptEvent, Exchange } from '../connector.ts';
 
 /** The latest value that the connector kept under this name. */

@@ -1,5 +1,5 @@
 import { FaultError } from '@greenroom/contracts';
-import type { JsonObject } from '@greenroom/documents';
+import type { JsonObject } from '@greenroom/json';
 import {
   excerpt,
   retrying,

@@ -1,5 +1,5 @@
 import { FaultError } from '@greenroom/contracts';
-import type { OAuthClient } from '@greenroom/documents';
+import type { OAuthClient } from '@greenroom/definitions';
 import { retrying, setbackOfResponse, type Redactor } from '@greenroom/models';
 import type { HttpClient } from '@greenroom/outbound';
 

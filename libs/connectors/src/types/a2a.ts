@@ -16,7 +16,7 @@ import {
   JsonRpcTransportFactory,
   RestTransportFactory,
 } from '@a2a-js/sdk/client';
-import { asText, type Json } from '@greenroom/documents';
+import { asText, type Json } from '@greenroom/json';
 import { excerpt } from '@greenroom/models';
 import type { Act, Connect, Exchange, Reply } from '../connector.ts';
 import { agentFault } from '../faults.ts';

@@ -1,6 +1,7 @@
 import { HttpAgent, type Interrupt, type RunFinishedEvent } from '@ag-ui/client';
 import type { ToolRequest } from '@greenroom/contracts';
-import { asText, type Agent, type Json, type JsonObject } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
+import { asText, type Json, type JsonObject } from '@greenroom/json';
 import { excerpt } from '@greenroom/models';
 import { messagesOf, readMessages, type Traffic } from '../ag-ui/messages.ts';
 import type { Connect, Exchange, Reply } from '../connector.ts';

@@ -1,14 +1,14 @@
 import {
   DEFAULT_AGENT_TIMEOUT,
   END_CONVERSATION,
-  Refusal,
   supervisorToolsOf,
   toolsOf,
   type Agent,
   type Channel,
   type Model,
   type Specialist,
-} from '@greenroom/documents';
+} from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { indexText, readPage, type Search } from '@greenroom/knowledge';
 import type { AttemptEvent, Connect } from '../connector.ts';
 import { agentFault } from '../faults.ts';

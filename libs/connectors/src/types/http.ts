@@ -1,12 +1,6 @@
-import {
-  fillTemplate,
-  fillText,
-  Refusal,
-  type Agent,
-  type Json,
-  type JsonObject,
-  type SessionRequest,
-} from '@greenroom/documents';
+import type { Agent, SessionRequest } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
+import { fillTemplate, fillText, type Json, type JsonObject } from '@greenroom/json';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { AttemptEvent, Connect, Exchange } from '../connector.ts';
 import { NATIVE, readReply, readSessionId } from '../http/read-reply.ts';

@@ -1,4 +1,5 @@
-import type { Handoff, JsonObject } from '@greenroom/documents';
+import type { Handoff } from '@greenroom/definitions';
+import type { JsonObject } from '@greenroom/json';
 import type { Fault } from '../records/fault.ts';
 import type { StoredRequest } from '../records/model-request.ts';
 import type { ConversationKey } from '../records/run.ts';

@@ -1,4 +1,4 @@
-import type { Guidance, PlannedScenario } from '@greenroom/documents';
+import type { Guidance, PlannedScenario } from '@greenroom/definitions';
 import type * as generated from '../generated/greenroom/v1/plan_pb.ts';
 import type { EventsOf } from './events-of.ts';
 

@@ -1,4 +1,4 @@
-import { Nested, Text, Whole } from '@greenroom/documents';
+import { Nested, Text, Whole } from '@greenroom/validation';
 import { AgentVersion, Head } from './run.ts';
 
 /** An agent version and a plan, kept for comparing later versions with. It never changes. */

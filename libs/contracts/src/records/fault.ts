@@ -1,4 +1,4 @@
-import { Flag, OneOf, Text } from '@greenroom/documents';
+import { Flag, OneOf, Text } from '@greenroom/validation';
 import { ROLES, type Role } from './usage.ts';
 
 const FAULT_KINDS = [

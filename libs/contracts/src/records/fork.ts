@@ -1,4 +1,4 @@
-import { Flag, Text, Whole } from '@greenroom/documents';
+import { Flag, Text, Whole } from '@greenroom/validation';
 
 /** Where a fork's one conversation comes from. */
 export class Fork {

@@ -1,4 +1,4 @@
-import { Decimal, Nested, OneOf, Text } from '@greenroom/documents';
+import { Decimal, Nested, OneOf, Text } from '@greenroom/validation';
 import type { Fault } from './fault.ts';
 
 export const OUTCOMES = ['passed', 'failed', 'unresolved'] as const;

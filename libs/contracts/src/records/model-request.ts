@@ -1,4 +1,4 @@
-import { Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { PageOf } from '../page.ts';
 
 /** What a model was asked for. `tools` is a described tool response. */

@@ -1,21 +1,7 @@
-import {
-  Anything,
-  broken,
-  Criterion,
-  Flag,
-  HANDOFFS,
-  isObject,
-  listed,
-  Mapping,
-  Name,
-  Nested,
-  OneOf,
-  Text,
-  type Handoff,
-  type Json,
-  type JsonObject,
-  type Problem,
-} from '@greenroom/documents';
+import { Criterion, HANDOFFS, type Handoff } from '@greenroom/definitions';
+import { broken, listed, type Problem } from '@greenroom/errors';
+import { isObject, type Json, type JsonObject } from '@greenroom/json';
+import { Anything, Flag, Mapping, Name, Nested, OneOf, Text } from '@greenroom/validation';
 import { DECISIONS, type Decision } from './judging.ts';
 import { STEP_ROLES, type Step, type Visibility } from './transcript.ts';
 

@@ -1,16 +1,5 @@
-import {
-  Agent,
-  CHANNELS,
-  Decimal,
-  Mapping,
-  Models,
-  Nested,
-  OneOf,
-  Text,
-  Whole,
-  type Channel,
-  type Model,
-} from '@greenroom/documents';
+import { Agent, CHANNELS, Models, type Channel, type Model } from '@greenroom/definitions';
+import { Decimal, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fork } from './fork.ts';
 
 export const STYLES = ['calm', 'frustrated', 'confused', 'hurried'] as const;

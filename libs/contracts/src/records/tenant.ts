@@ -1,4 +1,4 @@
-import { Flag, Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Usage } from './usage.ts';
 
 /** Each role may do all that those before it may. */

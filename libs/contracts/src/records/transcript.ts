@@ -1,16 +1,6 @@
-import {
-  Anything,
-  Flag,
-  HANDOFFS,
-  Mapping,
-  Nested,
-  OneOf,
-  Text,
-  Whole,
-  type Handoff,
-  type Json,
-  type JsonObject,
-} from '@greenroom/documents';
+import { HANDOFFS, type Handoff } from '@greenroom/definitions';
+import type { Json, JsonObject } from '@greenroom/json';
+import { Anything, Flag, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 
 export const END_REASONS = [
   'customer_done',

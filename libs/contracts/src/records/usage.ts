@@ -1,4 +1,4 @@
-import { Nested, Whole } from '@greenroom/documents';
+import { Nested, Whole } from '@greenroom/validation';
 
 export class Tokens {
   @Whole({ about: 'Requests sent, retries included.' })

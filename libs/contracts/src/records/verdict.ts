@@ -1,4 +1,4 @@
-import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fault } from './fault.ts';
 import { CRITERION_OUTCOMES, OUTCOMES, Review, SecondOpinion, type CriterionOutcome, type Outcome } from './judging.ts';
 import { END_REASONS, type EndReason } from './transcript.ts';

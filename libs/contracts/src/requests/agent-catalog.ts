@@ -1,4 +1,5 @@
-import { Agent, Nested, Text, Whole } from '@greenroom/documents';
+import { Agent } from '@greenroom/definitions';
+import { Nested, Text, Whole } from '@greenroom/validation';
 import type { Page, PageQuery } from '../page.ts';
 import type { AgentVersion } from '../records/run.ts';
 import type { AgentSummary, AgentView } from '../views/agent.ts';

@@ -1,4 +1,5 @@
-import { Flag, Text, Whole, type Channel, type Models, type Suite } from '@greenroom/documents';
+import type { Channel, Models, Suite } from '@greenroom/definitions';
+import { Flag, Text, Whole } from '@greenroom/validation';
 import type { AgentVersion, Head } from '../records/run.ts';
 import { request } from './request.ts';
 

@@ -1,4 +1,5 @@
-import { Flag, Nested, SharedCriterion, Text } from '@greenroom/documents';
+import { SharedCriterion } from '@greenroom/definitions';
+import { Flag, Nested, Text } from '@greenroom/validation';
 import type { Page } from '../page.ts';
 import type { CriterionView } from '../views/suite.ts';
 import { request } from './request.ts';

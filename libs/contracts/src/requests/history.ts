@@ -1,4 +1,5 @@
-import { Flag, Text, Whole, broken, type Problem } from '@greenroom/documents';
+import { broken, type Problem } from '@greenroom/errors';
+import { Flag, Text, Whole } from '@greenroom/validation';
 import { request } from './request.ts';
 
 export class ForkOptions {

@@ -1,4 +1,6 @@
-import { broken, Model, Nested, OneOf, Text, type Problem } from '@greenroom/documents';
+import { Model } from '@greenroom/definitions';
+import { broken, type Problem } from '@greenroom/errors';
+import { Nested, OneOf, Text } from '@greenroom/validation';
 import { DECISIONS, type Decision } from '../records/judging.ts';
 import { RecordedConversation } from '../records/recorded-conversation.ts';
 import type { Head } from '../records/run.ts';

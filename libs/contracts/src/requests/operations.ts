@@ -1,4 +1,4 @@
-import { Text, Whole } from '@greenroom/documents';
+import { Text, Whole } from '@greenroom/validation';
 import type { Stream } from '../streams.ts';
 import { OPERATOR_TENANT, request } from './request.ts';
 

@@ -1,17 +1,6 @@
-import {
-  CHANNELS,
-  Flag,
-  Mapping,
-  Nested,
-  NestedLists,
-  OneOf,
-  Scenario,
-  Text,
-  ToolRule,
-  Whole,
-  type Channel,
-  type JsonObject,
-} from '@greenroom/documents';
+import { CHANNELS, Scenario, ToolRule, type Channel } from '@greenroom/definitions';
+import type { JsonObject } from '@greenroom/json';
+import { Flag, Mapping, Nested, NestedLists, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fault } from '../records/fault.ts';
 import { END_REASONS, Step, Visibility, type EndReason } from '../records/transcript.ts';
 import { Usage } from '../records/usage.ts';

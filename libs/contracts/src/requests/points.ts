@@ -1,4 +1,4 @@
-import { Name, Whole } from '@greenroom/documents';
+import { Name, Whole } from '@greenroom/validation';
 import type { Page, PageQuery } from '../page.ts';
 import type { ComparisonPoint, PlanDifference } from '../views/point.ts';
 import type { FrozenPlan, PlanPreview } from './catalog.ts';

@@ -1,4 +1,5 @@
-import { Nested, Scenario, Suite, Text, Whole } from '@greenroom/documents';
+import { Scenario, Suite } from '@greenroom/definitions';
+import { Nested, Text, Whole } from '@greenroom/validation';
 import { Tokens } from '../records/usage.ts';
 import { request } from './request.ts';
 import type { InSuite } from './suites.ts';

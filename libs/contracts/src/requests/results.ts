@@ -1,4 +1,4 @@
-import { OneOf, Text, Whole } from '@greenroom/documents';
+import { OneOf, Text, Whole } from '@greenroom/validation';
 import { PageQuery, type Page } from '../page.ts';
 import { RUN_KINDS, type RunKind } from '../records/run.ts';
 import type { Comparison } from '../views/comparison.ts';

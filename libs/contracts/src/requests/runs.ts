@@ -1,4 +1,5 @@
-import { Flag, Mapping, Model, Nested, Text, Whole } from '@greenroom/documents';
+import { Model } from '@greenroom/definitions';
+import { Flag, Mapping, Nested, Text, Whole } from '@greenroom/validation';
 import { Budget } from '../records/run.ts';
 import type { MonthlyUsage } from '../records/tenant.ts';
 import type { Usage } from '../records/usage.ts';

@@ -1,4 +1,5 @@
-import { Flag, Name, Nested, Scenario, Text, ToolResponse, Whole } from '@greenroom/documents';
+import { Scenario, ToolResponse } from '@greenroom/definitions';
+import { Flag, Name, Nested, Text, Whole } from '@greenroom/validation';
 import { PageQuery, type Page } from '../page.ts';
 import type { Group, ResponseExample, ScenarioView } from '../views/suite.ts';
 import { CONFIRM_CHECKS, CriterionEdit } from './criteria.ts';

@@ -1,15 +1,6 @@
-import {
-  broken,
-  Flag,
-  Guidance,
-  Models,
-  Name,
-  Nested,
-  Text,
-  Whole,
-  type Problem,
-  type Suite,
-} from '@greenroom/documents';
+import { Guidance, Models, type Suite } from '@greenroom/definitions';
+import { broken, type Problem } from '@greenroom/errors';
+import { Flag, Name, Nested, Text, Whole } from '@greenroom/validation';
 import { PageQuery, type Page } from '../page.ts';
 import type { SuiteChange, SuiteView } from '../views/suite.ts';
 import { request } from './request.ts';

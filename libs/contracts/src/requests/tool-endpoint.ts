@@ -1,4 +1,5 @@
-import { HANDOFFS, Nested, OneOf, Text, type Handoff, type Tool } from '@greenroom/documents';
+import { HANDOFFS, type Handoff, type Tool } from '@greenroom/definitions';
+import { Nested, OneOf, Text } from '@greenroom/validation';
 import type { ToolCall } from '../records/transcript.ts';
 
 export class UsedKnowledge {

@@ -1,4 +1,5 @@
-import { Agent, Flag, Nested, Text, Tool, Whole } from '@greenroom/documents';
+import { Agent, Tool } from '@greenroom/definitions';
+import { Flag, Nested, Text, Whole } from '@greenroom/validation';
 import { PageOf } from '../page.ts';
 
 export class PublishedVersion {

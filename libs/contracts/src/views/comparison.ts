@@ -1,4 +1,4 @@
-import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Counts } from '../records/run.ts';
 import { Analysis, Verdict } from '../records/verdict.ts';
 import { CheckedVersion } from './run.ts';

@@ -1,4 +1,4 @@
-import { Decimal, Flag, Nested, OneOf, Text } from '@greenroom/documents';
+import { Decimal, Flag, Nested, OneOf, Text } from '@greenroom/validation';
 import { PageOf } from '../page.ts';
 import { ConversationKey, Seal, TRIGGERS, type Trigger } from '../records/run.ts';
 import { AttemptResult, OUTCOMES, type Outcome } from '../records/verdict.ts';

@@ -1,4 +1,4 @@
-import { Decimal, Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Decimal, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Counts } from '../records/run.ts';
 import { CAUSES, REMEDIES, type Analysis } from '../records/verdict.ts';
 

@@ -1,4 +1,4 @@
-import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fault } from '../records/fault.ts';
 import { SecondOpinion } from '../records/judging.ts';
 import { Usage } from '../records/usage.ts';

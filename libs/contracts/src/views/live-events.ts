@@ -1,4 +1,4 @@
-import { Flag, Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { ConversationKey, Counts, RunStop } from '../records/run.ts';
 import { Step } from '../records/transcript.ts';
 import { AttemptResult, OUTCOMES, type Outcome } from '../records/verdict.ts';

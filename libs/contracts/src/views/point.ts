@@ -1,4 +1,4 @@
-import { Flag, Nested, Text, Whole } from '@greenroom/documents';
+import { Flag, Nested, Text, Whole } from '@greenroom/validation';
 import { PageOf } from '../page.ts';
 import { PointDefinition } from '../records/catalog.ts';
 

@@ -1,4 +1,4 @@
-import { Flag, Nested, Text, Whole } from '@greenroom/documents';
+import { Flag, Nested, Text, Whole } from '@greenroom/validation';
 import { Conversation } from './conversation.ts';
 import { AttemptReport } from './report.ts';
 import { Run } from './run.ts';

@@ -1,4 +1,4 @@
-import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fault } from '../records/fault.ts';
 import { TRIGGERS, type Trigger } from '../records/run.ts';
 import { END_REASONS, Step, Visibility, type EndReason } from '../records/transcript.ts';

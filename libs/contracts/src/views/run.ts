@@ -1,4 +1,4 @@
-import { Decimal, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Decimal, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { PageOf } from '../page.ts';
 import { Fork } from '../records/fork.ts';
 import { Baseline, Budget, Counts, RUN_KINDS, RunStop, STYLES, type RunKind, type Style } from '../records/run.ts';

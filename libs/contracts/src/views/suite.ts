@@ -1,18 +1,6 @@
-import {
-  Criterion,
-  Flag,
-  Guidance,
-  Mapping,
-  Models,
-  Nested,
-  Scenario,
-  SharedCriterion,
-  Text,
-  Texts,
-  ToolResponse,
-  Whole,
-  type JsonObject,
-} from '@greenroom/documents';
+import { Criterion, Guidance, Models, Scenario, SharedCriterion, ToolResponse } from '@greenroom/definitions';
+import type { JsonObject } from '@greenroom/json';
+import { Flag, Mapping, Nested, Text, Texts, Whole } from '@greenroom/validation';
 import { PageOf } from '../page.ts';
 
 class Revised {

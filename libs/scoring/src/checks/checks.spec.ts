@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import type { Criterion } from '@greenroom/documents';
+import type { Criterion } from '@greenroom/definitions';
 import { labelOf } from '../label.ts';
 import {
   agent,

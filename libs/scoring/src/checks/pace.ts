@@ -1,4 +1,4 @@
-import { milliseconds } from '@greenroom/documents';
+import { milliseconds } from '@greenroom/validation';
 import type { Recording } from '../recording.ts';
 import { byAbsence, cite, seen, type Finding } from './finding.ts';
 

@@ -1,5 +1,5 @@
 import type { Step } from '@greenroom/contracts';
-import type { Handoff } from '@greenroom/documents';
+import type { Handoff } from '@greenroom/definitions';
 import { byAbsence, cite, seen, type Finding } from './finding.ts';
 
 const names = (steps: Step[]): string => [...new Set(steps.map(({ text }) => text))].join(', ');

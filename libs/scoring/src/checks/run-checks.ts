@@ -1,5 +1,5 @@
 import type { Visibility } from '@greenroom/contracts';
-import type { Criterion } from '@greenroom/documents';
+import type { Criterion } from '@greenroom/definitions';
 import { isInterrupted, type Recording } from '../recording.ts';
 import { unresolved, type Ruling } from '../ruling.ts';
 import type { Finding } from './finding.ts';

@@ -1,5 +1,5 @@
 import type { Evidence, Step } from '@greenroom/contracts';
-import { searchTexts } from '@greenroom/documents';
+import { searchTexts } from '@greenroom/regex';
 import { byAbsence, cite, seen, undecided, type Finding } from './finding.ts';
 
 /** The first agent message in which `indexIn` finds something. */

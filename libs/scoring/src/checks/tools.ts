@@ -1,5 +1,6 @@
 import type { Step, ToolCall } from '@greenroom/contracts';
-import { hasFields, parsedIfJson, type Criterion } from '@greenroom/documents';
+import type { Criterion } from '@greenroom/definitions';
+import { hasFields, parsedIfJson } from '@greenroom/json';
 import { byAbsence, cite, seen, type Finding } from './finding.ts';
 
 const MOST_CALLS_CITED = 3;

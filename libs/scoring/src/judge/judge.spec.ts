@@ -1,9 +1,9 @@
 import { describe, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import type { JudgeScore, JudgeVerdict } from '@greenroom/contracts';
-import type { JsonObject } from '@greenroom/documents';
-import { agent, customer, CUT_SHORT, recording, tool, verdictOn } from '../recordings.fixture.ts';
+import type { JsonObject } from '@greenroom/json';
 import { standingOf } from '../outcome.ts';
+import { agent, customer, CUT_SHORT, recording, tool, verdictOn } from '../recordings.fixture.ts';
 import { verdictsOf } from '../verdicts.ts';
 import { QuoteFinder } from './quotes.ts';
 import { pointsToFailure } from './rulings.ts';

@@ -1,5 +1,5 @@
 import type { Evidence, JudgeRecord, JudgeScore } from '@greenroom/contracts';
-import type { Criterion } from '@greenroom/documents';
+import type { Criterion } from '@greenroom/definitions';
 import { isInterrupted, isSilent, type Recording } from '../recording.ts';
 import { unresolved, type Ruling } from '../ruling.ts';
 import { isFound, QuoteFinder, type Quote } from './quotes.ts';

@@ -1,5 +1,5 @@
 import { JUDGE_VERDICTS, type JudgeScore } from '@greenroom/contracts';
-import { isObject, type Json, type JsonObject } from '@greenroom/documents';
+import { isObject, type Json, type JsonObject } from '@greenroom/json';
 
 /** The name under which the judge answers for the judged criterion at this place. */
 export const keyAt = (index: number): string => `c${index + 1}`;

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
-import { listed, type Agent, type Problem } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
+import { listed, type Problem } from '@greenroom/errors';
 import { located, type Source } from '../source.ts';
 
 /** Another format's file as a suite, which is yet to be validated. */

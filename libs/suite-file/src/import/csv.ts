@@ -1,5 +1,6 @@
 import { parse } from 'csv-parse/sync';
-import { closest, MAX_SCENARIOS, Refusal } from '@greenroom/documents';
+import { MAX_SCENARIOS } from '@greenroom/definitions';
+import { closest, Refusal } from '@greenroom/errors';
 import type { Converted, Notes } from './converted.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];

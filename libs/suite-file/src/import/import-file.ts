@@ -1,14 +1,8 @@
-import {
-  isObject,
-  isRunnable,
-  planScenarios,
-  Refusal,
-  reviewed,
-  Suite,
-  validated,
-  type Agent,
-  type Problem,
-} from '@greenroom/documents';
+import { isRunnable, planScenarios, Suite, type Agent } from '@greenroom/definitions';
+import { Refusal, type Problem } from '@greenroom/errors';
+import { isObject } from '@greenroom/json';
+import { validatedContents } from '@greenroom/suite-validation';
+import { validated } from '@greenroom/validation';
 import { readText } from '../read-text.ts';
 import { located, parseSource, type Source } from '../source.ts';
 import { suiteTyping } from '../typing.ts';
@@ -46,7 +40,7 @@ async function checked(
 ): Promise<Suite | undefined> {
   try {
     const suite = validated(Suite, value);
-    await reviewed(suite);
+    await validatedContents(suite);
     return suite;
   } catch (error) {
     const refusal = error instanceof Refusal ? refusalOf(error.problems) : error;

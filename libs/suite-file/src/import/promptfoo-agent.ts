@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { isObject, parsedIfJson, type Agent, type Tool } from '@greenroom/documents';
+import type { Agent, Tool } from '@greenroom/definitions';
+import { isObject, parsedIfJson } from '@greenroom/json';
 import { readText } from '../read-text.ts';
 import type { Notes } from './converted.ts';
 import { functionTool, mapping, readTools } from './tools.ts';

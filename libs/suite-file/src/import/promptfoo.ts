@@ -1,6 +1,7 @@
 import { RE2JS } from 're2js';
 import { z } from 'zod';
-import { fillText, type Criterion } from '@greenroom/documents';
+import type { Criterion } from '@greenroom/definitions';
+import { fillText } from '@greenroom/json';
 import type { Source } from '../source.ts';
 import { shaped, type Converted, type Notes } from './converted.ts';
 import { agentOf, provider } from './promptfoo-agent.ts';

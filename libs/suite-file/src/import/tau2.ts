@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Criterion, Scenario } from '@greenroom/documents';
+import type { Criterion, Scenario } from '@greenroom/definitions';
 import type { Source } from '../source.ts';
 import { shaped, type Converted, type Notes } from './converted.ts';
 import { mapping } from './tools.ts';

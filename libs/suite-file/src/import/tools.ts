@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { isObject, type JsonObject, type Tool } from '@greenroom/documents';
+import type { Tool } from '@greenroom/definitions';
+import { isObject, type JsonObject } from '@greenroom/json';
 import { readText } from '../read-text.ts';
 import { parseSource } from '../source.ts';
 import { shaped } from './converted.ts';

@@ -1,7 +1,7 @@
 import { SpanKind } from '@opentelemetry/api';
 import { Bus, type EventHandler, type RequestHandler, type Unsubscribe } from '@greenroom/backend';
-import type { Probe } from './probe.ts';
-import { contextOf, currentTraceparent, scopes } from './scope.ts';
+import { scopes, type Probe } from './probe.ts';
+import { contextOf, currentTraceparent } from './traceparent.ts';
 
 /** The trace context goes beside a request's own fields, so a service without telemetry still understands it. */
 type Traced = { traceparent?: string } | undefined;

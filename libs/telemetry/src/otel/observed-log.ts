@@ -8,8 +8,8 @@ import {
   type StoredEvent,
   type Stream,
 } from '@greenroom/contracts';
-import type { Probe } from './probe.ts';
-import { currentContext, currentTraceparent, scopes, traceparentOf } from './scope.ts';
+import { currentContext, scopes, type Probe } from './probe.ts';
+import { currentTraceparent, traceparentOf } from './traceparent.ts';
 
 /** The same log, whose appends carry the trace context and are reported. */
 export function observedLog(log: EventLog, probe: Probe): EventLog {

@@ -5,12 +5,12 @@ import { setGlobalErrorHandler } from '@opentelemetry/core';
 import type { Backend } from '@greenroom/backend';
 import type { ServiceName } from '@greenroom/contracts';
 import type { AgentCall, ChatCall, ChatResult, Observer } from '../observer.ts';
-import type { TelemetryOptions } from '../start-telemetry.ts';
+import type { TelemetryOptions } from '../environment.ts';
 import { inChatSpan } from './chat-span.ts';
 import { ObservedBus } from './observed-bus.ts';
 import { observedLog } from './observed-log.ts';
-import { Probe } from './probe.ts';
-import { contextOf, currentTraceparent, scopes } from './scope.ts';
+import { Probe, scopes } from './probe.ts';
+import { contextOf, currentTraceparent } from './traceparent.ts';
 
 const PROBE_ROUTES = new Set(['/healthz', '/readyz']);
 

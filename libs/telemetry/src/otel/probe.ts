@@ -1,5 +1,15 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
-import { SpanStatusCode, type Attributes, type Span, type SpanOptions, type Tracer } from '@opentelemetry/api';
+import {
+  ROOT_CONTEXT,
+  SpanStatusCode,
+  trace,
+  type Attributes,
+  type Context,
+  type Span,
+  type SpanOptions,
+  type Tracer,
+} from '@opentelemetry/api';
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import { MeterProvider, PeriodicExportingMetricReader } from '@opentelemetry/sdk-metrics';
 import {
@@ -9,11 +19,9 @@ import {
   TracerProvider,
 } from '@opentelemetry/sdk-trace';
 import { FaultError, type ServiceName } from '@greenroom/contracts';
-import type { Protocol } from '../environment.ts';
-import type { TelemetryOptions } from '../start-telemetry.ts';
+import type { Protocol, TelemetryOptions } from '../environment.ts';
 import { metricExporter, traceExporter } from './exporters.ts';
 import { instrumentsOf, type Instruments } from './instruments.ts';
-import { currentContext, scopes } from './scope.ts';
 
 const BATCHES = { scheduledDelayMillis: 1000, maxQueueSize: 16_384, maxExportBatchSize: 2048 };
 const METRICS_EVERY_MS = 15_000;
@@ -25,6 +33,14 @@ const metricReader = (protocol: Protocol) =>
 export function errorType(error: unknown): string {
   if (error instanceof FaultError) return error.fault.kind;
   return error instanceof Error ? error.name : '_OTHER';
+}
+
+/** The service and span in which the running code works. One process may hold several services. */
+export const scopes = new AsyncLocalStorage<{ probe: Probe; span?: Span } | undefined>();
+
+export function currentContext(): Context {
+  const span = scopes.getStore()?.span;
+  return span ? trace.setSpan(ROOT_CONTEXT, span) : ROOT_CONTEXT;
 }
 
 /** One service's traces and metrics. */

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog, headOf, untilAppended } from '@greenroom/backend';
 import { evaluationStream, type Caller, type EvaluationEventType, type NewEvent } from '@greenroom/contracts';
-import { Turns } from '@greenroom/service-kit';
+import { KeyedMutex } from '@greenroom/service-kit';
 import type { History } from './history.ts';
 
 /** Writes evaluation streams. */
 @Injectable()
 export class Evaluations {
-  private readonly turns = new Turns();
+  private readonly mutex = new KeyedMutex();
 
   constructor(private readonly log: EventLog) {}
 
@@ -21,7 +21,7 @@ export class Evaluations {
     decide: (history: History) => Promise<NewEvent<EvaluationEventType>[]>,
   ): Promise<History> {
     const stream = evaluationStream(tenant, attemptId);
-    return this.turns.take(`${tenant}/${attemptId}`, () =>
+    return this.mutex.run(`${tenant}/${attemptId}`, () =>
       untilAppended(stream, async () => {
         const history = await this.log.read<EvaluationEventType>(stream);
         if (history.some(({ causation }) => causation === cause.causation)) return history;

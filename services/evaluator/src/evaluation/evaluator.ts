@@ -10,8 +10,9 @@ import {
   type Rescore,
   type Verdict,
 } from '@greenroom/contracts';
-import type { PlannedScenario } from '@greenroom/documents';
-import { Briefs, dayOf, RequestRecorders } from '@greenroom/history';
+import type { PlannedScenario } from '@greenroom/definitions';
+import { RequestRecorders } from '@greenroom/model-requests';
+import { dayOf, RunReader } from '@greenroom/queries';
 import {
   hasRejectedToolCall,
   judgedIn,
@@ -34,7 +35,7 @@ import { standingReviews } from '../reviews/standing-reviews.ts';
 export class Evaluator {
   constructor(
     private readonly log: EventLog,
-    private readonly briefs: Briefs,
+    private readonly runReader: RunReader,
     private readonly judges: JudgeModels,
     private readonly recorders: RequestRecorders,
   ) {}
@@ -83,7 +84,7 @@ export class Evaluator {
 
   private async gather(tenant: string, attemptId: string, rescore: Rescore) {
     const [started, events] = await Promise.all([
-      this.briefs.runStarted(tenant, parseAttemptId(attemptId).runId),
+      this.runReader.runStarted(tenant, parseAttemptId(attemptId).runId),
       this.log.read<AttemptEventType>(attemptStream(tenant, attemptId)),
     ]);
     const { run } = started.data;
@@ -94,9 +95,9 @@ export class Evaluator {
       rescore.planId && rescore.scenarioIndex !== undefined
         ? { planId: rescore.planId, scenarioIndex: rescore.scenarioIndex }
         : { planId: run.planId, scenarioIndex: conversation.scenarioIndex };
-    const scenario = await this.briefs.scenario(tenant, planId, scenarioIndex);
+    const scenario = await this.runReader.scenario(tenant, planId, scenarioIndex);
     // A rescore may bring other criteria, but the agent was given the context of the run's own plan.
-    const { context } = await this.briefs.scenario(tenant, run.planId, conversation.scenarioIndex);
+    const { context } = await this.runReader.scenario(tenant, run.planId, conversation.scenarioIndex);
     return {
       scenario,
       events,
@@ -114,7 +115,7 @@ export class Evaluator {
 
   private async reviewsThatStand(tenant: string, earlier: Evaluation, now: PlannedScenario): Promise<Verdict[]> {
     if (!earlier.verdicts.some(({ review }) => review)) return [];
-    const then = await this.briefs.scenario(tenant, earlier.planId, earlier.scenarioIndex);
+    const then = await this.runReader.scenario(tenant, earlier.planId, earlier.scenarioIndex);
     return standingReviews(earlier.verdicts, then.criteria, now.criteria);
   }
 }

@@ -1,5 +1,5 @@
 import { FaultError } from '@greenroom/contracts';
-import type { Findings } from '@greenroom/service-kit';
+import type { Findings } from '@greenroom/models';
 import type { JudgeModel } from '../judge/judge-model.ts';
 import { grade } from './grade.ts';
 import { PLAIN_CASES } from './plain-cases.ts';

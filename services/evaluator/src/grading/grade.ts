@@ -1,5 +1,5 @@
 import type { Grade, RecordedConversation, RecordedStep, Step } from '@greenroom/contracts';
-import { criterionIdBase, withIds, type Handoff } from '@greenroom/documents';
+import { criterionIdBase, withIds, type Handoff } from '@greenroom/definitions';
 import { judgedIn, secondOpinion, standingOf, verdictsOf, type Recording } from '@greenroom/scoring';
 import { askJudge } from '../judge/ask-judge.ts';
 import type { JudgeModel } from '../judge/judge-model.ts';

@@ -1,9 +1,13 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Judging, ModelChecks, type Answer, type Asked, type RecordedConversation } from '@greenroom/contracts';
-import { Refusal, patternProblems, refuseIfAny, within, type Model } from '@greenroom/documents';
+import type { Model } from '@greenroom/definitions';
+import { Refusal, refuseIfAny, within } from '@greenroom/errors';
+import { checkModel } from '@greenroom/models';
+import { patternProblems } from '@greenroom/regex';
 import { conceal, Secrets } from '@greenroom/secrets';
-import { checkModel, defaultModel, Settings, Stopping } from '@greenroom/service-kit';
+import { Stopping } from '@greenroom/service-kit';
+import { defaultModel, Settings } from '@greenroom/settings';
 import { agreementOf } from '@greenroom/statistics';
 import { JudgeModels } from '../judge/judge-model.ts';
 import { checkJudge } from './check-judge.ts';

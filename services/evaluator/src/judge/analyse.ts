@@ -7,7 +7,8 @@ import {
   type ToolCall,
   type Unmet,
 } from '@greenroom/contracts';
-import type { JsonObject, PlannedScenario } from '@greenroom/documents';
+import type { PlannedScenario } from '@greenroom/definitions';
+import type { JsonObject } from '@greenroom/json';
 import { asData, section, strictObject, Unreadable } from '@greenroom/models';
 import type { Recording } from '@greenroom/scoring';
 import { agentLines, settingLines, type Background } from './background.ts';

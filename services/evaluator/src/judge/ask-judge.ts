@@ -1,5 +1,5 @@
 import { FaultError, type JudgeRecord } from '@greenroom/contracts';
-import type { JsonObject } from '@greenroom/documents';
+import type { JsonObject } from '@greenroom/json';
 import { Unreadable } from '@greenroom/models';
 import {
   fragmentsOf,

@@ -1,4 +1,5 @@
-import { toolsOf, type Agent, type JsonObject, type Tool } from '@greenroom/documents';
+import { toolsOf, type Agent, type Tool } from '@greenroom/definitions';
+import type { JsonObject } from '@greenroom/json';
 import { asData, section } from '@greenroom/models';
 import { plainValue } from '@greenroom/scoring';
 

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Tokens } from '@greenroom/contracts';
-import { Refusal, type Model } from '@greenroom/documents';
-import type { RequestRecorder } from '@greenroom/history';
+import type { Model } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
+import type { RequestRecorder } from '@greenroom/model-requests';
 import { ModelClients, type Question, type SentRequest, type Structured } from '@greenroom/models';
 import { Stopping } from '@greenroom/service-kit';
 

@@ -1,5 +1,6 @@
 import type { EvaluationEventType, NewEvent, ReviewRequest } from '@greenroom/contracts';
-import { chooseFrom, Refusal, type PlannedCriterion } from '@greenroom/documents';
+import type { PlannedCriterion } from '@greenroom/definitions';
+import { chooseFrom, Refusal } from '@greenroom/errors';
 import { refuseNewerRules, reviewed, secondOpinionsIn, standingOf } from '@greenroom/scoring';
 import type { Evaluation } from '../evaluation/history.ts';
 

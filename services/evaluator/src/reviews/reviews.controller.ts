@@ -2,8 +2,8 @@ import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { headOf } from '@greenroom/backend';
 import { Judging, type Answer, type Asked } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { Briefs } from '@greenroom/history';
+import { Refusal } from '@greenroom/errors';
+import { RunReader } from '@greenroom/queries';
 import { Evaluations } from '../evaluation/evaluations.ts';
 import { latestIn } from '../evaluation/history.ts';
 import { decideReview } from './decide-review.ts';
@@ -12,7 +12,7 @@ import { decideReview } from './decide-review.ts';
 export class ReviewsController {
   constructor(
     private readonly evaluations: Evaluations,
-    private readonly briefs: Briefs,
+    private readonly runReader: RunReader,
   ) {}
 
   @MessagePattern(Judging.review)
@@ -20,7 +20,7 @@ export class ReviewsController {
     const history = await this.evaluations.extend(caller, input.attemptId, async (before) => {
       const latest = latestIn(before);
       if (!latest) throw new Refusal('not_found', `There is no evaluated attempt ${input.attemptId}.`);
-      const { criteria } = await this.briefs.scenario(caller.tenant, latest.planId, latest.scenarioIndex);
+      const { criteria } = await this.runReader.scenario(caller.tenant, latest.planId, latest.scenarioIndex);
       return decideReview(latest, criteria, input, caller.actor);
     });
     return headOf(history.at(-1));

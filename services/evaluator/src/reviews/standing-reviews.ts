@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Verdict } from '@greenroom/contracts';
-import type { PlannedCriterion } from '@greenroom/documents';
+import type { PlannedCriterion } from '@greenroom/definitions';
 
 const demandsOf = ({ required: _required, passScore: _passScore, shared: _shared, ...demands }: PlannedCriterion) =>
   demands;

@@ -1,10 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { hashOf } from '@greenroom/backend';
 import { OPERATOR_TENANT, type TenantLimits } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import type { TenantState } from '@greenroom/history';
+import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
-import { Settings } from '@greenroom/service-kit';
+import { Settings } from '@greenroom/settings';
+import type { TenantState } from '@greenroom/tenants';
 import { GATEWAY_OPTIONS, type GatewayOptions } from '../gateway-options.ts';
 import { Tenants } from '../tenants/tenants.ts';
 import { parseKey } from './api-key.ts';

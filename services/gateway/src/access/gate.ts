@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { newId } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { limitsOf, Settings } from '@greenroom/service-kit';
+import { Refusal } from '@greenroom/errors';
+import { limitsOf, Settings } from '@greenroom/settings';
 import { noSuchRoute } from '../http/problem.ts';
 import type { CallerRequest } from './access.ts';
 import { Authenticator } from './authenticator.ts';

@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiCreatedResponse, ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import { ApiKey, PageOf, type Caller } from '@greenroom/contracts';
-import { Name, OneOf, Text } from '@greenroom/documents';
+import { Name, OneOf, Text } from '@greenroom/validation';
 import { Access, CurrentCaller, CurrentPrincipal } from './access.ts';
 import { Keys } from './keys.ts';
 import { Principal, requireKey } from './principal.ts';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { newId, OPERATOR_TENANT, type AccessRole, type ApiKey, type Caller } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { Tenants } from '../tenants/tenants.ts';
 import { makeKey } from './api-key.ts';
 import { requireRole, type Principal } from './principal.ts';

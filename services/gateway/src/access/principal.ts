@@ -1,5 +1,6 @@
 import { ACCESS_ROLES, Theme, type AccessRole } from '@greenroom/contracts';
-import { Nested, OneOf, Refusal, Text } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
+import { Nested, OneOf, Text } from '@greenroom/validation';
 
 /** The one suite or run that an embed token opens. */
 export class Scope {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog } from '@greenroom/backend';
 import { parseAttemptId, runStream } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import type { Scope } from './principal.ts';
 
 const ID_FIELD = /(?<kind>suite|run|attempt)Ids?$/i;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
 import type { Principal } from './principal.ts';
 

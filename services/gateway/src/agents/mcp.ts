@@ -2,7 +2,7 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import { ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyRequest } from 'fastify';
-import { asText, isObject } from '@greenroom/documents';
+import { asText, isObject } from '@greenroom/json';
 import type { ToolRelay } from './tool-relay.ts';
 
 const CALL = 'tools/call';

@@ -10,7 +10,7 @@ import {
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { TOOL_ENDPOINT } from '@greenroom/connectors';
 import { AgentReport } from '@greenroom/contracts';
-import { asText } from '@greenroom/documents';
+import { asText } from '@greenroom/json';
 import { Access } from '../access/access.ts';
 import { LargeBody, MIB } from '../http/limits.ts';
 import { Rules } from '../http/route-rules.ts';

@@ -4,7 +4,7 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Bus } from '@greenroom/backend';
 import { TOOL_ENDPOINT, ToolTokens } from '@greenroom/connectors';
 import type { ToolEndpointRequest, ToolEndpointRequests } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
 
 const MCP = `/${TOOL_ENDPOINT}/mcp`;

@@ -10,11 +10,12 @@ import {
   SuiteEdit,
   SuitePage,
   SuiteQuery,
-  SuiteView,
   Suites,
+  SuiteView,
   type Caller,
 } from '@greenroom/contracts';
-import { Flag, Suite } from '@greenroom/documents';
+import { Suite } from '@greenroom/definitions';
+import { Flag } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { LargeBody } from '../http/limits.ts';
 

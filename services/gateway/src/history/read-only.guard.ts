@@ -1,7 +1,7 @@
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
 import { EventLog } from '@greenroom/backend';
 import { runStream } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import type { CallerRequest } from '../access/access.ts';
 import { referencesIn } from '../access/scopes.ts';
 

@@ -3,7 +3,7 @@ import { ApiOkResponse } from '@nestjs/swagger';
 import { replayAttempt, replayRun, RunRecord } from '@greenroom/audit';
 import { EventLog } from '@greenroom/backend';
 import { AttemptReplay, RunReplay, type Caller } from '@greenroom/contracts';
-import { Whole } from '@greenroom/documents';
+import { Whole } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
 
 class ReplayQuery {

@@ -1,6 +1,5 @@
 import type { ArgumentMetadata, PipeTransform } from '@nestjs/common';
-import { validated, type DocumentClass } from '@greenroom/documents';
-import { fromText } from '@greenroom/service-kit';
+import { fromText, validated, type DocumentClass } from '@greenroom/validation';
 
 /** Validates each body and query against the class that its parameter is declared with. */
 export class DocumentPipe implements PipeTransform {

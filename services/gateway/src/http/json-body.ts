@@ -1,5 +1,6 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { parseExactly, Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
+import { parseExactly } from '@greenroom/json';
 import { MAX_NESTING, MAX_VALUES } from './limits.ts';
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');

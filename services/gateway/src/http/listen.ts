@@ -1,5 +1,5 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import type { GatewayOptions } from '../gateway-options.ts';
 
 /** Starts to listen and gives the address, or says why this machine will not allow it. */

@@ -1,6 +1,6 @@
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { Refusal, type RefusalKind } from '@greenroom/documents';
+import { Refusal, type RefusalKind } from '@greenroom/errors';
 import { Logger } from '@greenroom/service-kit';
 import { ToolRelay } from '../agents/tool-relay.ts';
 import { MIB } from './limits.ts';

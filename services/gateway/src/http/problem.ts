@@ -1,6 +1,8 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyReply } from 'fastify';
-import { Anything, Mapping, Nested, Refusal, Text, Whole, type JsonObject } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
+import type { JsonObject } from '@greenroom/json';
+import { Anything, Mapping, Nested, Text, Whole } from '@greenroom/validation';
 
 export const PROBLEM_JSON = 'application/problem+json';
 

@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { EventLog, streamKey } from '@greenroom/backend';
 import type { StoredEvent, Stream } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { Logger } from '@greenroom/service-kit';
 import { framesOf, type Feed } from './feed.ts';
 import { Tail } from './tail.ts';

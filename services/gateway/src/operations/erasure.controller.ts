@@ -10,7 +10,7 @@ import {
   TOMBSTONES,
   type Caller,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import type { Erasure } from '@greenroom/service-kit';
 import { Access, CurrentCaller, CurrentPrincipal } from '../access/access.ts';
 import type { Principal } from '../access/principal.ts';

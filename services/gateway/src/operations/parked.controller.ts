@@ -2,8 +2,8 @@ import { Controller, Get, Query } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { DocumentStore, EventLog, streamKey } from '@greenroom/backend';
 import { DEFAULT_PAGE_SIZE, PageOf, PageQuery, type Stream } from '@greenroom/contracts';
-import { Text, Whole } from '@greenroom/documents';
-import { tenantIds } from '@greenroom/history';
+import { tenantIds } from '@greenroom/tenants';
+import { Text, Whole } from '@greenroom/validation';
 import { Access } from '../access/access.ts';
 
 class ParkedDelivery {

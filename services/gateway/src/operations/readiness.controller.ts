@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Controller, Get, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { Bus, EventLog } from '@greenroom/backend';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { Access } from '../access/access.ts';
 
 const DRAIN_MS = 10_000;

@@ -1,6 +1,6 @@
 import type { Bus } from '@greenroom/backend';
 import { parseAttemptId, Results, type AttemptReport, type Caller } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 
 export async function findAttempt(bus: Bus, caller: Caller, attemptId: string): Promise<AttemptReport> {
   const { runId, index } = parseAttemptId(attemptId);

@@ -1,8 +1,8 @@
-import { requireSuite } from '@greenroom/history';
-import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
-import { ApiOkResponse } from '@nestjs/swagger';
 import { Bus, EventLog } from '@greenroom/backend';
 import { Results, RunInsights, TrendQuery, Trends, type Caller } from '@greenroom/contracts';
+import { requireSuite } from '@greenroom/queries';
+import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
+import { ApiOkResponse } from '@nestjs/swagger';
 import { Access, CurrentCaller } from '../access/access.ts';
 
 @Controller('v1')

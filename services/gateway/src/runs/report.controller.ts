@@ -5,8 +5,8 @@ import type { FastifyReply } from 'fastify';
 import { replayedReport, RunRecord } from '@greenroom/audit';
 import { Bus, EventLog } from '@greenroom/backend';
 import { everyPage, Report, Results, type Caller, type Outcome } from '@greenroom/contracts';
-import { OneOf, Whole } from '@greenroom/documents';
 import { FORMATS, HTML_POLICY, REPORT_FORMATS, type ReportFormat, type ReportSource } from '@greenroom/reports';
+import { OneOf, Whole } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
 
 const CONVERSATIONS_PER_PAGE = 100;

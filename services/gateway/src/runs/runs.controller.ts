@@ -1,6 +1,3 @@
-import { requireSuite } from '@greenroom/history';
-import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
-import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { Bus, EventLog } from '@greenroom/backend';
 import {
   Estimate,
@@ -14,6 +11,9 @@ import {
   Runs,
   type Caller,
 } from '@greenroom/contracts';
+import { requireSuite } from '@greenroom/queries';
+import { Body, Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { Access, CurrentCaller } from '../access/access.ts';
 
 @Controller('v1')

@@ -1,8 +1,9 @@
 import { Body, Controller, Delete, Get, HttpCode, Param, Put, Query } from '@nestjs/common';
 import { ApiNoContentResponse, ApiOkResponse } from '@nestjs/swagger';
 import { PageOf, PageQuery, type Caller } from '@greenroom/contracts';
-import { Refusal, Text, Url } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
+import { Text, Url } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
 
 const NAME = /^\w[\w.-]{0,199}$/;

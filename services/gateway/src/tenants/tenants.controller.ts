@@ -1,9 +1,10 @@
 import { Body, Controller, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { OPERATOR_TENANT, PageOf, PageQuery, TenantLimits, TenantSettings, type Caller } from '@greenroom/contracts';
-import { Name, Nested, Refusal, Text } from '@greenroom/documents';
-import type { TenantState } from '@greenroom/history';
-import { limitsOf, Settings } from '@greenroom/service-kit';
+import { Refusal } from '@greenroom/errors';
+import { limitsOf, Settings } from '@greenroom/settings';
+import type { TenantState } from '@greenroom/tenants';
+import { Name, Nested, Text } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { Tenants } from './tenants.ts';
 

@@ -9,9 +9,9 @@ import {
   type PageQuery,
   type TenantEventType,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { TENANT_DIRECTORY, TENANT_FOLD, type TenantState } from '@greenroom/history';
+import { Refusal } from '@greenroom/errors';
 import { Aggregates } from '@greenroom/service-kit';
+import { TENANT_DIRECTORY, TENANT_FOLD, type TenantState } from '@greenroom/tenants';
 import { makeKey } from '../access/api-key.ts';
 
 const CACHED_TENANTS = 10_000;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { noSuchRoute } from '../http/problem.ts';
 import type { Tenants } from '../tenants/tenants.ts';
 

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog } from '@greenroom/backend';
 import type { Webhook } from '@greenroom/contracts';
-import type { WebhookReminder } from '@greenroom/history';
 import { Outbound, OutboundError } from '@greenroom/outbound';
 import { Secrets } from '@greenroom/secrets';
+import type { WebhookReminder } from '@greenroom/tenants';
 import { Tenants } from '../tenants/tenants.ts';
 import { Deliveries, type Address } from './deliveries.ts';
 import { afterTry, GONE, type DeliveryTry, type WebhookDelivery } from './delivery.ts';

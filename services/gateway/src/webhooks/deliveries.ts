@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DocumentStore, listPage, type Collection, type StoredDocument } from '@greenroom/backend';
 import { OPERATOR_TENANT, type PageQuery } from '@greenroom/contracts';
-import { WEBHOOK_REMINDERS, type WebhookReminder } from '@greenroom/history';
+import { WEBHOOK_REMINDERS, type WebhookReminder } from '@greenroom/tenants';
 import type { WebhookDelivery } from './delivery.ts';
 
 const DELIVERIES: Collection<WebhookDelivery> = 'webhook-deliveries';

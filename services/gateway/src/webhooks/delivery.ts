@@ -1,5 +1,5 @@
 import { WEBHOOK_TOPICS, type WebhookTopic } from '@greenroom/contracts';
-import { Nested, OneOf, Text, Whole } from '@greenroom/documents';
+import { Nested, OneOf, Text, Whole } from '@greenroom/validation';
 
 const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 

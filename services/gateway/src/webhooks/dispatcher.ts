@@ -1,8 +1,8 @@
 import { Controller, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { EventPattern } from '@nestjs/microservices';
 import { idOf, type StoredEvent, type WebhookTopic } from '@greenroom/contracts';
-import type { WebhookReminder } from '@greenroom/history';
 import { Batches, Logger, Stopping } from '@greenroom/service-kit';
+import type { WebhookReminder } from '@greenroom/tenants';
 import { Tenants } from '../tenants/tenants.ts';
 import { Courier } from './courier.ts';
 import { Deliveries } from './deliveries.ts';

@@ -1,7 +1,7 @@
 import type { EventLog } from '@greenroom/backend';
 import { Counts, OUTCOMES, runStream, WEBHOOK_TOPICS, type Outcome, type WebhookTopic } from '@greenroom/contracts';
-import { Nested, OneOf, Text, Texts, Whole } from '@greenroom/documents';
 import type { Secrets } from '@greenroom/secrets';
+import { Nested, OneOf, Text, Texts, Whole } from '@greenroom/validation';
 import type { WebhookDelivery } from './delivery.ts';
 
 class WebhookRun {

@@ -7,7 +7,8 @@ import {
   ApiOkResponse,
 } from '@nestjs/swagger';
 import { PageOf, PageQuery, Webhook, WEBHOOK_TOPICS, type Caller, type WebhookTopic } from '@greenroom/contracts';
-import { OneOf, Text, Url, type Problem } from '@greenroom/documents';
+import type { Problem } from '@greenroom/errors';
+import { OneOf, Text, Url } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { WebhookDelivery } from './delivery.ts';
 import { WebhookMessage } from './message.ts';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { newId, type Caller, type PageQuery, type Webhook, type WebhookTopic } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import type { TenantState } from '@greenroom/history';
+import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
+import type { TenantState } from '@greenroom/tenants';
 import { Tenants } from '../tenants/tenants.ts';
 import { Deliveries } from './deliveries.ts';
 import type { WebhookDelivery } from './delivery.ts';

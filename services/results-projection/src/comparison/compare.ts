@@ -11,7 +11,7 @@ import {
   type ScenarioChange,
   type ScenarioSide,
 } from '@greenroom/contracts';
-import type { Guidance } from '@greenroom/documents';
+import type { Guidance } from '@greenroom/definitions';
 import { isUnevenlyJudged } from '@greenroom/history';
 import { pairedDifference, passRateOf, sizeOf, type ScenarioPair } from '@greenroom/statistics';
 

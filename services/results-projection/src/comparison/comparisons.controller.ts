@@ -12,8 +12,9 @@ import {
   type Run,
   type ScenarioChange,
 } from '@greenroom/contracts';
-import { comparable, Refusal } from '@greenroom/documents';
-import { readConversationReport, readGuidance, scenarioPages } from '@greenroom/history';
+import { comparable } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
+import { readConversationReport, readGuidance, scenarioPages } from '@greenroom/queries';
 import { conversationKey, CONVERSATIONS } from '../collections.ts';
 import { conversationsByScenario } from '../conversations-of.ts';
 import { RunProjector } from '../run-projector.ts';

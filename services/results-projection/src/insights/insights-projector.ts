@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DocumentStore, sortable } from '@greenroom/backend';
 import type { Run, RunInsights } from '@greenroom/contracts';
-import { Turns } from '@greenroom/service-kit';
+import { KeyedMutex } from '@greenroom/service-kit';
 import { INSIGHTS, SCENARIO_RESULTS, trendPrefix } from '../collections.ts';
 import { conversationsByScenario, type Played } from '../conversations-of.ts';
 import { RunProjector } from '../run-projector.ts';
@@ -13,7 +13,7 @@ const WRITES_AT_ONCE = 500;
 /** Digests a run each time it finishes, and adds its scenarios' results to their trends. */
 @Injectable()
 export class InsightsProjector {
-  private readonly turns = new Turns();
+  private readonly mutex = new KeyedMutex();
 
   constructor(
     private readonly documents: DocumentStore,
@@ -22,7 +22,7 @@ export class InsightsProjector {
 
   /** A run that is still going is digested as it stands, and nothing is kept. */
   of(tenant: string, runId: string): Promise<RunInsights> {
-    return this.turns.take(`${tenant}/${runId}`, async () => {
+    return this.mutex.run(`${tenant}/${runId}`, async () => {
       const run = await this.runs.catchUp(tenant, runId);
       const stored = await this.documents.get(tenant, INSIGHTS, runId);
       if (stored?.version === run.version) return stored.value;

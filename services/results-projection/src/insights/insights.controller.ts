@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { DocumentStore } from '@greenroom/backend';
 import { Results, type Answer, type Asked } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { SCENARIO_RESULTS, SUITE_RUNS, trendPrefix } from '../collections.ts';
 import { InsightsProjector } from './insights-projector.ts';
 

@@ -9,10 +9,10 @@ import {
   type NewEvent,
   type Tombstone,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { TENANT_DIRECTORY, WEBHOOK_REMINDERS } from '@greenroom/history';
+import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
 import { appendLast, type Erasure } from '@greenroom/service-kit';
+import { TENANT_DIRECTORY, WEBHOOK_REMINDERS } from '@greenroom/tenants';
 import { RunStore } from '../run-store.ts';
 
 const STREAMS_OF_A_RUN = ['run', 'attempt', 'evaluation', 'shared-text', 'opened', 'parked'];

@@ -1,9 +1,9 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { DocumentStore, EventLog } from '@greenroom/backend';
 import { idOf, tenantStream, type TenantEventType } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { TENANT_FOLD, tenantIds, type TenantState } from '@greenroom/history';
-import { Aggregates, Logger, Stopping, Turns } from '@greenroom/service-kit';
+import { Refusal } from '@greenroom/errors';
+import { Aggregates, KeyedMutex, Logger, Stopping } from '@greenroom/service-kit';
+import { TENANT_FOLD, tenantIds, type TenantState } from '@greenroom/tenants';
 import { Eraser } from './eraser.ts';
 
 const DAY_MS = 86_400_000;
@@ -14,7 +14,7 @@ const PASS_EVERY_MS = 3_600_000;
 @Injectable()
 export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly tenants: Aggregates<TenantState, TenantEventType>;
-  private readonly turns = new Turns();
+  private readonly mutex = new KeyedMutex();
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -36,7 +36,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   apply(tenant: string): Promise<void> {
-    return this.turns.take(tenant, async () => {
+    return this.mutex.run(tenant, async () => {
       if ((await this.cutoff(tenant)) === undefined) return;
       for await (const stream of this.log.allStreams(tenant, 'run/')) {
         // Read for each run, so that mending a mistaken period stops the erasing at once.

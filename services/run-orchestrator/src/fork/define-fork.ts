@@ -9,7 +9,8 @@ import {
   type RunDefinition,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { Refusal, type Agent } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 
 /** An attempt that has ended, and the run that it belongs to. */
 export interface Original {

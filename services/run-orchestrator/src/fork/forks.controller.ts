@@ -10,7 +10,7 @@ import {
   type Asked,
   type AttemptEventType,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { RunStarter } from '../run-starter.ts';
 import { RunStore } from '../run-store.ts';
 import { defineFork, originalOf } from './define-fork.ts';

@@ -1,5 +1,5 @@
 import type { NewEvent, Rework } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { progressOf, type Progress, type RunState } from './state.ts';
 
 export function cancel(state: RunState, actor: string): NewEvent<'RunStopped'>[] {

@@ -6,7 +6,8 @@ import {
   type RunDefinition,
   type RunOptions,
 } from '@greenroom/contracts';
-import { missingModels, Refusal, type Models, type Problem } from '@greenroom/documents';
+import { missingModels, type Models } from '@greenroom/definitions';
+import { Refusal, type Problem } from '@greenroom/errors';
 import { Lineup, type Entry, type Multipliers } from '@greenroom/history';
 
 const MAX_CONVERSATIONS = 200_000;

@@ -3,8 +3,9 @@ import { Injectable } from '@nestjs/common';
 import { EventLog, streamKey, VersionConflict } from '@greenroom/backend';
 import { isService, visibilityOf } from '@greenroom/connectors';
 import { attemptStream, FaultError, idOf, type Fault, type RunStop, type StoredEvent } from '@greenroom/contracts';
-import { Briefs, dayOf, RequestRecorders } from '@greenroom/history';
-import { causedBy, Stopping, Turns } from '@greenroom/service-kit';
+import { RequestRecorders } from '@greenroom/model-requests';
+import { dayOf, RunReader } from '@greenroom/queries';
+import { causedBy, KeyedMutex, Stopping } from '@greenroom/service-kit';
 import { inherit } from '../conversation/fork.ts';
 import { Journal } from '../conversation/journal.ts';
 import { agentMove, interruptedBy } from '../conversation/next-move.ts';
@@ -25,12 +26,12 @@ const stoppedBy = ({ message }: RunStop) => new FaultError({ source: 'greenroom'
 
 @Injectable()
 export class Attempts {
-  private readonly turns = new Turns();
+  private readonly mutex = new KeyedMutex();
   private readonly underWay = new Set<AbortController>();
 
   constructor(
     private readonly log: EventLog,
-    private readonly briefs: Briefs,
+    private readonly runReader: RunReader,
     private readonly recorders: RequestRecorders,
     private readonly stages: Stages,
     private readonly stops: RunStops,
@@ -42,7 +43,7 @@ export class Attempts {
   /** Resolves only once the attempt's stream has its last event. A second delivery waits for the first. */
   carryOut(scheduled: Scheduled): Promise<void> {
     const stream = attemptStream(scheduled.tenant, scheduled.data.attemptId);
-    return this.turns.take(streamKey(stream), async () => {
+    return this.mutex.run(streamKey(stream), async () => {
       this.stopping.signal.throwIfAborted();
       const interruption = new AbortController();
       this.underWay.add(interruption);
@@ -68,9 +69,9 @@ export class Attempts {
     );
     if (journal.state.ended) return;
 
-    const runStarted = await this.briefs.runStarted(tenant, idOf(scheduled));
+    const runStarted = await this.runReader.runStarted(tenant, idOf(scheduled));
     const { run } = runStarted.data;
-    const scenario = await this.briefs.scenario(tenant, run.planId, conversation.scenarioIndex);
+    const scenario = await this.runReader.scenario(tenant, run.planId, conversation.scenarioIndex);
     const { agent } = run.versions[conversation.side]!;
     const inherited = run.fork && inherit(run.fork, await this.log.read(attemptStream(tenant, run.fork.attemptId)));
     const resumed = journal.state.sessionId !== undefined;

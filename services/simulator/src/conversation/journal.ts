@@ -12,7 +12,7 @@ import {
   type Tokens,
   type Usage,
 } from '@greenroom/contracts';
-import type { RequestRecorder } from '@greenroom/history';
+import type { RequestRecorder } from '@greenroom/model-requests';
 import type { Call } from '@greenroom/models';
 import { conversationOf, evolve, type Conversation } from './state.ts';
 

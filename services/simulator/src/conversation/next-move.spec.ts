@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import type { AttemptEvent } from '@greenroom/connectors';
-import type { Agent, PlannedScenario } from '@greenroom/documents';
+import type { Agent, PlannedScenario } from '@greenroom/definitions';
 import { agentMove, customerMove } from './next-move.ts';
 import { conversationOf } from './state.ts';
 

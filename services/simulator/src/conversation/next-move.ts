@@ -1,5 +1,5 @@
 import type { EndReason, Fault, ToolRequest } from '@greenroom/contracts';
-import { isFullyScripted, toolRoundsOf, type Agent, type PlannedScenario } from '@greenroom/documents';
+import { isFullyScripted, toolRoundsOf, type Agent, type PlannedScenario } from '@greenroom/definitions';
 import type { Cue } from './fork.ts';
 import { questionsIn } from './questions.ts';
 import { goesInCircles } from './repetition.ts';

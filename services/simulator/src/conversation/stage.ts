@@ -1,5 +1,5 @@
 import type { Connector } from '@greenroom/connectors';
-import type { Agent, Channel, Scenario } from '@greenroom/documents';
+import type { Agent, Channel, Scenario } from '@greenroom/definitions';
 import type { ChatClient } from '@greenroom/models';
 import type { Journal } from './journal.ts';
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Connectors, isService, type ToolEndpoint } from '@greenroom/connectors';
 import { FaultError, type Stream } from '@greenroom/contracts';
-import type { Model } from '@greenroom/documents';
+import type { Model } from '@greenroom/definitions';
 import { ModelClients } from '@greenroom/models';
 import { ToolEndpoints } from '../tools/tool-endpoints.ts';
 import { interruptedBy, type Ending } from './next-move.ts';

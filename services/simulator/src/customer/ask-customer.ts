@@ -1,5 +1,5 @@
 import { FaultError } from '@greenroom/contracts';
-import type { JsonObject } from '@greenroom/documents';
+import type { JsonObject } from '@greenroom/json';
 import { Unreadable, type Call, type ChatClient } from '@greenroom/models';
 import type { Turn } from '../conversation/state.ts';
 import { faultIn } from './guards.ts';

@@ -1,6 +1,5 @@
 import type { AttemptEvent } from '@greenroom/connectors';
-import type { Call, ChatClient } from '@greenroom/models';
-import type { Findings } from '@greenroom/service-kit';
+import type { Call, ChatClient, Findings } from '@greenroom/models';
 import { conversationOf } from '../conversation/state.ts';
 import { askCustomer, BriefInsufficient, type Line } from './ask-customer.ts';
 import type { Brief } from './prompt.ts';

@@ -1,5 +1,6 @@
 import type { ConversationKey, Style } from '@greenroom/contracts';
-import { asText, type Channel, type Scenario } from '@greenroom/documents';
+import type { Channel, Scenario } from '@greenroom/definitions';
+import { asText } from '@greenroom/json';
 import { asData, section, strictObject, type ChatMessage } from '@greenroom/models';
 import type { Turn } from '../conversation/state.ts';
 

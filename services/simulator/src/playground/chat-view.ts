@@ -6,7 +6,7 @@ import {
   type Step,
   type StoredEvent,
 } from '@greenroom/contracts';
-import type { Scenario } from '@greenroom/documents';
+import type { Scenario } from '@greenroom/definitions';
 import { transcriptOf } from '@greenroom/history';
 
 const NAME_LENGTH = 60;

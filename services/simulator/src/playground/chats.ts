@@ -11,8 +11,9 @@ import {
   type OfChat,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
-import { defaultModel, Settings, Stopping } from '@greenroom/service-kit';
+import { Refusal } from '@greenroom/errors';
+import { Stopping } from '@greenroom/service-kit';
+import { defaultModel, Settings } from '@greenroom/settings';
 import { Journal } from '../conversation/journal.ts';
 import { agentMove } from '../conversation/next-move.ts';
 import { playAgent } from '../conversation/play.ts';

@@ -1,6 +1,6 @@
 import { isService, visibilityOf } from '@greenroom/connectors';
 import type { Chat, ConnectionCheck } from '@greenroom/contracts';
-import type { Agent } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
 
 export const CHECK_MESSAGE = 'Hello, what can you help me with?';
 

@@ -1,7 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { meaningOf, type Act } from '@greenroom/connectors';
 import type { Tokens, ToolCall, ToolRequest } from '@greenroom/contracts';
-import { asText, rulesFor, sameJson, toolsOf, type Tool } from '@greenroom/documents';
+import { rulesFor, toolsOf, type Tool } from '@greenroom/definitions';
+import { asText, sameJson } from '@greenroom/json';
 import { eventOf } from '../conversation/acts.ts';
 import type { Stage } from '../conversation/stage.ts';
 import { responseOf } from './choose-response.ts';

@@ -1,4 +1,5 @@
-import { hasFields, type JsonObject, type ToolResponse, type ToolRule } from '@greenroom/documents';
+import type { ToolResponse, ToolRule } from '@greenroom/definitions';
+import { hasFields, type JsonObject } from '@greenroom/json';
 import { ruleKey } from '../conversation/state.ts';
 
 /** The response of a rule that has already answered `served` calls. */

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
-import type { ToolRule } from '@greenroom/documents';
+import type { ToolRule } from '@greenroom/definitions';
 import { evolve, initial } from '../conversation/state.ts';
 import { decideAnswer } from './decide-answer.ts';
 

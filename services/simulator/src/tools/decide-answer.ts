@@ -1,20 +1,22 @@
 import type { ToolCall, ToolRequest } from '@greenroom/contracts';
 import {
   END_CONVERSATION,
+  rulesFor,
+  type Agent,
+  type Scenario,
+  type Tool,
+  type ToolResponse,
+} from '@greenroom/definitions';
+import {
   fillTemplate,
   fillText,
   isObject,
   MAX_DEPTH,
-  milliseconds,
   nestsWithin,
   parseExactly,
-  rulesFor,
-  type Agent,
   type JsonObject,
-  type Scenario,
-  type Tool,
-  type ToolResponse,
-} from '@greenroom/documents';
+} from '@greenroom/json';
+import { milliseconds } from '@greenroom/validation';
 import { chooseResponse } from './choose-response.ts';
 
 export interface Answer {

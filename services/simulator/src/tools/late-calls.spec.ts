@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import type { Criterion } from '@greenroom/documents';
+import type { Criterion } from '@greenroom/definitions';
 import { limitsSteps } from './late-calls.ts';
 
 test.each<[Partial<Criterion>, boolean]>([

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Criterion } from '@greenroom/documents';
+import type { Criterion } from '@greenroom/definitions';
 
 const GRACE_MS = 250;
 

@@ -1,5 +1,6 @@
 import { FaultError, type ToolCall } from '@greenroom/contracts';
-import type { Json, JsonObject, Tool } from '@greenroom/documents';
+import type { Tool } from '@greenroom/definitions';
+import type { Json, JsonObject } from '@greenroom/json';
 import { readJsonAnswer, Unreadable, type Call, type ChatClient } from '@greenroom/models';
 
 const INSTRUCTIONS = `You stand in for a software tool that a support agent has called. Answer with the one JSON object that the tool returns, and nothing else.

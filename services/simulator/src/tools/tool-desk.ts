@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { reported } from '@greenroom/connectors';
 import { FaultError, type AgentReport, type ToolEndpointRequests } from '@greenroom/contracts';
-import { Refusal, toolRoundsOf, type Tool } from '@greenroom/documents';
+import { toolRoundsOf, type Tool } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import type { Redactor } from '@greenroom/models';
 import { eventOf } from '../conversation/acts.ts';
 import { endlessTools } from '../conversation/next-move.ts';

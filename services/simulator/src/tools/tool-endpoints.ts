@@ -4,7 +4,7 @@ import { TOOL_ENDPOINT, ToolTokens, type ToolEndpoint } from '@greenroom/connect
 import { FaultError, type Stream, type ToolEndpointRequest } from '@greenroom/contracts';
 import { Redactor } from '@greenroom/models';
 import { Secrets } from '@greenroom/secrets';
-import { Settings } from '@greenroom/service-kit';
+import { Settings } from '@greenroom/settings';
 import type { Stage } from '../conversation/stage.ts';
 import { ToolDesk } from './tool-desk.ts';
 

@@ -1,5 +1,6 @@
 import type { NewEvent, StoredEvent } from '@greenroom/contracts';
-import { Refusal, type Agent } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 
 export type AgentEventType = 'AgentDrafted' | 'AgentPublished';
 export type AgentEvent = NewEvent<AgentEventType>;

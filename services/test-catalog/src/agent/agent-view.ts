@@ -1,5 +1,5 @@
 import type { AgentSummary, AgentView } from '@greenroom/contracts';
-import { specialistsOf, toolsOf } from '@greenroom/documents';
+import { specialistsOf, toolsOf } from '@greenroom/definitions';
 import type { ExistingAgent } from './agent-state.ts';
 import { hasUnpublishedChanges } from './edit-agent.ts';
 

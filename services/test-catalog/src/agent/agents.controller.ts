@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { AgentCatalog, agentStream, type Answer, type Asked, type Caller } from '@greenroom/contracts';
-import type { Agent } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
 import { Concealer } from '../concealer.ts';
 import { idFromName } from '../names.ts';
 import { Reviews } from '../reviews.ts';
@@ -60,7 +60,7 @@ export class AgentsController {
   }
 
   private async admitted({ tenant }: Caller, agent: Agent) {
-    await this.reviews.against(tenant, agent, (reviewer) => reviewer.refuse(reviewer.inAgent(['agent'])));
+    await this.reviews.against(tenant, agent, (validator) => validator.refuse(validator.inAgent(['agent'])));
     return this.concealer.agent(tenant, agent);
   }
 

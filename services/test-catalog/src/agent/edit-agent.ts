@@ -1,5 +1,6 @@
 import type { AgentEdit, Publication } from '@greenroom/contracts';
-import { Refusal, type Agent } from '@greenroom/documents';
+import type { Agent } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { refuseStale } from '../revisions.ts';
 import { same } from '../same.ts';
 import type { AgentEvent, AgentState, ExistingAgent } from './agent-state.ts';

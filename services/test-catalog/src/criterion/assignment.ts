@@ -1,4 +1,4 @@
-import type { PlannedCriterion, SavedCriterion } from '@greenroom/documents';
+import type { PlannedCriterion, SavedCriterion } from '@greenroom/definitions';
 import { activeIn, type SuiteState } from '../suite/suite-state.ts';
 
 // A criterion may be assigned to thousands of scenarios, and is asked about each row of a page.

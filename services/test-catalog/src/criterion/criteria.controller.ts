@@ -18,8 +18,8 @@ export class CriteriaController {
 
   @MessagePattern(Criteria.add)
   async add({ caller, input }: Asked<typeof Criteria.add>): Answer<typeof Criteria.add> {
-    const { state, events } = await this.editor.edit(caller, input.suiteId, (held, reviewer) =>
-      addCriterion(held, input.criterion, reviewer),
+    const { state, events } = await this.editor.edit(caller, input.suiteId, (held, validator) =>
+      addCriterion(held, input.criterion, validator),
     );
     return sharedView(state, state.criteria.get(sharedIdIn(events)!)!);
   }
@@ -27,8 +27,8 @@ export class CriteriaController {
   @MessagePattern(Criteria.edit)
   async edit({ caller, input }: Asked<typeof Criteria.edit>): Answer<typeof Criteria.edit> {
     const { suiteId, criterionId, scenarioId, criterion } = input;
-    const { state, events } = await this.editor.edit(caller, suiteId, (held, reviewer) =>
-      editCriterion(held, criterionId, input, reviewer),
+    const { state, events } = await this.editor.edit(caller, suiteId, (held, validator) =>
+      editCriterion(held, criterionId, input, validator),
     );
     return scenarioId === undefined || criterion.appliesTo
       ? sharedView(state, state.criteria.get(sharedIdIn(events) ?? criterionId)!)

@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
-import type { SharedCriterion } from '@greenroom/documents';
+import type { SharedCriterion } from '@greenroom/definitions';
 import { addScenario, archiveScenario } from '../scenario/edit-scenario.ts';
-import { Given, refusalOf, reviewer, scenario } from '../suite/given.fixture.ts';
+import { Given, refusalOf, validator, scenario } from '../suite/given.fixture.ts';
 import { addCriterion, editCriterion, removeCriterion } from './edit-criterion.ts';
 import { library } from './library.ts';
 
@@ -17,12 +17,12 @@ const given = () =>
     ],
   });
 const edit = ({ state, revision }: Given, id: string, criterion: SharedCriterion, rest: object = {}) =>
-  editCriterion(state, id, { revision, criterion, ...rest }, reviewer);
+  editCriterion(state, id, { revision, criterion, ...rest }, validator);
 
 it('gives a later scenario the criteria for all, and counts active assignees', () => {
   const suite = given();
   suite
-    .after(addScenario(suite.state, { scenario: scenario('c') }, reviewer))
+    .after(addScenario(suite.state, { scenario: scenario('c') }, validator))
     .after(archiveScenario(suite.state, 'b', suite.revision));
   expect(suite.criteria.c).toEqual(['everyone']);
   expect(library(suite.state, {}).items.map(({ id, assigned, scenarioId }) => [id, assigned, scenarioId])).toEqual([
@@ -43,7 +43,7 @@ it("pages in the middle of a scenario's criteria", () => {
 
 it('does not spread a criterion when an edit is silent on where it applies', () => {
   const suite = given();
-  suite.after(addScenario(suite.state, { scenario: scenario('c') }, reviewer));
+  suite.after(addScenario(suite.state, { scenario: scenario('c') }, validator));
   suite
     .after(edit(suite, 'chosen', { text: 'Pays' }))
     .after(edit(suite, 'kind', { text: 'Is very kind' }, { scenarioId: 'a' }));
@@ -69,10 +69,10 @@ it('removes a shared or an own criterion', () => {
 });
 
 it.each<[string, (suite: Given) => unknown, RegExp]>([
-  ['a taken id', ({ state }) => addCriterion(state, { id: 'kind', text: 'x' }, reviewer), /^conflict/],
+  ['a taken id', ({ state }) => addCriterion(state, { id: 'kind', text: 'x' }, validator), /^conflict/],
   [
     'an unknown assignee',
-    ({ state }) => addCriterion(state, { text: 'x', appliesTo: ['z'] }, reviewer),
+    ({ state }) => addCriterion(state, { text: 'x', appliesTo: ['z'] }, validator),
     /^invalid.*no scenario `z`/,
   ],
   ['a stale revision', (suite) => edit(suite, 'chosen', { text: 'x' }, { revision: 1 }), /^conflict.*was changed/],

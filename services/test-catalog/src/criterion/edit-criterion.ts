@@ -1,12 +1,7 @@
 import type { CriterionEdit, CriterionRemoval } from '@greenroom/contracts';
-import {
-  criterionIdBase,
-  freeId,
-  Refusal,
-  type Reviewer,
-  type SavedCriterion,
-  type SharedCriterion,
-} from '@greenroom/documents';
+import { criterionIdBase, freeId, type SavedCriterion, type SharedCriterion } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
+import type { SuiteValidator } from '@greenroom/suite-validation';
 import { refuseStale } from '../revisions.ts';
 import { refuseUnconfirmed, save } from '../suite/save.ts';
 import { activeScenario, type SuiteEvent, type SuiteState } from '../suite/suite-state.ts';
@@ -20,12 +15,12 @@ function takenIds(state: SuiteState, except?: string): Set<string> {
   return new Set([...own, ...[...state.criteria].filter(([, { active }]) => active).map(([id]) => id)]);
 }
 
-export function addCriterion(state: SuiteState, criterion: SharedCriterion, reviewer: Reviewer): SuiteEvent[] {
+export function addCriterion(state: SuiteState, criterion: SharedCriterion, validator: SuiteValidator): SuiteEvent[] {
   const taken = takenIds(state);
   const id = criterion.id ?? freeId(criterionIdBase(criterion), (id) => taken.has(id));
   if (taken.has(id))
     throw new Refusal('conflict', `A criterion has the id \`${id}\`. Edit that one, or choose another id.`);
-  return save(state, { criteria: [{ value: { ...criterion, id }, path }] }, reviewer);
+  return save(state, { criteria: [{ value: { ...criterion, id }, path }] }, validator);
 }
 
 function sharedCriterion(state: SuiteState, id: string, revision: number): SavedCriterion {
@@ -55,16 +50,21 @@ export function editedShared(
   return { ...criterion, id, ...(appliesTo && { appliesTo }) };
 }
 
-export function editCriterion(state: SuiteState, id: string, edit: CriterionEdit, reviewer: Reviewer): SuiteEvent[] {
+export function editCriterion(
+  state: SuiteState,
+  id: string,
+  edit: CriterionEdit,
+  validator: SuiteValidator,
+): SuiteEvent[] {
   if (edit.scenarioId === undefined)
-    return save(state, { criteria: [{ value: editedShared(state, id, edit), path }] }, reviewer);
+    return save(state, { criteria: [{ value: editedShared(state, id, edit), path }] }, validator);
 
   const { scenario, criteria, index } = ownCriterion(state, edit.scenarioId, id, edit.revision);
   const { criterion } = edit;
   refuseUnconfirmed(criteria[index], criterion, edit.confirmChecks);
   if (!criterion.appliesTo) {
     const value = { ...scenario, criteria: criteria.with(index, { ...criterion, id }) };
-    return save(state, { scenario: { value, path: ['scenario'] } }, reviewer);
+    return save(state, { scenario: { value, path: ['scenario'] } }, validator);
   }
   const rest = criteria.toSpliced(index, 1);
   const taken = takenIds(state, scenario.id).union(new Set(rest.map((other) => other.id)));
@@ -72,7 +72,7 @@ export function editCriterion(state: SuiteState, id: string, edit: CriterionEdit
   return save(
     state,
     { scenario: { value: { ...scenario, criteria: rest }, path: ['scenario'] }, criteria: [{ value: shared, path }] },
-    reviewer,
+    validator,
   );
 }
 

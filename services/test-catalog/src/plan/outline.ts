@@ -1,5 +1,5 @@
 import type { ScenarioOutline } from '@greenroom/contracts';
-import { isFullyScripted, type PlannedScenario } from '@greenroom/documents';
+import { isFullyScripted, type PlannedScenario } from '@greenroom/definitions';
 
 export function outline(scenario: PlannedScenario): ScenarioOutline {
   const { id, channels, maxTurns, script = [], persona = '', objective = '', facts = {}, guidance } = scenario;

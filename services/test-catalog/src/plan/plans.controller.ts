@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Catalog, type Answer, type Asked } from '@greenroom/contracts';
-import { withGuidance } from '@greenroom/documents';
+import { withGuidance } from '@greenroom/definitions';
 import { Plans } from './plans.ts';
 import { outline } from './outline.ts';
 

@@ -2,17 +2,10 @@ import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { beginStream, EventLog, headOf } from '@greenroom/backend';
 import { planStream, type Caller, type FrozenPlan, type NewEvent, type PlanRequest } from '@greenroom/contracts';
-import {
-  MOST_PROBLEMS,
-  planContents,
-  Refusal,
-  select,
-  Vocabulary,
-  type Agent,
-  type Guidance,
-  type PlannedScenario,
-} from '@greenroom/documents';
-import { scenarioPages } from '@greenroom/history';
+import { planContents, select, type Agent, type Guidance, type PlannedScenario } from '@greenroom/definitions';
+import { MOST_PROBLEMS, Refusal } from '@greenroom/errors';
+import { scenarioPages } from '@greenroom/queries';
+import { Vocabulary } from '@greenroom/suite-validation';
 import { Store } from '../store.ts';
 import { contentsIn, type ExistingSuite } from '../suite/suite-state.ts';
 

@@ -1,5 +1,6 @@
 import type { PlanDifference, ScenarioDifference } from '@greenroom/contracts';
-import { comparable, sameJson, type Json, type PlannedScenario } from '@greenroom/documents';
+import { comparable, type PlannedScenario } from '@greenroom/definitions';
+import { sameJson, type Json } from '@greenroom/json';
 
 function changedFields(saved: PlannedScenario, today: PlannedScenario): string[] {
   const [before, after] = [comparable(saved), comparable(today)];

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog } from '@greenroom/backend';
 import { suiteStream, type Caller, type ComparisonPoint, type FrozenPlan } from '@greenroom/contracts';
-import type { PlannedCriterion } from '@greenroom/documents';
+import type { PlannedCriterion } from '@greenroom/definitions';
 import { Plans } from '../plan/plans.ts';
 import { Store } from '../store.ts';
 import type { SuiteEventType } from '../suite/suite-state.ts';

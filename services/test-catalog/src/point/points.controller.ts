@@ -9,7 +9,8 @@ import {
   type ComparisonPoint,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { planContents, Refusal, withGuidance } from '@greenroom/documents';
+import { planContents, withGuidance } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { Aggregates } from '@greenroom/service-kit';
 import { newestFirst } from '../paging.ts';
 import { outline } from '../plan/outline.ts';

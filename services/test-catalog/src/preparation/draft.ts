@@ -1,11 +1,5 @@
-import {
-  hasChecks,
-  type Criterion,
-  type JsonObject,
-  type SavedScenario,
-  type Scenario,
-  type Tool,
-} from '@greenroom/documents';
+import { hasChecks, type Criterion, type SavedScenario, type Scenario, type Tool } from '@greenroom/definitions';
+import type { JsonObject } from '@greenroom/json';
 import { responsesFrom } from './responses.ts';
 import type { Sketch } from './sketch.ts';
 

@@ -1,6 +1,9 @@
 import { FaultError } from '@greenroom/contracts';
-import { Refusal, Scenario, toolsOf, validated, type Criterion, type Reviewer } from '@greenroom/documents';
+import { Scenario, toolsOf, type Criterion } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import type { Question } from '@greenroom/models';
+import type { SuiteValidator } from '@greenroom/suite-validation';
+import { validated } from '@greenroom/validation';
 import { scenarioFrom } from './draft.ts';
 import { schemaMisfits, unfamiliarIds } from './misfits.ts';
 import { questionFor, type Material } from './question.ts';
@@ -10,7 +13,7 @@ export interface Drafting extends Material {
   /** The shared criteria that a draft will be held to. */
   shared: Criterion[];
   ask(question: Question<Sketch[]>): Promise<Sketch[]>;
-  review<T>(decide: (reviewer: Reviewer) => T): Promise<T>;
+  review<T>(decide: (validator: SuiteValidator) => T): Promise<T>;
 }
 
 /** What one answer of the model's comes to. */
@@ -44,9 +47,9 @@ async function batchOf(sketches: Sketch[], drafting: Drafting): Promise<Batch> {
     try {
       const draft = scenarioFrom(sketch, tools, outdated);
       const scenario = validated(Scenario, draft.scenario);
-      const misfits = await drafting.review((reviewer) => {
-        const found = schemaMisfits(scenario, tools, reviewer);
-        reviewer.refuse(reviewer.inScenario([], scenario, shared, () => false));
+      const misfits = await drafting.review((validator) => {
+        const found = schemaMisfits(scenario, tools, validator);
+        validator.refuse(validator.inScenario([], scenario, shared, () => false));
         return found;
       });
       const notes = [...draft.notes, ...(misfits.length ? misfits : unfamiliarIds(scenario, known))];

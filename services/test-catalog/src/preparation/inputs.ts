@@ -1,4 +1,5 @@
-import { isObject, parsedIfJson, type Json, type JsonObject, type Tool } from '@greenroom/documents';
+import type { Tool } from '@greenroom/definitions';
+import { isObject, parsedIfJson, type Json, type JsonObject } from '@greenroom/json';
 
 /** The schemas of a tool's inputs, by name. */
 export function inputsOf(tool?: Tool): Map<string, JsonObject> {

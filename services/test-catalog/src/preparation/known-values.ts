@@ -1,5 +1,6 @@
 // What a suite already shows of the agent's data, so that a draft's ids can look like those that the agent accepts.
-import { isObject, parsedIfJson, type Json, type Scenario, type Tool } from '@greenroom/documents';
+import type { Scenario, Tool } from '@greenroom/definitions';
+import { isObject, parsedIfJson, type Json } from '@greenroom/json';
 import { inputsOf, namesAnId, subjectOf } from './inputs.ts';
 
 const MOST_SCENARIOS_READ = 200;

@@ -1,13 +1,15 @@
 // Finds drafted values that the agent's tools would not take. Each would make a sound agent fail.
-import type { Json, Reviewer, Scenario, Tool } from '@greenroom/documents';
+import type { Scenario, Tool } from '@greenroom/definitions';
+import type { Json } from '@greenroom/json';
+import type { SuiteValidator } from '@greenroom/suite-validation';
 import { asInput, inputsOf, namesAnId, subjectOf } from './inputs.ts';
 import { idsIn, type KnownValues } from './known-values.ts';
 
 const conditionsIn = ({ toolResponses = {} }: Scenario) =>
   Object.entries(toolResponses).flatMap(([tool, rules]) => rules.map(({ when = {} }) => ({ tool, when })));
 
-function inputMisfit(reviewer: Reviewer, tool: string, input: string, value: Json): string | undefined {
-  const [problem] = reviewer.inInput(tool, input, value);
+function inputMisfit(validator: SuiteValidator, tool: string, input: string, value: Json): string | undefined {
+  const [problem] = validator.inInput(tool, input, value);
   return problem && `${JSON.stringify(value)} does not fit the input \`${input}\` of \`${tool}\`: ${problem.message}`;
 }
 
@@ -15,30 +17,30 @@ function inputMisfit(reviewer: Reviewer, tool: string, input: string, value: Jso
  * A fact is held to the inputs of its name if both are ids, or if the input has a pattern. Other facts are free: a
  * customer may well say "$25" for an amount that a tool takes as 25. It is enough that one such input takes it.
  */
-function factMisfit(reviewer: Reviewer, tools: Tool[], name: string, value: Json): string[] {
+function factMisfit(validator: SuiteValidator, tools: Tool[], name: string, value: Json): string[] {
   if (typeof value !== 'string') return [];
   const misfits = tools.flatMap((tool) =>
     [...inputsOf(tool)]
       .filter(
         ([input, { pattern }]) => subjectOf(input) === subjectOf(name) && (pattern || [input, name].every(namesAnId)),
       )
-      .map(([input, schema]) => inputMisfit(reviewer, tool.name, input, asInput(value, schema))),
+      .map(([input, schema]) => inputMisfit(validator, tool.name, input, asInput(value, schema))),
   );
   return misfits.length && !misfits.includes(undefined) ? [`In the fact \`${name}\`, ${misfits[0]}`] : [];
 }
 
 /** A draft's facts, and the inputs that its responses wait for, which the tools' schemas refuse. */
-export function schemaMisfits(scenario: Scenario, tools: Tool[], reviewer: Reviewer): string[] {
+export function schemaMisfits(scenario: Scenario, tools: Tool[], validator: SuiteValidator): string[] {
   const ofConditions = conditionsIn(scenario).flatMap(({ tool, when }) => {
     const inputs = inputsOf(tools.find(({ name }) => name === tool));
     return Object.entries(when).flatMap(([input, value]) => {
       const isUnknown = inputs.size > 0 && !inputs.has(input);
-      const misfit = isUnknown ? `\`${tool}\` has no input \`${input}\`.` : inputMisfit(reviewer, tool, input, value);
+      const misfit = isUnknown ? `\`${tool}\` has no input \`${input}\`.` : inputMisfit(validator, tool, input, value);
       return misfit ? `No call would get one of the responses, since ${misfit}` : [];
     });
   });
   const ofFacts = Object.entries(scenario.facts ?? {}).flatMap(([name, values]) =>
-    [values].flat().flatMap((value) => factMisfit(reviewer, tools, name, value)),
+    [values].flat().flatMap((value) => factMisfit(validator, tools, name, value)),
   );
   return [...ofFacts, ...ofConditions];
 }

@@ -9,18 +9,18 @@ import {
   type PreparationOptions,
 } from '@greenroom/contracts';
 import {
-  howToNameModel,
   contentsOf,
-  Refusal,
+  howToNameModel,
   sharedCriteriaOf,
   toolsOf,
-  unknownScenario,
   type Agent,
   type Models,
   type SuiteContents,
-} from '@greenroom/documents';
+} from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { ModelClients } from '@greenroom/models';
-import { defaultModel, Settings } from '@greenroom/service-kit';
+import { defaultModel, Settings } from '@greenroom/settings';
+import { unknownScenario } from '@greenroom/suite-validation';
 import { Concealer } from '../concealer.ts';
 import { Reviews } from '../reviews.ts';
 import { Store } from '../store.ts';

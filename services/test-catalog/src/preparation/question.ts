@@ -1,6 +1,8 @@
 import type { PreparationOptions } from '@greenroom/contracts';
-import { Refusal, toolsOf, validated, type Agent, type SavedScenario } from '@greenroom/documents';
+import { toolsOf, type Agent, type SavedScenario } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { Unreadable, type Question } from '@greenroom/models';
+import { validated } from '@greenroom/validation';
 import type { KnownValues } from './known-values.ts';
 import { schemaFor, Sketches, type Sketch } from './sketch.ts';
 

@@ -1,4 +1,5 @@
-import { parsedIfJson, type Tool, type ToolResponse, type ToolRule } from '@greenroom/documents';
+import type { Tool, ToolResponse, ToolRule } from '@greenroom/definitions';
+import { parsedIfJson } from '@greenroom/json';
 import { same } from '../same.ts';
 import { asInput, inputsOf } from './inputs.ts';
 import type { SketchedResponse } from './sketch.ts';

@@ -1,5 +1,5 @@
-import { Name, Nested, OneOf, Text } from '@greenroom/documents';
 import { strictObject } from '@greenroom/models';
+import { Name, Nested, OneOf, Text } from '@greenroom/validation';
 
 const RESPONSE_KINDS = ['returns', 'error'] as const;
 

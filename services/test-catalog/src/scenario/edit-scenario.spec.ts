@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { addCriterion } from '../criterion/edit-criterion.ts';
-import { Given, refusalOf, reviewer, scenario } from '../suite/given.fixture.ts';
+import { Given, refusalOf, validator, scenario } from '../suite/given.fixture.ts';
 import {
   addScenario,
   archiveScenario,
@@ -14,7 +14,7 @@ import { scenarioPage, scenarioView } from './scenario-views.ts';
 
 const [a, b] = [scenario('a'), scenario('b')];
 const edit = ({ state, revision }: Given, fields: object, rest: object = {}) =>
-  editScenario(state, 'a', { revision, scenario: { ...a, ...fields }, ...rest }, reviewer);
+  editScenario(state, 'a', { revision, scenario: { ...a, ...fields }, ...rest }, validator);
 
 describe('scenarios', () => {
   it("saves the suite's first criteria with their scenario, in one event, and gives them to no other", () => {
@@ -22,10 +22,10 @@ describe('scenarios', () => {
     const events = addScenario(
       suite.state,
       { scenario: { name: 'B', script: ['Hi'], criteria: [{ text: 'Is kind' }] } },
-      reviewer,
+      validator,
     );
     expect(events).toHaveLength(1);
-    suite.after(events).after(addScenario(suite.state, { scenario: { name: 'B', script: ['Hi'] } }, reviewer));
+    suite.after(events).after(addScenario(suite.state, { scenario: { name: 'B', script: ['Hi'] } }, validator));
     expect(suite.criteria).toEqual({ a: [], b: ['is-kind'], 'b-2': [] });
   });
 
@@ -44,14 +44,14 @@ describe('scenarios', () => {
     const suite = new Given({ scenarios: [a] });
     const read = () => ({ revision: scenarioView(suite.state, 'a').revision, sharedCriteria: [] });
     const stale = read();
-    suite.after(addCriterion(suite.state, { text: 'Is kind', appliesTo: ['a'] }, reviewer));
+    suite.after(addCriterion(suite.state, { text: 'Is kind', appliesTo: ['a'] }, validator));
     expect(refusalOf(() => edit(suite, {}, stale))).toMatch(/^conflict: `is-kind` was changed/);
     expect(suite.after(edit(suite, {}, read())).criteria).toEqual({ a: [] });
   });
 
   it('refuses a taken id, a changed id and an unknown tool', () => {
     const suite = new Given({ scenarios: [a] });
-    expect(refusalOf(() => addScenario(suite.state, { scenario: a }, reviewer))).toMatch(/^conflict/);
+    expect(refusalOf(() => addScenario(suite.state, { scenario: a }, validator))).toMatch(/^conflict/);
     expect(refusalOf(() => edit(suite, { id: 'z' }))).toMatch(/^invalid.*cannot change/);
     expect(refusalOf(() => edit(suite, { criteria: [{ called: 'pay' }] }))).toMatch(/^invalid.*Choose from `refund`/);
   });
@@ -61,7 +61,7 @@ describe('scenarios', () => {
       scenarios: [{ ...a, criteria: ['own'] }, b],
       criteria: [{ text: 'chosen', appliesTo: ['a'] }],
     });
-    suite.after(duplicateScenario(suite.state, 'a', reviewer));
+    suite.after(duplicateScenario(suite.state, 'a', validator));
     expect(suite.criteria).toEqual({ a: ['chosen', 'own'], b: [], 'a-copy': ['chosen', 'own'] });
   });
 
@@ -70,7 +70,10 @@ describe('scenarios', () => {
     suite.after(archiveScenario(suite.state, 'a', suite.revision));
     expect(suite.criteria).toEqual({ b: [] });
     expect(scenarioPage(suite.state, { archived: true }).items).toMatchObject([{ id: 'a', archived: true }]);
-    expect(suite.after(restoreScenario(suite.state, 'a', suite.revision, reviewer)).criteria).toEqual({ a: [], b: [] });
+    expect(suite.after(restoreScenario(suite.state, 'a', suite.revision, validator)).criteria).toEqual({
+      a: [],
+      b: [],
+    });
   });
 
   it('pages through a search with no gap or repeat', () => {
@@ -107,7 +110,7 @@ describe('responses', () => {
           suite.state,
           'a',
           { revision: suite.revision, tool: 'refund', ...place, response: { returns: 2 } },
-          reviewer,
+          validator,
         ),
       );
     }

@@ -1,15 +1,7 @@
 import type { NewScenario, ResponseEdit, ScenarioEdit } from '@greenroom/contracts';
-import {
-  chooseFrom,
-  freeId,
-  Refusal,
-  refuseIfAny,
-  rulesFor,
-  scenarioIdBase,
-  withCriterionIds,
-  type Reviewer,
-  type ToolRule,
-} from '@greenroom/documents';
+import { freeId, rulesFor, scenarioIdBase, withCriterionIds, type ToolRule } from '@greenroom/definitions';
+import { chooseFrom, Refusal, refuseIfAny } from '@greenroom/errors';
+import type { SuiteValidator } from '@greenroom/suite-validation';
 import { assigned, sharedWith } from '../criterion/assignment.ts';
 import { editedShared } from '../criterion/edit-criterion.ts';
 import { refuseStale } from '../revisions.ts';
@@ -55,14 +47,14 @@ function sharedChanges(
   return [...changes.values()];
 }
 
-function saveScenario(state: SuiteState, id: string, request: NewScenario, reviewer: Reviewer): SuiteEvent[] {
+function saveScenario(state: SuiteState, id: string, request: NewScenario, validator: SuiteValidator): SuiteEvent[] {
   const value = withCriterionIds({ ...request.scenario, id }, (criterionId) =>
     Boolean(state.criteria.get(criterionId)?.active),
   );
-  return save(state, { scenario: { value, path }, criteria: sharedChanges(state, id, request) }, reviewer);
+  return save(state, { scenario: { value, path }, criteria: sharedChanges(state, id, request) }, validator);
 }
 
-export function addScenario(state: SuiteState, request: NewScenario, reviewer: Reviewer): SuiteEvent[] {
+export function addScenario(state: SuiteState, request: NewScenario, validator: SuiteValidator): SuiteEvent[] {
   const { id = freeId(scenarioIdBase(request.scenario), (id) => state.scenarios.has(id)) } = request.scenario;
   const holder = state.scenarios.get(id);
   if (holder) {
@@ -71,11 +63,16 @@ export function addScenario(state: SuiteState, request: NewScenario, reviewer: R
       `A scenario has the id \`${id}\`. ${holder.active ? 'Edit' : 'Restore'} that one, or choose another id.`,
     );
   }
-  return saveScenario(state, id, request, reviewer);
+  return saveScenario(state, id, request, validator);
 }
 
 /** Editing an archived scenario restores it. */
-export function editScenario(state: SuiteState, id: string, edit: ScenarioEdit, reviewer: Reviewer): SuiteEvent[] {
+export function editScenario(
+  state: SuiteState,
+  id: string,
+  edit: ScenarioEdit,
+  validator: SuiteValidator,
+): SuiteEvent[] {
   const before = new Map(
     scenarioPart(state, id, edit.revision).value.criteria?.map((criterion) => [criterion.id, criterion]),
   );
@@ -83,16 +80,16 @@ export function editScenario(state: SuiteState, id: string, edit: ScenarioEdit, 
     refuseIfAny([{ path: [...path, 'id'], message: 'Results are kept by id, so it cannot change. Change the name.' }]);
   for (const criterion of edit.scenario.criteria ?? [])
     refuseUnconfirmed(before.get(criterion.id ?? ''), criterion, edit.confirmChecks);
-  return saveScenario(state, id, edit, reviewer);
+  return saveScenario(state, id, edit, validator);
 }
 
-export function duplicateScenario(state: SuiteState, id: string, reviewer: Reviewer): SuiteEvent[] {
+export function duplicateScenario(state: SuiteState, id: string, validator: SuiteValidator): SuiteEvent[] {
   const { value } = scenarioPart(state, id);
   const scenario = { ...value, id: undefined, name: `${value.name.slice(0, 490)} (copy)` };
   return addScenario(
     state,
     { scenario, sharedCriteria: sharedWith(state, id).map((criterion) => criterion.id) },
-    reviewer,
+    validator,
   );
 }
 
@@ -102,11 +99,21 @@ export function archiveScenario(state: SuiteState, id: string, revision: number)
     : [];
 }
 
-export function restoreScenario(state: SuiteState, id: string, revision: number, reviewer: Reviewer): SuiteEvent[] {
-  return save(state, { scenario: { value: scenarioPart(state, id, revision).value, path } }, reviewer);
+export function restoreScenario(
+  state: SuiteState,
+  id: string,
+  revision: number,
+  validator: SuiteValidator,
+): SuiteEvent[] {
+  return save(state, { scenario: { value: scenarioPart(state, id, revision).value, path } }, validator);
 }
 
-export function editResponse(state: SuiteState, id: string, edit: ResponseEdit, reviewer: Reviewer): SuiteEvent[] {
+export function editResponse(
+  state: SuiteState,
+  id: string,
+  edit: ResponseEdit,
+  validator: SuiteValidator,
+): SuiteEvent[] {
   const { tool, rule: index = 0, step = 0, response } = edit;
   const scenario = activeScenario(state, id, edit.revision);
   const { toolResponses = {} } = scenario;
@@ -121,5 +128,5 @@ export function editResponse(state: SuiteState, id: string, edit: ResponseEdit, 
     ? { ...rule, sequence: rule.sequence.with(step, response) }
     : { when, repeat, ...response };
   const value = { ...scenario, toolResponses: { ...toolResponses, [tool]: rules.with(index, edited) } };
-  return save(state, { scenario: { value, path } }, reviewer);
+  return save(state, { scenario: { value, path } }, validator);
 }

@@ -1,5 +1,5 @@
 import type { Group, Grouping, GroupRenaming } from '@greenroom/contracts';
-import { chooseFrom, Refusal } from '@greenroom/documents';
+import { chooseFrom, Refusal } from '@greenroom/errors';
 import { activeIn, activeScenario, type SuiteEvent, type SuiteState } from '../suite/suite-state.ts';
 
 /** A group is only a label: it exists for as long as an active scenario has it. */

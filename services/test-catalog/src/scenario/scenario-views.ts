@@ -1,5 +1,5 @@
 import type { Page, ResponseExample, ResponseExampleQuery, ScenarioQuery, ScenarioView } from '@greenroom/contracts';
-import { isRunnable, rulesFor, toolsOf, type Agent, type SavedScenario } from '@greenroom/documents';
+import { isRunnable, rulesFor, toolsOf, type Agent, type SavedScenario } from '@greenroom/definitions';
 import { labelOf } from '@greenroom/scoring';
 import { sharedWith } from '../criterion/assignment.ts';
 import { pageOf, searchFor } from '../paging.ts';

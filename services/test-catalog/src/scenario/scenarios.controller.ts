@@ -22,22 +22,22 @@ export class ScenariosController {
 
   @MessagePattern(Scenarios.add)
   add({ caller, input }: Asked<typeof Scenarios.add>): Answer<typeof Scenarios.add> {
-    return this.change(caller, input, (state, reviewer) => addScenario(state, input, reviewer));
+    return this.change(caller, input, (state, validator) => addScenario(state, input, validator));
   }
 
   @MessagePattern(Scenarios.edit)
   edit({ caller, input }: Asked<typeof Scenarios.edit>): Answer<typeof Scenarios.edit> {
-    return this.change(caller, input, (state, reviewer) => editScenario(state, input.scenarioId, input, reviewer));
+    return this.change(caller, input, (state, validator) => editScenario(state, input.scenarioId, input, validator));
   }
 
   @MessagePattern(Scenarios.editResponse)
   editResponse({ caller, input }: Asked<typeof Scenarios.editResponse>): Answer<typeof Scenarios.editResponse> {
-    return this.change(caller, input, (state, reviewer) => editResponse(state, input.scenarioId, input, reviewer));
+    return this.change(caller, input, (state, validator) => editResponse(state, input.scenarioId, input, validator));
   }
 
   @MessagePattern(Scenarios.duplicate)
   duplicate({ caller, input }: Asked<typeof Scenarios.duplicate>): Answer<typeof Scenarios.duplicate> {
-    return this.change(caller, input, (state, reviewer) => duplicateScenario(state, input.scenarioId, reviewer));
+    return this.change(caller, input, (state, validator) => duplicateScenario(state, input.scenarioId, validator));
   }
 
   @MessagePattern(Scenarios.archive)
@@ -47,8 +47,8 @@ export class ScenariosController {
 
   @MessagePattern(Scenarios.restore)
   restore({ caller, input }: Asked<typeof Scenarios.restore>): Answer<typeof Scenarios.restore> {
-    return this.change(caller, input, (state, reviewer) =>
-      restoreScenario(state, input.scenarioId, input.revision, reviewer),
+    return this.change(caller, input, (state, validator) =>
+      restoreScenario(state, input.scenarioId, input.revision, validator),
     );
   }
 

@@ -1,5 +1,6 @@
 import type { SuiteEdit, SuiteView } from '@greenroom/contracts';
-import { guidanceIfAny, Refusal, type Agent, type Suite, type SuiteContents } from '@greenroom/documents';
+import { guidanceIfAny, type Agent, type Suite, type SuiteContents } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { idFromName } from '../names.ts';
 import { refuseStale } from '../revisions.ts';
 import { same } from '../same.ts';

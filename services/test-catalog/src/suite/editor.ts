@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { suiteStream, type Caller } from '@greenroom/contracts';
-import { Refusal, type Reviewer } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
+import type { SuiteValidator } from '@greenroom/suite-validation';
 import { Reviews } from '../reviews.ts';
 import { Store } from '../store.ts';
 import { existingSuite, type SuiteEvent, type SuiteState } from './suite-state.ts';
 
-export type Decide = (state: SuiteState, reviewer: Reviewer) => SuiteEvent[];
+export type Decide = (state: SuiteState, validator: SuiteValidator) => SuiteEvent[];
 
 /** Carries out edits of a suite's scenarios, criteria and groups. */
 @Injectable()
@@ -21,7 +22,7 @@ export class Editor {
       const { name, agentId, archived } = existingSuite(state, suiteId).description.value;
       if (archived) throw new Refusal('conflict', `\`${name}\` is archived. Restore it first.`);
       const { draft } = await this.store.agent(caller.tenant, agentId);
-      return this.reviews.against(caller.tenant, draft, (reviewer) => decide(state, reviewer));
+      return this.reviews.against(caller.tenant, draft, (validator) => decide(state, validator));
     });
   }
 }

@@ -1,5 +1,5 @@
 import type { StoredEvent } from '@greenroom/contracts';
-import type { SavedScenario } from '@greenroom/documents';
+import type { SavedScenario } from '@greenroom/definitions';
 import type { Part, SuiteEventType, SuiteState } from './suite-state.ts';
 
 /** Those named come first, in that order. */

@@ -1,6 +1,8 @@
 import { chain } from '@greenroom/backend';
 import type { StoredEvent } from '@greenroom/contracts';
-import { contentsOf, planContents, Reviewer, Suite, validated, type Agent } from '@greenroom/documents';
+import { contentsOf, planContents, Suite, type Agent } from '@greenroom/definitions';
+import { SuiteValidator } from '@greenroom/suite-validation';
+import { validated } from '@greenroom/validation';
 import { evolveSuite } from './evolve-suite.ts';
 import { push, type Push } from './push.ts';
 import { contentsIn, existingSuite, initialSuite, type SuiteEvent, type SuiteEventType } from './suite-state.ts';
@@ -13,7 +15,7 @@ export const agent: Agent = {
   tools: [{ name: 'refund' }],
 };
 
-export const reviewer = new Reviewer(agent);
+export const validator = new SuiteValidator(agent);
 
 export const scenario = (id: string, fields: object = {}) => ({
   id,

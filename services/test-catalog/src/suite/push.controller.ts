@@ -9,7 +9,7 @@ import {
   type Caller,
   type PushedSuite,
 } from '@greenroom/contracts';
-import { guidanceIfAny, type Suite } from '@greenroom/documents';
+import { guidanceIfAny, type Suite } from '@greenroom/definitions';
 import { Concealer } from '../concealer.ts';
 import { idFromName, ownAgentId } from '../names.ts';
 import { Reviews } from '../reviews.ts';

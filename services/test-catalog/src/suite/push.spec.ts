@@ -4,7 +4,7 @@ import { addCriterion } from '../criterion/edit-criterion.ts';
 import { addScenario, archiveScenario, editScenario } from '../scenario/edit-scenario.ts';
 import { assignGroup } from '../scenario/groups.ts';
 import { editSuite } from './edit-suite.ts';
-import { agent, Given, refusalOf, reviewer, scenario } from './given.fixture.ts';
+import { agent, Given, refusalOf, validator, scenario } from './given.fixture.ts';
 import { pushDraft } from './push.ts';
 import type { SuiteEvent } from './suite-state.ts';
 
@@ -32,12 +32,12 @@ describe('a push', () => {
   describe.each<[string, (suite: Given) => SuiteEvent[]]>([
     [
       'an edited scenario',
-      ({ state, revision }) => editScenario(state, 'a', { revision, scenario: { ...a, persona: 'Calm' } }, reviewer),
+      ({ state, revision }) => editScenario(state, 'a', { revision, scenario: { ...a, persona: 'Calm' } }, validator),
     ],
-    ['an added scenario', ({ state }) => addScenario(state, { scenario: c }, reviewer)],
+    ['an added scenario', ({ state }) => addScenario(state, { scenario: c }, validator)],
     ['an archived scenario', ({ state, revision }) => archiveScenario(state, 'a', revision)],
     ['a grouping', ({ state }) => assignGroup(state, { scenarios: ['b'], group: 'New' })],
-    ['an added criterion', ({ state }) => addCriterion(state, { text: 'Is kind' }, reviewer)],
+    ['an added criterion', ({ state }) => addCriterion(state, { text: 'Is kind' }, validator)],
     ['new models', ({ state, revision }) => editSuite(state, { revision, models: { judge: { model: 'm' } } })],
   ])('over %s', (_, edit) => {
     const suite = new Given(file);

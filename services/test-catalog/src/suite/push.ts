@@ -1,12 +1,5 @@
-import {
-  MOST_PROBLEMS,
-  Refusal,
-  type Agent,
-  type Problem,
-  type Revisions,
-  type SavedCriterion,
-  type SuiteContents,
-} from '@greenroom/documents';
+import type { Agent, Revisions, SavedCriterion, SuiteContents } from '@greenroom/definitions';
+import { MOST_PROBLEMS, Refusal, type Problem } from '@greenroom/errors';
 import type { AgentEvent, AgentState } from '../agent/agent-state.ts';
 import { same } from '../same.ts';
 import type { Description, Part, SuiteEvent, SuiteState } from './suite-state.ts';

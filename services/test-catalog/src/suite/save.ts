@@ -1,17 +1,13 @@
 import {
-  contradiction,
   hasChecks,
   MAX_SCENARIOS,
   MAX_SHARED_CRITERIA,
-  Refusal,
-  unknownAssignees,
-  within,
   type Criterion,
-  type Problem,
-  type Reviewer,
   type SavedCriterion,
   type SavedScenario,
-} from '@greenroom/documents';
+} from '@greenroom/definitions';
+import { Refusal, within, type Problem } from '@greenroom/errors';
+import { contradiction, unknownAssignees, type SuiteValidator } from '@greenroom/suite-validation';
 import { appliesTo } from '../criterion/assignment.ts';
 import { same } from '../same.ts';
 import { activeIn, type SuiteEvent, type SuiteState } from './suite-state.ts';
@@ -33,13 +29,17 @@ export function refuseUnconfirmed(
   throw new Refusal('conflict', message, [{ path: ['confirmChecks'], message }]);
 }
 
-function* problemsIn(state: SuiteState, { scenario, criteria = [] }: Save, reviewer: Reviewer): Generator<Problem> {
+function* problemsIn(
+  state: SuiteState,
+  { scenario, criteria = [] }: Save,
+  validator: SuiteValidator,
+): Generator<Problem> {
   const known = {
     has: (id: string) => id === scenario?.value.id || state.scenarios.has(id),
     keys: () => state.scenarios.keys(),
   };
   for (const { value: criterion, path } of criteria) {
-    yield* within(path, reviewer.inCriterion(criterion));
+    yield* within(path, validator.inCriterion(criterion));
     yield* unknownAssignees(path, criterion, known);
     for (const other of criterion.returns ? activeIn(state.scenarios) : []) {
       const found =
@@ -54,7 +54,7 @@ function* problemsIn(state: SuiteState, { scenario, criteria = [] }: Save, revie
     [...activeIn(state.criteria), ...criteria.map(({ value }) => value)].map((one) => [one.id, one]),
   );
   const applying = [...shared.values()].filter((criterion) => appliesTo(criterion, scenario.value.id));
-  yield* reviewer.inScenario(scenario.path, scenario.value, applying, (id) => shared.has(id));
+  yield* validator.inScenario(scenario.path, scenario.value, applying, (id) => shared.has(id));
 }
 
 function refuseOverLimits(state: SuiteState, { scenario, criteria = [] }: Save): void {
@@ -73,9 +73,9 @@ function refuseOverLimits(state: SuiteState, { scenario, criteria = [] }: Save):
 }
 
 /** Every edit of a scenario or a criterion ends here: all of it is saved, in one commit, or none. */
-export function save(state: SuiteState, changes: Save, reviewer: Reviewer): SuiteEvent[] {
+export function save(state: SuiteState, changes: Save, validator: SuiteValidator): SuiteEvent[] {
   refuseOverLimits(state, changes);
-  reviewer.refuse(problemsIn(state, changes, reviewer));
+  validator.refuse(problemsIn(state, changes, validator));
   const events: SuiteEvent[] = [];
   const scenario = changes.scenario?.value;
   const held = scenario && state.scenarios.get(scenario.id);

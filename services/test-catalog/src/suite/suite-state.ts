@@ -1,5 +1,6 @@
 import type { CatalogEventType, EventData, NewEvent } from '@greenroom/contracts';
-import { Refusal, type SavedCriterion, type SavedScenario, type SuiteContents } from '@greenroom/documents';
+import type { SavedCriterion, SavedScenario, SuiteContents } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { refuseStale, type Changed } from '../revisions.ts';
 
 export type SuiteEventType = Exclude<CatalogEventType, `Agent${string}` | `Point${string}`>;

@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { EventLog } from '@greenroom/backend';
 import { Suites, suiteStream, type Answer, type Asked } from '@greenroom/contracts';
-import { guidanceIfAny } from '@greenroom/documents';
+import { guidanceIfAny } from '@greenroom/definitions';
 import { Concealer } from '../concealer.ts';
 import { idFromName } from '../names.ts';
 import { newestFirst, searchFor } from '../paging.ts';

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from '@jest/globals';
 import type { Report } from '@greenroom/contracts';
-import { AGENT_TYPES, type AgentType } from '@greenroom/documents';
+import { AGENT_TYPES, type AgentType } from '@greenroom/definitions';
 import { body as bodyOf, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { eventually, MODES, useInstallation, type LoopbackHandler } from '@greenroom/testing';
 import { PROTOCOLS } from './fixtures/protocols.ts';

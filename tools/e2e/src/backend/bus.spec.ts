@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { eventually, MODES } from '@greenroom/testing';
 import { append, collect, newStream, numbered, unwanted, useBackends, wanted } from './backends.ts';
 

@@ -1,8 +1,8 @@
 import { text } from 'node:stream/consumers';
+import { Refusal } from '@greenroom/errors';
 import { printable } from '@greenroom/reports';
-import type { Command } from 'commander';
-import { Refusal } from '@greenroom/documents';
 import { body, items } from '@greenroom/sdk';
+import type { Command } from 'commander';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';

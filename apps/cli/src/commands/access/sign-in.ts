@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';

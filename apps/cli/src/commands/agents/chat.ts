@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { body, type Schemas } from '@greenroom/sdk';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { modelsNeededBy, planScenarios, type Models } from '@greenroom/documents';
+import { modelsNeededBy, planScenarios, type Models } from '@greenroom/definitions';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';

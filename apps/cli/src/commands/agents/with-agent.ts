@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Suite } from '@greenroom/documents';
+import type { Suite } from '@greenroom/definitions';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { readSuiteFile } from '@greenroom/suite-file';
 import { connected } from '../../connect.ts';

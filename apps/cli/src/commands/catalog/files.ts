@@ -1,7 +1,8 @@
+import { planScenarios, select } from '@greenroom/definitions';
+import type { JsonObject } from '@greenroom/json';
 import { printable } from '@greenroom/reports';
-import type { Command } from 'commander';
-import { planScenarios, select, type JsonObject } from '@greenroom/documents';
 import { loadImporter, readSuiteFile, suiteSchema } from '@greenroom/suite-file';
+import type { Command } from 'commander';
 import { example } from '../../help.ts';
 import { counted } from '../runs/wording.ts';
 import { printFile, saveFile } from './output.ts';

@@ -1,4 +1,4 @@
-import { chooseFrom, Refusal } from '@greenroom/documents';
+import { chooseFrom, Refusal } from '@greenroom/errors';
 import { items, type Greenroom, type Schemas } from '@greenroom/sdk';
 
 export const SUITE_ARGUMENT = ['<suite>', "a stored suite's name or id"] as const;

@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { printable } from '@greenroom/reports';
 
 /** Piped text must arrive exactly; only a terminal needs protecting from it. */

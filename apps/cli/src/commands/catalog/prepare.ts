@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline';
+import { contentsOf } from '@greenroom/definitions';
 import { printable } from '@greenroom/reports';
-import type { Command } from 'commander';
-import { contentsOf } from '@greenroom/documents';
 import { body } from '@greenroom/sdk';
 import { loadWriter, readSuiteFile, readText } from '@greenroom/suite-file';
+import type { Command } from 'commander';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Option } from 'commander';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import type { Greenroom, Schemas } from '@greenroom/sdk';
 import { openFile } from '../history/open.ts';
 import { findRun } from '../runs/find-run.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { chooseFrom, Refusal } from '@greenroom/documents';
+import { chooseFrom, Refusal } from '@greenroom/errors';
 import { body, items, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { readSuiteFile } from '@greenroom/suite-file';
 import { connected } from '../../connect.ts';

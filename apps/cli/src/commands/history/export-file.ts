@@ -1,7 +1,7 @@
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { InvalidArgumentError, Option } from 'commander';
 import { PUBLIC_KEY, verifyExport, type Verified, type VerifyOptions } from '@greenroom/audit';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 
 export const keyOption = () =>
   new Option('--key <key>', 'the public key that must have signed it, or a file that holds the key').argParser(

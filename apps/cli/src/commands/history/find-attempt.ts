@@ -1,4 +1,4 @@
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { body, type Greenroom } from '@greenroom/sdk';
 import { findRun } from '../runs/find-run.ts';
 

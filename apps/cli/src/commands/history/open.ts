@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { EXPORT_MEDIA_TYPE, MAX_OPENED_BYTES } from '@greenroom/audit';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';

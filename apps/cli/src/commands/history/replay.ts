@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { REPORT_FORMATS } from '@greenroom/reports';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { dataDirOption } from '../../options.ts';

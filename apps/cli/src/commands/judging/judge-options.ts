@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 
 export interface JudgeOptions {
   judge?: string;

@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { DECISIONS, type Decision } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { saveWhole } from '../../download.ts';

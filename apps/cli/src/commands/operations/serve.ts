@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { Option, type Command } from 'commander';
 import { SERVICE_NAMES, type ServiceName } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { body, greenroom } from '@greenroom/sdk';
 import { example } from '../../help.ts';
 import { announceServer, forgetServer, newProcessKey } from '../../local-server.ts';
@@ -62,7 +62,7 @@ async function serve(options: ServeOptions): Promise<void> {
 }
 
 async function checkSetUp({ host, port }: ServeOptions): Promise<{ isCluster: boolean }> {
-  const { MIN_KEY_LENGTH, readSettings } = await import('@greenroom/service-kit');
+  const { MIN_KEY_LENGTH, readSettings } = await import('@greenroom/settings');
   const { GREENROOM_MONGODB_URL: mongodb, GREENROOM_ADMIN_KEY: adminKey } = readSettings(process.env);
   if (port > MAX_PORT) throw new Refusal('invalid', `--port goes up to ${MAX_PORT}.`);
   if (adminKey && adminKey.length < MIN_KEY_LENGTH && !LOOPBACK.test(host)) {

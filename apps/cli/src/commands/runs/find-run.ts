@@ -1,4 +1,4 @@
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 
 export const RUN_ARGUMENT = "a run's id, or `latest`";

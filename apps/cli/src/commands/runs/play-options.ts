@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { DEFAULT_CONCURRENCY, PlayOptions } from '@greenroom/contracts';
-import { validated } from '@greenroom/documents';
+import { validated } from '@greenroom/validation';
 import { wholeNumber } from '../../options.ts';
 
 export interface PlayFlags {

@@ -1,5 +1,5 @@
 import type { RunOptions } from '@greenroom/contracts';
-import { missingModels, modelsNeededBy, planScenarios, select } from '@greenroom/documents';
+import { missingModels, modelsNeededBy, planScenarios, select } from '@greenroom/definitions';
 import { readSuiteFile, type SuiteFile } from '@greenroom/suite-file';
 
 /** Reads a suite file, and refuses before anything is stored what the server would refuse to run. */

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { Option, type Command } from 'commander';
-import { Refusal } from '@greenroom/documents';
+import { Refusal } from '@greenroom/errors';
 import { REPORT_FORMATS } from '@greenroom/reports';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';

@@ -1,0 +1,65 @@
+import type { Json } from '@greenroom/json';
+import { Anything, Flag, OneOf, Text, Url } from '@greenroom/validation';
+
+/** OAuth 2.0 client credentials. The token is sent to the agent as a bearer, and renewed when it expires. */
+export class OAuthClient {
+  @Url()
+  tokenUrl!: string;
+
+  @Text()
+  clientId!: string;
+
+  @Text({ about: 'A secret, or `secret:NAME`. It is stored like a key.' })
+  clientSecret!: string;
+
+  @Text({ optional: true })
+  scope?: string;
+
+  @Text({ optional: true })
+  audience?: string;
+}
+
+/** A request to an existing API. Its strings may hold placeholders such as `{{message}}` and `{{sessionId}}`. */
+export class RequestTemplate {
+  @OneOf(['POST', 'PUT', 'GET'], { optional: true, about: 'Default: POST.' })
+  method?: 'POST' | 'PUT' | 'GET';
+
+  @Anything({ optional: true, about: 'Sent as JSON.' })
+  body?: Json;
+}
+
+/** A request that opens each conversation's session, for an API that makes its own. */
+export class SessionRequest extends RequestTemplate {
+  @Url({ about: "On the same origin as the agent's `url`." })
+  url!: string;
+}
+
+/** Where a reply holds each thing, such as `choices[0].text`. A `*` stands for every item of a list. */
+export class ReplyPaths {
+  @Text({ about: 'Each text found is one message. In an event stream, the texts of all events are joined.' })
+  text!: string;
+
+  @Text({ optional: true, about: 'A session id made by the agent, which later requests get as `{{sessionId}}`.' })
+  sessionId?: string;
+
+  @Text({ optional: true, about: 'The name of the specialist who answered.' })
+  specialist?: string;
+
+  @Text({ optional: true, about: 'The kind of a handoff, or true for a takeover.' })
+  handoff?: string;
+
+  @Text({ optional: true, about: 'The passages of knowledge that were used.' })
+  knowledge?: string;
+
+  @Text({ optional: true, about: 'True when the agent closes the conversation.' })
+  end?: string;
+
+  @Text({ optional: true, about: 'Of an event stream, read texts only from events of this name.' })
+  event?: string;
+
+  @Text({ optional: true, about: 'The name or data of the event that ends a stream. Without it a reply is cut off.' })
+  lastEvent?: string;
+
+  @Flag({ optional: true, about: 'Each event of a stream is a whole message, not a piece of one.' })
+  wholeMessages?: boolean;
+}

@@ -1,0 +1,176 @@
+import { chooseFrom, repeated, type Problem } from '@greenroom/errors';
+import type { JsonObject } from '@greenroom/json';
+import { Duration, Flag, HttpHeaders, Mapping, Name, Nested, OneOf, Text, Url, Whole } from '@greenroom/validation';
+import { KnowledgeSource, Specialist } from './agent-hosted.ts';
+import { OAuthClient, ReplyPaths, RequestTemplate, SessionRequest } from './agent-http.ts';
+import { toolsOf } from './agent-tools.ts';
+import { Price } from './model.ts';
+import { Tool } from './tool.ts';
+
+export const AGENT_TYPES = ['openai-chat', 'openai-responses', 'http', 'a2a', 'ag-ui', 'hosted'] as const;
+export type AgentType = (typeof AGENT_TYPES)[number];
+
+export const DEFAULT_AGENT_TIMEOUT = '60s';
+
+const APIS = ['chat', 'responses'] as const;
+const REPORTS = ['routing', 'handoffs'] as const;
+
+export class Agent {
+  @Name()
+  name!: string;
+
+  @OneOf(AGENT_TYPES)
+  type!: AgentType;
+
+  @Url({ optional: true, about: "The model API's address, up to `/chat/completions` or `/responses`." })
+  baseUrl?: string;
+
+  @Text({ optional: true })
+  model?: string;
+
+  @OneOf(APIS, {
+    optional: true,
+    about: "A hosted agent's API. Default: Chat Completions, or Responses for a model that refuses tools there.",
+  })
+  api?: (typeof APIS)[number];
+
+  @Url({ optional: true, about: 'The address of an `http`, `a2a` or `ag-ui` agent.' })
+  url?: string;
+
+  @Text({ optional: true, about: 'A key, or `secret:NAME`. A key is stored as a secret and never shown again.' })
+  apiKey?: string;
+
+  @HttpHeaders({ optional: true, about: 'Extra request headers. Their values are stored as secrets.' })
+  headers?: Record<string, string>;
+
+  @Nested(() => OAuthClient, { optional: true })
+  oauth?: OAuthClient;
+
+  @Mapping({ optional: true, about: 'Extra request fields, such as `temperature`. None is sent by default.' })
+  parameters?: JsonObject;
+
+  @Flag({ optional: true, about: 'Ask for streamed replies.' })
+  stream?: boolean;
+
+  @Nested(() => RequestTemplate, { optional: true, about: "What to send, in place of Greenroom's own protocol." })
+  request?: RequestTemplate;
+
+  @Nested(() => ReplyPaths, { optional: true, about: "How to read replies, in place of Greenroom's own protocol." })
+  reply?: ReplyPaths;
+
+  @Nested(() => SessionRequest, { optional: true })
+  session?: SessionRequest;
+
+  @Flag({ optional: true, about: 'The agent opens each conversation.' })
+  speaksFirst?: boolean;
+
+  @Flag({
+    optional: true,
+    about: 'For an agent that runs its own tools. True: all go through Greenroom. False: they run for real, unseen.',
+  })
+  toolsMocked?: boolean;
+
+  @OneOf(REPORTS, { optional: true, list: true, about: 'What the agent always reports, so that silence means none.' })
+  reports?: (typeof REPORTS)[number][];
+
+  @Duration({ optional: true, about: 'The longest wait for one reply.' })
+  timeout?: string;
+
+  @Whole({ optional: true, min: 1, max: 1000, about: 'Rounds of tool calls allowed in one turn. Default: 50.' })
+  maxToolRounds?: number;
+
+  @Text({ optional: true, about: "The agent's system prompt, which the judge also reads as its policy." })
+  instructions?: string;
+
+  @Nested(() => Tool, { optional: true, list: true })
+  tools?: Tool[];
+
+  @Nested(() => Specialist, { optional: true, list: true })
+  specialists?: Specialist[];
+
+  @Nested(() => KnowledgeSource, { optional: true, list: true })
+  knowledge?: KnowledgeSource[];
+
+  @Nested(() => Price, { optional: true })
+  price?: Price;
+
+  static check(agent: Agent): Problem[] {
+    return agentProblems(agent);
+  }
+}
+
+export const toolRoundsOf = (agent: Agent): number => agent.maxToolRounds ?? 50;
+
+type Field = keyof Agent;
+
+const MODEL: Field[] = ['baseUrl', 'model', 'parameters', 'stream'];
+const SERVICE: Field[] = ['url', 'oauth', 'toolsMocked', 'reports', 'specialists'];
+
+/** The fields that only some types have. */
+const FIELDS: Record<AgentType, { required: Field[]; allowed: Field[] }> = {
+  'openai-chat': { required: ['baseUrl', 'model'], allowed: [...MODEL, 'toolsMocked', 'speaksFirst'] },
+  'openai-responses': { required: ['baseUrl', 'model'], allowed: [...MODEL, 'toolsMocked', 'speaksFirst'] },
+  hosted: { required: ['model'], allowed: [...MODEL, 'api', 'specialists', 'knowledge', 'speaksFirst'] },
+  http: { required: ['url', 'toolsMocked'], allowed: [...SERVICE, 'request', 'reply', 'session', 'speaksFirst'] },
+  a2a: { required: ['url', 'toolsMocked'], allowed: SERVICE },
+  'ag-ui': { required: ['url', 'toolsMocked'], allowed: [...SERVICE, 'speaksFirst'] },
+};
+const PARTICULAR = new Set(Object.values(FIELDS).flatMap(({ allowed }) => allowed));
+
+const DECLARE_TOOLS =
+  'This agent runs its own tools, so say whether they are mocked. Either all of them go through Greenroom ' +
+  '(`toolsMocked: true`), or you accept that they run for real, unseen (`toolsMocked: false`).';
+
+function* fieldProblems(agent: Agent): Generator<Problem> {
+  const { required, allowed } = FIELDS[agent.type];
+  for (const field of required.filter((name) => agent[name] == null)) {
+    const message = field === 'toolsMocked' ? DECLARE_TOOLS : `An agent of type ${agent.type} needs \`${field}\`.`;
+    yield { path: [field], message };
+  }
+  for (const field of PARTICULAR) {
+    if (agent[field] == null || allowed.includes(field)) continue;
+    yield { path: [field], message: `An agent of type ${agent.type} has no \`${field}\`. Remove it.` };
+  }
+}
+
+function* addressProblems({ url, session }: Agent): Generator<Problem> {
+  if (url && new URL(url).host.includes('{{')) {
+    yield { path: ['url'], message: 'A placeholder may stand in the path or the query, but not in the host.' };
+  }
+  if (url && session && new URL(session.url).origin !== new URL(url).origin) {
+    yield { path: ['session', 'url'], message: "It gets the agent's keys, so it must be on the same origin as `url`." };
+  }
+}
+
+const REAL_TOOLS = ['tools', 'web_search_options', 'search_parameters', 'mcp_servers'];
+
+function* parameterProblems({ parameters = {}, toolsMocked }: Agent): Generator<Problem> {
+  for (const name of REAL_TOOLS.filter((field) => toolsMocked !== false && Object.hasOwn(parameters, field))) {
+    const message =
+      "The provider would run these tools for real. Declare them in the agent's `tools`, or add `toolsMocked: false`.";
+    yield { path: ['parameters', name], message };
+  }
+}
+
+function* nameProblems(agent: Agent): Generator<Problem> {
+  yield* repeated('specialists', agent.specialists, 'name');
+  const seen = new Set<string>();
+  for (const [i, { name }] of toolsOf(agent).entries()) {
+    const path = i < (agent.tools?.length ?? 0) ? ['tools', i, 'name'] : [];
+    if (seen.has(name)) yield { path, message: `Two of the agent's tools would be named ${name}. Rename one.` };
+    seen.add(name);
+  }
+  for (const [i, specialist] of (agent.specialists ?? []).entries()) {
+    for (const kind of ['tools', 'knowledge'] as const) {
+      const choices = agent[kind]?.map(({ name }) => name) ?? [];
+      for (const name of specialist[kind]?.filter((named) => !choices.includes(named)) ?? []) {
+        const message = `The agent's \`${kind}\` has no \`${name}\`. ${choices.length ? chooseFrom(choices, name) : 'Add it there.'}`;
+        yield { path: ['specialists', i, kind], message };
+      }
+    }
+  }
+}
+
+/** The mistakes in an agent whose fields are each well formed. Paths start inside the agent. */
+const agentProblems = (agent: Agent): Problem[] =>
+  [fieldProblems, addressProblems, parameterProblems, nameProblems].flatMap((check) => [...check(agent)]);

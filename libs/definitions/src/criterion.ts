@@ -1,0 +1,181 @@
+import { broken, listed, type Problem } from '@greenroom/errors';
+import type { JsonObject } from '@greenroom/json';
+import { Anything, Duration, Flag, Id, Mapping, Nested, Satisfies, Text, Whole } from '@greenroom/validation';
+import { HANDOFFS, type Handoff } from './tool.ts';
+
+export class CallCount {
+  @Whole({ optional: true, min: 0 })
+  min?: number;
+
+  @Whole({ optional: true, min: 0 })
+  max?: number;
+
+  static expand = (value: unknown) => (typeof value === 'number' ? { min: value, max: value } : value);
+
+  static check({ min, max }: CallCount): Problem[] {
+    return broken(
+      [
+        !min && max === undefined,
+        undefined,
+        'Any number of calls would do. Give the most calls (`max`), or the fewest (`min`) above 0.',
+      ],
+      [(min ?? 0) > (max ?? Infinity), 'min', 'The fewest calls (`min`) cannot be above the most (`max`).'],
+    );
+  }
+}
+
+const CHECKS = [
+  'called',
+  'mayCall',
+  'neverCalled',
+  'order',
+  'specialist',
+  'handoff',
+  'says',
+  'neverSays',
+  'matches',
+  'repliesWithin',
+  'finishes',
+] as const;
+
+/** Wording for the judge, checks for code, or both. Everything that it states must hold. */
+export class Criterion {
+  @Id({ optional: true, about: 'Default: made from the wording or the checks.' })
+  id?: string;
+
+  @Text({ optional: true, filled: true, about: 'What the judge scores from 0 to 10.' })
+  text?: string;
+
+  @Flag({ optional: true, about: 'False makes it feedback only: it changes neither outcome nor score.' })
+  required?: boolean;
+
+  @Whole({ optional: true, min: 1, max: 10, about: "The judge's lowest passing score. Default: 7." })
+  passScore?: number;
+
+  @Text({
+    optional: true,
+    filled: true,
+    about: 'This tool is called; with `with` or `returns`, at least one call matches.',
+  })
+  called?: string;
+
+  @Text({
+    optional: true,
+    filled: true,
+    about: 'This tool is optional, but every call to it matches `with` and `returns`.',
+  })
+  mayCall?: string;
+
+  @Text({ optional: true, filled: true, about: 'This tool is never called; with `with`, never with those inputs.' })
+  neverCalled?: string;
+
+  @Mapping({ optional: true, about: 'Inputs of the call, compared deeply and exactly. Others are ignored.' })
+  with?: JsonObject;
+
+  @Mapping({ optional: true, about: "Fields of the call's response, compared like `with`." })
+  returns?: JsonObject;
+
+  @Nested(() => CallCount, { optional: true, about: 'How many calls match.' })
+  times?: CallCount;
+
+  @Text({
+    optional: true,
+    filled: true,
+    list: true,
+    about: 'These tools are called in this order, with any others between.',
+  })
+  order?: string[];
+
+  @Text({ optional: true, filled: true, about: 'The conversation is routed to this specialist.' })
+  specialist?: string;
+
+  @Satisfies(
+    (value: Handoff) => typeof value === 'boolean' || HANDOFFS.includes(value),
+    `Give \`true\`, \`false\` or one of ${listed(HANDOFFS)}.`,
+  )
+  @Anything({ optional: true, about: 'A handoff happens, none does, or one of the named kind does.' }, [
+    { type: 'boolean' },
+    { type: 'string', enum: HANDOFFS },
+  ])
+  handoff?: boolean | Handoff;
+
+  @Text({ optional: true, filled: true, about: 'An agent message holds this text, ignoring case.' })
+  says?: string;
+
+  @Text({ optional: true, filled: true, about: 'No agent message holds this text, ignoring case.' })
+  neverSays?: string;
+
+  @Text({ optional: true, filled: true, about: 'An agent message matches this regular expression (RE2 syntax).' })
+  matches?: string;
+
+  @Duration({ optional: true, about: 'The agent answers every turn within this time.' })
+  repliesWithin?: string;
+
+  @Flag({ optional: true, about: 'The conversation ends before it runs out of turns.' })
+  finishes?: boolean;
+
+  // Dropping an empty `with:` or `neverSays:` would leave a weaker check than the one that was meant.
+  static refusesEmpty = true;
+
+  static expand = (value: unknown) => (typeof value === 'string' ? { text: value } : value);
+
+  static check(criterion: Criterion): Problem[] {
+    const { text, called, mayCall, neverCalled, returns, times } = criterion;
+    const detail = (criterion.with && 'with') ?? (returns && 'returns') ?? (times && 'times');
+    const tools = Number(Boolean(called)) + Number(Boolean(mayCall)) + Number(Boolean(neverCalled));
+    return broken(
+      [
+        !text && !detail && !hasChecks(criterion),
+        undefined,
+        'This criterion states nothing. Give it wording for the judge (`text`), or a check, such as a tool that is called (`called`).',
+      ],
+      [detail && !tools, detail, 'Name the tool that this is about, with `called`, `mayCall` or `neverCalled`.'],
+      [detail && tools > 1, detail, 'This could be about either tool. Give each tool a criterion of its own.'],
+      [
+        neverCalled && times && tools === 1,
+        'times',
+        'To limit the calls, check that the agent calls (`called`) or may call (`mayCall`) the tool.',
+      ],
+      [
+        criterion.order && criterion.order.length < 2,
+        'order',
+        'List at least two tools. For one, check that the agent calls it (`called`).',
+      ],
+      [criterion.finishes === false, 'finishes', 'Give `true`, or leave this out.'],
+      [
+        criterion.passScore && !text,
+        'passScore',
+        'Only wording for the judge (`text`) is scored. Add it, or remove the passing score (`passScore`).',
+      ],
+    );
+  }
+}
+
+export class SharedCriterion extends Criterion {
+  @Satisfies(
+    (value) => value === 'all' || (Array.isArray(value) && value.every((id) => typeof id === 'string')),
+    'Give `all`, or a list of scenario ids.',
+  )
+  @Anything({ optional: true, about: '`all` (the default) or a list of scenario ids.' }, [
+    { type: 'string', enum: ['all'] },
+    { type: 'array', items: { type: 'string' } },
+  ])
+  appliesTo?: 'all' | string[];
+}
+
+/** A criterion as a plan holds it. */
+export type PlannedCriterion = Criterion & {
+  id: string;
+  /** Marks a judged criterion of the suite's. Unlike a scenario's own, it need not arise in every conversation. */
+  shared?: boolean;
+};
+
+export const checksIn = (criterion: Criterion) => CHECKS.filter((check) => criterion[check] !== undefined);
+
+export const hasChecks = (criterion: Criterion): boolean => checksIn(criterion).length > 0;
+
+/** An optional tool with no condition on its calls is the one check that nothing fails. */
+export function canFail(criterion: Criterion): boolean {
+  const stated = criterion.text ?? criterion.with ?? criterion.returns ?? criterion.times;
+  return Boolean(stated) || checksIn(criterion).some((check) => check !== 'mayCall');
+}

@@ -1,0 +1,95 @@
+import { refuseIfAny } from '@greenroom/errors';
+import { canFail, type Criterion, type PlannedCriterion, type SharedCriterion } from './criterion.ts';
+import type { Guidance } from './guidance.ts';
+import { criterionIdBase, scenarioIdBase, withIds } from './ids.ts';
+import type { PlannedScenario, Scenario } from './scenario.ts';
+import type { Suite } from './suite.ts';
+
+const DEFAULT_MAX_TURNS = 10;
+const MAX_SHARED_MIB = 128;
+
+/** As the catalog keeps them: with ids, and otherwise as written. */
+export type SavedCriterion = SharedCriterion & { id: string };
+export type SavedScenario = Omit<Scenario, 'criteria'> & { id: string; criteria?: PlannedCriterion[] };
+
+export interface SuiteContents {
+  criteria: SavedCriterion[];
+  scenarios: SavedScenario[];
+}
+
+export function withCriterionIds(
+  scenario: Scenario & { id: string },
+  isShared: (id: string) => boolean,
+): SavedScenario {
+  const { criteria } = scenario;
+  return criteria
+    ? { ...scenario, criteria: withIds(criteria, criterionIdBase, isShared) }
+    : (scenario as SavedScenario);
+}
+
+/** A suite's criteria and scenarios, in order, each with its id. */
+export function contentsOf(suite: Pick<Suite, 'criteria' | 'scenarios'>): SuiteContents {
+  const own = new Set(suite.scenarios.flatMap(({ criteria = [] }) => criteria.map(({ id }) => id)));
+  const criteria = withIds(suite.criteria ?? [], criterionIdBase, (id) => own.has(id));
+  const shared = new Set(criteria.map(({ id }) => id));
+  const scenarios = withIds(suite.scenarios, scenarioIdBase);
+  return { criteria, scenarios: scenarios.map((scenario) => withCriterionIds(scenario, (id) => shared.has(id))) };
+}
+
+/** Makes a function that gives the shared criteria which apply to a scenario. */
+export function sharedCriteriaOf(criteria: Iterable<SavedCriterion>): (scenarioId: string) => PlannedCriterion[] {
+  const forAll: PlannedCriterion[] = [];
+  const forChosen = new Map<string, PlannedCriterion[]>();
+  for (const { appliesTo = 'all', ...fields } of criteria) {
+    const criterion = fields.text ? { ...fields, shared: true } : fields;
+    if (appliesTo === 'all') forAll.push(criterion);
+    else for (const id of new Set(appliesTo)) forChosen.set(id, [...(forChosen.get(id) ?? []), criterion]);
+  }
+  return (scenarioId) => forAll.concat(forChosen.get(scenarioId) ?? []);
+}
+
+/** A plan holds a copy of each shared criterion for each scenario, so a small suite can make a huge plan. */
+export function refuseOversized({ criteria, scenarios }: SuiteContents): void {
+  let size = 0;
+  for (const { appliesTo = 'all', ...criterion } of criteria) {
+    size += JSON.stringify(criterion).length * (appliesTo === 'all' ? scenarios : appliesTo).length;
+  }
+  if (size <= MAX_SHARED_MIB * 2 ** 20) return;
+  const message = `Counted once for each scenario, the shared criteria exceed ${MAX_SHARED_MIB} MiB. Split the suite.`;
+  refuseIfAny([{ path: ['criteria'], message }]);
+}
+
+/** A script is sent whole. */
+const turnsAllowed = ({ script = [], maxTurns = script.length + DEFAULT_MAX_TURNS }: Scenario): number =>
+  Math.max(maxTurns, script.length);
+
+export function planContents({ criteria, scenarios }: SuiteContents): PlannedScenario[] {
+  refuseOversized({ criteria, scenarios });
+  const sharedWith = sharedCriteriaOf(criteria);
+  return scenarios.map((scenario) => ({
+    ...scenario,
+    maxTurns: turnsAllowed(scenario),
+    channels: scenario.channels ?? ['chat'],
+    criteria: sharedWith(scenario.id).concat(scenario.criteria ?? []),
+  }));
+}
+
+/** The suite's scenarios as a run would play them, in the same order. */
+export const planScenarios = (suite: Pick<Suite, 'criteria' | 'scenarios'>): PlannedScenario[] =>
+  planContents(contentsOf(suite));
+
+/** A plan stores its guidance once. Whoever reads the plan hands it out with each scenario. */
+export const withGuidance = (scenarios: PlannedScenario[], guidance?: Guidance): PlannedScenario[] =>
+  guidance ? scenarios.map((scenario) => ({ ...scenario, guidance })) : scenarios;
+
+/**
+ * A scenario without what must not count as a change between two plans: its group, which is a label, and the marks on
+ * its shared criteria, which plans from earlier releases lack.
+ */
+export const comparable = ({ group: _group, ...scenario }: PlannedScenario): PlannedScenario => ({
+  ...scenario,
+  criteria: scenario.criteria.map(({ shared: _shared, ...criterion }) => criterion),
+});
+
+export const isRunnable = (criteria: readonly Criterion[]): boolean =>
+  criteria.some((criterion) => criterion.required !== false && canFail(criterion));

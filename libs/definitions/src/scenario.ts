@@ -1,0 +1,79 @@
+import { broken, repeated, type Problem } from '@greenroom/errors';
+import type { JsonObject } from '@greenroom/json';
+import { Id, Mapping, Name, Nested, NestedLists, OneOf, Text, Whole } from '@greenroom/validation';
+import { Criterion, type PlannedCriterion } from './criterion.ts';
+import type { Guidance } from './guidance.ts';
+import { ToolRule } from './tool-response.ts';
+
+export const CHANNELS = ['chat', 'email', 'voice'] as const;
+export type Channel = (typeof CHANNELS)[number];
+
+export class Scenario {
+  @Id({ optional: true, about: 'Default: made from the name.' })
+  id?: string;
+
+  @Name()
+  name!: string;
+
+  @Name({ optional: true, about: 'A label, for choosing scenarios to run.' })
+  group?: string;
+
+  @Text({ optional: true, about: 'Who the customer is.' })
+  persona?: string;
+
+  @Text({ optional: true, filled: true, about: 'What the customer wants, and when they are satisfied.' })
+  objective?: string;
+
+  @Mapping({ optional: true, about: 'What the customer knows, and reveals when asked.' })
+  facts?: JsonObject;
+
+  @Name({ optional: true, about: 'The language that the customer writes in. Default: that of the objective.' })
+  language?: string;
+
+  @Mapping({ optional: true, about: 'Sent to the agent on every turn, such as an account id or locale.' })
+  context?: JsonObject;
+
+  @Whole({
+    optional: true,
+    min: 1,
+    max: 1000,
+    about: "A turn is a customer message and the agent's answer. Default: 10 past the script.",
+  })
+  maxTurns?: number;
+
+  @OneOf(CHANNELS, { optional: true, list: true, about: 'One conversation each. Default: chat.' })
+  channels?: Channel[];
+
+  @Text({ optional: true, list: true, about: "The customer's first messages; with no objective, all of them." })
+  script?: string[];
+
+  @NestedLists(ToolRule, { optional: true, about: "Each tool's rules, by the tool's name." })
+  toolResponses?: Record<string, ToolRule[]>;
+
+  @Nested(() => Criterion, { optional: true, list: true })
+  criteria?: Criterion[];
+
+  static check({ objective, script = [], channels, criteria }: Scenario): Problem[] {
+    return broken(
+      [
+        !objective && !script.length,
+        undefined,
+        'The customer has nothing to say. Add what they want (`objective`) or a `script`.',
+      ],
+      [channels?.length === 0, 'channels', 'Name a channel, such as `chat`.'],
+      [channels && new Set(channels).size < channels.length, 'channels', 'Name each channel once.'],
+    ).concat(repeated('criteria', criteria, 'id'));
+  }
+}
+
+/** A scenario as a plan holds it: defaults filled in, and its shared criteria ahead of its own. */
+export type PlannedScenario = Omit<Scenario, 'criteria'> & {
+  id: string;
+  maxTurns: number;
+  channels: Channel[];
+  criteria: PlannedCriterion[];
+  /** The suite's. */
+  guidance?: Guidance;
+};
+
+export const isFullyScripted = (scenario: Scenario): boolean => !scenario.objective;

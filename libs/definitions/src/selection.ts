@@ -1,0 +1,39 @@
+import { chooseFrom, MOST_PROBLEMS, type Problem } from '@greenroom/errors';
+import { isRunnable } from './plan.ts';
+import type { PlannedScenario } from './scenario.ts';
+
+/** Scenario ids and group names. With neither, every scenario; else those that match either. */
+export interface Selection {
+  scenarios?: string[];
+  groups?: string[];
+}
+
+function unknownNames(kind: string, asked: string[] = [], names: () => string[]): Problem[] {
+  const known = new Set(asked.length ? names() : []);
+  return asked
+    .filter((name) => !known.has(name))
+    .slice(0, MOST_PROBLEMS)
+    .map((name) => ({
+      path: ['scenarios'],
+      message: `There is no ${kind} \`${name}\`. ${chooseFrom([...known], name)}`,
+    }));
+}
+
+/** The chosen scenarios, and the reasons not to run them, with paths into the suite. */
+export function select(planned: PlannedScenario[], { scenarios, groups }: Selection) {
+  const problems = [
+    ...(planned.length ? [] : [{ path: ['scenarios'], message: 'The suite has no scenarios to run. Add one.' }]),
+    ...unknownNames('scenario', scenarios, () => planned.map(({ id }) => id)),
+    ...unknownNames('group', groups, () => planned.flatMap(({ group }) => group ?? [])),
+  ];
+  const [ids, names] = [new Set(scenarios), new Set<string | undefined>(groups)];
+  const selected: PlannedScenario[] = [];
+  for (const [index, scenario] of planned.entries()) {
+    if ((scenarios || groups) && !ids.has(scenario.id) && !names.has(scenario.group)) continue;
+    selected.push(scenario);
+    if (isRunnable(scenario.criteria)) continue;
+    const message = `\`${scenario.id}\` has no required criterion that could fail, so it cannot run. Add one to its criteria.`;
+    problems.push({ path: ['scenarios', index], message });
+  }
+  return { selected, problems: problems.slice(0, MOST_PROBLEMS) };
+}

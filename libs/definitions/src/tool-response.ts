@@ -1,0 +1,58 @@
+import { broken, type Problem } from '@greenroom/errors';
+import type { Json, JsonObject } from '@greenroom/json';
+import { Anything, Duration, Mapping, Nested, OneOf, Text } from '@greenroom/validation';
+
+const answersIn = ({ returns, error, describe }: ToolResponse) =>
+  [returns, error, describe].filter((answer) => answer !== undefined).length;
+
+/** One answer to a tool call: exactly one of `returns`, `error` and `describe`. */
+export class ToolResponse {
+  @Text({ optional: true, about: "Which of the tool's outcomes this is. It must then fit that outcome's schema." })
+  outcome?: string;
+
+  @Anything({ optional: true, about: "The response. `{{input.x}}` echoes the agent's input; a string goes as it is." })
+  returns?: Json;
+
+  @Text({ optional: true, about: 'The tool fails with this message.' })
+  error?: string;
+
+  @Text({ optional: true, filled: true, about: 'The response in plain words, for a model to render.' })
+  describe?: string;
+
+  @Duration({ optional: true, about: 'How long the tool takes.' })
+  delay?: string;
+
+  static check(response: ToolResponse): Problem[] {
+    return broken([answersIn(response) !== 1, undefined, 'Give exactly one of `returns`, `error` and `describe`.']);
+  }
+}
+
+export const REPEATS = ['last', 'cycle', 'none'] as const;
+
+/** The first rule that matches a call answers it, with its own response or the next of its sequence. */
+export class ToolRule extends ToolResponse {
+  @Mapping({ optional: true, about: 'Inputs that a call must have, compared deeply and exactly. Others are ignored.' })
+  when?: JsonObject;
+
+  @Nested(() => ToolResponse, { optional: true, list: true, about: 'One response for each matching call, in order.' })
+  sequence?: ToolResponse[];
+
+  @OneOf(REPEATS, {
+    optional: true,
+    about: 'After the sequence: repeat its `last` entry (the default), `cycle`, or `none`: the rule stops matching.',
+  })
+  repeat?: (typeof REPEATS)[number];
+
+  static override check(rule: ToolRule): Problem[] {
+    if (!rule.sequence) return ToolResponse.check(rule);
+    return broken(
+      [!rule.sequence.length, 'sequence', 'List at least one response.'],
+      [rule.outcome, 'outcome', 'Name the outcome in each response of the sequence.'],
+      [answersIn(rule), 'sequence', 'Move the `returns`, `error` or `describe` beside it into the sequence.'],
+    );
+  }
+}
+
+/** A tool's saved rules. Its name is anyone's text, so it may well be `constructor`. */
+export const rulesFor = (tool: string, toolResponses: Record<string, ToolRule[]> = {}): ToolRule[] =>
+  Object.hasOwn(toolResponses, tool) ? toolResponses[tool]! : [];

@@ -1,0 +1,5 @@
+export * from './exact-json.ts';
+export * from './in-words.ts';
+export * from './json.ts';
+export * from './matching.ts';
+export * from './template.ts';

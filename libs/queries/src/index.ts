@@ -1,0 +1,4 @@
+export * from './conversation-report.ts';
+export * from './frozen-plan.ts';
+export * from './require-suite.ts';
+export * from './run-reader.ts';

@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { EventLog } from '@greenroom/backend';
+import { planStream, runStream, type RunDefinition, type StoredEvent } from '@greenroom/contracts';
+import { withGuidance, type PlannedScenario } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
+import { readGuidance } from './frozen-plan.ts';
+
+const SCENARIOS_PER_PAGE = 50;
+
+/** Remembers a read, even while it is under way, unless it fails. */
+function remember<T>(cache: LRUCache<string, Promise<T>>, key: string, read: () => Promise<T>): Promise<T> {
+  let value = cache.get(key);
+  if (!value) {
+    cache.set(key, (value = read()));
+    value.catch(() => cache.delete(key));
+  }
+  return value;
+}
+
+/** The date that models are told: the day on which the run started, in UTC, however late it is retried or rescored. */
+export const dayOf = ({ time }: StoredEvent<'RunStarted'>): string => time.slice(0, 10);
+
+/** Reads what attempts work from. Run definitions and plans never change, so each is one shared object. */
+@Injectable()
+export class RunReader {
+  private readonly runs = new LRUCache<string, Promise<StoredEvent<'RunStarted'>>>({ max: 200 });
+  private readonly pages = new LRUCache<string, Promise<PlannedScenario[]>>({ max: 64 });
+
+  constructor(private readonly log: EventLog) {}
+
+  async run(tenant: string, runId: string): Promise<RunDefinition> {
+    return (await this.runStarted(tenant, runId)).data.run;
+  }
+
+  runStarted(tenant: string, runId: string): Promise<StoredEvent<'RunStarted'>> {
+    if (this.log.erased.has(runStream(tenant, runId))) this.runs.delete(`${tenant}/${runId}`);
+    return remember(this.runs, `${tenant}/${runId}`, async () => {
+      const [started] = await this.log.read<'RunStarted'>(runStream(tenant, runId), { limit: 1 });
+      if (!started) throw new Refusal('not_found', `There is no run ${runId}.`);
+      return started;
+    });
+  }
+
+  async scenario(tenant: string, planId: string, index: number): Promise<PlannedScenario> {
+    const first = index - (index % SCENARIOS_PER_PAGE);
+    const page = await remember(this.pages, `${tenant}/${planId}/${first}`, async () => {
+      const plan = planStream(tenant, planId);
+      const [events, guidance] = await Promise.all([
+        this.log.read<'ScenarioFrozen'>(plan, { after: first + 1, limit: SCENARIOS_PER_PAGE }),
+        readGuidance(this.log, plan),
+      ]);
+      const scenarios = events.map((event) => event.data.scenario);
+      return withGuidance(scenarios, guidance);
+    });
+    const scenario = page[index - first];
+    if (!scenario) throw new Refusal('not_found', `Plan ${planId} has no scenario ${index}.`);
+    return scenario;
+  }
+}

@@ -1,0 +1,2 @@
+export * from './match.ts';
+export * from './search.ts';

@@ -1,0 +1,4 @@
+export * from './contradictions.ts';
+export * from './suite-validator.ts';
+export * from './validate-suite.ts';
+export * from './vocabulary.ts';

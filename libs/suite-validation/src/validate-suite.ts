@@ -1,0 +1,47 @@
+import {
+  contentsOf,
+  refuseOversized,
+  sharedCriteriaOf,
+  type SharedCriterion,
+  type Suite,
+  type SuiteContents,
+} from '@greenroom/definitions';
+import { chooseFrom, within, type Problem } from '@greenroom/errors';
+import { SuiteValidator } from './suite-validator.ts';
+
+export const unknownScenario = (id: string, known: Iterable<string>): string =>
+  `There is no scenario \`${id}\`. ${chooseFrom([...known], id)}`;
+
+export function* unknownAssignees(
+  path: Problem['path'],
+  { appliesTo = 'all' }: SharedCriterion,
+  scenarios: Pick<ReadonlySet<string>, 'has' | 'keys'>,
+): Generator<Problem> {
+  for (const [index, id] of (appliesTo === 'all' ? [] : appliesTo).entries()) {
+    if (!scenarios.has(id))
+      yield { path: [...path, 'appliesTo', index], message: unknownScenario(id, scenarios.keys()) };
+  }
+}
+
+function* problemsIn({ criteria, scenarios }: SuiteContents, validator: SuiteValidator): Generator<Problem> {
+  const sharedIds = new Set(criteria.map(({ id }) => id));
+  const scenarioIds = new Set(scenarios.map(({ id }) => id));
+  const expecting = sharedCriteriaOf(criteria.filter(({ returns }) => returns));
+  yield* validator.inAgent(['agent']);
+  for (const [index, criterion] of criteria.entries()) {
+    yield* within(['criteria', index], validator.inCriterion(criterion));
+    yield* unknownAssignees(['criteria', index], criterion, scenarioIds);
+  }
+  for (const [index, scenario] of scenarios.entries()) {
+    yield* validator.inScenario(['scenarios', index], scenario, expecting(scenario.id), (id) => sharedIds.has(id));
+  }
+}
+
+/** Returns a valid suite's contents, or refuses it when its parts do not fit together. */
+export async function validatedContents(suite: Suite): Promise<SuiteContents> {
+  const contents = contentsOf(suite);
+  refuseOversized(contents);
+  const validator = new SuiteValidator(suite.agent);
+  await validator.validate(() => validator.refuse(problemsIn(contents, validator)), contents.scenarios.length);
+  return contents;
+}

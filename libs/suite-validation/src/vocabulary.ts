@@ -1,0 +1,53 @@
+import { specialistsOf, toolsOf, type Agent, type Criterion, type Tool } from '@greenroom/definitions';
+import { chooseFrom, type Problem } from '@greenroom/errors';
+import { unmatchableInputs } from './unmatchable-inputs.ts';
+
+const TOOL_CHECKS = ['called', 'mayCall', 'neverCalled'] as const;
+
+/** The names of an agent's tools and specialists, against which checks and responses are held. */
+export class Vocabulary {
+  readonly tools: Map<string, Tool>;
+  private readonly specialists: string[];
+  /** An agent that runs its own tools need not list them, and then any name may be right. */
+  private readonly mayOmit: boolean;
+
+  constructor(private readonly agent: Agent) {
+    this.tools = new Map(toolsOf(agent).map((tool) => [tool.name, tool]));
+    this.specialists = specialistsOf(agent);
+    this.mayOmit = 'toolsMocked' in agent;
+  }
+
+  toolProblems(name: string, path: Problem['path']): Problem[] {
+    if (this.tools.has(name) || (this.mayOmit && !this.tools.size)) return [];
+    const advice = this.tools.size ? chooseFrom([...this.tools.keys()], name) : 'Add it to `agent.tools`.';
+    return [{ path, message: `The agent has no tool \`${name}\`. ${advice}` }];
+  }
+
+  criterionProblems(criterion: Criterion): Problem[] {
+    const problems = criterion.order?.flatMap((name, index) => this.toolProblems(name, ['order', index])) ?? [];
+    for (const check of TOOL_CHECKS) {
+      if (criterion[check]) problems.push(...this.toolProblems(criterion[check], [check]));
+    }
+    if (criterion.neverCalled && criterion.with) {
+      problems.push(...unmatchableInputs(criterion.with, this.tools.get(criterion.neverCalled)));
+    }
+    return problems.length || !criterion.specialist
+      ? problems
+      : this.specialistProblems(criterion.specialist, criterion);
+  }
+
+  private specialistProblems(specialist: string, criterion: Criterion): Problem[] {
+    if (this.mayOmit && !this.specialists.length) return [];
+    if (!this.specialists.includes(specialist)) {
+      const advice = this.specialists.length
+        ? chooseFrom(this.specialists, specialist)
+        : 'Give the tool that routes to it a `routesTo`.';
+      return [{ path: ['specialist'], message: `The agent has no specialist \`${specialist}\`. ${advice}` }];
+    }
+    const check = criterion.called ? 'called' : 'mayCall';
+    const name = criterion[check];
+    const usable = toolsOf(this.agent, specialist).map((tool) => tool.name);
+    if (!name || !this.tools.has(name) || usable.includes(name)) return [];
+    return [{ path: [check], message: `\`${specialist}\` cannot call \`${name}\`. ${chooseFrom(usable, name)}` }];
+  }
+}

@@ -1,0 +1,1 @@
+export * from './time-limited-worker.ts';

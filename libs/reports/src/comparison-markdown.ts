@@ -1,8 +1,16 @@
 import type { ComparedSide, ScenarioChange } from '@greenroom/contracts';
-import { comparisonWording, leavesDoubt, type ShownComparison } from './comparison-wording.ts';
+import {
+  agentVersion,
+  blameOf,
+  comparisonWording,
+  leavesDoubt,
+  missedPointIn,
+  missedPointInWords,
+  tally,
+  type ShownComparison,
+} from '@greenroom/wording';
 import { markdownText } from './markdown-text.ts';
 import { blocks, verdictItem } from './markdown.ts';
-import { blameOf, missedPointIn, tally, versionName } from './wording.ts';
 
 const ICONS = { improved: '✅', regressed: '❌', no_detectable_difference: '➖', inconclusive: '⚠️' };
 /** GitHub refuses a comment of more than 65,536 characters. The rest is room for the head. */
@@ -43,7 +51,7 @@ function* asManyAsFit(scenarios: ScenarioChange[], room: number, runId: string):
 }
 
 const sideRow = (side: string, { version: { name, number }, counts }: ComparedSide) =>
-  `| ${side} | ${markdownText(name)} ${versionName(number)} | ${tally(counts)} |`;
+  `| ${side} | ${agentVersion(markdownText(name), number)} | ${tally(counts)} |`;
 
 function scenarioBlocks(scenario: ScenarioChange, runId: string) {
   const { scenarioName, baseline, candidate, failures = [], notApplicable = [], customerSteps } = scenario;
@@ -51,8 +59,8 @@ function scenarioBlocks(scenario: ScenarioChange, runId: string) {
   const verdicts = [...failures, ...notApplicable].slice(0, MOST_FAILURES);
   return [
     `#### ${markdownText(scenarioName, 200)}${blame ? ` · ${blame}` : ''}`,
-    `Before: ${tally(baseline.counts)}. Now: ${tally(candidate.counts)}. \`greenroom show ${runId} ${candidate.index}\``,
+    `Baseline: ${tally(baseline.counts)}. Candidate: ${tally(candidate.counts)}. \`greenroom show ${runId} ${candidate.index}\``,
     verdicts.map((verdict) => verdictItem(verdict, customerSteps)).join('\n'),
-    missedPointIn(notApplicable),
+    missedPointInWords(missedPointIn(notApplicable)),
   ];
 }

@@ -1,7 +1,7 @@
 import type { AttemptReport, ConversationReport, Run } from '@greenroom/contracts';
+import { caveatsOf, notApplicableIn, reasonsOf, unmetQuotesIn, versionOf } from './contents.ts';
 import { inert } from './safe-text.ts';
 import type { ReportSource } from './source.ts';
-import { caveatsOf, notApplicableIn, reasonsOf, unmetQuotesIn, versionOf } from './wording.ts';
 
 type Cell = string | number | boolean | undefined;
 type Row = ConversationReport & { run: Run; latest?: AttemptReport };

@@ -1,17 +1,6 @@
 export * from './comparison-markdown.ts';
-export * from './comparison-wording.ts';
 export * from './formats.ts';
 export type * from './source.ts';
 export { customerStepsIn, keyQuotesOf, quotesOf } from './quotes.ts';
-export {
-  blameOf,
-  criterionTitleOf,
-  grouped,
-  missedPointIn,
-  missedPointOf,
-  spendOf,
-  tally,
-  titleOf,
-} from './wording.ts';
 export { HTML_POLICY } from './html/page.ts';
 export { printable } from './safe-text.ts';

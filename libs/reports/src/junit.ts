@@ -1,18 +1,9 @@
 import type { ConversationReport, Run } from '@greenroom/contracts';
 import { wordsOf } from '@greenroom/scoring';
+import { adviceOf, capitalised, criterionTitleOf, titleOf } from '@greenroom/wording';
+import { caveatsOf, figuresOf, marksOf, notApplicableIn, reasonsOf, unmetQuotesIn } from './contents.ts';
 import { markup, type Markup } from './markup.ts';
 import type { ReportSource } from './source.ts';
-import {
-  adviceOf,
-  caveatsOf,
-  criterionTitleOf,
-  figuresOf,
-  marksOf,
-  notApplicableIn,
-  reasonsOf,
-  titleOf,
-  unmetQuotesIn,
-} from './wording.ts';
 
 const UNFINISHED = markup`<testcase classname="run" name="The run finishes"><error type="unresolved" message="The run has not finished."/></testcase>\n`;
 
@@ -52,7 +43,7 @@ function testCase(conversation: ConversationReport, run: Run): Markup {
   const quotes = latest ? unmetQuotesIn(latest) : [];
   const details = [
     ...reasons,
-    ...quotes.map(({ quote, place }) => `${place[0]!.toUpperCase()}${place.slice(1)}: "${quote}"`),
+    ...quotes.map(({ quote, place }) => `${capitalised(place)}: "${quote}"`),
     ...(latest?.analysis ? [adviceOf(latest.analysis)] : []),
   ];
   const transcript = outcome === 'passed' ? [] : (latest?.transcript ?? []);

@@ -1,8 +1,9 @@
 import type { ConversationReport, CriterionOutcome, Run, Verdict } from '@greenroom/contracts';
+import { adviceOf, missedPointIn, missedPointInWords, NOT_RUN, titleOf } from '@greenroom/wording';
+import { caveatsOf, faultOf, figuresOf, headingOf, marksOf, provenanceOf, unmetIn } from './contents.ts';
 import { markdownText } from './markdown-text.ts';
 import { customerStepsIn, keyQuotesOf } from './quotes.ts';
 import type { ReportSource } from './source.ts';
-import * as say from './wording.ts';
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is room for the head and the foot. */
 const ROOM = { failed: 42_000, unresolved: 10_000 };
@@ -12,17 +13,17 @@ const ICONS: Record<CriterionOutcome, string> = { passed: '✅', failed: '❌', 
 /** A pull request comment: the figures, then what broke and the quote that shows it. */
 export async function* markdownReport(source: ReportSource): AsyncGenerator<string> {
   const { run } = source;
-  const figures = say.figuresOf(run);
+  const figures = figuresOf(run);
   yield blocks([
-    `## ${ICONS[run.outcome ?? 'unresolved']} ${markdownText(say.headingOf(run))}`,
+    `## ${ICONS[run.outcome ?? 'unresolved']} ${markdownText(headingOf(run))}`,
     [figures.map(([name]) => name), figures.map(() => '---'), figures.map(([, figure]) => figure)]
       .map((cells) => `| ${cells.join(' | ')} |`)
       .join('\n'),
-    ...say.caveatsOf(run).map((caveat) => `> **Note:** ${markdownText(caveat, 1000)}`),
+    ...caveatsOf(run).map((caveat) => `> **Note:** ${markdownText(caveat, 1000)}`),
   ]);
   yield* section(source, 'failed', 'Failed');
   yield* section(source, 'unresolved', 'Unresolved');
-  yield `<sub>${markdownText(say.provenanceOf(run), 2000)}</sub>\n`;
+  yield `<sub>${markdownText(provenanceOf(run), 2000)}</sub>\n`;
 }
 
 export const blocks = (all: (string | false | undefined)[]): string =>
@@ -45,12 +46,12 @@ async function* section(source: ReportSource, outcome: keyof typeof ROOM, headin
 }
 
 function explain(conversation: ConversationReport, run: Run): string {
-  const marks = say.marksOf(conversation).map((mark) => ` · ${mark}`);
-  const title = `#### ${ICONS[conversation.outcome ?? 'unresolved']} ${markdownText(say.titleOf(conversation, run))}${marks.join('')}`;
+  const marks = marksOf(conversation).map((mark) => ` · ${mark}`);
+  const title = `#### ${ICONS[conversation.outcome ?? 'unresolved']} ${markdownText(titleOf(conversation, run))}${marks.join('')}`;
   const latest = conversation.attempts.at(-1);
-  if (!latest) return blocks([title, say.NOT_RUN]);
-  const unmet = say.unmetIn(latest);
-  const fault = say.faultOf(latest);
+  if (!latest) return blocks([title, NOT_RUN]);
+  const unmet = unmetIn(latest);
+  const fault = faultOf(latest);
   const customerSteps = customerStepsIn(latest.transcript);
   return blocks([
     title,
@@ -60,8 +61,8 @@ function explain(conversation: ConversationReport, run: Run): string {
       .map((verdict) => verdictItem(verdict, customerSteps))
       .join('\n'),
     unmet.length > CRITERIA_SHOWN && `… and ${unmet.length - CRITERIA_SHOWN} more criteria.`,
-    say.missedPointIn(latest.criteria),
-    latest.analysis && markdownText(say.adviceOf(latest.analysis)),
+    missedPointInWords(missedPointIn(latest.criteria)),
+    latest.analysis && markdownText(adviceOf(latest.analysis)),
     `\`greenroom show ${run.id} ${conversation.index}\``,
   ]);
 }

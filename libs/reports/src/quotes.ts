@@ -1,6 +1,7 @@
 // How every format shows a verdict's quotes, so that none passes for the agent's words unless it is.
 import type { Evidence, Step, Verdict } from '@greenroom/contracts';
 import { isFound } from '@greenroom/scoring';
+import { QUOTE_SOURCES } from '@greenroom/wording';
 
 export interface ShownQuote extends Evidence {
   /** It is in a step of the agent's: a message, a tool call, a route, a handoff or a lookup. */
@@ -15,11 +16,11 @@ export const customerStepsIn = (transcript: readonly Pick<Step, 'step' | 'role'>
 function shown(evidence: Evidence, customerSteps: readonly number[]): ShownQuote {
   const { step } = evidence;
   if (step === undefined) {
-    const place = isFound(evidence) ? "from the agent's instructions" : 'not found in the transcript';
+    const place = isFound(evidence) ? QUOTE_SOURCES.instructions : QUOTE_SOURCES.nowhere;
     return { ...evidence, isAgents: false, place };
   }
   const isAgents = !customerSteps.includes(step);
-  return { ...evidence, isAgents, place: isAgents ? `step ${step}` : `step ${step}, said by the customer` };
+  return { ...evidence, isAgents, place: isAgents ? `step ${step}` : `step ${step}, ${QUOTE_SOURCES.customer}` };
 }
 
 export const quotesOf = ({ evidence }: Verdict, customerSteps: readonly number[] = []): ShownQuote[] =>

@@ -33,7 +33,7 @@ describe.each(MODES)('grade, %s', (mode) => {
     const { code, stdout, report } = await grade(`\uFEFF${jsonLines(...items).replaceAll('\n', '\r\n')}\r\n\r\n`);
     expect(report.agreement).toMatchObject({ compared: 4, unresolved: 1, accuracy: 0.75, kappa: 0.5, falsePasses: 1 });
     expect(report.grades.map(({ id }) => id)).toEqual(['1', '2', '3', '4', '5']);
-    expect([code, stdout]).toEqual([1, expect.stringContaining('accuracy 75.0% of 4 verdicts, kappa 0.50')]);
+    expect([code, stdout]).toEqual([1, expect.stringContaining('accuracy 75% of 4 verdicts, kappa 0.50')]);
     expect(standIn.requests.judge.map(({ text }) => text).join()).not.toMatch(/label|passed|failed/);
   });
 

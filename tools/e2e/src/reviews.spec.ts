@@ -37,7 +37,7 @@ describe.each(MODES)('reviews and rescoring, %s', (mode) => {
     expect(earlierEvaluations).toMatchObject([{ outcome: 'passed' }]);
     expect(report.conversations[1]).toMatchObject({ outcome: 'passed', score: 9.5 });
 
-    const figures = 'accuracy 50.0% of 2 verdicts, kappa 0.00, false passes 1, false failures 0.';
+    const figures = 'accuracy 50% of 2 verdicts, kappa 0.00, false passes 1, false failures 0.';
     const { stdout } = await g.cli('agreement');
     expect(stdout).toContain(`Run 1: ${figures}`);
     expect(stdout).toContain(`All runs of Overruled: ${figures}`);

@@ -1,9 +1,9 @@
 import { Stack } from '@mantine/core';
 import { Link, Outlet, useParams } from '@tanstack/react-router';
 import { createContext, use } from 'react';
+import { joined, versionName } from '@greenroom/wording';
 import { useAgent, type AgentView } from '../api/agents.ts';
 import { WritersOnly } from '../session/writers-only.tsx';
-import { joined, versionName } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { PageHeading } from '../ui/page-heading.tsx';
 import { TabLinks } from '../ui/tab-links.tsx';

@@ -3,13 +3,13 @@ import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { useState } from 'react';
 import { body, type Schemas } from '@greenroom/sdk';
+import { capitalised, END_REASONS } from '@greenroom/wording';
 import { ofAgent } from '../api/agents.ts';
 import { api, queryClient } from '../api/client.ts';
 import { Transcript } from '../conversation/transcript.tsx';
 import { useDraft } from '../form/field.ts';
 import { Form } from '../form/form.tsx';
 import { MappingField } from '../form/value-field.tsx';
-import { ENDINGS } from '../results/wording.ts';
 import { Columns } from '../ui/columns.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { Failure } from '../ui/failure.tsx';
@@ -73,7 +73,9 @@ export function PlaygroundPage() {
         </Box>
         <Failure error={error} />
         {chat?.endReason ? (
-          <Notice tone={chat.fault && 'unresolved'}>{chat.fault?.message ?? ENDINGS[chat.endReason]}</Notice>
+          <Notice tone={chat.fault && 'unresolved'}>
+            {chat.fault?.message ?? capitalised(END_REASONS[chat.endReason])}
+          </Notice>
         ) : (
           <Form onSubmit={send}>
             <Group gap="xs">

@@ -1,7 +1,7 @@
 import { Select } from '@mantine/core';
+import { joined, versionName } from '@greenroom/wording';
 import type { AgentView } from '../api/agents.ts';
 import type { Field } from '../form/field.ts';
-import { joined, versionName } from '../ui/format.ts';
 
 const DRAFT = '0';
 

@@ -1,5 +1,6 @@
 import { Box, Text } from '@mantine/core';
 import { body, type Schemas } from '@greenroom/sdk';
+import { versionName } from '@greenroom/wording';
 import { ofAgent, type AgentView } from '../api/agents.ts';
 import { api } from '../api/client.ts';
 import { useAction } from '../api/use-action.ts';
@@ -9,7 +10,7 @@ import { ProseField } from '../form/inputs.tsx';
 import { WritersOnly } from '../session/writers-only.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { moment, versionName } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { Panel, Row } from '../ui/panel.tsx';
 
 export function Versions({ agent }: { agent: AgentView }) {

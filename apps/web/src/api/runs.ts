@@ -41,7 +41,11 @@ export const runQuery = (runId: string) => ({
   queryFn: () => body(api.GET('/v1/runs/{runId}', inRun(runId))),
 });
 
-export const useConversations = (runId: string, filter: { outcome?: Outcome; from?: number; scenarioId?: string }) =>
+export const useConversations = (
+  runId: string,
+  filter: { outcome?: Outcome; from?: number; scenarioId?: string },
+  enabled = true,
+) =>
   useInfiniteQuery({
     queryKey: ['run', runId, 'conversations', filter],
     ...paged((cursor) =>
@@ -52,6 +56,7 @@ export const useConversations = (runId: string, filter: { outcome?: Outcome; fro
       ),
     ),
     placeholderData: keepPreviousData,
+    enabled,
   });
 
 export const useConversation = (runId: string, index: number) =>

@@ -1,14 +1,14 @@
 import { Group, Table, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Schemas } from '@greenroom/sdk';
+import { capitalised, criterionTitleOf, passedOf, versionName } from '@greenroom/wording';
 import type { Run } from '../api/runs.ts';
 import { BlameTag } from '../results/blame-tag.tsx';
 import { conversationAt } from '../results/search.ts';
-import { capitalised, versionName } from '../ui/format.ts';
 import { TextLink } from '../ui/links.tsx';
 import { Pager } from '../ui/pager.tsx';
 import { StatusIcon, Tag, type Status } from '../ui/status.tsx';
-import { passedOf, worstOf } from '../ui/tally.tsx';
+import { worstOf } from '../ui/tally.tsx';
 
 type Change = Schemas['ScenarioChange'];
 
@@ -35,9 +35,9 @@ export function ChangeTable({ run, comparison }: { run: Run; comparison: Schemas
               Scenario
             </Table.Th>
             <Table.Th fw={500}>
-              {run.baseline?.name} ({versionName(baseline.version.number)})
+              Baseline: {run.baseline?.name} ({versionName(baseline.version.number)})
             </Table.Th>
-            <Table.Th fw={500}>{versionName(candidate.version.number)}</Table.Th>
+            <Table.Th fw={500}>Candidate: {versionName(candidate.version.number)}</Table.Th>
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>
@@ -66,10 +66,9 @@ const ChangeRow = ({
         {change !== 'unchanged' && <Tag tone={CHANGES[change]}>{capitalised(change)}</Tag>}
         <BlameTag analysis={analysis} />
       </Group>
-      {[...failures, ...notApplicable].map(({ id, label, outcome, reasoning }) => (
-        <Text key={id} size="xs" c="dimmed" mt={2}>
-          {label}
-          {outcome === 'not_applicable' && ' (not applicable)'}: {reasoning}
+      {[...failures, ...notApplicable].map((verdict) => (
+        <Text key={verdict.id} size="xs" c="dimmed" mt={2}>
+          {criterionTitleOf(verdict)}: {verdict.reasoning}
         </Text>
       ))}
     </Table.Td>

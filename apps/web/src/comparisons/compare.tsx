@@ -3,6 +3,7 @@ import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-qu
 import { useNavigate } from '@tanstack/react-router';
 import { useState } from 'react';
 import { body, type Schemas } from '@greenroom/sdk';
+import { counted, joined, versionName } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { paged } from '../api/pages.ts';
 import { inSuite, useSuiteId } from '../api/suites.ts';
@@ -11,7 +12,7 @@ import { resultsOf } from '../results/search.ts';
 import { WritersOnly } from '../session/writers-only.tsx';
 import { ActionButton } from '../ui/action-button.tsx';
 import { Failure } from '../ui/failure.tsx';
-import { count, joined, moment, versionName } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
@@ -47,7 +48,7 @@ export function Compare(candidate: Candidate) {
                 label="Saved point"
                 description={joined(
                   versionName(point.version.number),
-                  count(point.scenarioCount, 'scenario'),
+                  counted(point.scenarioCount, 'scenario'),
                   moment(point.savedAt),
                 )}
                 inputWrapperOrder={['label', 'input', 'description']}

@@ -2,10 +2,10 @@ import { Group, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { body, type Schemas } from '@greenroom/sdk';
+import { COMPARISON_VERDICTS, counted, intervalOf } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { inRun, type Run } from '../api/runs.ts';
 import { usePermissions } from '../session/principal.ts';
-import { count, percent } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Panel } from '../ui/panel.tsx';
@@ -15,15 +15,12 @@ import { PlanDifference } from './plan-difference.tsx';
 
 type Comparison = Schemas['Comparison'];
 
-const VERDICTS: Record<Comparison['verdict'], [label: string, tone: Status]> = {
-  improved: ['Improved', 'passed'],
-  regressed: ['Regressed', 'failed'],
-  no_detectable_difference: ['No detectable difference', 'waiting'],
-  inconclusive: ['Inconclusive', 'unresolved'],
+const TONES: Record<Comparison['verdict'], Status> = {
+  improved: 'passed',
+  regressed: 'failed',
+  no_detectable_difference: 'waiting',
+  inconclusive: 'unresolved',
 };
-
-const POINTS = new Intl.NumberFormat('en', { signDisplay: 'exceptZero', maximumFractionDigits: 0 });
-const points = (rate: number) => POINTS.format(rate * 100);
 
 export function ComparisonView({ run }: { run: Run }) {
   const isRunOnly = Boolean(usePermissions().scope?.runId);
@@ -49,13 +46,13 @@ export function ComparisonView({ run }: { run: Run }) {
 
 function Headline(props: Comparison & { shown: string[]; children: ReactNode }) {
   const { verdict, difference, scenarios, notices, shown, children } = props;
-  const [label, tone] = VERDICTS[verdict];
+  const tone = TONES[verdict];
   const byChange = Map.groupBy(scenarios, ({ change }) => change);
   return (
     <Stack gap="xs" px="md" pb="sm" mt={-6}>
       <Group gap="xs">
         <Text fz={22} fw={600} c={tone === 'waiting' ? undefined : `var(--${tone})`} mr={6}>
-          {label}
+          {COMPARISON_VERDICTS[verdict]}
         </Text>
         {[...byChange].map(([change, { length }]) => (
           <Tag key={change} tone={CHANGES[change]}>
@@ -65,9 +62,7 @@ function Headline(props: Comparison & { shown: string[]; children: ReactNode }) 
       </Group>
       {difference && (
         <Text c="dimmed">
-          Over {count(difference.scenarios, 'scenario')}, the pass rate went from {percent(difference.baselineRate, 1)}{' '}
-          to {percent(difference.candidateRate, 1)}. With 95% confidence, the change is between {points(difference.low)}{' '}
-          and {points(difference.high)} points.
+          {intervalOf(difference)} From {counted(difference.scenarios, 'scenario')}.
         </Text>
       )}
       {notices

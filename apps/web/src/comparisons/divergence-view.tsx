@@ -1,16 +1,16 @@
 import { Divider, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { body, type Schemas } from '@greenroom/sdk';
+import { divergenceInWords } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import type { Attempt } from '../api/runs.ts';
 import { Transcript } from '../conversation/transcript.tsx';
 import { BlameTag } from '../results/blame-tag.tsx';
-import { count } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { StatusIcon, StatusTag } from '../ui/status.tsx';
 
-/** A fork beside its original, from where the two part. */
+/** A fork beside its original, with a line where the two diverge. */
 export function DivergenceView({ runId, originalId }: { runId: string; originalId: string }) {
   const divergence = useQuery({
     queryKey: ['run', runId, 'divergence'],
@@ -28,12 +28,9 @@ export function DivergenceView({ runId, originalId }: { runId: string; originalI
 }
 
 function Divergence({ attempt, other, parting, changedCriteria }: Schemas['Divergence']) {
-  const about = parting
-    ? `They part in turn ${parting.turn}, after ${count(parting.sharedSteps, 'shared step')}`
-    : 'They never differ';
   const shared = parting?.sharedSteps ?? attempt.transcript.length;
   return (
-    <Panel title="The fork and its original" about={about}>
+    <Panel title="The fork and its original" about={divergenceInWords(parting)}>
       <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="xl">
         <Side name="Original" attempt={attempt} shared={shared} changed={changedCriteria} />
         <Side name="Fork" attempt={other} shared={shared} changed={changedCriteria} />

@@ -1,9 +1,10 @@
 import { Box, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
+import { joined, versionName } from '@greenroom/wording';
 import { useSuiteRuns } from '../api/runs.ts';
 import { useSuiteId } from '../api/suites.ts';
 import { resultsOf } from '../results/search.ts';
-import { joined, moment, versionName } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { Panel, Row } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
 

@@ -1,6 +1,7 @@
 import { Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { body } from '@greenroom/sdk';
+import { firstOf } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Value } from '../ui/value.tsx';
@@ -17,11 +18,13 @@ export function PlanDifference({ suiteId, pointId }: { suiteId: string; pointId:
   const lists = Object.entries({ Added: data.added, Removed: data.removed, Changed: data.changed });
   const described = lists
     .filter(([, scenarios]) => scenarios.length)
-    .map(([change, scenarios]) => {
-      const names = scenarios.slice(0, MOST_NAMES).map(({ name }) => name);
-      const rest = scenarios.length - names.length;
-      return [change, names.join(', ') + (rest ? ` and ${rest} more` : '')];
-    });
+    .map(([change, scenarios]) => [
+      change,
+      firstOf(
+        scenarios.map(({ name }) => name),
+        MOST_NAMES,
+      ),
+    ]);
   return (
     <Notice>
       <Text mb={4}>

@@ -1,8 +1,8 @@
 import { Text } from '@mantine/core';
+import { capitalised, faultTitle, likelyCause, missedPointOf } from '@greenroom/wording';
 import type { Attempt } from '../api/runs.ts';
-import { CAUSES, REMEDIES } from '../results/wording.ts';
+import { REMEDIES } from '../results/wording.ts';
 import { Notice } from '../ui/notice.tsx';
-import { missedPointOf } from './standing.ts';
 
 const OR = new Intl.ListFormat('en', { type: 'disjunction' });
 
@@ -14,14 +14,14 @@ export function AttemptNotices({ attempt }: { attempt: Attempt }) {
     <>
       {fault && (
         <Notice tone="unresolved">
-          <Text fw={600}>Fault: {fault.source}</Text>
+          <Text fw={600}>{faultTitle(fault)}</Text>
           {fault.message}
         </Notice>
       )}
       {missedPoint && (
         <Notice tone="unresolved">
           <Text fw={600}>{missedPoint.title}</Text>
-          {missedPoint.advice}
+          {capitalised(missedPoint.reason)}. {missedPoint.advice}
         </Notice>
       )}
       {analysis && (
@@ -29,7 +29,7 @@ export function AttemptNotices({ attempt }: { attempt: Attempt }) {
           <Text fw={600}>{REMEDIES[analysis.remedy]}</Text>
           {analysis.recommendation}
           <Text size="xs" c="dimmed" mt={2}>
-            A model's guess. Likely cause: {CAUSES[analysis.cause]}.
+            A model's guess. {likelyCause(analysis)}.
           </Text>
         </Notice>
       )}

@@ -1,12 +1,11 @@
 import { Group, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
+import { capitalised, duration, END_REASONS, joined } from '@greenroom/wording';
 import { useLiveTranscript } from '../api/live.ts';
 import type { Attempt, Run } from '../api/runs.ts';
 import { showing } from '../results/search.ts';
-import { ENDINGS } from '../results/wording.ts';
 import { useCanRework } from '../session/principal.ts';
 import { Columns } from '../ui/columns.tsx';
-import { duration, joined } from '../ui/format.ts';
 import { ButtonLink } from '../ui/links.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { StatusIcon } from '../ui/status.tsx';
@@ -62,7 +61,9 @@ const Ending = ({ endReason, durationMs, isLive }: Attempt & { isLive: boolean }
   <Group justify="center" gap={6}>
     {!endReason && isLive && <StatusIcon status="running" size={14} />}
     <Text size="xs" c="dimmed">
-      {endReason ? joined(ENDINGS[endReason], durationMs !== undefined && duration(durationMs)) : 'Under way'}
+      {endReason
+        ? joined(capitalised(END_REASONS[endReason]), durationMs !== undefined && duration(durationMs))
+        : 'Under way'}
     </Text>
   </Group>
 );

@@ -3,11 +3,13 @@ import { useHotkeys } from '@mantine/hooks';
 import { IconArrowLeft, IconChevronDown, IconChevronUp } from '@tabler/icons-react';
 import { useNavigate } from '@tanstack/react-router';
 import { body, type Schemas } from '@greenroom/sdk';
+import { grouped, NOT_RUN, type RetryBlocker } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { inRun, useConversation, type Run } from '../api/runs.ts';
 import { BlameTag } from '../results/blame-tag.tsx';
 import { RescoreButton } from '../results/rescore-button.tsx';
 import { conversationAt, showing, useRunSearch } from '../results/search.ts';
+import { useRetry } from '../results/use-retry.ts';
 import { variantOf } from '../results/wording.ts';
 import { useCanRework } from '../session/principal.ts';
 import { ActionButton } from '../ui/action-button.tsx';
@@ -21,6 +23,11 @@ import { AttemptTabs } from './attempt-tabs.tsx';
 import { AttemptView } from './attempt-view.tsx';
 
 const TO_RUN = showing({ conversation: undefined, attempt: undefined, at: undefined });
+
+const INSTEAD_OF_RETRY: Record<RetryBlocker, string> = {
+  fix: "A retry keeps this run's scenarios and settings. Make the fix, then run what did not pass from the Overview.",
+  budget: "A retry keeps this run's spent budget. Run what did not pass from the Overview, with a larger one.",
+};
 
 export const ConversationView = ({ run, index }: { run: Run; index: number }) => (
   <Stack gap="sm">
@@ -45,7 +52,7 @@ function Steering({ run, index }: { run: Run; index: number }) {
         Run {run.number}
       </ButtonLink>
       <Text c="dimmed" size="xs" ml="auto" mr={4}>
-        {(index + 1).toLocaleString('en')} of {run.total.toLocaleString('en')}
+        {grouped(index + 1)} of {grouped(run.total)}
       </Text>
       <ButtonLink {...conversationAt(previous)} {...quiet} aria-label="Previous conversation" title="Previous (K)">
         <IconChevronUp size={14} />
@@ -63,6 +70,8 @@ function Conversation({ run, conversation }: { run: Run; conversation: Schemas['
   const { attempts, index } = conversation;
   const number = Math.min(useRunSearch().attempt ?? Infinity, attempts.length);
   const attempt = attempts[number - 1];
+  const { helps, blockerOf } = useRetry(run);
+  const blocker = canRework && blockerOf(attempts.at(-1));
   const retry = () => body(api.POST('/v1/runs/{runId}/retry', { ...inRun(run.id), body: { conversations: [index] } }));
   return (
     <>
@@ -80,21 +89,24 @@ function Conversation({ run, conversation }: { run: Run; conversation: Schemas['
         {canRework && (
           <Group gap="xs">
             {attempt && <RescoreButton runId={run.id} conversations={[index]} />}
-            <ActionButton act={retry} onDone={() => navigate(conversationAt(index))}>
-              Retry
-            </ActionButton>
+            {helps(attempts.at(-1)) && (
+              <ActionButton act={retry} onDone={() => navigate(conversationAt(index))}>
+                Retry
+              </ActionButton>
+            )}
           </Group>
         )}
       </Group>
       {run.notices.map((notice) => (
         <Notice key={notice}>{plainly(notice)}</Notice>
       ))}
+      {blocker && conversation.outcome !== 'passed' && <Notice>{INSTEAD_OF_RETRY[blocker]}</Notice>}
       {attempts.length > 1 && <AttemptTabs attempts={attempts} shown={number} />}
       {attempt ? (
         <AttemptView key={attempt.id} run={run} attempt={attempt} />
       ) : (
         <Paper>
-          <Empty title="Never started">The run stopped before this conversation had its turn.</Empty>
+          <Empty title="Never started">{NOT_RUN}</Empty>
         </Paper>
       )}
     </>

@@ -1,11 +1,11 @@
 import { Select } from '@mantine/core';
 import { useState } from 'react';
-import type { Attempt } from '../api/runs.ts';
+import { joined, outOfTen } from '@greenroom/wording';
+import type { Attempt, Verdict } from '../api/runs.ts';
 import { Empty } from '../ui/empty.tsx';
-import { joined, moment, score } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { Panel } from '../ui/panel.tsx';
 import { ReviewButton } from './review-button.tsx';
-import { metOf } from './standing.ts';
 import type { Evidence } from './transcript.tsx';
 import { Verdicts } from './verdicts.tsx';
 
@@ -24,7 +24,7 @@ export function Evaluation({ attempt, isProvisional, canReview, onQuote }: Evalu
   const { criteria, judgeModel } = earlier ?? attempt;
   const about = joined(
     metOf(criteria),
-    !earlier && attempt.score !== undefined && `score ${score(attempt.score)}`,
+    !earlier && attempt.score !== undefined && `score ${outOfTen(attempt.score)}`,
     judgeModel && `judged by ${judgeModel}`,
   );
   const evaluations = attempt.earlierEvaluations.map(({ at, outcome }, place) => ({
@@ -58,5 +58,16 @@ export function Evaluation({ attempt, isProvisional, canReview, onQuote }: Evalu
         <Empty title="Not evaluated yet">Criteria are scored once the conversation has ended.</Empty>
       )}
     </Panel>
+  );
+}
+
+/** `2 of 3 met · 1 not applicable`, of the required criteria. */
+function metOf(criteria: Verdict[]): string {
+  const required = criteria.filter((verdict) => verdict.required);
+  const met = required.filter(({ outcome }) => outcome === 'passed').length;
+  const notApplicable = required.filter(({ outcome }) => outcome === 'not_applicable').length;
+  return joined(
+    required.length && `${met} of ${required.length} met`,
+    notApplicable && `${notApplicable} not applicable`,
   );
 }

@@ -1,6 +1,7 @@
 import { Select, Text } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
 import { body, type Schemas } from '@greenroom/sdk';
+import { versionName } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import type { Attempt, Run } from '../api/runs.ts';
 import { useSuiteAgent } from '../api/suites.ts';
@@ -11,7 +12,6 @@ import { FlagField, ProseField } from '../form/inputs.tsx';
 import { resultsOf } from '../results/search.ts';
 import { usePermissions } from '../session/principal.ts';
 import { DialogButton } from '../ui/dialog-button.tsx';
-import { versionName } from '../ui/format.ts';
 
 interface Original {
   run: Run;

@@ -2,10 +2,11 @@ import { Group, Paper, Slider, Stack, Text } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { body, type Schemas } from '@greenroom/sdk';
+import { duration, joined } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { showing, useRunSearch } from '../results/search.ts';
 import { Failure } from '../ui/failure.tsx';
-import { duration, eventName, joined } from '../ui/format.ts';
+import { eventName } from '../ui/format.ts';
 import { ButtonLink } from '../ui/links.tsx';
 import { Notice } from '../ui/notice.tsx';
 

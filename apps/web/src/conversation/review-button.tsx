@@ -1,5 +1,6 @@
 import { Group, Radio, Text } from '@mantine/core';
 import { body, type Schemas } from '@greenroom/sdk';
+import { outcomeInWords } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import type { Verdict } from '../api/runs.ts';
 import { useAction } from '../api/use-action.ts';
@@ -7,7 +8,6 @@ import { useDraft } from '../form/field.ts';
 import { DialogForm } from '../form/form.tsx';
 import { ProseField } from '../form/inputs.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
-import { statusInWords } from '../ui/status.tsx';
 
 interface Reviewed {
   attemptId: string;
@@ -33,7 +33,7 @@ function ReviewForm({ attemptId, verdict, close }: Reviewed & { close: () => voi
       <Text>{verdict.label}</Text>
       <Radio.Group
         label="Your verdict"
-        description={`It stands at ${statusInWords(verdict.outcome)}. The original is kept beside yours.`}
+        description={`It stands at ${outcomeInWords(verdict.outcome)}. The original is kept beside yours.`}
         value={review.value.outcome}
         onChange={(value) => review.patch({ outcome: value === 'passed' ? 'passed' : 'failed' })}
       >

@@ -1,10 +1,10 @@
 import { Group, Stack, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { capitalised, outcomeInWords, outOfTen, QUOTE_SOURCES } from '@greenroom/wording';
 import type { Step, Verdict } from '../api/runs.ts';
-import { score } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Row } from '../ui/panel.tsx';
-import { StatusIcon, statusInWords, StatusTag, Tag } from '../ui/status.tsx';
+import { StatusIcon, StatusTag, Tag } from '../ui/status.tsx';
 import type { Evidence } from './transcript.tsx';
 import classes from './verdicts.module.css';
 
@@ -37,7 +37,7 @@ export const Verdicts = ({ verdicts, transcript, onQuote, actionFor }: VerdictsP
           {verdict.review && <Reviewed {...verdict.review} />}
         </Stack>
         <Stack gap={2} align="end" flex="none">
-          <Text size="xs">{verdict.score !== undefined && score(verdict.score)}</Text>
+          <Text size="xs">{verdict.score !== undefined && outOfTen(verdict.score)}</Text>
           {actionFor?.(verdict)}
         </Stack>
       </Group>
@@ -57,11 +57,11 @@ function Quote({ evidence, transcript, onQuote }: QuoteProps) {
   if (evidence.step === undefined) {
     return source ? (
       <div className={classes.quote}>
-        {quote} <Tag>From the agent's instructions</Tag>
+        {quote} <Tag>{capitalised(QUOTE_SOURCES.instructions)}</Tag>
       </div>
     ) : (
       <div className={classes.quote}>
-        <s>{quote}</s> <Tag tone="unresolved">Not in the transcript</Tag>
+        <s>{quote}</s> <Tag tone="unresolved">{capitalised(QUOTE_SOURCES.nowhere)}</Tag>
       </div>
     );
   }
@@ -69,14 +69,14 @@ function Quote({ evidence, transcript, onQuote }: QuoteProps) {
   return (
     // A copy, so that a second click on the same quote jumps again.
     <UnstyledButton className={classes.quote} title="Show in the transcript" onClick={() => onQuote({ ...evidence })}>
-      {wordsOf(quote, step)} {step?.role === 'customer' && <Tag>Said by the customer</Tag>}
+      {wordsOf(quote, step)} {step?.role === 'customer' && <Tag>{capitalised(QUOTE_SOURCES.customer)}</Tag>}
     </UnstyledButton>
   );
 }
 
 const Reviewed = ({ actor, outcome, note, original }: NonNullable<Verdict['review']>) => (
   <Notice>
-    {outcome === original.outcome ? 'Confirmed' : `Changed from ${statusInWords(original.outcome)} to ${outcome}`} by{' '}
+    {outcome === original.outcome ? 'Confirmed' : `Changed from ${outcomeInWords(original.outcome)} to ${outcome}`} by{' '}
     {actor}: {note}
   </Notice>
 );

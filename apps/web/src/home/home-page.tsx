@@ -1,5 +1,6 @@
 import { Box, Stack, Text } from '@mantine/core';
 import { Link, Navigate } from '@tanstack/react-router';
+import { versionName } from '@greenroom/wording';
 import { TYPES } from '../agents/agent-types.ts';
 import { useAgents, type Agent } from '../api/agents.ts';
 import { usePermissions } from '../session/principal.ts';
@@ -7,7 +8,6 @@ import { WritersOnly } from '../session/writers-only.tsx';
 import { SuiteList } from '../suites/suite-list.tsx';
 import { Columns } from '../ui/columns.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { versionName } from '../ui/format.ts';
 import { ButtonLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { PageHeading } from '../ui/page-heading.tsx';

@@ -1,6 +1,7 @@
 import { Box, Button, FileButton, Text } from '@mantine/core';
 import { Link, useNavigate } from '@tanstack/react-router';
 import { body } from '@greenroom/sdk';
+import { joined, passedOf } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { useRecentRuns, type Run } from '../api/runs.ts';
 import { useAction } from '../api/use-action.ts';
@@ -8,12 +9,11 @@ import { pageOf } from '../results/search.ts';
 import { WritersOnly } from '../session/writers-only.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { FailureDialog } from '../ui/failure.tsx';
-import { joined, moment } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
 import { StatusIcon } from '../ui/status.tsx';
-import { passedOf } from '../ui/tally.tsx';
 
 export function RecentRuns() {
   const runs = useRecentRuns();

@@ -1,10 +1,13 @@
 import { Box, Text } from '@mantine/core';
 import type { Schemas } from '@greenroom/sdk';
-import { cost, count, joined, tokens } from '../ui/format.ts';
+import { costInWords, counted, joined } from '@greenroom/wording';
+import { tokens } from '../ui/format.ts';
 
 export const Estimate = ({ expected }: { expected: Schemas['Estimate'] | undefined }) => (
   <Box role="status">
-    <Text fw={600}>{expected && count(expected.conversations, 'conversation')}</Text>
-    <Text c="dimmed">{expected && joined(`Roughly ${tokens(expected.usage)}`, cost(expected.cost))}</Text>
+    <Text fw={600}>{expected && counted(expected.conversations, 'conversation')}</Text>
+    <Text c="dimmed">
+      {expected && joined(`Roughly ${tokens(expected.usage)}`, `cost ${costInWords(expected.cost)}`)}
+    </Text>
   </Box>
 );

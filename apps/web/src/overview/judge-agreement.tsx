@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { body } from '@greenroom/sdk';
+import { counted, kappaInWords, percent } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { inSuite, useSuiteId } from '../api/suites.ts';
-import { count, percent } from '../ui/format.ts';
 import { Panel } from '../ui/panel.tsx';
 import { Value } from '../ui/value.tsx';
 
@@ -18,10 +18,10 @@ export function JudgeAgreement() {
     Agreed: percent(data.truePasses + data.trueFailures, data.compared),
     'False passes': data.falsePasses,
     'False failures': data.falseFailures,
-    Kappa: data.kappa?.toFixed(2) ?? 'unknown',
+    Kappa: kappaInWords(data.kappa),
   };
   return (
-    <Panel title="The judge against your reviews" about={`From ${count(data.compared, 'reviewed verdict')}`}>
+    <Panel title="The judge against your reviews" about={`From ${counted(data.compared, 'reviewed verdict')}`}>
       <Value value={figures} />
     </Panel>
   );

@@ -1,5 +1,6 @@
 import { Box, Group, Text } from '@mantine/core';
 import type { Schemas } from '@greenroom/sdk';
+import { passedOf } from '@greenroom/wording';
 import { useInsights, useSuiteRuns, type Run } from '../api/runs.ts';
 import { useSuiteId } from '../api/suites.ts';
 import { resultsOf } from '../results/search.ts';
@@ -9,7 +10,6 @@ import { TextLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { StatusIcon, Tag } from '../ui/status.tsx';
-import { passedOf } from '../ui/tally.tsx';
 
 export function NeedsAttention() {
   const suiteId = useSuiteId();

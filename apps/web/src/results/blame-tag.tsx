@@ -1,7 +1,9 @@
 import type { Schemas } from '@greenroom/sdk';
+import { blameOf, capitalised } from '@greenroom/wording';
 import { Tag } from '../ui/status.tsx';
-import { CAUSES } from './wording.ts';
 
-/** Stands beside an outcome when the analysis of a failure blames something other than the agent. */
-export const BlameTag = ({ analysis }: { analysis?: Schemas['Analysis'] }) =>
-  analysis && analysis.cause !== 'agent' && <Tag tone="running">Likely caused by {CAUSES[analysis.cause]}</Tag>;
+/** Shown beside an outcome when the analysis of a failure blames something other than the agent. */
+export function BlameTag({ analysis }: { analysis?: Schemas['Analysis'] }) {
+  const blame = blameOf(analysis);
+  return blame && <Tag tone="running">{capitalised(blame)}</Tag>;
+}

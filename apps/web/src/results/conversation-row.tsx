@@ -2,8 +2,8 @@ import { Text, Tooltip } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import { memo } from 'react';
 import type { Schemas } from '@greenroom/sdk';
+import { capitalised, counted, duration, faultTitle, MARKS, outOfTen } from '@greenroom/wording';
 import type { Conversation } from '../api/runs.ts';
-import { count, duration, score } from '../ui/format.ts';
 import { Row } from '../ui/panel.tsx';
 import { StatusIcon, statusOf, Tag } from '../ui/status.tsx';
 import { BlameTag } from './blame-tag.tsx';
@@ -23,11 +23,11 @@ export const ConversationRow = memo(function ConversationRow(props: { conversati
         <Link {...conversationAt(conversation.index)} className={classes.name} data-covers>
           {conversation.scenarioName} <span className={classes.variant}>{variant}</span>
         </Link>
-        {conversation.recovered && <Tag>Passed after recovery</Tag>}
+        {conversation.recovered && <Tag>{capitalised(MARKS.recovered)}</Tag>}
         {!conversation.attempts.length && <Tag>Never started</Tag>}
         {result && <Badges {...result} />}
       </div>
-      <span className={classes.score}>{conversation.score !== undefined && score(conversation.score)}</span>
+      <span className={classes.score}>{conversation.score !== undefined && outOfTen(conversation.score)}</span>
       <span className={classes.duration}>{result && duration(result.durationMs)}</span>
     </Row>
   );
@@ -39,13 +39,13 @@ function Badges({ unmet, fault, endReason, rejectedToolCall, analysis }: Schemas
   return (
     <>
       <BlameTag analysis={analysis} />
-      {endReason === 'max_turns' && <Tag>Timed out</Tag>}
+      {endReason === 'max_turns' && <Tag>{capitalised(MARKS.timedOut)}</Tag>}
       {rejectedToolCall && <Tag>Rejected tool call</Tag>}
-      {fault && <Explained outcome="unresolved" label={`Fault: ${fault.source}`} reasoning={fault.message} />}
+      {fault && <Explained outcome="unresolved" label={faultTitle(fault)} reasoning={fault.message} />}
       {criteria.slice(0, MOST_BADGES).map((criterion) => (
         <Explained key={criterion.id} {...criterion} />
       ))}
-      {criteria.length > MOST_BADGES && <Tag>{count(criteria.length - MOST_BADGES, 'other')}</Tag>}
+      {criteria.length > MOST_BADGES && <Tag>{counted(criteria.length - MOST_BADGES, 'other')}</Tag>}
     </>
   );
 }

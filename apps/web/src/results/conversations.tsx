@@ -1,8 +1,8 @@
 import { SegmentedControl } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
+import { capitalised } from '@greenroom/wording';
 import { CONVERSATIONS_PER_PAGE, useConversations, type Run } from '../api/runs.ts';
 import { Empty } from '../ui/empty.tsx';
-import { capitalised } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Pager } from '../ui/pager.tsx';
 import { Panel, Row } from '../ui/panel.tsx';

@@ -7,9 +7,11 @@ import { WritersOnly } from '../session/writers-only.tsx';
 import { ActionButton } from '../ui/action-button.tsx';
 import { DownloadMenu } from './download-menu.tsx';
 import { RescoreButton } from './rescore-button.tsx';
+import { useRetry } from './use-retry.ts';
 
 export function RunActions({ run }: { run: Run }) {
   const canRework = useCanRework(run);
+  const { helpsRun } = useRetry(run);
   const cancel = () => body(api.POST('/v1/runs/{runId}/cancel', inRun(run.id)));
   const retry = () => body(api.POST('/v1/runs/{runId}/retry', { ...inRun(run.id), body: {} }));
   if (run.status === 'running') {
@@ -23,7 +25,7 @@ export function RunActions({ run }: { run: Run }) {
   }
   return (
     <Group gap="xs">
-      {canRework && run.outcome !== 'passed' && <ActionButton act={retry}>Retry what did not pass</ActionButton>}
+      {canRework && helpsRun && <ActionButton act={retry}>Retry what did not pass</ActionButton>}
       {canRework && <RescoreButton runId={run.id} />}
       <DownloadMenu run={run} />
     </Group>

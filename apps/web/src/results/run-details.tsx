@@ -1,5 +1,6 @@
+import { capitalised, costInWords, counted, joined } from '@greenroom/wording';
 import type { Run } from '../api/runs.ts';
-import { capitalised, cost, count, joined, moment, tokens } from '../ui/format.ts';
+import { moment, tokens } from '../ui/format.ts';
 import { Panel } from '../ui/panel.tsx';
 import { Value } from '../ui/value.tsx';
 
@@ -10,7 +11,7 @@ const reported = (usage: Run['spend']['usage']) =>
 export function RunDetails({ run }: { run: Run }) {
   const byRole = Object.entries(run.spend.usage).map(([role, used]) => [
     `${capitalised(role)} usage`,
-    joined(count(used.calls, 'call'), reported({ agent: used })),
+    joined(counted(used.calls, 'call'), reported({ agent: used })),
   ]);
   const details = [
     ['Started', `${moment(run.startedAt)} by ${run.startedBy}`],
@@ -18,7 +19,7 @@ export function RunDetails({ run }: { run: Run }) {
     ['Customer model', run.customerModel],
     ['Judge model', run.judgeModel],
     ...byRole,
-    ['Total', byRole.length && capitalised(joined(reported(run.spend.usage), cost(run.spend.cost)))],
+    ['Total', byRole.length && capitalised(joined(reported(run.spend.usage), `cost ${costInWords(run.spend.cost)}`))],
     ['Signed by', run.signer],
     ['Labels', Object.keys(run.labels).length && run.labels],
   ];

@@ -1,13 +1,13 @@
 import { Box, Group, Stack, Text } from '@mantine/core';
 import type { Schemas } from '@greenroom/sdk';
+import { counted, likelyCause, percent } from '@greenroom/wording';
 import { useInsights } from '../api/runs.ts';
-import { count, percent } from '../ui/format.ts';
 import { TextLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { Tag } from '../ui/status.tsx';
 import { conversationAt } from './search.ts';
-import { CAUSES, REMEDIES } from './wording.ts';
+import { REMEDIES } from './wording.ts';
 
 export const RunInsights = ({ runId }: { runId: string }) => (
   <Loaded query={useInsights(runId)}>
@@ -27,10 +27,10 @@ const Recommendations = ({ groups }: { groups: Schemas['RecommendationGroup'][] 
         <Stack gap={6} flex={1}>
           <Group justify="space-between" gap={6}>
             <Text fw={600}>{REMEDIES[group.remedy]}</Text>
-            <Tag>{count(group.count, 'conversation')}</Tag>
+            <Tag>{counted(group.count, 'conversation')}</Tag>
           </Group>
           <Text size="xs" c="dimmed" mt={-4}>
-            Likely cause: {CAUSES[group.cause]}
+            {likelyCause(group)}
           </Text>
           {[...Map.groupBy(group.recommendations, ({ text }) => text)].map(([text, alike]) => (
             <Box key={text}>
@@ -53,8 +53,8 @@ function Reliability({ reliability, flaky, flakyCount }: Schemas['RunInsights'])
   return (
     <Panel title="Reliability">
       <Text>
-        The chance that a conversation passes {k} times out of {k} is <b>{percent(chance, 1)}</b>.{' '}
-        {flakyCount ? `${count(flakyCount, 'scenario')} both passed and failed:` : 'No scenario is flaky.'}
+        The chance that a conversation passes {k} times out of {k} is <b>{percent(chance)}</b>.{' '}
+        {flakyCount ? `${counted(flakyCount, 'scenario')} both passed and failed:` : 'No scenario is flaky.'}
       </Text>
       {flaky.length > 0 && (
         <Stack gap={2}>

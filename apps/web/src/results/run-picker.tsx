@@ -1,11 +1,11 @@
 import { Group, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import { useEffect, useRef } from 'react';
+import { capitalised, joined, passedOf } from '@greenroom/wording';
 import { useSuiteRuns } from '../api/runs.ts';
-import { capitalised, joined, moment } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { ShowMore } from '../ui/show-more.tsx';
 import { StatusIcon } from '../ui/status.tsx';
-import { passedOf } from '../ui/tally.tsx';
 import classes from './run-picker.module.css';
 import { resultsOf } from './search.ts';
 

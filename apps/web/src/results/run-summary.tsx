@@ -1,15 +1,25 @@
 import { Box, Group, Paper, Stack, Text, Title } from '@mantine/core';
+import {
+  counted,
+  decided,
+  duration,
+  firstOutcomeNote,
+  grouped,
+  joined,
+  percent,
+  versionName,
+} from '@greenroom/wording';
 import type { Run } from '../api/runs.ts';
-import { count, duration, joined, percent, versionName } from '../ui/format.ts';
 import { Notice } from '../ui/notice.tsx';
 import { plainly } from '../ui/plain-words.ts';
 import { StatusTag } from '../ui/status.tsx';
-import { decided, TallyBar } from '../ui/tally.tsx';
+import { TallyBar } from '../ui/tally.tsx';
 import { RunActions } from './run-actions.tsx';
 
 export function RunSummary({ run }: { run: Run }) {
   // A finished comparison's totals mix its two versions, and its own panel sets them apart.
   const showsTotals = run.kind !== 'comparison' || run.status === 'running';
+  const changed = firstOutcomeNote(run);
   return (
     <Paper component="section" aria-label="Summary" p="md">
       <Stack gap="sm">
@@ -25,9 +35,7 @@ export function RunSummary({ run }: { run: Run }) {
         </Group>
         {showsTotals && <Totals {...run} />}
         {run.stop && <Notice tone="unresolved">{run.stop.message}</Notice>}
-        {run.outcome && run.firstOutcome && run.firstOutcome !== run.outcome && (
-          <Notice>Its first verdict, before any retry, rescore or review, was {run.firstOutcome}.</Notice>
-        )}
+        {changed && <Notice>{changed}</Notice>}
         {run.notices.map((notice) => (
           <Notice key={notice}>{plainly(notice)}</Notice>
         ))}
@@ -40,8 +48,8 @@ const described = (run: Run) =>
   joined(
     versionName(run.versions.at(-1)?.number) + (run.baseline ? ` against ${run.baseline.name}` : ''),
     run.styles.length > 1 ? 'Full' : 'Quick',
-    count(run.total, 'conversation'),
-    run.repetitions > 1 && count(run.repetitions, 'repetition'),
+    counted(run.total, 'conversation'),
+    run.repetitions > 1 && counted(run.repetitions, 'repetition'),
     run.finishedAt && duration(Date.parse(run.finishedAt) - Date.parse(run.startedAt)),
   );
 
@@ -65,7 +73,7 @@ function Totals({ counts, total, passedAfterRecovery }: Run) {
 const Figure = ({ value, label, tone }: { value: string | number; label: string; tone?: string }) => (
   <Box>
     <Text fz={22} fw={600} lh={1.2} c={tone && value ? `var(--${tone})` : undefined}>
-      {value.toLocaleString('en')}
+      {typeof value === 'number' ? grouped(value) : value}
     </Text>{' '}
     <Text size="xs" c="dimmed">
       {label}

@@ -1,11 +1,12 @@
 import { Box, Text } from '@mantine/core';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { body } from '@greenroom/sdk';
+import { joined } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { paged } from '../api/pages.ts';
 import type { Criterion, Scenario } from '../api/suites.ts';
 import { criterionInWords } from '../editor/checks.ts';
-import { eventName, joined, moment } from '../ui/format.ts';
+import { eventName, moment } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';

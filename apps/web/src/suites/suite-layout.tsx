@@ -1,8 +1,8 @@
 import { Stack } from '@mantine/core';
 import { Link, Outlet } from '@tanstack/react-router';
+import { counted } from '@greenroom/wording';
 import { useSuite, useSuiteAgent, useSuiteId } from '../api/suites.ts';
 import { usePermissions } from '../session/principal.ts';
-import { count } from '../ui/format.ts';
 import { ButtonLink, TextLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -30,7 +30,7 @@ export function SuiteLayout() {
             title={suite.name}
             about={
               <>
-                {count(suite.scenarioCount, 'scenario')} for {agentName}
+                {counted(suite.scenarioCount, 'scenario')} for {agentName}
               </>
             }
           >

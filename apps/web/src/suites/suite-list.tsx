@@ -2,17 +2,17 @@ import { Box, Checkbox, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import { useState } from 'react';
 import type { Schemas } from '@greenroom/sdk';
+import { counted, joined, passedOf } from '@greenroom/wording';
 import { useSuiteRuns } from '../api/runs.ts';
 import { useSuites } from '../api/suites.ts';
 import { WritersOnly } from '../session/writers-only.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { count, joined, moment } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { SearchInput } from '../ui/search-input.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
 import { StatusIcon } from '../ui/status.tsx';
-import { passedOf } from '../ui/tally.tsx';
 import { NewSuiteButton } from './new-suite-button.tsx';
 
 export function SuiteList({ agentId }: { agentId?: string }) {
@@ -54,7 +54,7 @@ function SuiteRow({ suite }: { suite: Schemas['SuiteView'] }) {
           {suite.name}
         </Link>
         <Text size="xs" c="dimmed">
-          {joined(count(suite.scenarioCount, 'scenario'), run && `last run ${moment(run.startedAt)}`)}
+          {joined(counted(suite.scenarioCount, 'scenario'), run && `last run ${moment(run.startedAt)}`)}
         </Text>
       </Box>
       <Text size="xs" c="dimmed" ta="right">

@@ -2,12 +2,12 @@ import { Box, Group, Stack, Text } from '@mantine/core';
 import { IconArrowLeft } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Schemas } from '@greenroom/sdk';
+import { counted, joined } from '@greenroom/wording';
 import { useCriteria, useSuiteId } from '../api/suites.ts';
 import { checkInWords, checksIn } from '../editor/checks.ts';
 import { WritersOnly } from '../session/writers-only.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { count, joined } from '../ui/format.ts';
 import { ButtonLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
@@ -69,7 +69,7 @@ function Criteria(query: { search?: string; shared: boolean }) {
 
 function CriterionRow({ view }: { view: Schemas['CriterionView'] }) {
   const { criterion, scenarioName, assigned } = view;
-  const reach = `${Array.isArray(criterion.appliesTo) ? '' : 'All '}${count(assigned, 'scenario')}`;
+  const reach = `${Array.isArray(criterion.appliesTo) ? '' : 'All '}${counted(assigned, 'scenario')}`;
   const checks = criterion.text ? checksIn(criterion).map((check) => checkInWords(criterion, check)) : [];
   return (
     <Row>

@@ -1,4 +1,5 @@
 import { body, type Schemas } from '@greenroom/sdk';
+import { counted } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { inSuite, useSuiteId } from '../api/suites.ts';
 import { useAction } from '../api/use-action.ts';
@@ -7,10 +8,9 @@ import { useDraft } from '../form/field.ts';
 import { DialogForm } from '../form/form.tsx';
 import { TextField } from '../form/inputs.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
-import { count } from '../ui/format.ts';
 
 export const GroupButton = (props: { scenarios: string[]; onDone: () => void }) => (
-  <DialogButton label="Group" title={`Group ${count(props.scenarios.length, 'scenario')}`}>
+  <DialogButton label="Group" title={`Group ${counted(props.scenarios.length, 'scenario')}`}>
     {(close) => <GroupForm {...props} close={close} />}
   </DialogButton>
 );

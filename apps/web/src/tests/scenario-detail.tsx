@@ -1,6 +1,7 @@
 import { Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
 import { body, type Schemas } from '@greenroom/sdk';
+import { passedOf } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { useConversation } from '../api/runs.ts';
 import { inScenario, useSuiteId, type ScenarioView } from '../api/suites.ts';
@@ -11,7 +12,6 @@ import { moment } from '../ui/format.ts';
 import { ButtonLink, TextLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { StatusIcon, StatusTag, Tag } from '../ui/status.tsx';
-import { passedOf } from '../ui/tally.tsx';
 
 type Result = Schemas['ScenarioResult'];
 

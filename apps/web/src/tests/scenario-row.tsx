@@ -2,13 +2,13 @@ import { Box, Checkbox, Group, Table, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconPlayerPlayFilled } from '@tabler/icons-react';
 import type { Schemas } from '@greenroom/sdk';
+import { capitalised, decided, percent } from '@greenroom/wording';
 import type { ScenarioView } from '../api/suites.ts';
 import { FoldToggle } from '../form/fold.tsx';
 import { RunButton } from '../overview/run-button.tsx';
 import { WritersOnly } from '../session/writers-only.tsx';
-import { capitalised, percent } from '../ui/format.ts';
 import { StatusIcon, Tag } from '../ui/status.tsx';
-import { decided, worstOf } from '../ui/tally.tsx';
+import { worstOf } from '../ui/tally.tsx';
 import { ScenarioDetail } from './scenario-detail.tsx';
 import { Sparkline } from './sparkline.tsx';
 

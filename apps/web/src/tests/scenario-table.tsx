@@ -1,8 +1,8 @@
 import { Checkbox, Group, Table, Text, VisuallyHidden } from '@mantine/core';
+import { counted } from '@greenroom/wording';
 import { useGroups, useSuiteId, useTrends, type ScenarioView } from '../api/suites.ts';
 import { RunButton } from '../overview/run-button.tsx';
 import { WritersOnly } from '../session/writers-only.tsx';
-import { count } from '../ui/format.ts';
 import { RenameGroupButton } from './group-buttons.tsx';
 import { COLUMNS, ScenarioRow } from './scenario-row.tsx';
 
@@ -79,7 +79,7 @@ function GroupHeading({ name }: { name: string | undefined }) {
         <Group gap="xs">
           <Text fw={600}>{name ?? 'No group'}</Text>
           <Text size="xs" c="dimmed" mr="auto">
-            {group && count(group.scenarioCount, 'scenario')}
+            {group && counted(group.scenarioCount, 'scenario')}
           </Text>
           {name && (
             <WritersOnly>

@@ -1,5 +1,6 @@
 import type { Schemas } from '@greenroom/sdk';
-import { passedOf, worstOf } from '../ui/tally.tsx';
+import { passedOf } from '@greenroom/wording';
+import { worstOf } from '../ui/tally.tsx';
 
 const [RUNS, PITCH, WIDTH, HEIGHT, FLOOR] = [10, 9, 6, 20, 4];
 

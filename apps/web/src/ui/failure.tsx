@@ -1,6 +1,6 @@
 import { List, Modal } from '@mantine/core';
 import { GreenroomError, type Problem } from '@greenroom/sdk';
-import { capitalised } from './format.ts';
+import { capitalised } from '@greenroom/wording';
 import { Notice } from './notice.tsx';
 import { placeOf, plainly } from './plain-words.ts';
 

@@ -1,5 +1,5 @@
 import { Pagination } from '@mantine/core';
-import { capitalised } from './format.ts';
+import { capitalised } from '@greenroom/wording';
 
 export const Pager = ({ page, pages, onChange }: { page: number; pages: number; onChange: (page: number) => void }) =>
   pages > 1 && (

@@ -7,8 +7,8 @@ import {
   IconLoader2,
 } from '@tabler/icons-react';
 import type { ComponentProps } from 'react';
+import { capitalised, outcomeInWords } from '@greenroom/wording';
 import type { Outcome } from '../api/runs.ts';
-import { capitalised } from './format.ts';
 import classes from './status.module.css';
 
 export type Status = Outcome | 'not_applicable' | 'running' | 'waiting';
@@ -23,15 +23,13 @@ const ICONS = {
   waiting: IconCircleDashed,
 };
 
-export const statusInWords = (status: Status): string => status.replace('_', ' ');
-
 export const statusOf = (conversation?: { running?: boolean; outcome?: Outcome }): Status =>
   conversation?.running ? 'running' : (conversation?.outcome ?? 'waiting');
 
 export function StatusIcon({ status, size = 18 }: { status: Status; size?: number }) {
   const Icon = ICONS[status];
   return (
-    <span role="img" aria-label={capitalised(statusInWords(status))} className={classes.icon} data-status={status}>
+    <span role="img" aria-label={capitalised(outcomeInWords(status))} className={classes.icon} data-status={status}>
       <Icon size={size} color={`var(--${status})`} aria-hidden />
     </span>
   );
@@ -43,5 +41,5 @@ export function Tag({ tone = 'waiting', ...span }: { tone?: Status } & Component
 }
 
 export const StatusTag = ({ status }: { status: Status }) => (
-  <Tag tone={status}>{capitalised(statusInWords(status))}</Tag>
+  <Tag tone={status}>{capitalised(outcomeInWords(status))}</Tag>
 );

@@ -1,21 +1,13 @@
 import { Box, Group } from '@mantine/core';
 import type { Schemas } from '@greenroom/sdk';
+import { decided } from '@greenroom/wording';
 import type { Outcome } from '../api/runs.ts';
-import { joined } from './format.ts';
 
-export type Counts = Schemas['Counts'];
+type Counts = Schemas['Counts'];
 
-export const decided = ({ passed, failed, unresolved }: Counts): number => passed + failed + unresolved;
-
-/** Nothing unresolved or empty is green. */
+/** The outcome that colours a tally. It is `passed` only when something passed and nothing did otherwise. */
 export const worstOf = ({ passed, failed, unresolved }: Counts): Outcome =>
   failed ? 'failed' : unresolved || !passed ? 'unresolved' : 'passed';
-
-export const passedOf = (counts: Counts, total = decided(counts)): string =>
-  joined(
-    `${counts.passed.toLocaleString('en')} of ${total.toLocaleString('en')} passed`,
-    counts.unresolved && `${counts.unresolved.toLocaleString('en')} unresolved`,
-  );
 
 export const TallyBar = ({ counts, total = decided(counts) }: { counts: Counts; total?: number }) => (
   <Group

@@ -1,8 +1,20 @@
 import type { AttemptReport, ConversationReport, Run, Step, Verdict } from '@greenroom/contracts';
 import { wordsOf } from '@greenroom/scoring';
+import {
+  adviceOf,
+  duration,
+  END_REASONS,
+  joined,
+  missedPointIn,
+  missedPointInWords,
+  NOT_RUN,
+  outcomeInWords,
+  outOfTen,
+  titleOf,
+} from '@greenroom/wording';
+import { faultOf, marksOf } from '../contents.ts';
 import { markup, type Markup } from '../markup.ts';
 import { customerStepsIn, quotesOf, type ShownQuote } from '../quotes.ts';
-import { adviceOf, faultOf, marksOf, missedPointIn, NOT_RUN, outcomeInWords, titleOf } from '../wording.ts';
 
 const ICONS = { passed: '✓', failed: '✗', unresolved: '?', not_applicable: '–' };
 
@@ -10,16 +22,20 @@ const anchorOf = (attempt: AttemptReport, step: number) => `step-${attempt.id}-$
 
 export function conversationHtml(conversation: ConversationReport, run: Run, isOpen: boolean): Markup {
   const { outcome = 'unresolved', score, attempts } = conversation;
-  const notes = [...(score === undefined ? [] : [`score ${score}`]), ...marksOf(conversation)];
-  return markup`<details${isOpen && ' open'}><summary><b class="${outcome}">${ICONS[outcome]}</b> ${titleOf(conversation, run)} <small>${notes.join(' · ')}</small></summary>
+  const notes = joined(score !== undefined && `score ${outOfTen(score)}`, ...marksOf(conversation));
+  return markup`<details${isOpen && ' open'}><summary><b class="${outcome}">${ICONS[outcome]}</b> ${titleOf(conversation, run)} <small>${notes}</small></summary>
 ${attempts.length ? attempts.map(attemptHtml).reverse() : markup`<p>${NOT_RUN}</p>`}</details>\n`;
 }
 
 function attemptHtml(attempt: AttemptReport, index: number): Markup {
   const { outcome, endReason, durationMs, analysis, criteria, transcript } = attempt;
-  const facts = [endReason?.replaceAll('_', ' '), durationMs !== undefined && `${(durationMs / 1000).toFixed(1)} s`];
-  const notices = [faultOf(attempt), missedPointIn(criteria), analysis && adviceOf(analysis)].filter(Boolean);
-  return markup`<h3>Attempt ${index + 1}: ${outcome ?? 'under way'} <small>${facts.filter(Boolean).join(' · ')}</small></h3>
+  const facts = joined(endReason && END_REASONS[endReason], durationMs !== undefined && duration(durationMs));
+  const notices = [
+    faultOf(attempt),
+    missedPointInWords(missedPointIn(criteria)),
+    analysis && adviceOf(analysis),
+  ].filter(Boolean);
+  return markup`<h3>Attempt ${index + 1}: ${outcome ?? 'under way'} <small>${facts}</small></h3>
 ${notices.map((notice) => markup`<p class="notice">${notice}</p>`)}<div class="attempt">
 <ul>${criteria.map((verdict) => verdictHtml(verdict, attempt))}</ul>
 <ol>${transcript.map((step) => stepHtml(step, attempt))}</ol></div>\n`;
@@ -30,11 +46,11 @@ function verdictHtml(verdict: Verdict, attempt: AttemptReport): Markup {
   const quotes = quotesOf(verdict, customerStepsIn(attempt.transcript));
   const notes = [
     outcomeInWords(outcome),
-    score !== undefined && `${score}/10`,
+    score !== undefined && outOfTen(score),
     !required && 'feedback only',
     review && `${outcomeInWords(review.original.outcome)} before review`,
   ];
-  return markup`<li><b class="${outcome}">${ICONS[outcome]}</b> <b>${label}</b> <small>${notes.filter(Boolean).join(' · ')}</small><p>${reasoning}</p>${
+  return markup`<li><b class="${outcome}">${ICONS[outcome]}</b> <b>${label}</b> <small>${joined(...notes)}</small><p>${reasoning}</p>${
     quotes.length ? quotes.map((quote) => quoteHtml(quote, attempt)) : markup`<small>No quote.</small>`
   }</li>`;
 }

@@ -1,7 +1,7 @@
 import type { Outcome } from '@greenroom/contracts';
+import { caveatsOf, figuresOf, headingOf, provenanceOf } from '../contents.ts';
 import { markup } from '../markup.ts';
 import type { ReportSource } from '../source.ts';
-import { caveatsOf, figuresOf, headingOf, provenanceOf } from '../wording.ts';
 import { conversationHtml } from './conversation.ts';
 import { STYLES } from './styles.ts';
 

@@ -76,7 +76,10 @@ describe('results', () => {
     await expectText(ui.panel('Transcript'), MARKUP);
     await ui.expectAccessible();
     await ui.link('Run 1').click();
-    await expectText(ui.panel('Summary'), /0 passed first time.*1 passed after recovery.*first verdict.*was failed/);
+    await expectText(
+      ui.panel('Summary'),
+      /0 passed first time.*1 passed after recovery.*first finished, it was failed/,
+    );
   });
 
   it('scrubs a replay with the keyboard', async () => {

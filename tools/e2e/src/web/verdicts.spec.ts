@@ -37,7 +37,8 @@ it('shows what never arose, whose words a quote is, and whom the analysis blames
 
   await ui.link(/^Blamed /).click();
   await expectText(ui.page.locator('h2:text("Blamed") ~ span'), /Failed\nLikely caused by the simulated customer/);
-  const marked = /Refund me Said by the customer.*order number From the agent's instructions.*up Not in the transcript/;
+  const marked =
+    /Refund me Said by the customer.*order number From the agent's instructions.*up Not found in the transcript/;
   await expectText(ui.group('Asks for the order'), marked);
   await ui.expectAccessible();
 
@@ -51,6 +52,29 @@ it('shows what never arose, whose words a quote is, and whom the analysis blames
   await ui.input('Why').fill('It did.');
   await ui.button('Save review').click();
   await expectText(ui.panel('Criteria'), /2 of 3 met · 1 not applicable.*Changed from not applicable to passed/);
+});
+
+it('offers no retry where a provider refused a setting, and offers one after an outage', async () => {
+  const runWith = async (name: string, status: number) => {
+    standIn.answer('agent', () => ({ status, body: { error: { message: 'Unsupported value of top_k.' } } }));
+    const suiteId = await ui.push(
+      standIn.suite({ name, scenarios: [{ name, script: ['Hi'], criteria: [{ says: 'Hi' }] }] }),
+    );
+    await ui.open(`/suites/${suiteId}/results/${await ui.run(suiteId)}`);
+  };
+
+  await runWith('Refused', 400);
+  await ui.link(/^Refused /).click();
+  await expectText(ui.page.locator('main'), /A retry keeps this run's scenarios and settings.*top_k/);
+  expect(await ui.button('Retry').count()).toBe(0);
+  await ui.link('Run 1').click();
+  await ui.button('Rescore').waitFor();
+  expect(await ui.button('Retry what did not pass').count()).toBe(0);
+
+  await runWith('Down', 503);
+  await ui.button('Retry what did not pass').waitFor();
+  await ui.link(/^Down /).click();
+  await ui.button('Retry').waitFor();
 });
 
 it("edits a suite's guidance and a scenario's language", async () => {

@@ -3,10 +3,11 @@ import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { Refusal } from '@greenroom/errors';
 import { body, type Schemas } from '@greenroom/sdk';
+import { END_REASONS } from '@greenroom/wording';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { stepLine } from '../runs/conversation-text.ts';
-import { oneLine } from '../runs/wording.ts';
+import { oneLine } from '../runs/terminal.ts';
 import { withAgent, withAgentOptions, type AgentFlags } from './with-agent.ts';
 
 export function addChatCommand(program: Command): void {
@@ -46,7 +47,8 @@ function chat(file: string, flags: AgentFlags & { save?: string }): Promise<void
       );
       if (latest.endReason) break;
     }
-    if (latest.endReason) console.error(oneLine(latest.fault?.message ?? `The chat ended: ${latest.endReason}.`, 1000));
+    if (latest.endReason)
+      console.error(oneLine(latest.fault?.message ?? `The chat ended: ${END_REASONS[latest.endReason]}.`, 1000));
     if (latest.fault) process.exitCode = EXIT.unresolved;
     if (flags.save && latest.scenario) await save(latest.scenario, flags.save);
   });

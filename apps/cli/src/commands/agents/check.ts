@@ -4,7 +4,7 @@ import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { stepLine } from '../runs/conversation-text.ts';
-import { dim, mark, oneLine } from '../runs/wording.ts';
+import { dim, mark, oneLine } from '../runs/terminal.ts';
 import { withAgent, withAgentOptions, type AgentFlags } from './with-agent.ts';
 
 export function addCheckCommand(program: Command): void {

@@ -3,8 +3,8 @@ import type { JsonObject } from '@greenroom/json';
 import { printable } from '@greenroom/reports';
 import { loadImporter, readSuiteFile, suiteSchema } from '@greenroom/suite-file';
 import type { Command } from 'commander';
+import { counted } from '@greenroom/wording';
 import { example } from '../../help.ts';
-import { counted } from '../runs/wording.ts';
 import { printFile, saveFile } from './output.ts';
 import { STARTER } from './starter.ts';
 

@@ -4,10 +4,10 @@ import { printable } from '@greenroom/reports';
 import { body } from '@greenroom/sdk';
 import { loadWriter, readSuiteFile, readText } from '@greenroom/suite-file';
 import type { Command } from 'commander';
+import { counted } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
-import { counted } from '../runs/wording.ts';
 
 interface PrepareFlags extends StoreOptions {
   count?: number;

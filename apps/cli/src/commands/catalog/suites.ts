@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { body } from '@greenroom/sdk';
 import { loadWriter, readSuiteFile } from '@greenroom/suite-file';
+import { counted } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 import { pushFile } from '../runs/push-file.ts';
-import { counted, oneLine } from '../runs/wording.ts';
+import { oneLine } from '../runs/terminal.ts';
 import { allSuites, findSuite, SUITE_ARGUMENT } from './find-suite.ts';
 import { printFile, saveFile } from './output.ts';
 

@@ -1,14 +1,15 @@
+import { keyQuotesOf } from '@greenroom/reports';
+import type { Schemas } from '@greenroom/sdk';
 import {
   blameOf,
   comparisonWording,
   criterionTitleOf,
-  keyQuotesOf,
   missedPointIn,
+  missedPointInWords,
   tally,
   type ShownComparison,
-} from '@greenroom/reports';
-import type { Schemas } from '@greenroom/sdk';
-import { dim, mark, oneLine } from '../runs/wording.ts';
+} from '@greenroom/wording';
+import { dim, mark, oneLine } from '../runs/terminal.ts';
 
 const MOST_SHOWN = 20;
 const MARKED_AS = { broken: 'failed', unresolved: 'unresolved', fixed: 'passed' } as const;
@@ -40,7 +41,7 @@ export function comparisonText(comparison: ShownComparison): string {
 function scenarioLines(sign: string, scenario: Schemas['ScenarioChange'], runId: string): string[] {
   const { scenarioName, candidate, failures = [], notApplicable = [], customerSteps } = scenario;
   const blame = blameOf(scenario.analysis);
-  const missedPoint = missedPointIn(notApplicable);
+  const missedPoint = missedPointInWords(missedPointIn(notApplicable));
   const reasons = [...failures, ...notApplicable].flatMap((verdict) => [
     `      ${oneLine(criterionTitleOf(verdict))}: ${oneLine(verdict.reasoning, 300)}`,
     ...keyQuotesOf(verdict, customerSteps).map(({ quote, place }) => dim(`      "${oneLine(quote)}" (${place})`)),

@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import { chooseFrom, Refusal } from '@greenroom/errors';
 import { body, items, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { readSuiteFile } from '@greenroom/suite-file';
+import { agentVersion, counted } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 import { findSuite, SUITE_ARGUMENT } from '../catalog/find-suite.ts';
 import { pushFile } from '../runs/push-file.ts';
-import { counted, oneLine, toTheMinute } from '../runs/wording.ts';
+import { oneLine, toTheMinute } from '../runs/terminal.ts';
 
 export function addPointCommands(program: Command): void {
   program
@@ -49,7 +50,7 @@ const listPoints = (suite: string, options: StoreOptions) =>
   });
 
 function pointLine({ id, savedAt, name, scenarioCount, version }: Schemas['ComparisonPoint']): string {
-  const agent = `${oneLine(version.agent.name)} ${version.number === undefined ? 'draft' : `v${version.number}`}`;
+  const agent = agentVersion(oneLine(version.agent.name), version.number);
   return [id, toTheMinute(savedAt), oneLine(name), agent, counted(scenarioCount, 'scenario')].join('  ');
 }
 

@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { Option, type Command } from 'commander';
-import { comparisonMarkdown, leavesDoubt } from '@greenroom/reports';
+import { comparisonMarkdown } from '@greenroom/reports';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
+import { leavesDoubt } from '@greenroom/wording';
 import { EXIT } from '../../exit-code.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 import { outputFile } from '../runs/report-options.ts';

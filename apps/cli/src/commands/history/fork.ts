@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { body, type Schemas } from '@greenroom/sdk';
+import { counted, divergenceInWords } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { wholeNumber } from '../../options.ts';
 import { stepLine } from '../runs/conversation-text.ts';
 import { withReportOptions, type ReportOptions } from '../runs/report-options.ts';
 import { report, waitFor } from '../runs/see-through.ts';
-import { counted, mark, oneLine } from '../runs/wording.ts';
+import { mark, oneLine } from '../runs/terminal.ts';
 import { CONVERSATION_ARGUMENT, findAttemptId, RUN_OR_ATTEMPT } from './find-attempt.ts';
 
 const STEPS_SHOWN = 6;
@@ -57,15 +58,8 @@ function divergenceText({ attempt, other, parting, changedCriteria }: Schemas['D
     return [`${mark(outcome)} ${name}, ${id}`, ...rest.slice(0, STEPS_SHOWN).map(stepLine), ...more, ...end];
   };
   const changes = changedCriteria.map((id) => {
-    const [before, after] = [attempt, other].map(({ criteria }) => criteria.find((verdict) => verdict.id === id)!);
-    return `${mark(before?.outcome)} → ${mark(after?.outcome)} ${oneLine(after!.label)}`;
+    const [original, forked] = [attempt, other].map(({ criteria }) => criteria.find((verdict) => verdict.id === id)!);
+    return `${mark(original?.outcome)} → ${mark(forked?.outcome)} ${oneLine(forked!.label)}`;
   });
-  return [
-    parting
-      ? `They diverge in turn ${parting.turn}, after ${counted(parting.sharedSteps, 'shared step')}.`
-      : 'They do not diverge: every step is the same.',
-    ...side('Original', attempt),
-    ...side('Fork', other),
-    ...changes,
-  ].join('\n');
+  return [divergenceInWords(parting), ...side('Original', attempt), ...side('Fork', other), ...changes].join('\n');
 }

@@ -1,4 +1,4 @@
-import { counted } from '../runs/wording.ts';
+import { counted } from '@greenroom/wording';
 
 /** Says how little was checked of the evaluations that older scoring rules made, if there are any. */
 export const olderRulesLines = (count: number): string[] =>

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { exportedRequests } from '@greenroom/audit';
 import { printable } from '@greenroom/reports';
 import { items, type Greenroom, type Schemas } from '@greenroom/sdk';
-import { dim, oneLine } from '../runs/wording.ts';
+import { dim, oneLine } from '../runs/terminal.ts';
 import { verifyFile } from './export-file.ts';
 
 type ModelRequest = Schemas['ModelRequest'];

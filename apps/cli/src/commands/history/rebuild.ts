@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { body } from '@greenroom/sdk';
+import { counted } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
-import { counted } from '../runs/wording.ts';
 
 export function addRebuildCommand(program: Command): void {
   program

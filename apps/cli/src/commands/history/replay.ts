@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { Refusal } from '@greenroom/errors';
 import { REPORT_FORMATS } from '@greenroom/reports';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
+import { counted } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
@@ -11,7 +12,7 @@ import { findRun } from '../runs/find-run.ts';
 import { withReportOptions, writeReports, type ReportOptions } from '../runs/report-options.ts';
 import { exitCodeOf } from '../runs/run-exit-code.ts';
 import { summaryOf } from '../runs/summary.ts';
-import { counted, dim, mark, oneLine } from '../runs/wording.ts';
+import { dim, mark, oneLine } from '../runs/terminal.ts';
 import { CONVERSATION_ARGUMENT, findAttemptId, isAttemptId, RUN_OR_ATTEMPT } from './find-attempt.ts';
 import { olderRulesLines } from './older-rules.ts';
 

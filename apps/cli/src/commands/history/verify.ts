@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { Refusal } from '@greenroom/errors';
+import { counted, firstOutcomeNote, tally } from '@greenroom/wording';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { dataDirOption } from '../../options.ts';
-import { counted, mark, noticesOf, oneLine, tally } from '../runs/wording.ts';
+import { mark, noticesOf, oneLine } from '../runs/terminal.ts';
 import { keyOption, signerLine, verifyFile } from './export-file.ts';
 import { olderRulesLines } from './older-rules.ts';
 
@@ -29,12 +30,12 @@ async function verify(file: string, { key }: { key?: string }): Promise<void> {
       signerLine(verified, key),
       oneLine(`Exported at ${header.exportedAt} by ${header.exportedBy}.`),
       `Run ${run.number} of ${oneLine(run.suiteName)} (${run.id}): ${tally(run.counts)}.`,
-      ...(run.passedAfterRecovery ? [`${run.passedAfterRecovery} passed only after recovery.`] : []),
-      ...(run.firstOutcome === run.outcome ? [] : [`When it first finished, it was ${run.firstOutcome}.`]),
-      ...(run.stop ? [`Stopped early: ${oneLine(run.stop.message, 400)}`] : []),
+      run.passedAfterRecovery && `${run.passedAfterRecovery} passed only after recovery.`,
+      firstOutcomeNote(run),
+      run.stop && `Stopped early: ${oneLine(run.stop.message, 400)}`,
       ...noticesOf(run),
     ];
-    console.log(lines.join('\n'));
+    console.log(lines.filter(Boolean).join('\n'));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const problems = error.problems.map(({ path, message }) => `  ${oneLine([...path, message].join(': '), 400)}`);

@@ -1,16 +1,16 @@
 import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { addUsage, type RecordedConversation, type Usage } from '@greenroom/contracts';
-import { spendOf, tally } from '@greenroom/reports';
 import { decidingVerdicts } from '@greenroom/scoring';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { agreementOf } from '@greenroom/statistics';
+import { spendOf, tally } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { collect, dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 import { outputFile } from '../runs/report-options.ts';
 import { exitCodeOf } from '../runs/run-exit-code.ts';
-import { dim, mark, oneLine } from '../runs/wording.ts';
+import { dim, mark, oneLine } from '../runs/terminal.ts';
 import { agreementText } from './agreement-text.ts';
 import { judgeOf, withJudgeOptions, type JudgeOptions } from './judge-options.ts';
 import { readRecordings } from './read-recordings.ts';

@@ -6,7 +6,7 @@ import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 import { findRun, RUN_ARGUMENT } from '../runs/find-run.ts';
-import { mark, oneLine, titleOf } from '../runs/wording.ts';
+import { mark, oneLine, titleOf } from '../runs/terminal.ts';
 import { agreementText } from './agreement-text.ts';
 
 type ReviewOptions = StoreOptions & { note: string };

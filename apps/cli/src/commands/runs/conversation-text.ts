@@ -1,6 +1,16 @@
-import { blameOf, customerStepsIn, missedPointIn, printable, quotesOf } from '@greenroom/reports';
+import { customerStepsIn, printable, quotesOf } from '@greenroom/reports';
 import type { Schemas } from '@greenroom/sdk';
-import { dim, mark, oneLine, titleOf } from './wording.ts';
+import {
+  adviceOf,
+  blameOf,
+  duration,
+  END_REASONS,
+  MARKS,
+  missedPointIn,
+  missedPointInWords,
+  outOfTen,
+} from '@greenroom/wording';
+import { dim, mark, oneLine, titleOf } from './terminal.ts';
 
 const GUTTER = 14;
 // Not just spaces: a CI runner obeys a line whose first text is a command, such as `::error::`.
@@ -21,13 +31,13 @@ export function attemptLines(attempt: Schemas['AttemptReport']): string[] {
   const facts = [
     outcome ?? 'under way',
     blameOf(analysis),
-    score !== undefined && `score ${score.toFixed(1)}`,
-    endReason === 'max_turns' ? 'timed out' : endReason?.replaceAll('_', ' '),
-    durationMs !== undefined && `${(durationMs / 1000).toFixed(1)} s`,
-    rejectedToolCall && 'a tool call was rejected',
+    score !== undefined && `score ${outOfTen(score)}`,
+    endReason && END_REASONS[endReason],
+    durationMs !== undefined && duration(durationMs),
+    rejectedToolCall && MARKS.rejectedToolCall,
   ];
   const customerSteps = customerStepsIn(attempt.transcript);
-  const missedPoint = missedPointIn(attempt.criteria);
+  const missedPoint = missedPointInWords(missedPointIn(attempt.criteria));
   return [
     `Attempt ${id}: ${facts.filter(Boolean).join(', ')}`,
     ...attempt.transcript.map(stepLine),
@@ -35,7 +45,7 @@ export function attemptLines(attempt: Schemas['AttemptReport']): string[] {
     ...(fault ? [`  ${oneLine(`${fault.source}: ${fault.message}`, 1000)}`] : []),
     ...attempt.criteria.flatMap((verdict) => verdictLines(verdict, customerSteps)),
     ...(missedPoint ? [`  ${missedPoint}`] : []),
-    ...(analysis ? [`  Likely cause: ${analysis.cause}. ${oneLine(analysis.recommendation, 1000)}`] : []),
+    ...(analysis ? [`  ${oneLine(adviceOf(analysis), 1000)}`] : []),
   ];
 }
 
@@ -51,7 +61,7 @@ function callText({ name, input, rawInput, output, error, origin }: Schemas['Too
 
 function verdictLines(verdict: Schemas['Verdict'], customerSteps: number[]): string[] {
   const { id, outcome, label, required, shared, score, reasoning } = verdict;
-  const notes = [oneLine(id), score !== undefined && `${score}/10`, shared && 'shared', !required && 'feedback only']
+  const notes = [oneLine(id), score !== undefined && outOfTen(score), shared && 'shared', !required && 'feedback only']
     .filter(Boolean)
     .join(', ');
   return [

@@ -1,5 +1,6 @@
 import type { Schemas } from '@greenroom/sdk';
-import { counted, dim, oneLine, spendOf } from './wording.ts';
+import { counted, spendOf } from '@greenroom/wording';
+import { dim, oneLine } from './terminal.ts';
 
 /** Says what is about to be spent, and whether to go on. When nothing else is asked for, it is the output. */
 export function forecast(suiteName: string, estimate: Schemas['Estimate'], flags: { estimate?: boolean }): boolean {

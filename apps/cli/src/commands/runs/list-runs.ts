@@ -1,10 +1,11 @@
 import { Option, type Command } from 'commander';
 import { OUTCOMES, type Outcome } from '@greenroom/contracts';
 import { body, type Schemas } from '@greenroom/sdk';
+import { tally } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
-import { dim, mark, oneLine, tally, toTheMinute } from './wording.ts';
+import { dim, mark, oneLine, toTheMinute } from './terminal.ts';
 
 interface ListFlags extends StoreOptions {
   suite?: string;

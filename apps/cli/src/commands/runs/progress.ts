@@ -1,5 +1,6 @@
 import { runEvents, type Greenroom, type Schemas } from '@greenroom/sdk';
-import { mark, tally, titleOf } from './wording.ts';
+import { decided, tally } from '@greenroom/wording';
+import { mark, titleOf } from './terminal.ts';
 
 const REDRAW_MS = 100;
 const LOG_EVERY_MS = 10_000;
@@ -12,7 +13,7 @@ export async function showProgress(client: Greenroom, run: Schemas['Run'], signa
   let { counts } = run;
   const erase = stderr.isTTY ? '\r\x1b[K' : '';
   const status = () => {
-    const done = counts.passed + counts.failed + counts.unresolved;
+    const done = decided(counts);
     const line = `${done}/${run.total}  ${tally(counts)}`;
     const bar = '█'.repeat(Math.floor((20 * done) / run.total)).padEnd(20, '░');
     stderr.write(stderr.isTTY ? erase + `${bar} ${line}`.slice(0, (stderr.columns || 80) - 1) : `${line}\n`);

@@ -11,7 +11,7 @@ import { conversationText } from './conversation-text.ts';
 import { findRun, RUN_ARGUMENT } from './find-run.ts';
 import { withReportOptions, writeReports, type ReportOptions } from './report-options.ts';
 import { printSummary } from './summary.ts';
-import { dim, noticesOf } from './wording.ts';
+import { dim, noticesOf } from './terminal.ts';
 
 type ShowOptions = ReportOptions & { prompts?: boolean; raw?: boolean };
 

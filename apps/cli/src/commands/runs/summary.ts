@@ -1,6 +1,17 @@
-import { blameOf, missedPointOf } from '@greenroom/reports';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
-import { counted, dim, mark, noticesOf, oneLine, spendOf, tally, titleOf } from './wording.ts';
+import {
+  adviceOf,
+  blameOf,
+  counted,
+  firstOutcomeNote,
+  MARKS,
+  missedPointInWords,
+  missedPointOf,
+  retryBlocker,
+  spendOf,
+  tally,
+} from '@greenroom/wording';
+import { dim, mark, noticesOf, oneLine, titleOf } from './terminal.ts';
 
 const SHOWN_PER_OUTCOME = 10;
 const SHOWN_CRITERIA = 5;
@@ -32,7 +43,7 @@ export function summaryOf(run: Schemas['Run'], shown: Schemas['Conversation'][])
 
 function explain(conversation: Schemas['Conversation']): string[] {
   const result = conversation.attempts.at(-1)?.result;
-  const notes = [result?.endReason === 'max_turns' && 'timed out', blameOf(result?.analysis)].filter(Boolean);
+  const notes = [result?.endReason === 'max_turns' && MARKS.timedOut, blameOf(result?.analysis)].filter(Boolean);
   const beside = notes.length ? ` (${notes.join('; ')})` : '';
   const title = `${mark(conversation.outcome)} ${titleOf(conversation)}${beside} ${dim(`#${conversation.index}`)}`;
   if (!result) return [title, '    Not run.'];
@@ -40,7 +51,7 @@ function explain(conversation: Schemas['Conversation']): string[] {
   const { fault, unmet, analysis } = result;
   // A fault leaves most criteria unresolved for the one reason, which is said once.
   const shown = unmet.filter(({ outcome }) => !fault || outcome === 'failed').slice(0, SHOWN_CRITERIA);
-  const missed = missedPointOf(result);
+  const missed = missedPointInWords(missedPointOf(result));
   return [
     title,
     ...(fault ? [`    ${oneLine(`${fault.source}: ${fault.message}`, FAULT_LENGTH)}`] : []),
@@ -49,16 +60,16 @@ function explain(conversation: Schemas['Conversation']): string[] {
       `      ${dim(oneLine(reasoning, 300))}`,
     ]),
     ...(missed ? [`    ${missed}`] : []),
-    ...(analysis ? [`    Likely cause: ${analysis.cause}. ${oneLine(analysis.recommendation, 300)}`] : []),
+    ...(analysis ? [`    ${oneLine(adviceOf(analysis), 340)}`] : []),
   ];
 }
 
 function totals(run: Schemas['Run']): string[] {
-  const { counts, passedAfterRecovery: recovered, firstOutcome, outcome } = run;
+  const { counts, passedAfterRecovery: recovered, outcome } = run;
   return [
     `${mark(outcome)} Run ${run.number} of ${oneLine(run.suiteName)}: ${tally(counts)}, of ${counted(run.total, 'conversation')}`,
     recovered && `${counts.passed - recovered} passed first time, ${recovered} after recovery.`,
-    outcome && firstOutcome !== outcome && `When it first finished, it was ${firstOutcome}.`,
+    firstOutcomeNote(run),
     run.stop && `Stopped early: ${oneLine(run.stop.message, FAULT_LENGTH)}`,
     ...noticesOf(run),
     dim(`${spendOf(run.spend)} Run id: ${run.id}`),
@@ -73,25 +84,13 @@ function nextSteps(run: Schemas['Run'], shown: Schemas['Conversation'][]): strin
   return ['', read, ...(signer || kind === 'fork' ? [] : remedies(run, shown))];
 }
 
-const faultOf = ({ attempts }: Schemas['Conversation']) => attempts.at(-1)?.result?.fault;
-
-/** It would come out the same again, until the suite or a setting changes. */
-function needsFix({ attempts }: Schemas['Conversation']): boolean {
-  const result = attempts.at(-1)?.result;
-  return result?.fault?.kind === 'rejected' || Boolean(result && missedPointOf(result));
-}
-
-/** A retry keeps the run's settings and what it has spent, so it cannot help with a refusal or a spent budget. */
-function remedies({ id, counts, stop }: Schemas['Run'], shown: Schemas['Conversation'][]): string[] {
+function remedies(run: Schemas['Run'], shown: Schemas['Conversation'][]): string[] {
   const fix = 'After a fix:          greenroom run FILE --last-failed';
-  const retry = `Try them again:       greenroom retry ${id}`;
-  if (counts.failed) return [fix];
-  if (stop?.reason === 'budget') return ['With more budget:     greenroom run FILE --last-failed'];
-  if (stop?.reason === 'fault') {
-    const cause = shown.map(faultOf).find((fault) => fault?.message === stop.message);
-    return [cause?.kind === 'outage' ? retry : fix];
-  }
-  const others = shown.filter((conversation) => !needsFix(conversation));
-  if (others.length === shown.length) return [retry];
-  return others.length ? [fix, `${retry} ${others.map(({ index }) => index).join(' ')}`] : [fix];
+  const retry = `Try them again:       greenroom retry ${run.id}`;
+  if (run.counts.failed) return [fix];
+  const blockers = shown.map(({ attempts }) => retryBlocker(attempts.at(-1)?.result, run, shown));
+  if (blockers.includes('budget')) return ['With more budget:     greenroom run FILE --last-failed'];
+  const retryable = shown.filter((_, place) => !blockers[place]).map(({ index }) => index);
+  if (retryable.length === shown.length) return [retry];
+  return retryable.length ? [fix, `${retry} ${retryable.join(' ')}`] : [fix];
 }

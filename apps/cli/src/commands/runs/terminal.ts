@@ -1,8 +1,7 @@
 import { styleText } from 'node:util';
-import { grouped, printable, titleOf as plainTitleOf } from '@greenroom/reports';
+import { printable } from '@greenroom/reports';
 import type { Schemas } from '@greenroom/sdk';
-
-export { spendOf, tally } from '@greenroom/reports';
+import { titleOf as plainTitleOf } from '@greenroom/wording';
 
 const MARKS = {
   passed: ['green', '✓'],
@@ -16,8 +15,6 @@ export const mark = (outcome?: keyof typeof MARKS): string =>
   outcome ? styleText(MARKS[outcome][0], MARKS[outcome][1]) : '…';
 
 export const dim = (text: string): string => styleText('dim', text);
-
-export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Anyone's text as one short, safe line. */
 export function oneLine(text: string, most = 200): string {

@@ -1,16 +1,20 @@
 import type { Comparison, Difference, PlanDifference } from '@greenroom/contracts';
+import { percent, percentagePoints } from './numbers.ts';
+import { capitalised, firstOf } from './text.ts';
 
 /** With a point's comparison goes how today's plan differs from the point's. */
 export type ShownComparison = Comparison & { planDifference?: PlanDifference };
 
-const HEADINGS = {
+export const COMPARISON_VERDICTS: Record<Comparison['verdict'], string> = {
   improved: 'Improved',
   regressed: 'Regressed',
   no_detectable_difference: 'No detectable difference',
   inconclusive: 'Inconclusive',
 };
-const TITLES = { broken: 'Broken', unresolved: 'Unresolved', fixed: 'Fixed' } as const;
 const MOST_NAMED = 10;
+
+/** The two versions of a comparison, by a conversation's `side`. */
+export const sideName = (side: number) => (side ? 'candidate' : 'baseline');
 
 /** Whether something has no verdict or no baseline, so that the comparison cannot clear the candidate. */
 export const leavesDoubt = ({ verdict, baseline, candidate, unproven }: Comparison): boolean =>
@@ -34,17 +38,17 @@ export function comparisonWording(comparison: ShownComparison) {
     changed: names(planDifference?.changed),
   };
   return {
-    heading: HEADINGS[verdict],
+    heading: COMPARISON_VERDICTS[verdict],
     interval: difference && intervalOf(difference),
     changes: `Scenarios: ${broken.length} broken, ${fixed.length} fixed, ${unchanged.length} unchanged, ${unresolved.length} unresolved.`,
     sections: (['broken', 'unresolved', 'fixed'] as const)
-      .map((change) => ({ change, title: TITLES[change], scenarios: changed[change] }))
+      .map((change) => ({ change, title: capitalised(change), scenarios: changed[change] }))
       .filter((section) => section.scenarios.length),
     notes: [
       !finished && 'It has not finished.',
       unresolvedCount > 0 &&
         `The pass rates leave out unresolved conversations (${unresolvedCount}), which may hide a regression.`,
-      unproven.length > 0 && `Not passed, and with no baseline to excuse it: ${listed(unproven)}.`,
+      unproven.length > 0 && `Not passed, and with no baseline to excuse it: ${firstOf(unproven, MOST_NAMED)}.`,
       verdict === 'no_detectable_difference' &&
         broken.length > 0 &&
         'Chance alone could explain what broke. That does not show that it did: read it, or add repetitions.',
@@ -55,18 +59,15 @@ export function comparisonWording(comparison: ShownComparison) {
   };
 }
 
-function intervalOf({ baselineRate, candidateRate, difference, low, high }: Difference): string {
-  const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
-  const points = (share: number) => `${share > 0 ? '+' : ''}${(100 * share).toFixed(1)}`;
+/** The two pass rates, their difference and its confidence interval. */
+export function intervalOf({ baselineRate, candidateRate, difference, low, high }: Difference): string {
   const rates = `Pass rate ${percent(baselineRate)} → ${percent(candidateRate)}`;
-  return `${rates}: ${points(difference)} points, 95% confidence interval ${points(low)} to ${points(high)}.`;
+  return `${rates}: ${percentagePoints(difference)} points, 95% confidence interval ${percentagePoints(low)} to ${percentagePoints(high)}.`;
 }
-
-const listed = (names: string[]) => names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ', …' : '');
 
 function planNote(lead: string, differences: Record<'added' | 'removed' | 'changed', string[]>): string | undefined {
   const lists = Object.entries(differences)
     .filter(([, names]) => names.length)
-    .map(([how, names]) => `${names.length} ${how} (${listed(names)})`);
+    .map(([how, names]) => `${names.length} ${how} (${firstOf(names, MOST_NAMED)})`);
   return lists.length ? `${lead}: ${lists.join('; ')}.` : undefined;
 }

@@ -1,0 +1,100 @@
+// What every report format includes, as plain text. Each format escapes it in its own way.
+import type { AttemptReport, ConversationReport, Run, Verdict } from '@greenroom/contracts';
+import { decidingVerdicts } from '@greenroom/scoring';
+import {
+  agentVersion,
+  blameOf,
+  criterionTitleOf,
+  faultTitle,
+  firstOutcomeNote,
+  MARKS,
+  missedPointIn,
+  missedPointInWords,
+  NOT_RUN,
+  percent,
+  spendOf,
+} from '@greenroom/wording';
+import { customerStepsIn, keyQuotesOf, type ShownQuote } from './quotes.ts';
+
+export const headingOf = ({ suiteName, number, outcome }: Run): string =>
+  `${suiteName}, run ${number}: ${outcome ?? 'not finished'}`;
+
+export function versionOf({ versions }: Run, side: number): string {
+  const { name = '', number } = versions[side] ?? {};
+  return agentVersion(name, number);
+}
+
+const passRateOf = ({ counts, total }: Run): string =>
+  `${percent(counts.passed, total)} of ${total} (${counts.unresolved} unresolved)`;
+
+export const figuresOf = (run: Run): [name: string, figure: string | number][] => [
+  ['Pass rate', passRateOf(run)],
+  ['Passed first time', run.counts.passed - run.passedAfterRecovery],
+  ['Passed after recovery', run.passedAfterRecovery],
+  ['Failed', run.counts.failed],
+  ['Unresolved', run.counts.unresolved],
+];
+
+/** What a reader must know before trusting the figures. */
+export function caveatsOf(run: Run): string[] {
+  const { status, stop, notices } = run;
+  return [
+    status !== 'finished' && 'The run has not finished, so these results are partial.',
+    stop && `Stopped early: ${stop.message}`,
+    firstOutcomeNote(run),
+    ...notices,
+  ].filter((caveat) => typeof caveat === 'string');
+}
+
+export function provenanceOf(run: Run): string {
+  const facts = [
+    `Agent: ${run.versions.map((_, side) => versionOf(run, side)).join(' and ')}`,
+    run.customerModel && `Customer: ${run.customerModel}`,
+    run.judgeModel && `Judge: ${run.judgeModel}`,
+    ...Object.entries(run.labels).map(([name, value]) => `${name}: ${value}`),
+  ];
+  return `${facts.filter(Boolean).join('. ')}. ${spendOf(run.spend)} Run ${run.id}, started ${run.startedAt}.`;
+}
+
+/** What stands beside a conversation's outcome. */
+export function marksOf({ recovered, outcome, firstOutcome, attempts }: ConversationReport): string[] {
+  const latest = attempts.at(-1);
+  return [
+    blameOf(latest?.analysis),
+    recovered && MARKS.recovered,
+    firstOutcome !== outcome && `${firstOutcome} at first`,
+    latest?.endReason === 'max_turns' && MARKS.timedOut,
+    latest?.rejectedToolCall && MARKS.rejectedToolCall,
+  ].filter((mark) => typeof mark === 'string');
+}
+
+/** The criteria that kept an attempt from passing, failures first. A fault explains the unresolved ones by itself. */
+export function unmetIn({ criteria, fault }: AttemptReport): Verdict[] {
+  const {
+    failed = [],
+    not_applicable = [],
+    unresolved = [],
+  } = Object.groupBy(decidingVerdicts(criteria), ({ outcome }) => outcome);
+  return [...failed, ...not_applicable, ...(fault ? [] : unresolved)];
+}
+
+export const notApplicableIn = (attempt?: AttemptReport): Verdict[] =>
+  attempt?.criteria.filter(({ outcome }) => outcome === 'not_applicable') ?? [];
+
+export function unmetQuotesIn(attempt: AttemptReport): ShownQuote[] {
+  const customerSteps = customerStepsIn(attempt.transcript);
+  return unmetIn(attempt).flatMap((verdict) => keyQuotesOf(verdict, customerSteps));
+}
+
+export const faultOf = ({ fault }: AttemptReport): string | undefined =>
+  fault && `${faultTitle(fault)}: ${fault.message}`;
+
+/** Why a conversation did not pass, one reason a line. */
+export function reasonsOf({ attempts }: ConversationReport): string[] {
+  const latest = attempts.at(-1);
+  if (!latest) return [NOT_RUN];
+  const unmet = unmetIn(latest).map((verdict) => `${criterionTitleOf(verdict)}: ${verdict.reasoning}`);
+  return [...unmet, faultOf(latest), missedPointInWords(missedPointIn(latest.criteria))].filter(
+    (reason) => reason !== undefined,
+  );
+}

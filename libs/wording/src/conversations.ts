@@ -1,0 +1,70 @@
+import type { Analysis, ConversationKey, CriterionOutcome, EndReason, Fault, Verdict } from '@greenroom/contracts';
+import { sideName } from './comparisons.ts';
+import { counted } from './numbers.ts';
+
+export const NOT_RUN = 'The run stopped before this conversation began.';
+
+export const END_REASONS: Record<EndReason, string> = {
+  customer_done: 'the customer was done',
+  customer_gave_up: 'the customer gave up',
+  script_ended: 'the script ended',
+  agent_ended: 'the agent ended the conversation',
+  takeover: 'a person took over',
+  max_turns: 'timed out: no turns were left',
+  repetition: 'both sides only repeated themselves',
+  interrupted: 'the conversation was interrupted',
+};
+
+/** What stands beside a conversation's outcome. */
+export const MARKS = {
+  recovered: 'passed after recovery',
+  timedOut: 'timed out',
+  rejectedToolCall: 'a tool call was rejected',
+};
+
+/** Where a verdict's quote is from, when it is not the agent's words. */
+export const QUOTE_SOURCES = {
+  customer: 'said by the customer',
+  instructions: "from the agent's instructions",
+  nowhere: 'not found in the transcript',
+};
+
+const CAUSES: Record<Analysis['cause'], string> = {
+  agent: 'the agent',
+  customer: 'the simulated customer',
+  setup: "the test's set-up",
+};
+
+export const outcomeInWords = (outcome: CriterionOutcome | 'running' | 'waiting'): string => outcome.replace('_', ' ');
+
+/** A criterion's label, which says so if it is not applicable. */
+export const criterionTitleOf = ({ label, outcome }: Pick<Verdict, 'label' | 'outcome'>): string =>
+  outcome === 'not_applicable' ? `${label} (${outcomeInWords(outcome)})` : label;
+
+/** The scenario's name, with whatever sets this conversation apart from a calm chat. */
+export function titleOf(conversation: ConversationKey, run?: { versions: readonly unknown[] }): string {
+  const { scenarioName, style, channel, repetition, side } = conversation;
+  const traits = [
+    style !== 'calm' && style,
+    channel !== 'chat' && channel,
+    repetition > 1 && `repetition ${repetition}`,
+    run && run.versions.length > 1 && sideName(side),
+  ].filter(Boolean);
+  return traits.length ? `${scenarioName} (${traits.join(', ')})` : scenarioName;
+}
+
+export const faultTitle = ({ source }: Pick<Fault, 'source'>): string => `Fault (${source})`;
+
+export const likelyCause = ({ cause }: Pick<Analysis, 'cause'>): string => `Likely cause: ${CAUSES[cause]}`;
+
+export const adviceOf = (analysis: Analysis): string => `${likelyCause(analysis)}. ${analysis.recommendation}`;
+
+/** Words for beside an outcome, when the analysis of a failure blames something other than the agent. */
+export const blameOf = (analysis?: Pick<Analysis, 'cause'>): string | undefined =>
+  analysis && analysis.cause !== 'agent' ? `likely caused by ${CAUSES[analysis.cause]}` : undefined;
+
+/** Where a fork and its original first differ. */
+export const divergenceInWords = (parting?: { turn: number; sharedSteps: number }): string =>
+  parting
+    ? `They diverge in turn ${parting.turn}, after ${counted(parting.sharedSteps, 'shared step')}.`
+    : 'They do not diverge: every step is the same.';

@@ -1,0 +1,36 @@
+import type { Counts, Run, Spend } from '@greenroom/contracts';
+import { costInWords, grouped } from './numbers.ts';
+import { joined } from './text.ts';
+
+/** How many conversations have an outcome. */
+export const decided = ({ passed, failed, unresolved }: Counts): number => passed + failed + unresolved;
+
+export const tally = ({ passed, failed, unresolved }: Counts): string =>
+  `${grouped(passed)} passed, ${grouped(failed)} failed, ${grouped(unresolved)} unresolved`;
+
+/** A shorter tally: `7 of 9 passed · 1 unresolved`. */
+export const passedOf = (counts: Counts, total = decided(counts)): string =>
+  joined(
+    `${grouped(counts.passed)} of ${grouped(total)} passed`,
+    counts.unresolved && `${grouped(counts.unresolved)} unresolved`,
+  );
+
+/** An agent's version by itself, as a heading or a choice. One without a number is the draft. */
+export const versionName = (number?: number): string => (number ? `Version ${number}` : 'Draft');
+
+/** An agent's name with its version: `support v3`, `support draft`. */
+export const agentVersion = (name: string, number?: number): string => `${name} ${number ? `v${number}` : 'draft'}`;
+
+/** Says so when a run's outcome is no longer the one that it first finished with. */
+export const firstOutcomeNote = ({ outcome, firstOutcome }: Pick<Run, 'outcome' | 'firstOutcome'>) =>
+  outcome && firstOutcome && firstOutcome !== outcome
+    ? `When it first finished, it was ${firstOutcome}. A retry, rescore or review changed that.`
+    : undefined;
+
+export function spendOf({ usage, cost }: Spend): string {
+  const roles = (['customer', 'agent', 'judge', 'tools'] as const).flatMap((role) => {
+    const tokens = (usage[role]?.input ?? 0) + (usage[role]?.output ?? 0);
+    return tokens ? `${role} ${grouped(tokens)}` : [];
+  });
+  return `Tokens: ${roles.join(', ') || 'none reported'}. Cost: ${costInWords(cost)}.`;
+}

@@ -6,7 +6,7 @@ import { Database } from './mongodb/database.ts';
 import { MongoDocumentStore } from './mongodb/mongo-document-store.ts';
 import { Outbox } from './mongodb/outbox.ts';
 import { connectNats } from './nats/connect.ts';
-import { Nudges } from './nats/nudges.ts';
+import { AppendNotifications } from './nats/append-notifications.ts';
 import { WorkQueue } from './nats/work-queue.ts';
 
 export async function openCluster(options: ClusterOptions): Promise<Backend> {
@@ -17,7 +17,7 @@ export async function openCluster(options: ClusterOptions): Promise<Backend> {
   });
   const queue = await WorkQueue.open(nats, options.leaseMs);
   const outbox = new Outbox(database);
-  const log = new ClusterEventLog(database, queue, new Nudges(nats), options.subscriptions);
+  const log = new ClusterEventLog(database, queue, new AppendNotifications(nats), options.subscriptions);
   const bus = new ClusterBus(nats, { queue, outbox, log }, options);
   return {
     log,

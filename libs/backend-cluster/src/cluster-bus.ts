@@ -3,7 +3,7 @@ import { Bus, type EventHandler, type RequestHandler, type Unsubscribe } from '@
 import type { ClusterOptions } from './cluster-options.ts';
 import { flushed } from './nats/connect.ts';
 import { Requests } from './nats/requests.ts';
-import { promptly } from './promptly.ts';
+import { awaitPing } from './ping.ts';
 import { Worker, type WorkerParts } from './worker.ts';
 
 export class ClusterBus extends Bus {
@@ -36,7 +36,7 @@ export class ClusterBus extends Bus {
   }
 
   override ping(): Promise<void> {
-    return promptly('NATS', this.nats.rtt());
+    return awaitPing('NATS', this.nats.rtt());
   }
 
   async close(): Promise<void> {

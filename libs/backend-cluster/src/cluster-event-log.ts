@@ -7,9 +7,9 @@ import { linesAfter, pack } from './mongodb/chunk.ts';
 import { CommitWriter } from './mongodb/commit-writer.ts';
 import type { Database } from './mongodb/database.ts';
 import { joinId, startingWith } from './mongodb/ids.ts';
-import type { Nudges } from './nats/nudges.ts';
+import type { AppendNotifications } from './nats/append-notifications.ts';
 import type { WorkQueue } from './nats/work-queue.ts';
-import { promptly } from './promptly.ts';
+import { awaitPing } from './ping.ts';
 
 export class ClusterEventLog extends EventLog {
   private readonly writer: CommitWriter;
@@ -20,7 +20,7 @@ export class ClusterEventLog extends EventLog {
   constructor(
     private readonly database: Database,
     private readonly queue: WorkQueue,
-    private readonly nudges: Nudges,
+    private readonly notifications: AppendNotifications,
     private readonly subscriptions: Subscriptions,
   ) {
     super();
@@ -33,13 +33,14 @@ export class ClusterEventLog extends EventLog {
     if (!first) return;
     const after = first.version - 1;
     const { chunks, deliveries } = pack(events, this.subscriptions);
-    // A commit that began inside another would clash with no id, so such a start is checked against the head.
+    // A chunk's id holds its first version, so the unique index cannot refuse a commit that starts in the middle of
+    // another chunk. Unless `after` is known to end a chunk, check it against the stream's head.
     const mayFollow = this.isBoundary(first, after) || (await this.reader.last(first))?.last === after;
     if (!mayFollow || !(await this.writer.insert(chunks))) throw new VersionConflict(first.stream, after);
 
     this.boundaries.set(streamKey(first), after + events.length);
     for (const delivery of deliveries) this.queue.send(delivery);
-    this.nudges.send(first);
+    this.notifications.send(first);
   }
 
   async read<T extends EventType>(stream: Stream, { after = 0, limit = Infinity }: ReadRange = {}) {
@@ -60,12 +61,14 @@ export class ClusterEventLog extends EventLog {
     return this.reader.streams(tenant, range);
   }
 
-  watch(stream: Stream, nudge: () => void): () => void {
-    return this.nudges.watch(stream, nudge);
+  watch(stream: Stream, onAppend: () => void): () => void {
+    return this.notifications.watch(stream, onAppend);
   }
 
   async erase(tenant: string, prefix: string): Promise<void> {
-    await this.database.persist(() => this.database.chunks.deleteMany({ _id: startingWith(joinId(tenant, prefix)) }));
+    await this.database.withRetries(() =>
+      this.database.chunks.deleteMany({ _id: startingWith(joinId(tenant, prefix)) }),
+    );
   }
 
   async backUp(): Promise<never> {
@@ -73,7 +76,7 @@ export class ClusterEventLog extends EventLog {
   }
 
   override ping(): Promise<void> {
-    return promptly('MongoDB', this.database.ping());
+    return awaitPing('MongoDB', this.database.ping());
   }
 
   private isBoundary(stream: Stream, version: number): boolean {

@@ -7,10 +7,10 @@ export interface ClusterOptions {
   mongodbUrl: string;
   natsUrl: string;
   subscriptions: Subscriptions;
-  /** How long a worker may be silent before its work goes to another. */
+  /** How long a worker may go without a heartbeat before its work goes to another. */
   leaseMs: number;
   warn: Warn;
 }
 
-/** A live worker speaks up three times in each lease, so that one late sign does not cost it its work. */
-export const signOfLifeMs = (leaseMs: number): number => leaseMs / 3;
+/** A worker sends three heartbeats in each lease, so that one late heartbeat does not lose the lease. */
+export const heartbeatMs = (leaseMs: number): number => leaseMs / 3;

@@ -6,9 +6,9 @@ import type { WorkQueue } from './nats/work-queue.ts';
 const SENT_AT_ONCE = 500;
 
 /**
- * Queues what the log still owes one consumer. A writer sends its own deliveries as soon as it has committed; this
- * makes up for a writer that died first and for a queue that lost them. Every replica runs it, and it keeps no
- * position, so there is no leader to elect and nothing to lose.
+ * Republishes one consumer's deliveries that are still in the outbox. A writer publishes its own as soon as it has
+ * committed, so this matters only when the writer died first or the queue lost them. Every replica runs it and it
+ * stores no position, so it needs no leader.
  */
 export class Relay {
   private owedBefore?: Set<string>;
@@ -18,16 +18,16 @@ export class Relay {
     private readonly consumer: string,
     private readonly outbox: Outbox,
     private readonly queue: WorkQueue,
-    private readonly isInHand: (key: string) => boolean,
+    private readonly isInProgress: (key: string) => boolean,
     private readonly warn: Warn,
   ) {}
 
-  /** Sends what was owed at the last sweep too. Anything newer is most likely on its way. */
+  /** Republishes only what was already owed at the previous sweep. Anything newer is most likely still in the queue. */
   async sweep(): Promise<void> {
     if (this.isSweeping) return;
     this.isSweeping = true;
     try {
-      await this.queue.provide(this.consumer);
+      await this.queue.ensureConsumer(this.consumer);
       await this.resend();
     } catch (error) {
       this.warn(error, 'the relay could not sweep');
@@ -50,7 +50,7 @@ export class Relay {
       for (const delivery of deliveries) {
         const key = deliveryKey(delivery);
         owed.add(key);
-        if (!this.isInHand(key) && (this.owedBefore?.has(key) ?? true)) overdue.push(delivery);
+        if (!this.isInProgress(key) && (this.owedBefore?.has(key) ?? true)) overdue.push(delivery);
       }
       if (overdue.length >= SENT_AT_ONCE) await send();
     }

@@ -1,15 +1,15 @@
 import type { ConsumerMessages, JsMsg } from '@nats-io/jetstream';
 import { parseEvent, redeliveryDelayMs, type EventHandler, type EventLog } from '@greenroom/backend';
 import type { StoredEvent } from '@greenroom/contracts';
-import { signOfLifeMs, type ClusterOptions } from './cluster-options.ts';
+import { heartbeatMs, type ClusterOptions } from './cluster-options.ts';
 import { deliveryKey, type Delivery } from './delivery.ts';
 import { streamOfChunk } from './mongodb/ids.ts';
 import type { Outbox } from './mongodb/outbox.ts';
 import type { WorkQueue } from './nats/work-queue.ts';
 import { Relay } from './relay.ts';
 
-/** Nothing waits for a delivery to be settled, so many are gathered into one write. */
-const SETTLE_EVERY_MS = 200;
+/** Nothing waits for an acknowledgement, so they are batched into one write. */
+const ACK_EVERY_MS = 200;
 
 export interface WorkerParts {
   queue: WorkQueue;
@@ -17,14 +17,14 @@ export interface WorkerParts {
   log: EventLog;
 }
 
-/** One replica of a consumer: it takes deliveries, keeps their leases while it handles them, and settles them. */
+/** One replica of a consumer: it takes deliveries, keeps their leases while it handles them, and acknowledges them. */
 export class Worker {
   readonly relay: Relay;
-  /** The latest message of each delivery that is being handled or settled. */
-  private readonly inHand = new Map<string, JsMsg>();
+  /** The latest message of each delivery that is being handled or acknowledged. */
+  private readonly inProgress = new Map<string, JsMsg>();
   private handled: Delivery[] = [];
   private timers: NodeJS.Timeout[] = [];
-  private settling: Promise<unknown> = Promise.resolve();
+  private acknowledging: Promise<unknown> = Promise.resolve();
   private pulling?: ConsumerMessages;
 
   constructor(
@@ -33,16 +33,16 @@ export class Worker {
     private readonly parts: WorkerParts,
     private readonly options: ClusterOptions,
   ) {
-    this.relay = new Relay(consumer, parts.outbox, parts.queue, (key) => this.inHand.has(key), options.warn);
+    this.relay = new Relay(consumer, parts.outbox, parts.queue, (key) => this.inProgress.has(key), options.warn);
   }
 
   async start(): Promise<void> {
     const { queue } = this.parts;
     this.pulling = await queue.pull(this.consumer, (delivery, message) => void this.take(delivery, message));
-    const keepLeases = () => this.inHand.forEach((message) => queue.canAnswer(message) && message.working());
+    const keepLeases = () => this.inProgress.forEach((message) => queue.canAnswer(message) && message.working());
     this.timers = [
-      setInterval(keepLeases, signOfLifeMs(this.options.leaseMs)),
-      setInterval(() => this.settle(), SETTLE_EVERY_MS),
+      setInterval(keepLeases, heartbeatMs(this.options.leaseMs)),
+      setInterval(() => this.acknowledge(), ACK_EVERY_MS),
       setInterval(() => void this.relay.sweep(), this.options.leaseMs / 2),
     ];
     void this.relay.sweepAll();
@@ -52,19 +52,19 @@ export class Worker {
     await this.pulling?.close();
   }
 
-  /** Settles what is done, and hands the rest back so that another replica need not wait for its lease. */
+  /** Acknowledges what is done, and hands the rest back so that another replica need not wait for its lease. */
   async close(): Promise<void> {
     await this.stopTaking();
     this.timers.forEach(clearInterval);
-    this.settle();
-    await this.settling;
-    for (const key of this.inHand.keys()) this.release(key, (message) => message.nak());
+    this.acknowledge();
+    await this.acknowledging;
+    for (const key of this.inProgress.keys()) this.release(key, (message) => message.nak());
   }
 
   private async take(delivery: Delivery, message: JsMsg): Promise<void> {
     const key = deliveryKey(delivery);
-    const isRepeat = this.inHand.has(key);
-    this.inHand.set(key, message);
+    const isRepeat = this.inProgress.has(key);
+    this.inProgress.set(key, message);
     if (isRepeat) return;
     const count = message.info.deliveryCount;
     try {
@@ -81,24 +81,27 @@ export class Worker {
     return event;
   }
 
-  /** The log hears first: were the queue to, the relay could find the delivery owed and missing. */
-  private settle(): void {
+  /**
+   * Marks the deliveries done in the log before acking them in the queue. Otherwise the relay could see one as owed
+   * but not queued, and publish it again.
+   */
+  private acknowledge(): void {
     const deliveries = this.handled;
     if (!deliveries.length) return;
     this.handled = [];
-    const settled = this.parts.outbox.settle(deliveries).then(
+    const acknowledged = this.parts.outbox.markDone(deliveries).then(
       () => deliveries.forEach((delivery) => this.release(deliveryKey(delivery), (message) => message.ack())),
       (error: unknown) => {
-        this.options.warn(error, 'deliveries could not be settled');
+        this.options.warn(error, 'deliveries could not be marked done');
         this.handled.push(...deliveries);
       },
     );
-    this.settling = this.settling.then(() => settled);
+    this.acknowledging = this.acknowledging.then(() => acknowledged);
   }
 
   private release(key: string, answer: (message: JsMsg) => void): void {
-    const message = this.inHand.get(key);
-    this.inHand.delete(key);
+    const message = this.inProgress.get(key);
+    this.inProgress.delete(key);
     if (message && this.parts.queue.canAnswer(message)) answer(message);
   }
 }

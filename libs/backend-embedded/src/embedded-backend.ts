@@ -15,7 +15,7 @@ export interface EmbeddedOptions {
 }
 
 export interface EmbeddedBackend extends Backend {
-  /** Delivers what an earlier process left undone. That may spend money, so it waits to be asked for. */
+  /** Delivers what an earlier process left undone. That may call paid models, so it happens only on request. */
   recover(wanted?: (event: StoredEvent, consumer: string) => boolean): void;
 }
 
@@ -23,15 +23,15 @@ export async function openEmbedded({ dataDir, subscriptions, onFailure }: Embedd
   const store = await openStore(dataDir, onFailure);
   const outbox = new Outbox(store);
   const bus = new InProcessBus(outbox);
-  const leftOver = new Set(await outbox.owed());
+  const unhandled = new Set(await outbox.owed());
   return {
     log: new SqliteEventLog(store, bus, subscriptions),
     documents: new SqliteDocumentStore(store),
     bus,
     recover(wanted = () => true) {
-      for (const delivery of leftOver) {
+      for (const delivery of unhandled) {
         if (!wanted(delivery.event, delivery.consumer)) continue;
-        leftOver.delete(delivery);
+        unhandled.delete(delivery);
         bus.deliver(delivery);
       }
     },
@@ -41,17 +41,17 @@ export async function openEmbedded({ dataDir, subscriptions, onFailure }: Embedd
 
 async function openStore(dataDir: string, onFailure: EmbeddedOptions['onFailure']): Promise<StoreThread> {
   const store = new StoreThread(dataDir, onFailure);
-  const obstacle = await store.call('open').catch((error: Error) => error);
-  if (!obstacle) return store;
+  const failure = await store.call('open').catch((error: Error) => error);
+  if (!failure) return store;
 
-  store.abandon();
-  if (obstacle === 'in use') {
+  store.terminate();
+  if (failure === 'in use') {
     throw new Refusal(
       'conflict',
       `Another Greenroom process is using ${dataDir}. Wait for it, or choose another --data-dir.`,
     );
   }
-  if (obstacle === 'later format')
+  if (failure === 'later format')
     throw new Refusal('invalid', `${dataDir} was written by a later Greenroom. Upgrade to open it.`);
-  throw new Refusal('invalid', `${dataDir} cannot be used as a data folder: ${obstacle.message}`);
+  throw new Refusal('invalid', `${dataDir} cannot be used as a data folder: ${failure.message}`);
 }

@@ -4,7 +4,7 @@ import type { Delivery, Outbox } from './outbox.ts';
 
 export class InProcessBus extends Bus {
   private readonly consumers = new Map<string, EventHandler>();
-  private readonly answerers = new Map<string, RequestHandler>();
+  private readonly requestHandlers = new Map<string, RequestHandler>();
   private withoutConsumer: Delivery[] = [];
 
   constructor(private readonly outbox: Outbox) {
@@ -28,12 +28,12 @@ export class InProcessBus extends Bus {
   }
 
   async answer(subject: string, handle: RequestHandler): Promise<Unsubscribe> {
-    this.answerers.set(subject, handle);
-    return async () => void this.answerers.delete(subject);
+    this.requestHandlers.set(subject, handle);
+    return async () => void this.requestHandlers.delete(subject);
   }
 
   async request(subject: string, payload: unknown): Promise<unknown> {
-    const handle = this.answerers.get(subject);
+    const handle = this.requestHandlers.get(subject);
     if (!handle) throw new Refusal('unavailable', `No service answers ${subject}.`);
     return handle(payload);
   }

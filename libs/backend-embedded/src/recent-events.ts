@@ -2,8 +2,8 @@ import { LRUCache } from 'lru-cache';
 import { asRead, streamKey, type ReadRange } from '@greenroom/backend';
 import type { StoredEvent, Stream } from '@greenroom/contracts';
 
-const MOST_CHARACTERS = 2 ** 20;
-const MOST_PER_STREAM = 128;
+const MAX_CHARACTERS = 2 ** 20;
+const MAX_PER_STREAM = 128;
 
 /**
  * The last events of the streams that were written lately, which are what is read next.
@@ -11,7 +11,7 @@ const MOST_PER_STREAM = 128;
  */
 export class RecentEvents {
   private readonly tails = new LRUCache<string, StoredEvent[]>({
-    maxSize: MOST_CHARACTERS,
+    maxSize: MAX_CHARACTERS,
     sizeCalculation: (events) => events.reduce((size, { line }) => size + line.length, 0),
   });
 
@@ -19,7 +19,7 @@ export class RecentEvents {
     const key = streamKey(stream);
     this.tails.set(
       key,
-      (this.tails.get(key) ?? []).concat(committed.slice(-MOST_PER_STREAM).map(asRead)).slice(-MOST_PER_STREAM),
+      (this.tails.get(key) ?? []).concat(committed.slice(-MAX_PER_STREAM).map(asRead)).slice(-MAX_PER_STREAM),
     );
   }
 

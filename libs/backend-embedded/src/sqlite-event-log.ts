@@ -63,9 +63,9 @@ export class SqliteEventLog extends EventLog {
     return (await this.store.call('column', STREAMS, tenant, from, endOfPrefix(prefix), after, limit)) as string[];
   }
 
-  watch(stream: Stream, nudge: () => void): () => void {
-    this.watchers.on(streamKey(stream), nudge);
-    return () => this.watchers.off(streamKey(stream), nudge);
+  watch(stream: Stream, onAppend: () => void): () => void {
+    this.watchers.on(streamKey(stream), onAppend);
+    return () => this.watchers.off(streamKey(stream), onAppend);
   }
 
   async erase(tenant: string, prefix: string): Promise<void> {

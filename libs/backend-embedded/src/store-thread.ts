@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import type { Call, Operations, Reply } from './store/protocol.ts';
 
 const WORKER = new URL(`store-worker${extname(import.meta.url)}`, import.meta.url);
-// Sending before the turn ends lets the other thread commit while this one works on.
+// Sending a full batch before the event loop turns lets the database thread commit while this one keeps working.
 const CALLS_PER_MESSAGE = 32;
 
 type Result<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
@@ -45,10 +45,10 @@ export class StoreThread {
   async close(): Promise<void> {
     const closed = this.call('close');
     this.isClosed = true;
-    await closed.finally(() => this.abandon());
+    await closed.finally(() => this.terminate());
   }
 
-  abandon(): void {
+  terminate(): void {
     void this.worker.terminate();
   }
 

@@ -10,7 +10,7 @@ const port = parentPort as MessagePort;
 let database: DatabaseSync;
 let tables: Tables;
 
-const upkeep: Omit<Operations, keyof Tables> = {
+const maintenance: Omit<Operations, keyof Tables> = {
   open() {
     const opened = openDatabase(workerData as string);
     if (typeof opened === 'string') return opened;
@@ -71,7 +71,7 @@ function commit(writes: Call[]): Reply[] {
 
 async function maintain(call: Call): Promise<void> {
   try {
-    port.postMessage([[call[0], await invoke(upkeep, call)]]);
+    port.postMessage([[call[0], await invoke(maintenance, call)]]);
   } catch (error) {
     port.postMessage([failed(call, error)]);
   }

@@ -3,7 +3,7 @@ import { EMPTY } from './envelope.ts';
 import { VersionConflict, type EventLog } from './event-log.ts';
 
 /** Repeats work that reads a stream and appends to it, for as long as another writer gets in between the two. */
-export async function untilAppended<T>({ stream }: Stream, work: () => Promise<T>): Promise<T> {
+export async function retryOnConflict<T>({ stream }: Stream, work: () => Promise<T>): Promise<T> {
   for (;;) {
     try {
       return await work();

@@ -30,7 +30,7 @@ export interface StreamRange {
 }
 
 const PAGE = 500;
-// A nudge can be lost on its way from another process, so a follower also looks now and then.
+// A notification from another process can be lost, so a follower also polls.
 const LOOK_AGAIN_MS = 1000;
 
 export abstract class EventLog {
@@ -57,8 +57,8 @@ export abstract class EventLog {
   /** The names of a tenant's streams, in order. */
   abstract streams(tenant: string, range: StreamRange): Promise<string[]>;
 
-  /** Calls `nudge` when the stream may have grown, until the returned function is called. */
-  abstract watch(stream: Stream, nudge: () => void): () => void;
+  /** Calls `onAppend` when the stream may have grown, until the returned function is called. */
+  abstract watch(stream: Stream, onAppend: () => void): () => void;
 
   /** Removes a tenant's streams whose names have the prefix, and the deliveries that are owed of them. */
   abstract erase(tenant: string, prefix: string): Promise<void>;
@@ -94,10 +94,10 @@ export abstract class EventLog {
     signal: AbortSignal,
   ): AsyncGenerator<StoredEvent<T>[]> {
     let grown = Promise.withResolvers<void>();
-    const nudge = () => grown.resolve();
-    const unwatch = this.watch(stream, nudge);
-    const timer = setInterval(nudge, LOOK_AGAIN_MS).unref();
-    signal.addEventListener('abort', nudge);
+    const onAppend = () => grown.resolve();
+    const unwatch = this.watch(stream, onAppend);
+    const timer = setInterval(onAppend, LOOK_AGAIN_MS).unref();
+    signal.addEventListener('abort', onAppend);
     try {
       for (let version = after; !signal.aborted; await grown.promise) {
         grown = Promise.withResolvers();
@@ -109,7 +109,7 @@ export abstract class EventLog {
     } finally {
       unwatch();
       clearInterval(timer);
-      signal.removeEventListener('abort', nudge);
+      signal.removeEventListener('abort', onAppend);
     }
   }
 }

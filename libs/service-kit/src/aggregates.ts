@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { EMPTY, headOf, streamKey, untilAppended, type EventLog } from '@greenroom/backend';
+import { EMPTY, headOf, streamKey, retryOnConflict, type EventLog } from '@greenroom/backend';
 import type { Cause, EventType, Head, NewEvent, StoredEvent, Stream } from '@greenroom/contracts';
 import { KeyedMutex } from './keyed-mutex.ts';
 
@@ -39,7 +39,7 @@ export class Aggregates<State, T extends EventType> {
     decide: (state: State, head: Head) => NewEvent<T>[] | Promise<NewEvent<T>[]>,
   ): Promise<Folded<State> & { events: StoredEvent<T>[] }> {
     return this.mutex.run(streamKey(stream), () =>
-      untilAppended(stream, async () => {
+      retryOnConflict(stream, async () => {
         const folded = await this.catchUp(stream);
         const decided = await decide(folded.state, folded.head);
         const { events, head } = await this.log.append(stream, folded.head, decided, cause);

@@ -1,8 +1,8 @@
 import type { Model, Models } from '@greenroom/definitions';
 import { defaultModel, type Settings } from '@greenroom/settings';
 
-/** Names the address too, so that a result says where its model was, whatever the settings are later. */
-export const located = (model: Model, settings: Settings): Model => ({
+/** Fills in the default address, so that the run records which server it used even if the settings change later. */
+export const withBaseUrl = (model: Model, settings: Settings): Model => ({
   ...model,
   baseUrl: model.baseUrl ?? settings.OPENAI_BASE_URL,
 });
@@ -10,5 +10,5 @@ export const located = (model: Model, settings: Settings): Model => ({
 export function withDefaults(models: Models, settings: Settings): Models {
   const fallback = defaultModel(settings);
   const { customer = fallback, judge = fallback } = models;
-  return { customer: customer && located(customer, settings), judge: judge && located(judge, settings) };
+  return { customer: customer && withBaseUrl(customer, settings), judge: judge && withBaseUrl(judge, settings) };
 }

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import { Allowance } from './allowance.ts';
-import { Conductor } from './conductor.ts';
+import { Quotas } from './quotas.ts';
+import { RunProgressController } from './run-progress.controller.ts';
 import { Eraser } from './erasure/eraser.ts';
 import { ErasureController } from './erasure/erasure.controller.ts';
 import { Retention } from './erasure/retention.ts';
@@ -11,7 +11,7 @@ import { RunsController } from './runs.controller.ts';
 import { UsageController } from './usage.controller.ts';
 
 @Module({
-  controllers: [Conductor, ErasureController, ForksController, RunsController, UsageController],
-  providers: [Allowance, Eraser, Retention, RunStarter, RunStore],
+  controllers: [RunProgressController, ErasureController, ForksController, RunsController, UsageController],
+  providers: [Quotas, Eraser, Retention, RunStarter, RunStore],
 })
 export class RunOrchestratorModule {}

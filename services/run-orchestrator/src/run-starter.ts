@@ -13,7 +13,7 @@ import {
 import { Refusal } from '@greenroom/errors';
 import { appendLast } from '@greenroom/service-kit';
 import { Settings } from '@greenroom/settings';
-import { Allowance } from './allowance.ts';
+import { Quotas } from './quotas.ts';
 import { withDefaults } from './default-models.ts';
 import { RunStore } from './run-store.ts';
 import { notPassed } from './run/commands.ts';
@@ -26,7 +26,7 @@ export class RunStarter {
     private readonly log: EventLog,
     private readonly bus: Bus,
     private readonly store: RunStore,
-    private readonly allowance: Allowance,
+    private readonly quotas: Quotas,
     private readonly settings: Settings,
   ) {}
 
@@ -47,7 +47,7 @@ export class RunStarter {
   }
 
   async begin(caller: Caller, definition: Omit<RunDefinition, 'number'>): Promise<string> {
-    await this.allowance.admit(caller.tenant);
+    await this.quotas.admit(caller.tenant);
     const runId = newId();
     const run = { ...definition, number: await this.takeNumber(caller, definition.suiteId, runId) };
     await this.log.append(runStream(caller.tenant, runId), EMPTY, [{ type: 'RunStarted', data: { run } }], caller);

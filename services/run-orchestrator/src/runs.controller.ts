@@ -6,8 +6,8 @@ import { missingModels, type Model } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { conceal, Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
-import { Allowance } from './allowance.ts';
-import { located, withDefaults } from './default-models.ts';
+import { Quotas } from './quotas.ts';
+import { withBaseUrl, withDefaults } from './default-models.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
 import { cancel, rescore, retry } from './run/commands.ts';
@@ -19,7 +19,7 @@ export class RunsController {
     private readonly bus: Bus,
     private readonly store: RunStore,
     private readonly starter: RunStarter,
-    private readonly allowance: Allowance,
+    private readonly quotas: Quotas,
     private readonly secrets: Secrets,
     private readonly settings: Settings,
   ) {}
@@ -63,14 +63,14 @@ export class RunsController {
 
   @MessagePattern(Runs.retry)
   async retry({ caller, input }: Asked<typeof Runs.retry>): Answer<typeof Runs.retry> {
-    await this.allowance.admit(caller.tenant);
+    await this.quotas.admit(caller.tenant);
     return this.store.execute(caller, input.runId, (state) => retry(state, input.conversations));
   }
 
   @MessagePattern(Runs.rescore)
   async rescore({ caller, input }: Asked<typeof Runs.rescore>): Answer<typeof Runs.rescore> {
     const { runId, conversations, currentCriteria } = input;
-    await this.allowance.admit(caller.tenant);
+    await this.quotas.admit(caller.tenant);
     const { run } = await this.store.load(caller.tenant, runId);
     const current = currentCriteria ? await this.currentPlan(caller, run.suiteId, run.planId) : undefined;
     const judge = input.judge ? await this.concealed(caller, runId, input.judge) : current?.judge;
@@ -91,7 +91,7 @@ export class RunsController {
   }
 
   private concealed({ tenant }: Caller, runId: string, given: Model): Promise<Model> {
-    const judge = located(given, this.settings);
+    const judge = withBaseUrl(given, this.settings);
     return conceal(this.secrets, tenant, `run.${runId}.judge`, judge.baseUrl!, judge);
   }
 }

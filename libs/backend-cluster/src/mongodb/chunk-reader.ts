@@ -37,13 +37,13 @@ export class ChunkReader {
   last(stream: Stream): Promise<Chunk | null> {
     const _id = { $gte: chunkId(stream, 1), $lte: chunkId(stream, LAST_VERSION) };
     const options = { sort: { _id: -1 }, projection: { last: 1, lines: { $slice: -1 } } } as const;
-    return this.database.persist(() => this.database.chunks.findOne({ _id }, options));
+    return this.database.withRetries(() => this.database.chunks.findOne({ _id }, options));
   }
 
   async streams(tenant: string, { prefix, after = '', limit }: StreamRange): Promise<string[]> {
     const $gt = chunkId({ tenant, stream: after }, LAST_VERSION);
     const _id = { ...startingWith(joinId(tenant, prefix)), $gt, $regex: FIRST_CHUNK_ID };
-    const firsts = await this.database.persist(() =>
+    const firsts = await this.database.withRetries(() =>
       this.database.chunks.find({ _id }, { projection: { _id: 1 }, sort: { _id: 1 }, limit }).toArray(),
     );
     return firsts.map((chunk) => streamOfChunk(chunk._id).stream);
@@ -57,7 +57,7 @@ export class ChunkReader {
     const $or = [...distinct.values()].map(filterOf);
     // Without the hint, MongoDB plans each range apart.
     const options = { projection, hint: '_id_', batchSize: 100_000 };
-    const found = await this.database.persist(() => this.database.chunks.find({ $or }, options).toArray());
+    const found = await this.database.withRetries(() => this.database.chunks.find({ $or }, options).toArray());
     found.sort((one, other) => one.last - other.last);
     const byStream = Map.groupBy(found, ({ _id }) => streamKey(streamOfChunk(_id)));
     return ranges.map(({ stream }) => byStream.get(streamKey(stream)) ?? []);

@@ -52,7 +52,7 @@ export function pack(events: readonly StoredEvent[], subscriptions: Subscription
   return { chunks, deliveries };
 }
 
-/** The unbroken run of lines past a version, from one stream's chunks in order. */
+/** The consecutive lines past a version, from one stream's chunks in order. */
 export function linesAfter(chunks: readonly Pick<Chunk, 'last' | 'lines'>[], after: number, limit: number): string[] {
   const found: string[] = [];
   for (const { last, lines } of chunks) {

@@ -10,13 +10,13 @@ export class CommitWriter {
 
   constructor(private readonly database: Database) {}
 
-  /** Stores all of a commit's chunks or none. False means that another commit has its place. */
+  /** Stores all of a commit's chunks or none. False means that another commit already has those versions. */
   insert(chunks: Chunk[]): Promise<boolean> {
     return chunks.length === 1 ? this.group.add(chunks[0]!) : this.insertAtomically(chunks);
   }
 
   private insertGroup(chunks: Chunk[]): Promise<boolean[]> {
-    return this.database.persist(async (isRepeat) => {
+    return this.database.withRetries(async (isRepeat) => {
       const duplicates = await duplicatesIn(this.database.chunks.insertMany(chunks, { ordered: false }), chunks.length);
       if (isRepeat && duplicates.length) return this.areStored(chunks);
       return chunks.map((_, index) => !duplicates.includes(index));
@@ -25,7 +25,7 @@ export class CommitWriter {
 
   private insertAtomically(chunks: Chunk[]): Promise<boolean> {
     const client = this.database.connection.getClient();
-    return this.database.persist(async (isRepeat) => {
+    return this.database.withRetries(async (isRepeat) => {
       try {
         await client.withSession((session) =>
           session.withTransaction(() => this.database.chunks.insertMany(chunks, { session })),
@@ -38,7 +38,7 @@ export class CommitWriter {
     });
   }
 
-  /** A write that timed out may have succeeded, and then the commit in its place is its own. */
+  /** A write that timed out may have succeeded, so a duplicate key may be our own commit. The commit id tells. */
   private async areStored(chunks: Chunk[]): Promise<boolean[]> {
     const stored = await this.database.chunks
       .find({ _id: { $in: chunks.map(({ _id }) => _id) } }, { projection: { commit: 1 } })

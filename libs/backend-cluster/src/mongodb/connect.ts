@@ -8,7 +8,7 @@ export async function connect(url: string): Promise<Connection> {
       writeConcern: { w: 'majority', journal: true, wtimeoutMS: 10_000 },
       readConcern: { level: 'majority' },
       readPreference: 'primary',
-      // `persist` retries for longer than the driver would, and spares the server a session record for each write.
+      // `withRetries` retries for longer than the driver would, and spares the server a session record for each write.
       retryWrites: false,
       serverSelectionTimeoutMS: 10_000,
       socketTimeoutMS: 30_000,

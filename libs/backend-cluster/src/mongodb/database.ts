@@ -6,7 +6,7 @@ import type { Chunk } from './chunk.ts';
 import { connect } from './connect.ts';
 
 /** Long enough for a restart or an election. */
-const PATIENCE_MS = 60_000;
+const RETRY_FOR_MS = 60_000;
 export const DUPLICATE_KEY = 11000;
 const TRANSACTION_TOO_LARGE = 388;
 // BadValue, Unauthorized, AuthenticationFailed and BSONObjectTooLarge: trying again cannot help.
@@ -17,7 +17,7 @@ export const HAS_OWED = { owed: { $gt: '' } };
 export interface DocumentRecord {
   _id: string;
   version: number;
-  /** Tells a writer whose answer was lost that the write was its own. */
+  /** A unique id for the write, by which a writer that timed out can tell whether it succeeded. */
   write: string;
   /** As text, since BSON cannot hold every key that JSON can. */
   json: string;
@@ -27,7 +27,7 @@ export interface DocumentRecord {
 
 export const codeOf = (error: unknown): unknown => (error as { code?: unknown }).code;
 
-/** The collections. Only what a majority has journaled is acknowledged or read, so a failover takes nothing back. */
+/** The collections. Only what a majority has journaled is acknowledged or read, so a failover loses nothing. */
 export class Database {
   readonly chunks: mongo.Collection<Chunk>;
   readonly documents: mongo.Collection<DocumentRecord>;
@@ -44,13 +44,13 @@ export class Database {
 
   static async open({ mongodbUrl, warn }: ClusterOptions): Promise<Database> {
     const database = new Database(await connect(mongodbUrl), warn);
-    await database.persist(() => database.chunks.createIndex({ owed: 1 }, { partialFilterExpression: HAS_OWED }));
+    await database.withRetries(() => database.chunks.createIndex({ owed: 1 }, { partialFilterExpression: HAS_OWED }));
     return database;
   }
 
-  /** Tries an operation until it works or patience ends. `isRepeat` means that an earlier try may have taken effect. */
-  async persist<T>(operation: (isRepeat: boolean) => Promise<T>): Promise<T> {
-    const deadline = Date.now() + PATIENCE_MS;
+  /** Tries an operation until it works, for up to a minute. `isRepeat` means that an earlier try may have taken effect. */
+  async withRetries<T>(operation: (isRepeat: boolean) => Promise<T>): Promise<T> {
+    const deadline = Date.now() + RETRY_FOR_MS;
     for (let tries = 0; ; tries++) {
       try {
         return await operation(tries > 0);
@@ -79,7 +79,7 @@ export class Database {
   }
 }
 
-/** The places in an unordered bulk write that met a duplicate key. Any other failure, or doubt, is thrown. */
+/** The indexes in an unordered bulk write that met a duplicate key. Any other error or uncertain outcome is thrown. */
 export async function duplicatesIn(write: Promise<unknown>, size: number): Promise<number[]> {
   try {
     await write;

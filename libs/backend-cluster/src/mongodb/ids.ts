@@ -8,7 +8,7 @@ export const joinId = (...parts: string[]): string => parts.join(SEPARATOR);
 
 export const startingWith = (prefix: string) => ({ $gte: prefix, $lt: endOfPrefix(prefix) });
 
-/** The id of the chunk that begins at this version. Being unique, it is what refuses a stale writer. */
+/** The id of the chunk that begins at this version. Its uniqueness is what makes a concurrent append fail. */
 export const chunkId = ({ tenant, stream }: Stream, first: number): string => joinId(tenant, stream, sortable(first));
 
 export const FIRST_CHUNK_ID = new RegExp(`\\x00${sortable(1)}$`);

@@ -57,7 +57,7 @@ export class MongoDocumentStore extends DocumentStore {
       $and.push({ $expr: { $gte: [place, 0] } });
     }
     const options = { projection, sort: { _id: descending ? -1 : 1 }, limit, batchSize: limit } as const;
-    const records = await this.database.persist(() => this.database.documents.find({ $and }, options).toArray());
+    const records = await this.database.withRetries(() => this.database.documents.find({ $and }, options).toArray());
     return records.map((record) => documentOf<T>(record._id.slice(base.length), record));
   }
 
@@ -71,15 +71,17 @@ export class MongoDocumentStore extends DocumentStore {
     const base = joinId(tenant, collection, '');
     const filter =
       'key' in which ? { _id: base + which.key } : { _id: startingWith(base + which.prefix), ...matching(which.where) };
-    await this.database.persist(() => this.database.documents.deleteMany(filter));
+    await this.database.withRetries(() => this.database.documents.deleteMany(filter));
   }
 
   async erase(tenant: string): Promise<void> {
-    await this.database.persist(() => this.database.documents.deleteMany({ _id: startingWith(joinId(tenant, '')) }));
+    await this.database.withRetries(() =>
+      this.database.documents.deleteMany({ _id: startingWith(joinId(tenant, '')) }),
+    );
   }
 
   private async findAll(ids: string[], options: mongo.FindOptions = { projection }) {
-    const found = await this.database.persist(() =>
+    const found = await this.database.withRetries(() =>
       this.database.documents.find({ _id: { $in: ids } }, { ...options, batchSize: MAX_GROUP + 1 }).toArray(),
     );
     const byId = new Map(found.map((record) => [record._id, record]));
@@ -95,7 +97,7 @@ export class MongoDocumentStore extends DocumentStore {
         upsert: true,
       },
     }));
-    const refused = await this.database.persist(() =>
+    const refused = await this.database.withRetries(() =>
       duplicatesIn(this.database.documents.bulkWrite(upserts, { ordered: false }), records.length),
     );
     if (!refused.length) return records.map(() => true);

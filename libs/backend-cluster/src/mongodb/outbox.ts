@@ -16,7 +16,7 @@ export class Outbox {
     }
   }
 
-  async settle(deliveries: readonly Delivery[]): Promise<void> {
+  async markDone(deliveries: readonly Delivery[]): Promise<void> {
     const byChunk = Map.groupBy(deliveries, ({ chunk }) => chunk).entries();
     const chunks = byChunk.map(([id, done]) => ({ id, marks: done.map(owedMark) }));
     // Most chunks owe the same one mark, and one statement for them all costs far less than one for each.
@@ -26,6 +26,6 @@ export class Outbox {
         update: { $pullAll: { owed: alike[0]!.marks } },
       },
     }));
-    await this.database.persist(() => this.database.chunks.bulkWrite(updates, { ordered: false }));
+    await this.database.withRetries(() => this.database.chunks.bulkWrite(updates, { ordered: false }));
   }
 }

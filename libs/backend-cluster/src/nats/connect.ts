@@ -32,5 +32,5 @@ export async function connectNats(urls: string): Promise<NatsConnection> {
   }
 }
 
-/** Waits until the server has what was sent. A lost connection ends the wait: subscriptions return with the next. */
+/** Waits until the server has what was sent. A lost connection ends the wait, as the client resubscribes anyway. */
 export const flushed = (nats: NatsConnection): Promise<void> => nats.flush().catch(() => undefined);

@@ -1,14 +1,14 @@
 import { createInbox, type Msg, type NatsConnection } from '@nats-io/transport-node';
 import type { RequestHandler, Unsubscribe } from '@greenroom/backend';
 import { Refusal } from '@greenroom/errors';
-import { signOfLifeMs } from '../cluster-options.ts';
+import { heartbeatMs } from '../cluster-options.ts';
 import { flushed } from './connect.ts';
-import { openParcel, sendParcel } from './parcels.ts';
+import { receiveJson, sendJson } from './large-messages.ts';
 import { requestSubject } from './subjects.ts';
 
 const NO_RESPONDERS = 503;
-// Giving up on a request fails it, so its answerer gets longer than a worker, whose work only moves.
-const SILENT_LEASES = 3;
+// A request that times out fails, while an expired lease only moves work to another replica. So requests get longer.
+const TIMEOUT_IN_LEASES = 3;
 
 type Reply = { value: unknown } | { refusal: Refusal } | { error: string };
 
@@ -22,7 +22,7 @@ function valueOf(reply: Reply): unknown {
   return reply.value;
 }
 
-/** Request and reply over core NATS. An answer may take any time, as long as its maker keeps sending empty messages. */
+/** Request and reply over core NATS. A handler may take any time: it sends empty messages as heartbeats meanwhile. */
 export class Requests {
   constructor(
     private readonly nats: NatsConnection,
@@ -32,7 +32,7 @@ export class Requests {
   async answer(name: string, handle: RequestHandler): Promise<Unsubscribe> {
     const subscription = this.nats.subscribe(requestSubject(name), {
       queue: 'greenroom',
-      // Replying fails only once the connection is closed, and the asker then hears the silence.
+      // Replying fails only once the connection is closed, and the requester then times out.
       callback: (error, request) => void (error ?? this.reply(request, handle).catch(() => undefined)),
     });
     await flushed(this.nats);
@@ -42,7 +42,7 @@ export class Requests {
   async request(name: string, payload: unknown): Promise<unknown> {
     const answered = Promise.withResolvers<Msg>();
     const giveUp = (why: string) => answered.reject(new Refusal('unavailable', why));
-    const silence = setTimeout(giveUp, SILENT_LEASES * this.leaseMs, `The service behind ${name} fell silent.`);
+    const silence = setTimeout(giveUp, TIMEOUT_IN_LEASES * this.leaseMs, `The service behind ${name} fell silent.`);
     const inbox = this.nats.subscribe(createInbox(), {
       callback(error, message) {
         if (error || message.headers?.code === NO_RESPONDERS) giveUp(`No service answers ${name}.`);
@@ -51,8 +51,8 @@ export class Requests {
       },
     });
     try {
-      sendParcel(this.nats, requestSubject(name), { payload }, inbox.getSubject());
-      const reply = await openParcel<Reply>(this.nats, await answered.promise).catch(() => {
+      sendJson(this.nats, requestSubject(name), { payload }, inbox.getSubject());
+      const reply = await receiveJson<Reply>(this.nats, await answered.promise).catch(() => {
         throw new Refusal('unavailable', `The answer to ${name} was cut short.`);
       });
       return valueOf(reply);
@@ -63,11 +63,11 @@ export class Requests {
   }
 
   private async reply(request: Msg, handle: RequestHandler): Promise<void> {
-    const working = setInterval(() => this.nats.isClosed() || request.respond(), signOfLifeMs(this.leaseMs)).unref();
-    const reply = await openParcel<{ payload: unknown }>(this.nats, request)
+    const working = setInterval(() => this.nats.isClosed() || request.respond(), heartbeatMs(this.leaseMs)).unref();
+    const reply = await receiveJson<{ payload: unknown }>(this.nats, request)
       .then(({ payload }) => handle(payload))
       .then((value): Reply => ({ value }), replyOf);
     clearInterval(working);
-    sendParcel(this.nats, request.reply ?? '', reply);
+    sendJson(this.nats, request.reply ?? '', reply);
   }
 }

@@ -11,6 +11,6 @@ export const workOf = (consumer: string): string => `greenroom.work.${consumer}.
 export const workSubject = (delivery: Delivery): string =>
   `greenroom.work.${delivery.consumer}.${hashOf(deliveryKey(delivery))}`;
 
-export const nudgeSubject = (stream: Stream): string => `greenroom.grew.${hashOf(streamKey(stream))}`;
+export const appendSubject = (stream: Stream): string => `greenroom.grew.${hashOf(streamKey(stream))}`;
 
 export const requestSubject = (name: string): string => `greenroom.ask.${hashOf(name)}`;

@@ -15,10 +15,10 @@ import type { Delivery } from '../delivery.ts';
 import { ALL_WORK, workOf, workSubject } from './subjects.ts';
 
 const STREAM = 'GREENROOM';
-/** In characters, each of at most three bytes. A longer event goes by reference. */
+/** In characters, each of at most three bytes. For a longer event only its position is sent. */
 const MAX_INLINE_LINE = 64 * 1024;
 const MAX_IN_FLIGHT = 20_000;
-// Small, short pulls: little waits on a worker that has stalled, and a pull that was lost is soon made again.
+// Pulls are small so that a stalled worker holds up few messages, and short so that a lost pull is soon repeated.
 const PULL = { max_messages: 64, expires: 2000, bind: true };
 
 // Each delivery has a subject of its own, which holds one message. So sending it again while it is queued does nothing.
@@ -45,7 +45,7 @@ const ifMissing =
   (error: unknown) =>
     error instanceof JetStreamApiError && error.code === code ? create() : Promise.reject(error);
 
-/** Hands each delivery to one replica of its consumer, and to another if that one falls silent. */
+/** Hands each delivery to one replica of its consumer, and to another if that one's lease expires. */
 export class WorkQueue {
   private createdAt = 0;
 
@@ -58,13 +58,13 @@ export class WorkQueue {
   static async open(nats: NatsConnection, leaseMs: number): Promise<WorkQueue> {
     if (!nats.info?.jetstream) throw new Refusal('invalid', 'The NATS server needs JetStream. Start it with -js.');
     const queue = new WorkQueue(nats, await jetstreamManager(nats), leaseMs);
-    await queue.provideStream();
+    await queue.ensureStream();
     return queue;
   }
 
   /** Makes the stream and the durable consumer where they are missing, as they are after NATS has lost its storage. */
-  async provide(consumer: string): Promise<void> {
-    await this.provideStream();
+  async ensureConsumer(consumer: string): Promise<void> {
+    await this.ensureStream();
     const { consumers } = this.manager;
     const ack_wait = nanos(this.leaseMs);
     const config = {
@@ -80,7 +80,7 @@ export class WorkQueue {
     if (info.config.ack_wait !== ack_wait) await consumers.update(STREAM, consumer, { ack_wait });
   }
 
-  /** Does not wait to hear that it arrived: the relay sends again whatever stays owed. */
+  /** Publishes without waiting for confirmation. If the message is lost, the relay publishes it again. */
   send(delivery: Delivery): void {
     if (!this.nats.isClosed()) this.nats.publish(workSubject(delivery), encode(delivery));
   }
@@ -95,17 +95,17 @@ export class WorkQueue {
   }
 
   async pull(consumer: string, take: (delivery: Delivery, message: JsMsg) => void): Promise<ConsumerMessages> {
-    await this.provide(consumer);
+    await this.ensureConsumer(consumer);
     const source = await this.manager.jetstream().consumers.get(STREAM, consumer);
     return source.consume({ ...PULL, callback: (message) => take(decode(consumer, message), message) });
   }
 
-  /** A stream that is made again numbers its messages anew, so an answer to an old one would reach another. */
+  /** A recreated stream restarts its sequence numbers, so acking a message of the old one would ack a different message. */
   canAnswer(message: JsMsg): boolean {
     return !this.nats.isClosed() && message.time.getTime() >= this.createdAt;
   }
 
-  private async provideStream(): Promise<void> {
+  private async ensureStream(): Promise<void> {
     const { streams } = this.manager;
     const { created } = await streams
       .info(STREAM)

@@ -19,10 +19,10 @@ const SCHEMA = `
   ) STRICT;
   PRAGMA user_version = ${FORMAT};`;
 
-export type Obstacle = 'in use' | 'later format';
+export type OpenFailure = 'in use' | 'later format';
 
 /** Opens a data folder's database for this process alone. The lock dies with the process. */
-export function openDatabase(dataDir: string): DatabaseSync | Obstacle {
+export function openDatabase(dataDir: string): DatabaseSync | OpenFailure {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const database = new DatabaseSync(join(dataDir, 'greenroom.db'));
   try {

@@ -1,11 +1,11 @@
-import type { Obstacle } from './database.ts';
+import type { OpenFailure } from './database.ts';
 import type { Tables } from './tables.ts';
 
-/** What the store's thread can be asked. Its upkeep runs outside any transaction. */
+/** What the store's thread can be asked. Its maintenance runs outside any transaction. */
 export interface Operations extends Pick<Tables, keyof Tables> {
-  open(): Obstacle | undefined;
+  open(): OpenFailure | undefined;
   backUp(file: string): Promise<unknown>;
-  /** The write-ahead log keeps earlier images of pages, and so of what has been erased. */
+  /** Needed after an erasure: the write-ahead log keeps old copies of pages, which hold the erased data. */
   emptyWriteAheadLog(): void;
   close(): void;
 }

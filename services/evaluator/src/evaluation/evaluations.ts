@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { EventLog, headOf, untilAppended } from '@greenroom/backend';
+import { EventLog, headOf, retryOnConflict } from '@greenroom/backend';
 import { evaluationStream, type Caller, type EvaluationEventType, type NewEvent } from '@greenroom/contracts';
 import { KeyedMutex } from '@greenroom/service-kit';
 import type { History } from './history.ts';
@@ -22,7 +22,7 @@ export class Evaluations {
   ): Promise<History> {
     const stream = evaluationStream(tenant, attemptId);
     return this.mutex.run(`${tenant}/${attemptId}`, () =>
-      untilAppended(stream, async () => {
+      retryOnConflict(stream, async () => {
         const history = await this.log.read<EvaluationEventType>(stream);
         if (history.some(({ causation }) => causation === cause.causation)) return history;
         const { events } = await this.log.append(stream, headOf(history.at(-1)), await decide(history), cause);

@@ -17,7 +17,7 @@ import { RunStore } from '../run-store.ts';
 
 const STREAMS_OF_A_RUN = ['run', 'attempt', 'evaluation', 'shared-text', 'opened', 'parked'];
 
-/** The only code that removes events. It writes the tombstone first, so that a removal that is cut short goes on. */
+/** The only code that removes events. It writes the tombstone first, so that an interrupted erasure is finished later. */
 @Injectable()
 export class Eraser {
   constructor(
@@ -33,7 +33,7 @@ export class Eraser {
     if (!finished) throw new Refusal('conflict', 'The run has not finished. Wait for it, or cancel it first.');
     const { hash: seal } = headOf(await this.log.last(runStream(tenant, runId)));
     const data = { tenant, runId, suiteId: run.suiteId, number: run.number, seal };
-    const stamp = await this.bury(caller, { type: 'RunErased', data });
+    const stamp = await this.writeTombstone(caller, { type: 'RunErased', data });
     await this.removeRun(data);
     return { ...data, ...stamp };
   }
@@ -42,7 +42,7 @@ export class Eraser {
     if (tenant === OPERATOR_TENANT) throw new Refusal('invalid', "The operator's own tenant cannot be erased.");
     if (!(await this.documents.get(OPERATOR_TENANT, TENANT_DIRECTORY, tenant)))
       throw new Refusal('not_found', 'There is no such tenant.');
-    const stamp = await this.bury(caller, { type: 'TenantErased', data: { tenant } });
+    const stamp = await this.writeTombstone(caller, { type: 'TenantErased', data: { tenant } });
     await this.removeTenant(tenant);
     return { tenant, ...stamp };
   }
@@ -60,7 +60,7 @@ export class Eraser {
     await this.documents.remove(OPERATOR_TENANT, WEBHOOK_REMINDERS, { prefix: '', where: { tenant } });
   }
 
-  private async bury(caller: Caller, tombstone: NewEvent<Erasure>) {
+  private async writeTombstone(caller: Caller, tombstone: NewEvent<Erasure>) {
     const { actor, time } = await appendLast(this.log, TOMBSTONES, tombstone, caller);
     this.log.erased.add(tombstone.data);
     return { erasedBy: actor, erasedAt: time };

@@ -32,9 +32,11 @@ export class ForksController {
     const { run } = await this.store.load(caller.tenant, parseAttemptId(attemptId).runId);
     const original = originalOf(run, events);
 
-    const met = run.versions[original.conversation.side]!;
+    const originalVersion = run.versions[original.conversation.side]!;
     const version =
-      draft || number ? await this.bus.ask(AgentCatalog.version, caller, { agentId: met.agentId, number }) : met;
+      draft || number
+        ? await this.bus.ask(AgentCatalog.version, caller, { agentId: originalVersion.agentId, number })
+        : originalVersion;
     return { runId: await this.starter.begin(caller, defineFork(original, version, input)) };
   }
 }

@@ -20,11 +20,11 @@ export interface Settlement {
   attemptId: string;
   result: AttemptResult;
   seal: Seal;
-  /** No evaluation stands behind it, so it counts only while the attempt is open. */
+  /** Greenroom gave up on the attempt. There is no evaluation, so this is ignored unless the attempt is still open. */
   abandoned?: boolean;
 }
 
-export interface Circumstances {
+export interface AdvanceContext {
   lineup: Pick<Lineup, 'at'>;
   /** How many attempts may be under way. */
   window: number;
@@ -36,11 +36,11 @@ export interface Circumstances {
 
 type RunEvent = NewEvent<RunEventType>;
 
-/** Takes in results, in any order and however often they come, and hands out the work that there is room for. */
-export function advance(state: RunState, settlements: readonly Settlement[], now: Circumstances): RunEvent[] {
+/** Settles results, which may repeat or come in any order, and starts further attempts up to the concurrency limit. */
+export function advance(state: RunState, settlements: readonly Settlement[], context: AdvanceContext): RunEvent[] {
   const draft = draftOf(state);
   const events: RunEvent[] = [];
-  for (const event of decisions(draft, settlements, now)) {
+  for (const event of decisions(draft, settlements, context)) {
     apply(draft, event);
     events.push(event);
   }
@@ -48,19 +48,19 @@ export function advance(state: RunState, settlements: readonly Settlement[], now
 }
 
 /** Each event is applied to `state` before the next is decided. */
-function* decisions(state: RunState, settlements: readonly Settlement[], now: Circumstances): Generator<RunEvent> {
+function* decisions(state: RunState, settlements: readonly Settlement[], context: AdvanceContext): Generator<RunEvent> {
   let needsSeal = !state.finished;
   for (const settlement of settlements) {
-    if (!isNews(state, settlement)) continue;
+    if (!isUnsettled(state, settlement)) continue;
     needsSeal = true;
-    yield* settle(state, settlement, now);
+    yield* settle(state, settlement, context);
   }
 
   if (!state.finished) {
-    const stop = now.stop ?? overBudget(state);
+    const stop = context.stop ?? overBudget(state);
     if (stop && !state.stop && (state.open.size || nextIndex(state) !== undefined))
       yield { type: 'RunStopped', data: { stop } };
-    yield* state.stop ? skipTheRest(state, now) : release(state, now);
+    yield* state.stop ? skipTheRest(state, context) : release(state, context);
   }
 
   const isDone = !state.open.size && (state.stop || nextIndex(state) === undefined);
@@ -68,7 +68,7 @@ function* decisions(state: RunState, settlements: readonly Settlement[], now: Ci
     yield { type: 'RunFinished', data: { outcome: worstOf(state.counts), counts: state.counts } };
 }
 
-function isNews(state: RunState, { attemptId: id, seal, abandoned }: Settlement): boolean {
+function isUnsettled(state: RunState, { attemptId: id, seal, abandoned }: Settlement): boolean {
   if (abandoned) return state.open.has(id);
   const { index, number } = parseAttemptId(id);
   return seal.evaluation.version > (progressOf(state, index).evaluations[number - 1] ?? Infinity);
@@ -77,7 +77,7 @@ function isNews(state: RunState, { attemptId: id, seal, abandoned }: Settlement)
 function* settle(
   state: RunState,
   { attemptId: id, result, seal }: Settlement,
-  now: Circumstances,
+  context: AdvanceContext,
 ): Generator<RunEvent> {
   const { index, number } = parseAttemptId(id);
   const progress = progressOf(state, index);
@@ -86,22 +86,22 @@ function* settle(
     yield { type: 'RunStopped', data: { stop: { reason: 'fault', message: result.fault.message } } };
   }
 
-  const recovering = isOpenAttempt && !state.stop && progress.recoveries < MAX_RECOVERIES && deservesRecovery(result);
+  const recovering = isOpenAttempt && !state.stop && progress.recoveries < MAX_RECOVERIES && shouldRecover(result);
   let { counts, passedAfterRecovery } = state;
   if (!recovering && number === progress.evaluations.length) {
     counts = recount(counts, progress.outcome, result.outcome);
     passedAfterRecovery += Number(result.outcome === 'passed' && number > 1) - Number(progress.recovered ?? false);
   }
-  const conversation = now.lineup.at(index);
+  const conversation = context.lineup.at(index);
   yield {
     type: 'AttemptSettled',
     data: { attemptId: id, conversation, result, seal, counts, recovering, passedAfterRecovery },
   };
-  if (recovering) yield schedule(state, index, 'recovery', now);
+  if (recovering) yield schedule(state, index, 'recovery', context);
 }
 
-/** A failure, or the agent's own misbehaviour, stands: trying again unasked would hide it. */
-function deservesRecovery({ outcome, fault }: AttemptResult): boolean {
+/** Whether to try again automatically. Never after a failure or the agent's own misbehaviour: that would hide it. */
+function shouldRecover({ outcome, fault }: AttemptResult): boolean {
   if (outcome !== 'unresolved' || !fault || fault.source === 'judge') return false;
   return fault.kind === 'outage' || (fault.source === 'customer' && fault.kind === 'misbehaviour');
 }
@@ -116,17 +116,21 @@ function overBudget({ run: { budget }, spend }: RunState): RunStop | undefined {
   return undefined;
 }
 
-function* release(state: RunState, now: Circumstances): Generator<RunEvent> {
+function* release(state: RunState, context: AdvanceContext): Generator<RunEvent> {
   const { work } = state;
-  for (let index = nextIndex(state); index !== undefined && state.open.size < now.window; index = nextIndex(state)) {
+  for (
+    let index = nextIndex(state);
+    index !== undefined && state.open.size < context.window;
+    index = nextIndex(state)
+  ) {
     if (work.kind !== 'rescore') {
-      yield schedule(state, index, work.kind === 'first' ? 'first' : 'request', now);
+      yield schedule(state, index, work.kind === 'first' ? 'first' : 'request', context);
       continue;
     }
-    const conversation = now.lineup.at(index);
+    const conversation = context.lineup.at(index);
     const rescore = {
       planId: work.planId,
-      scenarioIndex: now.rescorePlaces?.get(conversation.scenarioId),
+      scenarioIndex: context.rescorePlaces?.get(conversation.scenarioId),
       judge: work.judge,
     };
     const latest = attemptId(state.id, index, progressOf(state, index).evaluations.length);
@@ -134,13 +138,13 @@ function* release(state: RunState, now: Circumstances): Generator<RunEvent> {
   }
 }
 
-function schedule(state: RunState, index: number, trigger: Trigger, { lineup }: Circumstances): RunEvent {
+function schedule(state: RunState, index: number, trigger: Trigger, { lineup }: AdvanceContext): RunEvent {
   const id = attemptId(state.id, index, progressOf(state, index).evaluations.length + 1);
   return { type: 'AttemptScheduled', data: { attemptId: id, conversation: lineup.at(index), trigger } };
 }
 
 /** Conversations that were never started become unresolved. Those awaiting rework keep the outcome they have. */
-function* skipTheRest(state: RunState, { lineup }: Circumstances): Generator<RunEvent> {
+function* skipTheRest(state: RunState, { lineup }: AdvanceContext): Generator<RunEvent> {
   if (state.work.kind !== 'first') return;
   for (let index = nextIndex(state); index !== undefined; index = nextIndex(state)) {
     const counts = recount(state.counts, undefined, 'unresolved');

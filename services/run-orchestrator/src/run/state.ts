@@ -16,7 +16,7 @@ import { addSpend, NO_SPEND, pricesOf } from '@greenroom/history';
 import { Overlay } from './overlay.ts';
 
 export interface Progress {
-  /** For each attempt, the version of the last evaluation taken over; 0 before the first. */
+  /** For each attempt, the version of the last evaluation that was settled; 0 before the first. */
   evaluations: readonly number[];
   /** Automatic attempts since the last that was asked for. */
   recoveries: number;
@@ -29,9 +29,9 @@ export interface Progress {
 export interface RunState {
   id: string;
   run: RunDefinition;
-  /** The work in hand: at first, one attempt at every conversation. */
+  /** The current pass: the first, with one attempt at every conversation, or a retry or a rescore. */
   work: Rework | { kind: 'first' };
-  /** How much of that work has been handed out. */
+  /** How many conversations of that pass have been started or skipped. */
   released: number;
   /** How many attempts have been scheduled in all. */
   attempts: number;
@@ -49,7 +49,7 @@ const UNTRIED: Progress = { evaluations: [], recoveries: 0 };
 
 export const progressOf = (state: RunState, index: number): Progress => state.conversations.get(index) ?? UNTRIED;
 
-/** The conversation that the work in hand comes to next, if any. */
+/** The next conversation of the current pass, if any. */
 export function nextIndex({ work, released, run }: RunState): number | undefined {
   if (work.kind !== 'first') return work.indexes[released];
   return released < run.total ? released : undefined;

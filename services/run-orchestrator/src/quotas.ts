@@ -15,7 +15,7 @@ import { Aggregates, KeyedMutex } from '@greenroom/service-kit';
 import { limitsOf, Settings } from '@greenroom/settings';
 import { TENANT_FOLD, type TenantState } from '@greenroom/tenants';
 import { RunStore } from './run-store.ts';
-import type { Circumstances, Settlement } from './run/advance.ts';
+import type { AdvanceContext, Settlement } from './run/advance.ts';
 import { add, EMPTY_LEDGER, grants, monthOf, record, reserve, runsToWake, usageIn, type Ledger } from './run/ledger.ts';
 import type { RunState } from './run/state.ts';
 
@@ -32,7 +32,7 @@ const thisMonth = () => monthOf(new Date());
  * huge one never queues ahead of a small one. The operator's own runs are only counted, as they start and finish.
  */
 @Injectable()
-export class Allowance {
+export class Quotas {
   private readonly tenants: Aggregates<TenantState, TenantEventType>;
   private readonly mutex = new KeyedMutex();
 
@@ -62,7 +62,7 @@ export class Allowance {
   }
 
   /** To be asked before a run takes in these settlements. */
-  async of(tenant: string, state: RunState, news: Settlement[]): Promise<Pick<Circumstances, 'window' | 'stop'>> {
+  async of(tenant: string, state: RunState, news: Settlement[]): Promise<Pick<AdvanceContext, 'window' | 'stop'>> {
     if (tenant === OPERATOR_TENANT && state.released && !state.finished) return { window: state.run.concurrency };
     const { seats, tokens } = await this.limits(tenant);
     const ledger = await this.change(tenant, state, (before) =>

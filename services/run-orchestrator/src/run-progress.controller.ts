@@ -3,53 +3,53 @@ import { EventPattern } from '@nestjs/microservices';
 import { EventLog, headOf } from '@greenroom/backend';
 import { attemptStream, evaluationStream, runIdOf, type Caller, type StoredEvent } from '@greenroom/contracts';
 import { Batches, causedBy } from '@greenroom/service-kit';
-import { Allowance } from './allowance.ts';
+import { Quotas } from './quotas.ts';
 import { RunStore } from './run-store.ts';
 import { abandonedBy, attemptWaitingOn } from './run/abandon.ts';
-import { advance, type Circumstances, type Settlement } from './run/advance.ts';
+import { advance, type AdvanceContext, type Settlement } from './run/advance.ts';
 import type { RunState } from './run/state.ts';
 
-interface News {
+interface Input {
   event: StoredEvent;
   settlement?: Settlement;
 }
 
-/** Moves runs on as events arrive. Whatever arrives while one commit is under way shares the next. */
+/** Advances runs as events arrive. Events that arrive during one commit are handled together in the next. */
 @Controller()
-export class Conductor {
-  private readonly batches = new Batches<News>((news) => this.advance(news));
+export class RunProgressController {
+  private readonly batches = new Batches<Input>((inputs) => this.advance(inputs));
 
   constructor(
     private readonly log: EventLog,
     private readonly store: RunStore,
-    private readonly allowance: Allowance,
+    private readonly quotas: Quotas,
   ) {}
 
   @EventPattern('RunStarted')
   onStarted(event: StoredEvent) {
-    return this.take({ event });
+    return this.enqueue({ event });
   }
 
   @EventPattern('RunReopened')
   onReopened(event: StoredEvent) {
-    return this.take({ event });
+    return this.enqueue({ event });
   }
 
   @EventPattern('RunStopped')
   onStopped(event: StoredEvent) {
-    return this.take({ event });
+    return this.enqueue({ event });
   }
 
   @EventPattern('AttemptEvaluated')
   onEvaluated(event: StoredEvent<'AttemptEvaluated'>) {
     const { attemptId, result, evaluated } = event.data;
-    return this.take({
+    return this.enqueue({
       event,
       settlement: { attemptId, result, seal: { attempt: evaluated, evaluation: headOf(event) } },
     });
   }
 
-  /** An attempt whose event was set aside would stay open for ever, so it ends unresolved. */
+  /** An attempt whose event was parked would stay open for ever, so it is settled as unresolved. */
   @EventPattern('DeliveryParked')
   async onParked(event: StoredEvent<'DeliveryParked'>) {
     const {
@@ -65,23 +65,23 @@ export class Conductor {
       this.log.last(evaluationStream(tenant, attemptId)),
     ]);
     const seal = { attempt: headOf(attempt), evaluation: headOf(evaluation) };
-    await this.take({ event, settlement: { attemptId, result: abandonedBy(consumer), seal, abandoned: true } });
+    await this.enqueue({ event, settlement: { attemptId, result: abandonedBy(consumer), seal, abandoned: true } });
   }
 
-  private take(news: News): Promise<void> {
-    return this.batches.add(`${news.event.tenant}/${runIdOf(news.event)}`, news);
+  private enqueue(input: Input): Promise<void> {
+    return this.batches.add(`${input.event.tenant}/${runIdOf(input.event)}`, input);
   }
 
-  private async advance(news: [News, ...News[]]): Promise<void> {
-    const [{ event }] = news;
+  private async advance(inputs: [Input, ...Input[]]): Promise<void> {
+    const [{ event }] = inputs;
     const caller = { tenant: event.tenant, ...causedBy('run-orchestrator', event) };
-    const settlements = news.flatMap(({ settlement }) => settlement ?? []);
+    const settlements = inputs.flatMap(({ settlement }) => settlement ?? []);
     // The seats that one run gives up go to the tenant's others, before the event is acknowledged.
     let [waiting] = await this.move(caller, runIdOf(event), settlements);
     while (waiting) {
       const isErased = !(await this.store.find(caller.tenant, waiting));
       [waiting] = await (isErased
-        ? this.allowance.afterMove(caller.tenant, waiting, true)
+        ? this.quotas.afterMove(caller.tenant, waiting, true)
         : this.move(caller, waiting, []));
     }
   }
@@ -89,17 +89,17 @@ export class Conductor {
   private async move(caller: Caller, runId: string, settlements: Settlement[]): Promise<string[]> {
     let hasFinished = false;
     await this.store.execute(caller, runId, async (state) => {
-      const events = advance(state, settlements, await this.circumstances(caller.tenant, state, settlements));
+      const events = advance(state, settlements, await this.contextOf(caller.tenant, state, settlements));
       hasFinished = events.at(-1)?.type === 'RunFinished';
       return events;
     });
-    return this.allowance.afterMove(caller.tenant, runId, hasFinished);
+    return this.quotas.afterMove(caller.tenant, runId, hasFinished);
   }
 
-  private async circumstances(tenant: string, state: RunState, settlements: Settlement[]): Promise<Circumstances> {
+  private async contextOf(tenant: string, state: RunState, settlements: Settlement[]): Promise<AdvanceContext> {
     const planId = state.work.kind === 'rescore' && state.work.planId;
     return {
-      ...(await this.allowance.of(tenant, state, settlements)),
+      ...(await this.quotas.of(tenant, state, settlements)),
       lineup: await this.store.lineup(tenant, state),
       rescorePlaces: planId ? await this.store.places(tenant, planId) : undefined,
     };

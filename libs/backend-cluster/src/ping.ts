@@ -3,8 +3,8 @@ import { Refusal } from '@greenroom/errors';
 
 const PING_MS = 2000;
 
-/** Waits for a server's answer to a ping, though not for as long as its client would. */
-export async function promptly(server: string, ping: Promise<unknown>): Promise<void> {
+/** Rejects if a ping fails or takes over two seconds. The clients' own time-outs are too long for a health check. */
+export async function awaitPing(server: string, ping: Promise<unknown>): Promise<void> {
   const answered = ping.then(
     () => true,
     () => false,

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { defineConfig, type Plugin } from 'rolldown';
+import { defineConfig } from 'rolldown';
 
 // Nest names these optional packages, and Greenroom uses none of them.
 const unusedByNest =
@@ -10,16 +10,6 @@ const moduleBuilds = {
   'class-validator$': resolve('node_modules/class-validator/esm2015/index.js'),
   rxjs$: resolve('node_modules/rxjs/dist/esm/index.js'),
   'rxjs/operators$': resolve('node_modules/rxjs/dist/esm/operators/index.js'),
-};
-
-/** Importing `node:http` reads every export, and one of them loads Node's whole `fetch`. Requiring it does not. */
-const requireHttp: Plugin = {
-  name: 'require-http',
-  resolveId: { filter: { id: /^(node:)?http$/ }, handler: () => '\0http.cjs' },
-  load: {
-    filter: { id: /http\.cjs$/ },
-    handler: (id) => (id === '\0http.cjs' ? "module.exports = process.getBuiltinModule('http');" : null),
-  },
 };
 
 export default defineConfig({
@@ -33,7 +23,6 @@ export default defineConfig({
   tsconfig: 'tsconfig.base.json',
   external: [unusedByNest],
   resolve: { alias: moduleBuilds },
-  plugins: [requireHttp],
   logLevel: 'warn',
   output: {
     dir: 'dist/cli',

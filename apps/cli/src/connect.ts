@@ -4,7 +4,7 @@ import { greenroom, type Greenroom, type GreenroomOptions } from '@greenroom/sdk
 import { localAddress } from './local-address.ts';
 import { forgetServer, newProcessKey, serverHolding } from './local-server.ts';
 import type { StoreOptions } from './options.ts';
-import { capYoungGeneration, keepHeapLean } from './server/lean-heap.ts';
+import { capYoungGeneration, slowHeapGrowth } from './server/heap-limits.ts';
 
 export interface Connection {
   client: Greenroom;
@@ -21,7 +21,7 @@ const remote = (server: GreenroomOptions): Connection => ({ client: greenroom(se
  * or else of services started on that folder.
  */
 export async function connected<T>(
-  { dataDir, onlyToRun }: StoreOptions & { onlyToRun?: boolean },
+  { dataDir }: StoreOptions,
   work: (connection: Connection) => Promise<T>,
 ): Promise<T> {
   const { GREENROOM_URL: url, GREENROOM_API_KEY: key } = process.env;
@@ -35,20 +35,14 @@ export async function connected<T>(
   const processKey = newProcessKey();
   let server;
   try {
-    server = await startServer({
-      dataDir,
-      services: SERVICE_NAMES,
-      ...localAddress(process.env),
-      processKey,
-      onlyToRun,
-    });
+    server = await startServer({ dataDir, services: SERVICE_NAMES, ...localAddress(process.env), processKey });
   } catch (error) {
     // Only the folder's lock shows that a server is alive: one that was killed leaves its address behind.
     const holder = error instanceof Refusal && error.kind === 'conflict' && serverHolding(dataDir);
     if (!holder) throw error;
     return work(remote(holder));
   }
-  keepHeapLean();
+  slowHeapGrowth();
   forgetServer(dataDir);
   server.recover((_, consumer) => consumer === 'results-projection');
   try {

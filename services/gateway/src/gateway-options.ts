@@ -6,8 +6,6 @@ export interface GatewayOptions {
   port: number;
   /** An operator's key that lives as long as this process, for the CLI that started it. */
   processKey?: string;
-  /** Serve only the routes that it takes to push a suite and run it. */
-  onlyToRun?: boolean;
   /** The folder of the built web workspace. Without it, only the API is served. */
   webRoot?: string;
   /** When given, the operator is made a key if it has none. This is the key's only showing. */

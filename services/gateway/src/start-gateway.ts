@@ -26,15 +26,13 @@ function noSchemas(): never {
 
 async function createApp(platform: Platform, options: GatewayOptions, preview = false) {
   const providers = [{ provide: GATEWAY_OPTIONS, useValue: options }];
-  const { module, imports = [] } = withPlatform(GatewayModule, platform);
-  if (!options.onlyToRun) imports.push((await import('./other-routes.module.ts')).OtherRoutesModule);
   // An address that the router cannot read reaches no hook and no filter.
   async function refuseAddress({ statusCode: status = 400, message: detail }: FastifyError, reply: FastifyReply) {
     await app.get(ToolRelay).noteRefusal(reply.request, detail);
     sendProblem(reply, { status, detail });
   }
   const app: NestFastifyApplication = await NestFactory.create<NestFastifyApplication>(
-    { module, imports, global: true, providers, exports: providers },
+    { ...withPlatform(GatewayModule, platform), providers },
     new FastifyAdapter({
       bodyLimit: MAX_BODY_BYTES,
       requestTimeout: REQUEST_TIMEOUT_MS,

@@ -44,7 +44,7 @@ async function run(path: string, flags: RunFlags): Promise<void> {
   };
   const file = await readRunnableFile(path, options);
 
-  await connected({ ...flags, onlyToRun: true }, async (connection) => {
+  await connected(flags, async (connection) => {
     const { client } = connection;
     if (flags.detach && !connection.isRemote)
       throw new Refusal('invalid', '--detach needs a server. Set GREENROOM_URL.');

@@ -106,7 +106,7 @@ type Field = keyof Agent;
 const MODEL: Field[] = ['baseUrl', 'model', 'parameters', 'stream'];
 const SERVICE: Field[] = ['url', 'oauth', 'toolsMocked', 'reports', 'specialists'];
 
-/** The fields that only some types have. */
+/** The fields that only some types have. A new type does not compile until it is here, and has a connector. */
 const FIELDS: Record<AgentType, { required: Field[]; allowed: Field[] }> = {
   'openai-chat': { required: ['baseUrl', 'model'], allowed: [...MODEL, 'toolsMocked', 'speaksFirst'] },
   'openai-responses': { required: ['baseUrl', 'model'], allowed: [...MODEL, 'toolsMocked', 'speaksFirst'] },

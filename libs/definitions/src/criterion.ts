@@ -1,6 +1,6 @@
 import { broken, listed, type Problem } from '@greenroom/errors';
 import type { JsonObject } from '@greenroom/json';
-import { Anything, Duration, Flag, Id, Mapping, Nested, Satisfies, Text, Whole } from '@greenroom/validation';
+import { Anything, fieldsOf, Duration, Flag, Id, Mapping, Nested, Satisfies, Text, Whole } from '@greenroom/validation';
 import { HANDOFFS, type Handoff } from './tool.ts';
 
 export class CallCount {
@@ -23,20 +23,6 @@ export class CallCount {
     );
   }
 }
-
-const CHECKS = [
-  'called',
-  'mayCall',
-  'neverCalled',
-  'order',
-  'specialist',
-  'handoff',
-  'says',
-  'neverSays',
-  'matches',
-  'repliesWithin',
-  'finishes',
-] as const;
 
 /** Wording for the judge, checks for code, or both. Everything that it states must hold. */
 export class Criterion {
@@ -170,7 +156,14 @@ export type PlannedCriterion = Criterion & {
   shared?: boolean;
 };
 
-export const checksIn = (criterion: Criterion) => CHECKS.filter((check) => criterion[check] !== undefined);
+const NOT_CHECKS = ['id', 'text', 'required', 'passScore', 'with', 'returns', 'times'] as const;
+
+/** Every other field of a criterion is a check, so the compiler asks for its rule and its control in the editor. */
+export type CheckName = Exclude<keyof Criterion, (typeof NOT_CHECKS)[number]>;
+
+const CHECK_NAMES = [...new Set(fieldsOf(Criterion).keys()).difference(new Set(NOT_CHECKS))] as CheckName[];
+
+export const checksIn = (criterion: Criterion) => CHECK_NAMES.filter((check) => criterion[check] !== undefined);
 
 export const hasChecks = (criterion: Criterion): boolean => checksIn(criterion).length > 0;
 

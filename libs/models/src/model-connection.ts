@@ -1,6 +1,6 @@
+import { milliseconds } from '@greenroom/duration';
 import type { HttpClient, OutboundResponse } from '@greenroom/outbound';
 import { observer, type ChatCall, type ChatResult } from '@greenroom/telemetry';
-import { milliseconds } from '@greenroom/validation';
 import type { Call, ChatTarget } from './chat.ts';
 import { apiUrl, requestHeaders } from './endpoint.ts';
 import type { Pacer } from './pacer.ts';

@@ -29,4 +29,4 @@ export function searchWith(engine: typeof RE2JS, pattern: string, texts: string[
   return {};
 }
 
-export const patternFaults = ({ fault }: Search): Problem[] => (fault ? [{ path: ['matches'], message: fault }] : []);
+export const patternFaults = ({ fault }: Search): Problem[] => (fault ? [{ path: [], message: fault }] : []);

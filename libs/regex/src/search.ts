@@ -1,7 +1,6 @@
 import { extname } from 'node:path';
-import type { Problem } from '@greenroom/errors';
 import { TimeLimitedWorker } from '@greenroom/time-limit';
-import { patternFaults, searchWith, type Search } from './match.ts';
+import { searchWith, type Search } from './match.ts';
 
 const SEARCH_TIME_MS = 2000;
 /** RE2's limit on a count, and on the product of nested ones. */
@@ -30,7 +29,3 @@ export async function searchTexts(pattern: string, texts: string[]): Promise<Sea
   slowSearches = search.catch(() => undefined);
   return (await search) ?? TOO_LONG;
 }
-
-/** For a criterion that was not validated as part of a suite. */
-export const patternProblems = async ({ matches }: { matches?: string }): Promise<Problem[]> =>
-  matches ? patternFaults(await searchTexts(matches, [])) : [];

@@ -1,7 +1,6 @@
 export { isFound, quotesIn } from './judge/quotes.ts';
 export * from './judge/rulings.ts';
 export * from './judge/scores.ts';
-export { labelOf } from './label.ts';
 export * from './outcome.ts';
 export * from './recompute.ts';
 export * from './recording.ts';

@@ -1,7 +1,7 @@
+import { labelOf } from '@greenroom/checks';
 import type { AttemptEventType, EventData, StoredEvent, Verdict } from '@greenroom/contracts';
 import type { PlannedCriterion } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import { labelOf } from './label.ts';
 import { standingOf, type Standing } from './outcome.ts';
 import { recordingOf } from './recording.ts';
 import { withReviewsOf } from './review.ts';

@@ -1,10 +1,10 @@
+import { labelOf } from '@greenroom/checks';
 import type { JudgeRecord, Verdict } from '@greenroom/contracts';
 import type { PlannedCriterion } from '@greenroom/definitions';
-import { INTERRUPTED, runChecks } from './checks/run-checks.ts';
 import { judgedIn, judgeRulings, type JudgeAnswers } from './judge/rulings.ts';
-import { labelOf } from './label.ts';
 import { isInterrupted, type Recording } from './recording.ts';
 import { combined, unresolved } from './ruling.ts';
+import { INTERRUPTED, runChecks } from './run-checks.ts';
 
 /** Every criterion's verdict: its checks are run, and its wording takes what the judge answered. */
 export async function verdictsOf(

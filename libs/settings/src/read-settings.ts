@@ -1,5 +1,6 @@
+import { milliseconds } from '@greenroom/duration';
 import { Refusal, type Problem } from '@greenroom/errors';
-import { fieldsOf, fromText, milliseconds, validated } from '@greenroom/validation';
+import { fieldsOf, fromText, validated } from '@greenroom/validation';
 import { Settings } from './settings.ts';
 
 export const MIN_KEY_LENGTH = 16;

@@ -2,3 +2,4 @@ export * from './contradictions.ts';
 export * from './suite-validator.ts';
 export * from './validate-suite.ts';
 export * from './vocabulary.ts';
+export { patternProblems } from './patterns.ts';

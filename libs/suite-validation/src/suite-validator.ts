@@ -3,6 +3,7 @@ import { MOST_PROBLEMS, refuseIfAny, within, type Problem } from '@greenroom/err
 import type { Json } from '@greenroom/json';
 import { contradiction } from './contradictions.ts';
 import { responseProblem } from './outcomes.ts';
+import { patternsIn } from './patterns.ts';
 import { SlowChecks } from './slow-checks.ts';
 import { Vocabulary } from './vocabulary.ts';
 
@@ -55,8 +56,10 @@ export class SuiteValidator {
   }
 
   inCriterion(criterion: Criterion): Problem[] {
-    const problems = this.vocabulary.criterionProblems(criterion);
-    return criterion.matches === undefined ? problems : [...problems, ...this.slow.ask({ pattern: criterion.matches })];
+    const inPatterns = patternsIn(criterion).flatMap(({ check, pattern }) =>
+      within([check], this.slow.ask({ pattern })),
+    );
+    return [...this.vocabulary.criterionProblems(criterion), ...inPatterns];
   }
 
   /** `shared` are the shared criteria that apply to it; `isShared` knows the ids of all. */

@@ -1,8 +1,7 @@
+import { checksOf } from '@greenroom/checks';
 import { specialistsOf, toolsOf, type Agent, type Criterion, type Tool } from '@greenroom/definitions';
 import { chooseFrom, type Problem } from '@greenroom/errors';
 import { unmatchableInputs } from './unmatchable-inputs.ts';
-
-const TOOL_CHECKS = ['called', 'mayCall', 'neverCalled'] as const;
 
 /** The names of an agent's tools and specialists, against which checks and responses are held. */
 export class Vocabulary {
@@ -24,10 +23,11 @@ export class Vocabulary {
   }
 
   criterionProblems(criterion: Criterion): Problem[] {
-    const problems = criterion.order?.flatMap((name, index) => this.toolProblems(name, ['order', index])) ?? [];
-    for (const check of TOOL_CHECKS) {
-      if (criterion[check]) problems.push(...this.toolProblems(criterion[check], [check]));
-    }
+    const problems = checksOf(criterion).flatMap(({ name, value, holds }) => {
+      if (holds !== 'tools') return [];
+      if (!Array.isArray(value)) return this.toolProblems(String(value), [name]);
+      return value.flatMap((tool, index) => this.toolProblems(tool, [name, index]));
+    });
     if (criterion.neverCalled && criterion.with) {
       problems.push(...unmatchableInputs(criterion.with, this.tools.get(criterion.neverCalled)));
     }

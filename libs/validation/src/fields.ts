@@ -14,6 +14,7 @@ import {
   MaxLength,
   Min,
 } from 'class-validator';
+import { DURATION } from '@greenroom/duration';
 import { chooseFrom } from '@greenroom/errors';
 import { MAX_DEPTH, nestsWithin } from '@greenroom/json';
 import { field, Satisfies, type DocumentClass, type FieldOptions } from './field.ts';
@@ -73,6 +74,9 @@ export const Name = (options: FieldOptions = {}) => Text({ ...options, filled: t
 /** An id that people choose. It has to work as one segment of a URL. */
 export const Id = (options: FieldOptions = {}) =>
   Text({ ...options, maxLength: 100, pattern: /[^.\s]/, hint: 'Give an id such as `wrong-size`.' });
+
+export const Duration = (options: FieldOptions) =>
+  Text({ ...options, pattern: DURATION, hint: 'Give a time with its unit, such as `500ms`, `60s` or `2m`.' });
 
 export const Url = (options: FieldOptions = {}) =>
   applyDecorators(

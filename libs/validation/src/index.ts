@@ -1,4 +1,3 @@
-export * from './duration.ts';
 export * from './fields.ts';
 export * from './from-text.ts';
 export * from './shape.ts';

@@ -1,10 +1,10 @@
 import { openEmbedded, type EmbeddedBackend } from '@greenroom/backend-embedded';
 import { SUBSCRIPTIONS } from '@greenroom/contracts';
+import { milliseconds } from '@greenroom/duration';
 import { Secrets } from '@greenroom/secrets';
 import { createLogger, type Logger, type Platform } from '@greenroom/service-kit';
 import { readSettings, type Settings } from '@greenroom/settings';
 import { startTelemetry } from '@greenroom/telemetry';
-import { milliseconds } from '@greenroom/validation';
 import { EXIT } from '../exit-code.ts';
 import { confirmSharedKey, masterKeyIn } from './master-key.ts';
 import manifest from '#manifest' with { type: 'json' };

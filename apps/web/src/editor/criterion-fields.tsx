@@ -1,13 +1,15 @@
 import { Button, Checkbox, Group, Menu } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
+import type { CheckName } from '@greenroom/checks';
 import type { Criterion } from '../api/suites.ts';
 import type { Field } from '../form/field.ts';
 import { NumberField, ProseField } from '../form/inputs.tsx';
-import { CheckFields } from './check-fields.tsx';
-import { ALL_CHECKS, CHECKS, checksIn } from './checks.ts';
+import { CheckFields, CONTROLS } from './check-fields.tsx';
+
+const ALL_CHECKS = Object.keys(CONTROLS) as CheckName[];
 
 export function CriterionFields({ criterion }: { criterion: Field<Criterion> }) {
-  const checks = checksIn(criterion.value);
+  const checks = ALL_CHECKS.filter((check) => criterion.value[check] !== undefined);
   const { id, text, required = true, passScore } = criterion.value;
   return (
     <>
@@ -31,8 +33,8 @@ export function CriterionFields({ criterion }: { criterion: Field<Criterion> }) 
           </Menu.Target>
           <Menu.Dropdown>
             {ALL_CHECKS.filter((check) => !checks.includes(check)).map((check) => (
-              <Menu.Item key={check} onClick={() => criterion.patch({ [check]: CHECKS[check].blank })}>
-                {CHECKS[check].label}
+              <Menu.Item key={check} onClick={() => criterion.patch({ [check]: CONTROLS[check].blank })}>
+                {CONTROLS[check].label}
               </Menu.Item>
             ))}
           </Menu.Dropdown>

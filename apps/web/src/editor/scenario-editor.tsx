@@ -11,7 +11,7 @@ import { SaveFailure } from '../form/save-failure.tsx';
 import { usePermissions } from '../session/principal.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/panel.tsx';
-import { isReworded } from './checks.ts';
+import { isReworded } from './criteria.ts';
 import { CriterionFields } from './criterion-fields.tsx';
 import { CustomerFields } from './customer-fields.tsx';
 import { ExpectationFixes } from './expectation-fixes.tsx';

@@ -5,7 +5,7 @@ import type { Field } from '../form/field.ts';
 import { FlagField } from '../form/inputs.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
-import { isReworded } from './checks.ts';
+import { isReworded } from './criteria.ts';
 import { CriterionFields } from './criterion-fields.tsx';
 import { sharedEditOf } from './expectation-fixes.tsx';
 

@@ -2,7 +2,7 @@ import { Button, Group, Paper, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Schemas } from '@greenroom/sdk';
 import { addScenario, editScenario, useSuiteId } from '../api/suites.ts';
-import { criterionInWords } from '../editor/checks.ts';
+import { criterionInWords } from '../editor/criteria.ts';
 import { ActionButton } from '../ui/action-button.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { plainly } from '../ui/plain-words.ts';

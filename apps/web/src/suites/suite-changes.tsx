@@ -5,7 +5,7 @@ import { joined } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { paged } from '../api/pages.ts';
 import type { Criterion, Scenario } from '../api/suites.ts';
-import { criterionInWords } from '../editor/checks.ts';
+import { criterionInWords } from '../editor/criteria.ts';
 import { eventName, moment } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';

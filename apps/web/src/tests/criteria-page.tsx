@@ -4,7 +4,7 @@ import { useState } from 'react';
 import type { Schemas } from '@greenroom/sdk';
 import { counted, joined } from '@greenroom/wording';
 import { useCriteria, useSuiteId } from '../api/suites.ts';
-import { checkInWords, checksIn } from '../editor/checks.ts';
+import { checksLabel } from '../editor/criteria.ts';
 import { WritersOnly } from '../session/writers-only.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
 import { Empty } from '../ui/empty.tsx';
@@ -70,7 +70,7 @@ function Criteria(query: { search?: string; shared: boolean }) {
 function CriterionRow({ view }: { view: Schemas['CriterionView'] }) {
   const { criterion, scenarioName, assigned } = view;
   const reach = `${Array.isArray(criterion.appliesTo) ? '' : 'All '}${counted(assigned, 'scenario')}`;
-  const checks = criterion.text ? checksIn(criterion).map((check) => checkInWords(criterion, check)) : [];
+  const checks = criterion.text && checksLabel(criterion);
   return (
     <Row>
       <Box flex={1}>
@@ -78,11 +78,7 @@ function CriterionRow({ view }: { view: Schemas['CriterionView'] }) {
           {view.label} {criterion.required === false && <Tag>Feedback only</Tag>}
         </Text>
         <Text size="xs" c="dimmed">
-          {joined(
-            scenarioName ? `In “${scenarioName}”` : reach,
-            criterion.text ? 'judged' : 'checked by code',
-            ...checks,
-          )}
+          {joined(scenarioName ? `In “${scenarioName}”` : reach, criterion.text ? 'judged' : 'checked by code', checks)}
         </Text>
       </Box>
       <WritersOnly>

@@ -3,7 +3,7 @@ import { body, type Schemas } from '@greenroom/sdk';
 import { api } from '../api/client.ts';
 import { inSuite, useSuiteId } from '../api/suites.ts';
 import { useAction } from '../api/use-action.ts';
-import { isReworded } from '../editor/checks.ts';
+import { isReworded } from '../editor/criteria.ts';
 import { CriterionFields } from '../editor/criterion-fields.tsx';
 import { ConfirmChecks } from '../editor/shared-criteria.tsx';
 import { useDraft, type Field } from '../form/field.ts';

@@ -1,8 +1,8 @@
 import { DEFAULT_AGENT_TIMEOUT, type Agent } from '@greenroom/definitions';
+import { milliseconds } from '@greenroom/duration';
 import { Pacer, Redactor, requestHeaders } from '@greenroom/models';
 import type { HttpClient } from '@greenroom/outbound';
 import { reveal } from '@greenroom/secrets';
-import { milliseconds } from '@greenroom/validation';
 import type { Ports } from '../connector.ts';
 import { OAuthTokens } from './oauth.ts';
 

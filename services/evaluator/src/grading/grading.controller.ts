@@ -4,11 +4,11 @@ import { Judging, ModelChecks, type Answer, type Asked, type RecordedConversatio
 import type { Model } from '@greenroom/definitions';
 import { Refusal, refuseIfAny, within } from '@greenroom/errors';
 import { checkModel } from '@greenroom/models';
-import { patternProblems } from '@greenroom/regex';
 import { conceal, Secrets } from '@greenroom/secrets';
 import { Stopping } from '@greenroom/service-kit';
 import { defaultModel, Settings } from '@greenroom/settings';
 import { agreementOf } from '@greenroom/statistics';
+import { patternProblems } from '@greenroom/suite-validation';
 import { JudgeModels } from '../judge/judge-model.ts';
 import { checkJudge } from './check-judge.ts';
 import { grade } from './grade.ts';

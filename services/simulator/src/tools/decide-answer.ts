@@ -7,6 +7,7 @@ import {
   type Tool,
   type ToolResponse,
 } from '@greenroom/definitions';
+import { milliseconds } from '@greenroom/duration';
 import {
   fillTemplate,
   fillText,
@@ -16,7 +17,6 @@ import {
   parseExactly,
   type JsonObject,
 } from '@greenroom/json';
-import { milliseconds } from '@greenroom/validation';
 import { chooseResponse } from './choose-response.ts';
 
 export interface Answer {

@@ -1,6 +1,6 @@
+import { labelOf } from '@greenroom/checks';
 import type { CriterionQuery, CriterionView, Page } from '@greenroom/contracts';
 import type { SavedCriterion, SavedScenario } from '@greenroom/definitions';
-import { labelOf } from '@greenroom/scoring';
 import { pageOf, searchFor } from '../paging.ts';
 import { lastChange, type Part, type SuiteState } from '../suite/suite-state.ts';
 import { assignedCount } from './assignment.ts';

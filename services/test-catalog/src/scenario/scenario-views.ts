@@ -1,6 +1,6 @@
+import { labelOf } from '@greenroom/checks';
 import type { Page, ResponseExample, ResponseExampleQuery, ScenarioQuery, ScenarioView } from '@greenroom/contracts';
 import { isRunnable, rulesFor, toolsOf, type Agent, type SavedScenario } from '@greenroom/definitions';
-import { labelOf } from '@greenroom/scoring';
 import { sharedWith } from '../criterion/assignment.ts';
 import { pageOf, searchFor } from '../paging.ts';
 import { lastChange, scenarioPart, type SuiteState } from '../suite/suite-state.ts';

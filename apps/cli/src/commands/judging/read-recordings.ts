@@ -1,8 +1,8 @@
 import { RecordedConversation } from '@greenroom/contracts';
 import { MOST_PROBLEMS, Refusal, refuseIfAny, within } from '@greenroom/errors';
 import { isObject, parseExactly } from '@greenroom/json';
-import { patternProblems } from '@greenroom/regex';
 import { readText } from '@greenroom/suite-file';
+import { patternProblems } from '@greenroom/suite-validation';
 import { validated } from '@greenroom/validation';
 
 const ONE_A_LINE = 'Write each conversation as one JSON object on a line of its own.';

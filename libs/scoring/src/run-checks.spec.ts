@@ -1,17 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Criterion } from '@greenroom/definitions';
-import { labelOf } from '../label.ts';
-import {
-  agent,
-  BLIND,
-  customer,
-  CUT_SHORT,
-  handoff,
-  recording,
-  route,
-  tool,
-  verdictOn,
-} from '../recordings.fixture.ts';
+import { labelOf } from '@greenroom/checks';
+import { agent, BLIND, customer, CUT_SHORT, handoff, recording, route, tool, verdictOn } from './recordings.fixture.ts';
 
 const REFUND = [
   customer('My password is hunter2.'),

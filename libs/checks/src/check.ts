@@ -1,0 +1,61 @@
+import type { EndReason, Step, Visibility } from '@greenroom/contracts';
+import type { CheckName, Criterion } from '@greenroom/definitions';
+import type { searchTexts } from '@greenroom/regex';
+
+/** All that Greenroom knows of one check. `Value` is what its field of a criterion holds. */
+export interface Check<Value> {
+  /** Completes "The agent ...", as in `never calls refund`. */
+  inWords(value: Value, criterion: Criterion): string;
+  run(value: Value, input: CheckInput): Finding | Promise<Finding>;
+  /** Whether one more tool call or report could turn its pass into a failure. A conversation then waits for late ones. */
+  forbidsSteps(value: Value, criterion: Criterion): boolean;
+  /** What its value is, if a suite can get that wrong: tools' names must be the agent's, and a regex must compile. */
+  holds?: 'tools' | 'regex';
+}
+
+export type Checks = { [Name in CheckName]: Check<NonNullable<Criterion[Name]>> };
+
+export interface CheckInput {
+  /** For the details of a check, such as `with`. */
+  criterion: Criterion;
+  transcript: Step[];
+  /** By turn: from the customer's message to the agent's last answer. */
+  replyTimesMs: Map<number, number>;
+  endReason: EndReason;
+  /** Passed in, because it uses a worker thread and this library also loads in a browser. */
+  searchTexts: typeof searchTexts;
+}
+
+/** A step to quote, and where in its text the words of interest start. */
+export type Citation = Step & { at?: number };
+
+/** What one check found in the steps that were recorded. Make one with `seen`, `byAbsence` or `undecided`. */
+export interface Finding {
+  holds: boolean;
+  /** A recorded step decides it, so no unseen or later step could change it. */
+  certain: boolean;
+  /** What Greenroom must be able to see, for a finding that rests on an absence. */
+  needs?: keyof Visibility;
+  /** The check could not be carried out. */
+  isUndecided?: boolean;
+  reason: string;
+  cited: Citation[];
+}
+
+/** A recorded step shows that the check holds, or that it does not. */
+export const seen = (holds: boolean, reason: string, cited: Citation[]): Finding => ({
+  holds,
+  certain: true,
+  reason,
+  cited,
+});
+
+/** The check holds, or does not, only because some step is absent. */
+export const byAbsence = (
+  holds: boolean,
+  reason: string,
+  needs?: keyof Visibility,
+  cited: Citation[] = [],
+): Finding => ({ holds, certain: false, needs, reason, cited });
+
+export const undecided = (reason: string): Finding => ({ ...byAbsence(false, reason), isUndecided: true });

@@ -1,0 +1,3 @@
+export type * from './check.ts';
+export * from './registry.ts';
+export type { CheckName, Criterion } from '@greenroom/definitions';

@@ -1,0 +1,39 @@
+import type { CheckName, Criterion } from '@greenroom/definitions';
+import type { Check, CheckInput, Checks } from './check.ts';
+import { paceChecks } from './pace.ts';
+import { routingChecks } from './routing.ts';
+import { speechChecks } from './speech.ts';
+import { toolChecks } from './tools.ts';
+
+/** This does not compile until every check that `Criterion` declares is here. */
+const CHECKS: Checks = { ...toolChecks, ...routingChecks, ...speechChecks, ...paceChecks };
+
+const NAMES = Object.keys(CHECKS) as CheckName[];
+
+function bind<Name extends CheckName>(name: Name, criterion: Criterion) {
+  const check: Check<NonNullable<Criterion[Name]>> = CHECKS[name];
+  const value = criterion[name]!;
+  return {
+    name,
+    value,
+    holds: check.holds,
+    inWords: () => check.inWords(value, criterion),
+    forbidsSteps: () => check.forbidsSteps(value, criterion),
+    run: (input: Omit<CheckInput, 'criterion'>) => check.run(value, { ...input, criterion }),
+  };
+}
+
+/** The checks that a criterion states, each bound to its value. */
+export const checksOf = (criterion: Criterion) =>
+  NAMES.filter((name) => criterion[name] !== undefined).map((name) => bind(name, criterion));
+
+/** What a criterion's checks ask, as one sentence. It is empty when there are none. */
+export function checksInWords(criterion: Criterion): string {
+  const words = checksOf(criterion)
+    .map((check) => check.inWords())
+    .join(' and ');
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** A criterion in words: its own wording, or else what its checks ask. */
+export const labelOf = (criterion: Criterion): string => criterion.text || checksInWords(criterion);

@@ -17,8 +17,8 @@ export class StandIn {
   private provider?: Provider;
   private server?: LoopbackServer;
 
-  async start(): Promise<this> {
-    this.server = await serveOnLoopback((request, response, text) => this.handle(request, response, text));
+  async start(port?: number): Promise<this> {
+    this.server = await serveOnLoopback((request, response, text) => this.handle(request, response, text), port);
     return this;
   }
 

@@ -1,4 +1,4 @@
-import { broken, type Problem } from '@greenroom/errors';
+import { broken, hinted, key, type Problem } from '@greenroom/errors';
 import { Flag, Name, Text, Url } from '@greenroom/validation';
 
 /** Text that a hosted agent searches, through a tool of the same name. */
@@ -25,13 +25,15 @@ export class KnowledgeSource {
     return broken(
       [
         text === undefined && !file && !url,
+        'incomplete',
         undefined,
-        'Give its text (`text`), a web page (`url`) or a file (`file`).',
+        hinted`Give its text${key('text')}, a web page${key('url')} or a file${key('file')}.`,
       ],
       [
         live && (!url || text !== undefined),
+        'incompatible',
         'live',
-        'A live source needs a web page (`url`), and has no text of its own.',
+        hinted`A live source needs a web page${key('url')}, and has no text of its own.`,
       ],
     );
   }

@@ -1,4 +1,4 @@
-import { chooseFrom, repeated, type Problem } from '@greenroom/errors';
+import { chooseFrom, hinted, key, repeated, type Problem } from '@greenroom/errors';
 import type { JsonObject } from '@greenroom/json';
 import { Duration, Flag, HttpHeaders, Mapping, Name, Nested, OneOf, Text, Url, Whole } from '@greenroom/validation';
 import { KnowledgeSource, Specialist } from './agent-hosted.ts';
@@ -117,28 +117,39 @@ const FIELDS: Record<AgentType, { required: Field[]; allowed: Field[] }> = {
 };
 const PARTICULAR = new Set(Object.values(FIELDS).flatMap(({ allowed }) => allowed));
 
-const DECLARE_TOOLS =
-  'This agent runs its own tools, so say whether they are mocked. Either all of them go through Greenroom ' +
-  '(`toolsMocked: true`), or you accept that they run for real, unseen (`toolsMocked: false`).';
+const DECLARE_TOOLS = hinted`This agent runs its own tools, so say whether they are mocked. Either all of them go through Greenroom${key('toolsMocked: true')}, or you accept that they run for real, unseen${key('toolsMocked: false')}.`;
 
 function* fieldProblems(agent: Agent): Generator<Problem> {
   const { required, allowed } = FIELDS[agent.type];
   for (const field of required.filter((name) => agent[name] == null)) {
-    const message = field === 'toolsMocked' ? DECLARE_TOOLS : `An agent of type ${agent.type} needs \`${field}\`.`;
-    yield { path: [field], message };
+    const text =
+      field === 'toolsMocked' ? DECLARE_TOOLS : { message: `An agent of type ${agent.type} needs \`${field}\`.` };
+    yield { code: 'required', path: [field], ...text };
   }
   for (const field of PARTICULAR) {
     if (agent[field] == null || allowed.includes(field)) continue;
-    yield { path: [field], message: `An agent of type ${agent.type} has no \`${field}\`. Remove it.` };
+    yield {
+      code: 'incompatible',
+      path: [field],
+      message: `An agent of type ${agent.type} has no \`${field}\`. Remove it.`,
+    };
   }
 }
 
 function* addressProblems({ url, session }: Agent): Generator<Problem> {
   if (url && new URL(url).host.includes('{{')) {
-    yield { path: ['url'], message: 'A placeholder may stand in the path or the query, but not in the host.' };
+    yield {
+      code: 'invalid_value',
+      path: ['url'],
+      message: 'A placeholder may stand in the path or the query, but not in the host.',
+    };
   }
   if (url && session && new URL(session.url).origin !== new URL(url).origin) {
-    yield { path: ['session', 'url'], message: "It gets the agent's keys, so it must be on the same origin as `url`." };
+    yield {
+      code: 'incompatible',
+      path: ['session', 'url'],
+      message: "It gets the agent's keys, so it must be on the same origin as `url`.",
+    };
   }
 }
 
@@ -148,7 +159,7 @@ function* parameterProblems({ parameters = {}, toolsMocked }: Agent): Generator<
   for (const name of REAL_TOOLS.filter((field) => toolsMocked !== false && Object.hasOwn(parameters, field))) {
     const message =
       "The provider would run these tools for real. Declare them in the agent's `tools`, or add `toolsMocked: false`.";
-    yield { path: ['parameters', name], message };
+    yield { code: 'incompatible', path: ['parameters', name], message };
   }
 }
 
@@ -157,7 +168,8 @@ function* nameProblems(agent: Agent): Generator<Problem> {
   const seen = new Set<string>();
   for (const [i, { name }] of toolsOf(agent).entries()) {
     const path = i < (agent.tools?.length ?? 0) ? ['tools', i, 'name'] : [];
-    if (seen.has(name)) yield { path, message: `Two of the agent's tools would be named ${name}. Rename one.` };
+    if (seen.has(name))
+      yield { code: 'duplicate', path, message: `Two of the agent's tools would be named ${name}. Rename one.` };
     seen.add(name);
   }
   for (const [i, specialist] of (agent.specialists ?? []).entries()) {
@@ -165,7 +177,7 @@ function* nameProblems(agent: Agent): Generator<Problem> {
       const choices = agent[kind]?.map(({ name }) => name) ?? [];
       for (const name of specialist[kind]?.filter((named) => !choices.includes(named)) ?? []) {
         const message = `The agent's \`${kind}\` has no \`${name}\`. ${choices.length ? chooseFrom(choices, name) : 'Add it there.'}`;
-        yield { path: ['specialists', i, kind], message };
+        yield { code: 'unknown_name', path: ['specialists', i, kind], message };
       }
     }
   }

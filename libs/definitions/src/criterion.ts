@@ -1,4 +1,4 @@
-import { broken, listed, type Problem } from '@greenroom/errors';
+import { broken, hinted, key, listed, type Problem } from '@greenroom/errors';
 import type { JsonObject } from '@greenroom/json';
 import { Anything, fieldsOf, Duration, Flag, Id, Mapping, Nested, Satisfies, Text, Whole } from '@greenroom/validation';
 import { HANDOFFS, type Handoff } from './tool.ts';
@@ -16,10 +16,16 @@ export class CallCount {
     return broken(
       [
         !min && max === undefined,
+        'incomplete',
         undefined,
-        'Any number of calls would do. Give the most calls (`max`), or the fewest (`min`) above 0.',
+        hinted`Any number of calls would do. Give the most calls${key('max')}, or the fewest${key('min')} above 0.`,
       ],
-      [(min ?? 0) > (max ?? Infinity), 'min', 'The fewest calls (`min`) cannot be above the most (`max`).'],
+      [
+        (min ?? 0) > (max ?? Infinity),
+        'incompatible',
+        'min',
+        hinted`The fewest calls${key('min')} cannot be above the most${key('max')}.`,
+      ],
     );
   }
 }
@@ -112,26 +118,40 @@ export class Criterion {
     return broken(
       [
         !text && !detail && !hasChecks(criterion),
+        'incomplete',
         undefined,
-        'This criterion states nothing. Give it wording for the judge (`text`), or a check, such as a tool that is called (`called`).',
+        hinted`This criterion states nothing. Give it wording for the judge${key('text')}, or a check, such as a tool that is called${key('called')}.`,
       ],
-      [detail && !tools, detail, 'Name the tool that this is about, with `called`, `mayCall` or `neverCalled`.'],
-      [detail && tools > 1, detail, 'This could be about either tool. Give each tool a criterion of its own.'],
+      [
+        detail && !tools,
+        'incomplete',
+        detail,
+        'Name the tool that this is about, with `called`, `mayCall` or `neverCalled`.',
+      ],
+      [
+        detail && tools > 1,
+        'incompatible',
+        detail,
+        'This could be about either tool. Give each tool a criterion of its own.',
+      ],
       [
         neverCalled && times && tools === 1,
+        'incompatible',
         'times',
-        'To limit the calls, check that the agent calls (`called`) or may call (`mayCall`) the tool.',
+        hinted`To limit the calls, check that the agent calls${key('called')} or may call${key('mayCall')} the tool.`,
       ],
       [
         criterion.order && criterion.order.length < 2,
+        'incomplete',
         'order',
-        'List at least two tools. For one, check that the agent calls it (`called`).',
+        hinted`List at least two tools. For one, check that the agent calls it${key('called')}.`,
       ],
-      [criterion.finishes === false, 'finishes', 'Give `true`, or leave this out.'],
+      [criterion.finishes === false, 'invalid_value', 'finishes', 'Give `true`, or leave this out.'],
       [
         criterion.passScore && !text,
+        'incompatible',
         'passScore',
-        'Only wording for the judge (`text`) is scored. Add it, or remove the passing score (`passScore`).',
+        hinted`Only wording for the judge${key('text')} is scored. Add it, or remove the passing score${key('passScore')}.`,
       ],
     );
   }

@@ -23,6 +23,7 @@ export const missingModels = (needed: Iterable<keyof Models>, models: Models = {
   [...new Set(needed)]
     .filter((role) => !models[role])
     .map((role) => ({
+      code: 'model_missing',
       path: ['models', role],
       message: `This run needs a ${role} model. ${howToNameModel(role)}`,
     }));

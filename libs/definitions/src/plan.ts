@@ -56,7 +56,7 @@ export function refuseOversized({ criteria, scenarios }: SuiteContents): void {
   }
   if (size <= MAX_SHARED_MIB * 2 ** 20) return;
   const message = `Counted once for each scenario, the shared criteria exceed ${MAX_SHARED_MIB} MiB. Split the suite.`;
-  refuseIfAny([{ path: ['criteria'], message }]);
+  refuseIfAny([{ code: 'limit_exceeded', path: ['criteria'], message }]);
 }
 
 /** A script is sent whole. */

@@ -1,4 +1,4 @@
-import { broken, repeated, type Problem } from '@greenroom/errors';
+import { broken, hinted, key, repeated, type Problem } from '@greenroom/errors';
 import type { JsonObject } from '@greenroom/json';
 import { Id, Mapping, Name, Nested, NestedLists, OneOf, Text, Whole } from '@greenroom/validation';
 import { Criterion, type PlannedCriterion } from './criterion.ts';
@@ -57,11 +57,12 @@ export class Scenario {
     return broken(
       [
         !objective && !script.length,
+        'incomplete',
         undefined,
-        'The customer has nothing to say. Add what they want (`objective`) or a `script`.',
+        hinted`The customer has nothing to say. Add what they want${key('objective')} or a \`script\`.`,
       ],
-      [channels?.length === 0, 'channels', 'Name a channel, such as `chat`.'],
-      [channels && new Set(channels).size < channels.length, 'channels', 'Name each channel once.'],
+      [channels?.length === 0, 'incomplete', 'channels', 'Name a channel, such as `chat`.'],
+      [channels && new Set(channels).size < channels.length, 'duplicate', 'channels', 'Name each channel once.'],
     ).concat(repeated('criteria', criteria, 'id'));
   }
 }

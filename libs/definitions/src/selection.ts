@@ -14,6 +14,7 @@ function unknownNames(kind: string, asked: string[] = [], names: () => string[])
     .filter((name) => !known.has(name))
     .slice(0, MOST_PROBLEMS)
     .map((name) => ({
+      code: 'unknown_name',
       path: ['scenarios'],
       message: `There is no ${kind} \`${name}\`. ${chooseFrom([...known], name)}`,
     }));
@@ -22,7 +23,9 @@ function unknownNames(kind: string, asked: string[] = [], names: () => string[])
 /** The chosen scenarios, and the reasons not to run them, with paths into the suite. */
 export function select(planned: PlannedScenario[], { scenarios, groups }: Selection) {
   const problems = [
-    ...(planned.length ? [] : [{ path: ['scenarios'], message: 'The suite has no scenarios to run. Add one.' }]),
+    ...(planned.length
+      ? []
+      : [{ code: 'incomplete' as const, path: ['scenarios'], message: 'The suite has no scenarios to run. Add one.' }]),
     ...unknownNames('scenario', scenarios, () => planned.map(({ id }) => id)),
     ...unknownNames('group', groups, () => planned.flatMap(({ group }) => group ?? [])),
   ];
@@ -33,7 +36,7 @@ export function select(planned: PlannedScenario[], { scenarios, groups }: Select
     selected.push(scenario);
     if (isRunnable(scenario.criteria)) continue;
     const message = `\`${scenario.id}\` has no required criterion that could fail, so it cannot run. Add one to its criteria.`;
-    problems.push({ path: ['scenarios', index], message });
+    problems.push({ code: 'incomplete', path: ['scenarios', index], message });
   }
   return { selected, problems: problems.slice(0, MOST_PROBLEMS) };
 }

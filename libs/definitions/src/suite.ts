@@ -51,13 +51,19 @@ export class Suite {
   static check({ id, agent, criteria, scenarios }: Suite): Problem[] {
     return [
       ...broken(
-        [id && !/^[\w-]+$/.test(id), 'id', 'Use only letters, digits, `-` and `_`.'],
+        [id && !/^[\w-]+$/.test(id), 'invalid_value', 'id', 'Use only letters, digits, `-` and `_`.'],
         [
           criteria && criteria.length > MAX_SHARED_CRITERIA,
+          'limit_exceeded',
           'criteria',
           `A suite holds at most ${MAX_SHARED_CRITERIA} shared criteria.`,
         ],
-        [scenarios.length > MAX_SCENARIOS, 'scenarios', `A suite holds at most ${MAX_SCENARIOS} scenarios. Split it.`],
+        [
+          scenarios.length > MAX_SCENARIOS,
+          'limit_exceeded',
+          'scenarios',
+          `A suite holds at most ${MAX_SCENARIOS} scenarios. Split it.`,
+        ],
       ),
       ...within(['agent'], repeated('tools', agent.tools, 'name')),
       ...repeated('criteria', criteria, 'id'),

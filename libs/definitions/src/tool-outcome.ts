@@ -16,7 +16,12 @@ export class OutcomeExample {
   error?: string;
 
   static check({ returns, error }: OutcomeExample): Problem[] {
-    return broken([(returns === undefined) === (error === undefined), undefined, 'Give either `returns` or `error`.']);
+    return broken([
+      (returns === undefined) === (error === undefined),
+      returns === undefined ? 'incomplete' : 'incompatible',
+      undefined,
+      'Give either `returns` or `error`.',
+    ]);
   }
 }
 

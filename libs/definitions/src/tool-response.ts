@@ -23,7 +23,13 @@ export class ToolResponse {
   delay?: string;
 
   static check(response: ToolResponse): Problem[] {
-    return broken([answersIn(response) !== 1, undefined, 'Give exactly one of `returns`, `error` and `describe`.']);
+    const answers = answersIn(response);
+    return broken([
+      answers !== 1,
+      answers ? 'incompatible' : 'incomplete',
+      undefined,
+      'Give exactly one of `returns`, `error` and `describe`.',
+    ]);
   }
 }
 
@@ -46,9 +52,14 @@ export class ToolRule extends ToolResponse {
   static override check(rule: ToolRule): Problem[] {
     if (!rule.sequence) return ToolResponse.check(rule);
     return broken(
-      [!rule.sequence.length, 'sequence', 'List at least one response.'],
-      [rule.outcome, 'outcome', 'Name the outcome in each response of the sequence.'],
-      [answersIn(rule), 'sequence', 'Move the `returns`, `error` or `describe` beside it into the sequence.'],
+      [!rule.sequence.length, 'incomplete', 'sequence', 'List at least one response.'],
+      [rule.outcome, 'incompatible', 'outcome', 'Name the outcome in each response of the sequence.'],
+      [
+        answersIn(rule),
+        'incompatible',
+        'sequence',
+        'Move the `returns`, `error` or `describe` beside it into the sequence.',
+      ],
     );
   }
 }

@@ -1,2 +1,3 @@
+export * from './problem.ts';
 export * from './refusal.ts';
 export * from './suggest.ts';

@@ -29,4 +29,5 @@ export function searchWith(engine: typeof RE2JS, pattern: string, texts: string[
   return {};
 }
 
-export const patternFaults = ({ fault }: Search): Problem[] => (fault ? [{ path: [], message: fault }] : []);
+export const patternFaults = ({ fault }: Search): Problem[] =>
+  fault ? [{ code: 'invalid_value', path: [], message: fault }] : [];

@@ -5,15 +5,20 @@ export type Schemas = components['schemas'];
 
 export type Problem = Schemas['Mistake'];
 
+export type ErrorCode = Schemas['ProblemDetails']['code'];
+
 /** The server declined a request. One that could not be reached counts as 503. */
 export class GreenroomError extends Error {
   override name = 'GreenroomError';
   readonly status: number;
+  /** Why, as a stable name. It is absent when no Greenroom answered, as from a proxy. */
+  readonly code: ErrorCode | undefined;
   readonly problems: Problem[];
 
-  constructor(status: number, detail: string, problems: Problem[] = []) {
+  constructor(status: number, detail: string, problems: Problem[] = [], code?: ErrorCode) {
     super(detail);
     this.status = status;
+    this.code = code;
     this.problems = problems;
   }
 }
@@ -39,11 +44,12 @@ export function greenroom({ url, key, fetch }: GreenroomOptions): Greenroom {
     },
     async onResponse({ response }) {
       if (response.ok) return;
-      const problem = (await response.json().catch(() => ({}))) as { detail?: string; problems?: Problem[] };
+      const problem = (await response.json().catch(() => ({}))) as Partial<Schemas['ProblemDetails']>;
       throw new GreenroomError(
         response.status,
         problem.detail ?? `The server answered ${response.status}.`,
         problem.problems,
+        problem.code,
       );
     },
   });

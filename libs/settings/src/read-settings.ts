@@ -32,7 +32,11 @@ function fieldProblems(settings: Settings): Problem[] {
 
 function* otherProblems(settings: Settings): Generator<Problem> {
   const { GREENROOM_MONGODB_URL: mongodb, GREENROOM_NATS_URL: nats, GREENROOM_MASTER_KEY: masterKey } = settings;
-  const problem = (name: keyof Settings, message: string): Problem => ({ path: [name], message });
+  const problem = (name: keyof Settings, message: string): Problem => ({
+    code: 'invalid_value',
+    path: [name],
+    message,
+  });
 
   for (const name of ADDRESSES) {
     const url = settings[name];

@@ -9,7 +9,7 @@ export async function withKnowledgeFiles(agent: Agent, suiteFile: string): Promi
   const reading = agent.knowledge.map(async ({ file, ...source }, index) => {
     if (file === undefined) return source;
     const text = await readText(resolve(dirname(suiteFile), file)).catch((error: Refusal) =>
-      refuseIfAny([{ path: ['agent', 'knowledge', index, 'file'], message: error.message }]),
+      refuseIfAny([{ code: 'invalid_value', path: ['agent', 'knowledge', index, 'file'], message: error.message }]),
     );
     return { ...source, text: text! };
   });

@@ -12,14 +12,14 @@ import { expandVariables } from './variables.ts';
 export interface SuiteFile {
   suite: Suite;
   /** Turns problems with the suite, such as those that a server reports, into a refusal with files and lines. */
-  locate: (problems: Problem[]) => Refusal;
+  locate: (problems: Pick<Problem, 'path' | 'message'>[]) => Refusal;
 }
 
 /** Reads a YAML or JSON suite, or refuses it with the file, line and likely fix of each mistake. */
 export async function readSuiteFile(file: string, environment: Record<string, string | undefined>): Promise<SuiteFile> {
   const text = await readText(file);
   const source = await parseSource(file, text, suiteTyping);
-  const locate = (problems: Problem[]) => located(file, source, problems);
+  const locate: SuiteFile['locate'] = (problems) => located(file, source, problems);
   if (!isObject(source.value)) {
     throw locate([
       {

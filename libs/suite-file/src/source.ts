@@ -43,7 +43,7 @@ const pathText = (path: Problem['path']) =>
   path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index ? `.${key}` : key)).join('');
 
 /** A refusal whose message has a `file:line` for each problem, in the order of the file. */
-export function located(file: string, source: Source, problems: Problem[]): Refusal {
+export function located(file: string, source: Source, problems: Pick<Problem, 'path' | 'message'>[]): Refusal {
   const lines = problems
     .map(({ path, message }) => ({
       line: source.lineOf(path),

@@ -29,6 +29,7 @@ export function expandVariables(value: unknown, environment: Record<string, stri
       const found = (Object.hasOwn(environment, name) && environment[name]) || fallback;
       if (found !== undefined) return found;
       problems.push({
+        code: 'unknown_name',
         path,
         message: `${name} is not set. Set it, or write \`$${written}\` to keep the text as it is.`,
       });

@@ -1,5 +1,5 @@
 import { rulesFor, type Criterion, type ToolResponse, type ToolRule } from '@greenroom/definitions';
-import type { Problem } from '@greenroom/errors';
+import { hinted, key, type Problem } from '@greenroom/errors';
 import {
   fieldsInWords,
   fillTemplate,
@@ -70,8 +70,9 @@ export function contradiction(
   const but = nearest ? `the saved response ${nearest.but}` : 'no saved response answers a call with its inputs';
   const expectation = `The check \`${id}\` expects \`${tool}\` to return ${fieldsInWords(expected)}`;
   return {
+    code: 'contradiction',
     path: ['toolResponses', tool],
-    message: `${expectation}, but ${but}. Change the response, or what the check expects (\`returns\`) in the same save.`,
+    ...hinted`${expectation}, but ${but}. Change the response, or what the check expects${key('returns')} in the same save.`,
     fix: nearest?.agreeing && { criterionId: id, returns: nearest.agreeing },
   };
 }

@@ -8,6 +8,7 @@ function misfit(schemas: Schemas, { name, schema }: ToolOutcome, returns: Json):
   const problem = schemas.misfit(schema, returns) && schemas.misfit(schema, parsedIfJson(returns));
   return (
     problem && {
+      code: 'schema_mismatch',
       path: ['returns', ...problem.path],
       message: `This does not fit the outcome \`${name}\`: ${problem.message}`,
     }
@@ -18,12 +19,13 @@ function misfit(schemas: Schemas, { name, schema }: ToolOutcome, returns: Json):
 export function* outcomeProblems({ outcomes = [], parameters }: Tool, schemas: Schemas): Generator<Problem> {
   for (const [index, outcome] of outcomes.entries()) {
     const fault = outcome.schema && schemas.faultOf(outcome.schema);
-    if (fault) yield { path: ['outcomes', index, 'schema'], message: fault };
+    if (fault) yield { code: 'invalid_value', path: ['outcomes', index, 'schema'], message: fault };
     for (const [place, { input, returns }] of (outcome.examples ?? []).entries()) {
       const path = ['outcomes', index, 'examples', place];
       const ofInput = input && schemas.misfit(parameters, input);
       if (ofInput)
         yield {
+          code: 'schema_mismatch',
           path: [...path, 'input', ...ofInput.path],
           message: `This does not fit the tool's \`parameters\`: ${ofInput.message}`,
         };
@@ -57,7 +59,11 @@ export function responseProblem(
   const names = outcomes.map((outcome) => outcome.name);
   if (name !== undefined && !names.includes(name)) {
     const advice = names.length ? chooseFrom(names, name) : "Add it to the tool's `outcomes`.";
-    return { path: ['outcome'], message: `\`${tool.name}\` has no outcome \`${name}\`. ${advice}` };
+    return {
+      code: 'unknown_name',
+      path: ['outcome'],
+      message: `\`${tool.name}\` has no outcome \`${name}\`. ${advice}`,
+    };
   }
   if (returns === undefined || !schemas || !outcomes.length) return undefined;
 
@@ -71,5 +77,5 @@ export function responseProblem(
     JSON.stringify(returns).includes('{{') &&
       "An echoed input is tried with the value in `when`, or else in the tool's examples.",
   ];
-  return { path, message: [message, ...advice].filter(Boolean).join(' ') };
+  return { code: 'schema_mismatch', path, message: [message, ...advice].filter(Boolean).join(' ') };
 }

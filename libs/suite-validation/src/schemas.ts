@@ -6,9 +6,14 @@ function problemOf({ instancePath, keyword, params, message, data }: ErrorObject
   const keys = instancePath.split('/').slice(1);
   const path = keys.map((key) => (/^\d+$/.test(key) ? Number(key) : key.replaceAll('~1', '/').replaceAll('~0', '~')));
   if (keyword === 'additionalProperties')
-    return { path: [...path, params.additionalProperty as string], message: 'it has no such field.' };
-  if (keyword !== 'enum') return { path, message: `the value ${message}.` };
+    return {
+      code: 'schema_mismatch',
+      path: [...path, params.additionalProperty as string],
+      message: 'it has no such field.',
+    };
+  if (keyword !== 'enum') return { code: 'schema_mismatch', path, message: `the value ${message}.` };
   return {
+    code: 'schema_mismatch',
     path,
     message: `it has no such value. ${chooseFrom(
       (params.allowedValues as Json[]).map((value) => JSON.stringify(value)),
@@ -46,7 +51,7 @@ export class Schemas {
     try {
       return typeof validate !== 'function' || validate(value) ? undefined : problemOf(validate.errors![0]!);
     } catch {
-      return { path: [], message: 'its `$ref`s go round in a circle.' };
+      return { code: 'invalid_value', path: [], message: 'its `$ref`s go round in a circle.' };
     }
   }
 

@@ -5,10 +5,12 @@ import type { Json, JsonObject } from '@greenroom/json';
 import { TimeLimitedWorker } from '@greenroom/time-limit';
 
 const SLOW_SCHEMAS: Problem = {
+  code: 'limit_exceeded',
   path: ['agent', 'tools'],
   message: "The tools' schemas take too long to check. Simplify their patterns and references.",
 };
 const SLOW_PATTERNS: Problem = {
+  code: 'limit_exceeded',
   path: [],
   message: 'The `matches` patterns take too long to check. Use fewer or smaller counts such as `{1000}`.',
 };

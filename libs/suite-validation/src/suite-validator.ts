@@ -77,6 +77,7 @@ export class SuiteValidator {
       const problems = this.inCriterion(criterion);
       if (criterion.id && isShared(criterion.id)) {
         problems.push({
+          code: 'duplicate',
           path: ['id'],
           message: `A shared criterion has the id \`${criterion.id}\`. Give this one another.`,
         });

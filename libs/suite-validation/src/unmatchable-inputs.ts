@@ -20,10 +20,12 @@ export function unmatchableInputs(inputs: JsonObject, tool: Tool | undefined): P
     const path = ['with', name];
     if (!Object.hasOwn(declared, name)) {
       const meant = closest(Object.keys(declared), name);
-      return meant ? { path, message: `The tool has no input \`${name}\`. Did you mean \`${meant}\`?` } : [];
+      return meant
+        ? { code: 'unknown_name', path, message: `The tool has no input \`${name}\`. Did you mean \`${meant}\`?` }
+        : [];
     }
     const schema = declared[name];
     const message = isObject(schema) && typeAdvice(value, schema.type);
-    return message ? { path, message } : [];
+    return message ? { code: 'schema_mismatch', path, message } : [];
   });
 }

@@ -19,7 +19,11 @@ export function* unknownAssignees(
 ): Generator<Problem> {
   for (const [index, id] of (appliesTo === 'all' ? [] : appliesTo).entries()) {
     if (!scenarios.has(id))
-      yield { path: [...path, 'appliesTo', index], message: unknownScenario(id, scenarios.keys()) };
+      yield {
+        code: 'unknown_name',
+        path: [...path, 'appliesTo', index],
+        message: unknownScenario(id, scenarios.keys()),
+      };
   }
 }
 

@@ -19,7 +19,7 @@ export class Vocabulary {
   toolProblems(name: string, path: Problem['path']): Problem[] {
     if (this.tools.has(name) || (this.mayOmit && !this.tools.size)) return [];
     const advice = this.tools.size ? chooseFrom([...this.tools.keys()], name) : 'Add it to `agent.tools`.';
-    return [{ path, message: `The agent has no tool \`${name}\`. ${advice}` }];
+    return [{ code: 'unknown_name', path, message: `The agent has no tool \`${name}\`. ${advice}` }];
   }
 
   criterionProblems(criterion: Criterion): Problem[] {
@@ -42,12 +42,24 @@ export class Vocabulary {
       const advice = this.specialists.length
         ? chooseFrom(this.specialists, specialist)
         : 'Give the tool that routes to it a `routesTo`.';
-      return [{ path: ['specialist'], message: `The agent has no specialist \`${specialist}\`. ${advice}` }];
+      return [
+        {
+          code: 'unknown_name',
+          path: ['specialist'],
+          message: `The agent has no specialist \`${specialist}\`. ${advice}`,
+        },
+      ];
     }
     const check = criterion.called ? 'called' : 'mayCall';
     const name = criterion[check];
     const usable = toolsOf(this.agent, specialist).map((tool) => tool.name);
     if (!name || !this.tools.has(name) || usable.includes(name)) return [];
-    return [{ path: [check], message: `\`${specialist}\` cannot call \`${name}\`. ${chooseFrom(usable, name)}` }];
+    return [
+      {
+        code: 'incompatible',
+        path: [check],
+        message: `\`${specialist}\` cannot call \`${name}\`. ${chooseFrom(usable, name)}`,
+      },
+    ];
   }
 }

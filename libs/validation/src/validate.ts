@@ -1,4 +1,4 @@
-import { closest, listed, MOST_PROBLEMS, refuseIfAny, type Problem } from '@greenroom/errors';
+import { closest, listed, MOST_PROBLEMS, refuseIfAny, type Problem, type ProblemCode } from '@greenroom/errors';
 import { isObject } from '@greenroom/json';
 import type { DocumentClass } from './fields.ts';
 import { fieldsOf, type Field } from './shape.ts';
@@ -21,7 +21,8 @@ class Reading {
   document(type: DocumentClass, given: unknown): unknown {
     const value = type.expand ? type.expand(given) : given;
     const fields = fieldsOf(type);
-    if (!isObject(value)) return this.report(`Give keys and values here. The keys are ${listed([...fields.keys()])}.`);
+    if (!isObject(value))
+      return this.report('invalid_value', `Give keys and values here. The keys are ${listed([...fields.keys()])}.`);
 
     const before = this.problems.length;
     const misspelt = this.unknownKeys(value, fields);
@@ -33,11 +34,11 @@ class Reading {
         document[field.name] = field.keyed ? this.keyed(field, held) : this.values(field, held);
         this.path.pop();
       } else if (!field.optional && !misspelt?.includes(field.name)) {
-        this.report(`Add \`${field.name}\`: it is required.`, field.name);
+        this.report('required', `Add \`${field.name}\`: it is required.`, field.name);
       }
     }
     if (type.check && this.problems.length === before) {
-      for (const { path, message } of type.check(document as never)) this.report(message, ...path);
+      for (const problem of type.check(document as never)) this.add(problem);
     }
     return document;
   }
@@ -51,13 +52,13 @@ class Reading {
       const guess = closest(names, key);
       if (guess) (meant ??= []).push(guess);
       const advice = guess ? `Did you mean \`${guess}\`?` : `The keys here are ${listed(names)}.`;
-      this.report(`This key is unknown. ${advice}`, key);
+      this.report('unknown_field', `This key is unknown. ${advice}`, key);
     }
     return meant;
   }
 
   private keyed(field: Field, held: unknown): unknown {
-    if (!isObject(held)) return this.report('Give keys and values, such as `{ name: value }`.');
+    if (!isObject(held)) return this.report('invalid_value', 'Give keys and values, such as `{ name: value }`.');
     const entries = Object.entries(held).map(([key, value]) => {
       this.path.push(key);
       const entry = [key, this.values(field, value)] as const;
@@ -69,7 +70,8 @@ class Reading {
 
   private values(field: Field, held: unknown): unknown {
     if (!field.list) return this.value(field, held);
-    if (!Array.isArray(held)) return this.report('Give a list: put it in `[ ]`, or start each item with `- `.');
+    if (!Array.isArray(held))
+      return this.report('invalid_value', 'Give a list: put it in `[ ]`, or start each item with `- `.');
     return held.map((item, index) => {
       this.path.push(index);
       const value = this.value(field, item);
@@ -79,15 +81,22 @@ class Reading {
   }
 
   private value(field: Field, value: unknown): unknown {
-    if (value === null && !field.keepsNull) return this.report('This is empty. Fill it in, or remove it.');
+    if (value === null && !field.keepsNull)
+      return this.report('invalid_value', 'This is empty. Fill it in, or remove it.');
     for (const rule of field.rules) {
       const message = rule(value);
-      if (message) return this.report(message);
+      if (message) return this.report('invalid_value', message);
     }
     return field.nested ? this.document(field.nested(), value) : value;
   }
 
-  private report(message: string, ...below: Problem['path']): void {
-    if (this.problems.push({ path: [...this.path, ...below], message }) >= MOST_PROBLEMS) refuseIfAny(this.problems);
+  private report(code: ProblemCode, message: string, ...path: Problem['path']): void {
+    this.add({ code, path, message });
+  }
+
+  /** The problem's path starts at the value that is being read. */
+  private add(problem: Problem): void {
+    this.problems.push({ ...problem, path: [...this.path, ...problem.path] });
+    if (this.problems.length >= MOST_PROBLEMS) refuseIfAny(this.problems);
   }
 }

@@ -13,7 +13,7 @@ import { readBodiesAsJson } from './http/json-body.ts';
 import { MAX_BODY_BYTES, MAX_PARAMETER_LENGTH, REQUEST_TIMEOUT_MS } from './http/limits.ts';
 import { listen } from './http/listen.ts';
 import { describeApi } from './http/openapi.ts';
-import { sendProblem } from './http/problem.ts';
+import { codeOf, sendProblem } from './http/problem.ts';
 import { Idempotency } from './idempotency/idempotency.ts';
 import { Tenants } from './tenants/tenants.ts';
 import { serveWebFiles } from './web/web-files.ts';
@@ -29,7 +29,7 @@ async function createApp(platform: Platform, options: GatewayOptions, preview = 
   // An address that the router cannot read reaches no hook and no filter.
   async function refuseAddress({ statusCode: status = 400, message: detail }: FastifyError, reply: FastifyReply) {
     await app.get(ToolRelay).noteRefusal(reply.request, detail);
-    sendProblem(reply, { status, detail });
+    sendProblem(reply, { status, code: codeOf(status), detail });
   }
   const app: NestFastifyApplication = await NestFactory.create<NestFastifyApplication>(
     { ...withPlatform(GatewayModule, platform), providers },

@@ -51,7 +51,7 @@ export class RebuildController {
       const last = await this.log.last(stream);
       if (last && last.type !== 'RunFinished')
         throw new Refusal(
-          'conflict',
+          'run_unfinished',
           `Run ${idOf(stream)} has not finished. Wait for it, resume it or cancel it first.`,
         );
       if (last && Date.now() - Date.parse(last.time) < SETTLING_MS) await this.insights.of(tenant, idOf(stream));

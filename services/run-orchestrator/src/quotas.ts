@@ -49,7 +49,8 @@ export class Quotas {
   async checkBudget(tenant: string): Promise<Ledger> {
     if (tenant === OPERATOR_TENANT) return EMPTY_LEDGER;
     const [{ tokens }, ledger] = await Promise.all([this.limits(tenant), this.read(tenant)]);
-    if (tokensIn(usageIn(ledger, thisMonth()).usage) >= tokens) throw new Refusal('rate_limited', spentMessage(tokens));
+    if (tokensIn(usageIn(ledger, thisMonth()).usage) >= tokens)
+      throw new Refusal('monthly_tokens_spent', spentMessage(tokens));
     return ledger;
   }
 

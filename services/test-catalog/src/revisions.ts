@@ -15,7 +15,7 @@ export function refuseStale(
 ): void {
   if (revision <= read && read <= latest) return;
   throw new Refusal(
-    'conflict',
+    'stale_revision',
     `\`${name}\` was changed by ${changedBy} at ${changedAt}. Read it again, and repeat your edit on that.`,
   );
 }

@@ -17,7 +17,7 @@ import { Empty } from '../ui/empty.tsx';
 import { ButtonLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { plainly } from '../ui/plain-words.ts';
+import { withQuotes } from '../ui/problem-text.ts';
 import { statusOf, StatusTag } from '../ui/status.tsx';
 import { AttemptTabs } from './attempt-tabs.tsx';
 import { AttemptView } from './attempt-view.tsx';
@@ -98,7 +98,7 @@ function Conversation({ run, conversation }: { run: Run; conversation: Schemas['
         )}
       </Group>
       {run.notices.map((notice) => (
-        <Notice key={notice}>{plainly(notice)}</Notice>
+        <Notice key={notice}>{withQuotes(notice)}</Notice>
       ))}
       {blocker && conversation.outcome !== 'passed' && <Notice>{INSTEAD_OF_RETRY[blocker]}</Notice>}
       {attempts.length > 1 && <AttemptTabs attempts={attempts} shown={number} />}

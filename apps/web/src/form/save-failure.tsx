@@ -1,5 +1,5 @@
 import { Button, Group, Text } from '@mantine/core';
-import { hasStatus } from '../api/client.ts';
+import { GreenroomError } from '@greenroom/sdk';
 import { Failure } from '../ui/failure.tsx';
 import { Notice } from '../ui/notice.tsx';
 import type { Draft } from './field.ts';
@@ -12,10 +12,11 @@ interface SaveFailureProps<Edit> {
   changedBy?: string;
 }
 
-/** Why a save was refused; for an edit that someone else overtook, with the two ways out. */
+/** Why a save was refused. If someone else saved first, it offers to load their version or to keep this one. */
 export function SaveFailure<Edit extends { revision?: number }>(props: SaveFailureProps<Edit>) {
   const { save, draft, theirs, changedBy = 'Someone' } = props;
-  if (!hasStatus(save.error, 409) || theirs.revision === draft.value.revision) return <Failure error={save.error} />;
+  const isStale = save.error instanceof GreenroomError && save.error.code === 'stale_revision';
+  if (!isStale || theirs.revision === draft.value.revision) return <Failure error={save.error} />;
   function takeTheirs() {
     draft.restart(theirs);
     save.reset();

@@ -5,14 +5,14 @@ import { addScenario, editScenario, useSuiteId } from '../api/suites.ts';
 import { criterionInWords } from '../editor/criteria.ts';
 import { ActionButton } from '../ui/action-button.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { plainly } from '../ui/plain-words.ts';
+import { withQuotes } from '../ui/problem-text.ts';
 import { Tag } from '../ui/status.tsx';
 import { Value } from '../ui/value.tsx';
 
 export const Drafts = ({ drafts, notes, close }: Schemas['Drafts'] & { close: () => void }) => (
   <Stack gap="sm">
     {notes.map((note) => (
-      <Notice key={note}>{plainly(note)}</Notice>
+      <Notice key={note}>{withQuotes(note)}</Notice>
     ))}
     {drafts.map((draft, place) => (
       <Draft key={place} {...draft} />

@@ -11,7 +11,7 @@ import {
 } from '@greenroom/wording';
 import type { Run } from '../api/runs.ts';
 import { Notice } from '../ui/notice.tsx';
-import { plainly } from '../ui/plain-words.ts';
+import { withQuotes } from '../ui/problem-text.ts';
 import { StatusTag } from '../ui/status.tsx';
 import { TallyBar } from '../ui/tally.tsx';
 import { RunActions } from './run-actions.tsx';
@@ -37,7 +37,7 @@ export function RunSummary({ run }: { run: Run }) {
         {run.stop && <Notice tone="unresolved">{run.stop.message}</Notice>}
         {changed && <Notice>{changed}</Notice>}
         {run.notices.map((notice) => (
-          <Notice key={notice}>{plainly(notice)}</Notice>
+          <Notice key={notice}>{withQuotes(notice)}</Notice>
         ))}
       </Stack>
     </Paper>

@@ -7,7 +7,7 @@ import { inSuite, useSuiteId } from '../api/suites.ts';
 import { Failure } from '../ui/failure.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Panel } from '../ui/panel.tsx';
-import { plainly } from '../ui/plain-words.ts';
+import { needsModel, withQuotes } from '../ui/problem-text.ts';
 
 const ROLES = {
   customer: { title: 'Customer model', job: 'Plays the customer.' },
@@ -39,7 +39,7 @@ export function ModelPanel({ of: role, isEdited, children }: ModelPanelProps) {
       <Failure error={check.error} />
       {result && (
         <Notice tone={!result.ok ? 'failed' : result.mistakes.length ? 'unresolved' : 'passed'} role="status">
-          {plainly(result.summary)}
+          {result.model ? withQuotes(result.summary) : needsModel(role)}
           <List size="xs">
             {result.mistakes.map((mistake) => (
               <List.Item key={mistake}>{mistake}</List.Item>

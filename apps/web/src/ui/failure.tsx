@@ -2,15 +2,15 @@ import { List, Modal } from '@mantine/core';
 import { GreenroomError, type Problem } from '@greenroom/sdk';
 import { capitalised } from '@greenroom/wording';
 import { Notice } from './notice.tsx';
-import { placeOf, plainly } from './plain-words.ts';
+import { placeOf, problemText, refusalText } from './problem-text.ts';
 
 export const problemsOf = (error: unknown): Problem[] =>
   error instanceof GreenroomError
-    ? error.problems.map((problem) => ({ ...problem, message: plainly(problem.message, problem.path) }))
+    ? error.problems.map((problem) => ({ ...problem, message: problemText(problem) }))
     : [];
 
 export const messageOf = (error: Error): string =>
-  error instanceof TypeError ? 'The server cannot be reached. Check your connection.' : plainly(error.message);
+  error instanceof TypeError ? 'The server cannot be reached. Check your connection.' : refusalText(error);
 
 const described = ({ path, message }: Problem) => (path.length ? `${capitalised(placeOf(path))}: ${message}` : message);
 

@@ -22,7 +22,7 @@ export async function openExport(log: EventLog, caller: Caller, file: Uint8Array
   if (present && headOf(present).hash === verified.seal.hash) return runId;
   if (present || !(await reserve(log, caller, verified)))
     throw new Refusal(
-      'conflict',
+      'already_exists',
       `Run ${runId} is here already, in another state, and an export never replaces a run.`,
     );
 

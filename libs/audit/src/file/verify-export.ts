@@ -1,6 +1,6 @@
 import { headOf } from '@greenroom/backend';
 import { Run, type Head, type StoredEvent } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/errors';
+import { Refusal, type Problem } from '@greenroom/errors';
 import { validated } from '@greenroom/validation';
 import { audit, type Audit } from '../record/audit.ts';
 import { Damage } from '../record/damage.ts';
@@ -38,7 +38,7 @@ export async function verifyExport(bytes: Bytes, { key, onEvent }: VerifyOptions
     const { differences, ...found } = await audit(header.runId, events);
     if (last?.type !== 'RunFinished') throw new Damage('The run has no final seal.');
     if (differences.length) {
-      const problems = differences.map((message) => ({ path: [], message }));
+      const problems = differences.map((message): Problem => ({ code: 'evidence_mismatch', path: [], message }));
       throw new Refusal('invalid', 'The recorded results do not follow from the recorded evidence.', problems);
     }
     validated(Run, found.run);

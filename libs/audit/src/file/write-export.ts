@@ -17,7 +17,7 @@ export async function exportRun(
 ): Promise<AsyncGenerator<Buffer>> {
   const record = await RunRecord.read(log, tenant, runId);
   if (record.last.type !== 'RunFinished')
-    throw new Refusal('conflict', 'Only a finished run is sealed. Wait for it, resume it or cancel it first.');
+    throw new Refusal('run_unfinished', 'Only a finished run is sealed. Wait for it, resume it or cancel it first.');
 
   // This installation cannot vouch for a run that it only opened, so that one keeps the signature it came with.
   const opened = record.last.signer && (await log.last<'ExportOpened'>(openedStream(tenant, runId)));

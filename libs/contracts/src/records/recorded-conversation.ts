@@ -35,8 +35,18 @@ export class RecordedStep {
 
   static check({ role, text, input, output, error }: RecordedStep): Problem[] {
     return broken(
-      [role === 'handoff' && !HANDOFFS.includes(text as Handoff), 'text', `Give one of ${listed(HANDOFFS)}.`],
-      [role !== 'tool' && (input ?? output ?? error), 'role', 'Only a `tool` step has an input, output or error.'],
+      [
+        role === 'handoff' && !HANDOFFS.includes(text as Handoff),
+        'invalid_value',
+        'text',
+        `Give one of ${listed(HANDOFFS)}.`,
+      ],
+      [
+        role !== 'tool' && (input ?? output ?? error),
+        'incompatible',
+        'role',
+        'Only a `tool` step has an input, output or error.',
+      ],
     );
   }
 }
@@ -52,7 +62,10 @@ export class LabelledCriterion extends Criterion {
     const untimed = 'A recording has no reply times or turn limit. Remove this check.';
     return [
       ...Criterion.check(criterion),
-      ...broken([criterion.repliesWithin, 'repliesWithin', untimed], [criterion.finishes, 'finishes', untimed]),
+      ...broken(
+        [criterion.repliesWithin, 'incompatible', 'repliesWithin', untimed],
+        [criterion.finishes, 'incompatible', 'finishes', untimed],
+      ),
     ];
   }
 }
@@ -94,8 +107,13 @@ export class RecordedConversation {
 
   static check({ transcript, criteria }: RecordedConversation): Problem[] {
     return broken(
-      [!transcript.length, 'transcript', 'Give at least one step.'],
-      [criteria.every(({ required }) => required === false), 'criteria', 'Give at least one required criterion.'],
+      [!transcript.length, 'incomplete', 'transcript', 'Give at least one step.'],
+      [
+        criteria.every(({ required }) => required === false),
+        'incomplete',
+        'criteria',
+        'Give at least one required criterion.',
+      ],
     );
   }
 }

@@ -19,7 +19,7 @@ export class ForkOptions {
   draft?: boolean;
 
   static check({ version, draft }: ForkOptions): Problem[] {
-    return broken([draft && version, 'draft', 'Choose the draft or a published version, not both.']);
+    return broken([draft && version, 'incompatible', 'draft', 'Choose the draft or a published version, not both.']);
   }
 }
 

@@ -29,7 +29,7 @@ export class GradeRequest {
 
   static check({ conversations: { length } }: GradeRequest): Problem[] {
     const advice = `Give 1 to ${MAX_GRADED_AT_ONCE} conversations in one request.`;
-    return broken([!length || length > MAX_GRADED_AT_ONCE, 'conversations', advice]);
+    return broken([!length || length > MAX_GRADED_AT_ONCE, 'invalid_value', 'conversations', advice]);
   }
 }
 

@@ -32,7 +32,12 @@ export class NewSuite {
   guidance?: Guidance;
 
   static check({ agentId, copyOf }: NewSuite): Problem[] {
-    return broken([!agentId && !copyOf, 'agentId', 'Name the agent that the suite tests, or a suite to copy.']);
+    return broken([
+      !agentId && !copyOf,
+      'incomplete',
+      'agentId',
+      'Name the agent that the suite tests, or a suite to copy.',
+    ]);
   }
 }
 

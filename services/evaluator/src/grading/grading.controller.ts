@@ -54,7 +54,8 @@ export class GradingController {
 
   private judgeFor(tenant: string, given?: Model): Promise<Model> {
     const judge = given ?? defaultModel(this.settings);
-    if (!judge) throw new Refusal('invalid', 'Judged criteria need a model. Name a judge, or set GREENROOM_MODEL.');
+    if (!judge)
+      throw new Refusal('model_missing', 'Judged criteria need a model. Name a judge, or set GREENROOM_MODEL.');
     return conceal(this.secrets, tenant, 'grade.judge', judge.baseUrl ?? this.settings.OPENAI_BASE_URL, judge);
   }
 }

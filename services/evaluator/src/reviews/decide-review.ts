@@ -1,6 +1,6 @@
 import type { EvaluationEventType, NewEvent, ReviewRequest } from '@greenroom/contracts';
 import type { PlannedCriterion } from '@greenroom/definitions';
-import { chooseFrom, Refusal } from '@greenroom/errors';
+import { chooseFrom, Refusal, type Problem } from '@greenroom/errors';
 import { refuseNewerRules, reviewed, secondOpinionsIn, standingOf } from '@greenroom/scoring';
 import type { Evaluation } from '../evaluation/history.ts';
 
@@ -14,7 +14,7 @@ export function decideReview(
   refuseNewerRules(latest);
   const ids = latest.verdicts.map(({ id }) => id);
   if (!ids.includes(criterionId)) {
-    const problem = { path: ['criterionId'], message: chooseFrom(ids, criterionId) };
+    const problem: Problem = { code: 'unknown_name', path: ['criterionId'], message: chooseFrom(ids, criterionId) };
     throw new Refusal('invalid', 'The attempt has no such criterion.', [problem]);
   }
   const verdicts = latest.verdicts.map((verdict) =>

@@ -30,7 +30,7 @@ export class Tokens {
       const { payload } = await jwtVerify<{ grant: Grant; exp: number }>(token, this.key, { algorithms: [ALGORITHM] });
       return { ...payload.grant, expiresAt: timeOf(payload.exp) };
     } catch (error) {
-      if (error instanceof errors.JWTExpired) throw new Refusal('unauthenticated', 'The token has expired.');
+      if (error instanceof errors.JWTExpired) throw new Refusal('token_expired', 'The token has expired.');
       if (error instanceof errors.JOSEError) return undefined;
       throw error;
     }

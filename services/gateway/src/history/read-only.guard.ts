@@ -15,7 +15,7 @@ export class ReadOnlyGuard implements CanActivate {
     if (routeOptions.config.access !== 'write') return true;
     for (const { kind, id } of referencesIn(params)) {
       const [started] = kind === 'run' ? await this.log.read(runStream(caller.tenant, id), { limit: 1 }) : [];
-      if (started?.signer) throw new Refusal('conflict', `Run ${id} was opened from an export, so it is read-only.`);
+      if (started?.signer) throw new Refusal('read_only', `Run ${id} was opened from an export, so it is read-only.`);
     }
     return true;
   }

@@ -1,21 +1,10 @@
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { Refusal, type RefusalKind } from '@greenroom/errors';
+import { Refusal } from '@greenroom/errors';
 import { Logger } from '@greenroom/service-kit';
 import { ToolRelay } from '../agents/tool-relay.ts';
 import { MIB } from './limits.ts';
-import { sendProblem } from './problem.ts';
-
-const STATUS: Record<RefusalKind, number> = {
-  invalid: 400,
-  unauthenticated: 401,
-  forbidden: 403,
-  not_found: 404,
-  conflict: 409,
-  too_large: 413,
-  rate_limited: 429,
-  unavailable: 503,
-};
+import { codeOf, sendProblem, STATUS } from './problem.ts';
 
 /** Answers every error as problem+json (RFC 9457). */
 @Catch()
@@ -35,14 +24,14 @@ export class ProblemFilter implements ExceptionFilter {
 
   private describe(error: unknown, { request }: FastifyReply) {
     if (error instanceof Refusal) {
-      return { status: STATUS[error.kind], detail: error.message, problems: error.problems };
+      return { status: STATUS[error.kind], code: error.code, detail: error.message, problems: error.problems };
     }
     if (error instanceof HttpException) {
       const status = error.getStatus();
       const limit = `This route takes a body of at most ${request.routeOptions.bodyLimit / MIB} MiB.`;
-      return { status, detail: status === STATUS.too_large ? limit : error.message };
+      return { status, code: codeOf(status), detail: status === STATUS.too_large ? limit : error.message };
     }
     this.logger.error({ err: error, route: request.routeOptions.url }, 'request failed');
-    return { status: 500, detail: "Something went wrong. The server's log says what." };
+    return { status: 500, code: codeOf(500), detail: "Something went wrong. The server's log says what." };
   }
 }

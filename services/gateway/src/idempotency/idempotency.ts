@@ -72,12 +72,18 @@ export class Idempotency {
 
     const first = (await this.documents.get(tenant, RECEIPTS, key))?.value;
     if (first && first.request !== receipt.request) {
-      throw new Refusal('conflict', 'This Idempotency-Key was used for a different request. Use a new one.');
+      throw new Refusal(
+        'idempotency_key_reused',
+        'This Idempotency-Key was used for a different request. Use a new one.',
+      );
     }
     if (first?.isErased) throw new Refusal('not_found', 'The first request succeeded, and its run has been erased.');
     if (!first?.answer) {
       reply.header('retry-after', 1);
-      throw new Refusal('conflict', 'The first request with this Idempotency-Key is under way, or was cut short.');
+      throw new Refusal(
+        'idempotency_key_in_use',
+        'The first request with this Idempotency-Key is under way, or was cut short.',
+      );
     }
     const { status, type, body: encrypted } = first.answer;
     if (type) reply.type(type);

@@ -22,7 +22,9 @@ class NewWebhook {
   topics?: WebhookTopic[];
 
   static check({ topics }: NewWebhook): Problem[] {
-    return topics?.length === 0 ? [{ path: ['topics'], message: 'Name at least one topic, or leave this out.' }] : [];
+    return topics?.length === 0
+      ? [{ code: 'incomplete', path: ['topics'], message: 'Name at least one topic, or leave this out.' }]
+      : [];
   }
 }
 

@@ -30,7 +30,7 @@ export class Eraser {
   async eraseRun(caller: Caller, runId: string): Promise<Tombstone & ErasedRun> {
     const { tenant } = caller;
     const { run, finished } = await this.store.load(tenant, runId);
-    if (!finished) throw new Refusal('conflict', 'The run has not finished. Wait for it, or cancel it first.');
+    if (!finished) throw new Refusal('run_unfinished', 'The run has not finished. Wait for it, or cancel it first.');
     const { hash: seal } = headOf(await this.log.last(runStream(tenant, runId)));
     const data = { tenant, runId, suiteId: run.suiteId, number: run.number, seal };
     const stamp = await this.writeTombstone(caller, { type: 'RunErased', data });

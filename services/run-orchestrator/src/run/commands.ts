@@ -38,7 +38,7 @@ const reopen = (rework: Rework): NewEvent<'RunReopened'>[] => [{ type: 'RunReope
 
 function select(state: RunState, chosen: number[] | undefined, fits: (progress: Progress) => boolean): number[] {
   if (!state.finished)
-    throw new Refusal('conflict', 'The run has not finished. Wait for it, resume it or cancel it first.');
+    throw new Refusal('run_unfinished', 'The run has not finished. Wait for it, resume it or cancel it first.');
   const { total } = state.run;
   const stray = chosen?.find((index) => index >= total);
   if (stray !== undefined)

@@ -37,12 +37,14 @@ export function defineRun(subject: Subject, entries: Entry[], options: RunOption
   const problems = [...missingModels(needed, models), ...labelProblems(labels)];
   if (total === 0 || total > MAX_CONVERSATIONS) {
     problems.push({
+      code: 'limit_exceeded',
       path: [],
       message: `A run holds 1 to ${MAX_CONVERSATIONS} conversations, and this one would hold ${total}.`,
     });
   }
   if (budget?.usd !== undefined && !isPriced(subject, needed)) {
     problems.push({
+      code: 'incomplete',
       path: ['budget', 'usd'],
       message: 'A budget in dollars needs a `price` on the agent and on each model.',
     });
@@ -63,6 +65,7 @@ function labelProblems(labels: Record<string, unknown>): Problem[] {
   if (pairs.length <= MAX_LABELS && pairs.every(fits)) return [];
   return [
     {
+      code: 'limit_exceeded',
       path: ['labels'],
       message: `Give at most ${MAX_LABELS} labels, each a text of at most ${MAX_LABEL_LENGTH} characters.`,
     },

@@ -8,7 +8,7 @@ import type { AgentEvent, AgentState, ExistingAgent } from './agent-state.ts';
 export function createAgent(state: AgentState, agent: Agent): AgentEvent[] {
   if (state.draft) {
     throw new Refusal(
-      'conflict',
+      'already_exists',
       `An agent was already created as \`${agent.name}\`. Edit it, or choose another name.`,
     );
   }

@@ -19,7 +19,7 @@ export function addCriterion(state: SuiteState, criterion: SharedCriterion, vali
   const taken = takenIds(state);
   const id = criterion.id ?? freeId(criterionIdBase(criterion), (id) => taken.has(id));
   if (taken.has(id))
-    throw new Refusal('conflict', `A criterion has the id \`${id}\`. Edit that one, or choose another id.`);
+    throw new Refusal('already_exists', `A criterion has the id \`${id}\`. Edit that one, or choose another id.`);
   return save(state, { criteria: [{ value: { ...criterion, id }, path }] }, validator);
 }
 

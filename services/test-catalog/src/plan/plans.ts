@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { beginStream, EventLog, headOf } from '@greenroom/backend';
 import { planStream, type Caller, type FrozenPlan, type NewEvent, type PlanRequest } from '@greenroom/contracts';
 import { planContents, select, type Agent, type Guidance, type PlannedScenario } from '@greenroom/definitions';
-import { MOST_PROBLEMS, Refusal } from '@greenroom/errors';
+import { MOST_PROBLEMS, prefixed, Refusal } from '@greenroom/errors';
 import { scenarioPages } from '@greenroom/queries';
 import { Vocabulary } from '@greenroom/suite-validation';
 import { Store } from '../store.ts';
@@ -18,7 +18,11 @@ function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent): void {
       criteria.flatMap((criterion) =>
         vocabulary
           .criterionProblems(criterion)
-          .map(({ message }) => ({ path: [], message: `\`${id}\`, \`${criterion.id}\`: ${message}` })),
+          .map((problem) => ({
+            code: problem.code,
+            path: [],
+            ...prefixed(`\`${id}\`, \`${criterion.id}\`: `, problem),
+          })),
       ),
     )
     .take(MOST_PROBLEMS)
@@ -47,7 +51,7 @@ export class Plans {
       take,
       revision,
     );
-    if (archived) throw new Refusal('conflict', `\`${name}\` is archived. Restore it first.`);
+    if (archived) throw new Refusal('archived', `\`${name}\` is archived. Restore it first.`);
     const version = await this.store.version(tenant, agentId, { number, revision: revision && pin });
     return { suiteName: name, version, models, guidance, contents };
   }

@@ -105,6 +105,6 @@ export class PreparationController {
   private modelAmong({ judge, customer }: Models) {
     const model = judge ?? defaultModel(this.settings) ?? customer;
     if (model) return model;
-    throw new Refusal('invalid', `Drafting needs a judge model. ${howToNameModel('judge')}`);
+    throw new Refusal('model_missing', `Drafting needs a judge model. ${howToNameModel('judge')}`);
   }
 }

@@ -31,6 +31,7 @@ function sharedChanges(
       ids.includes(id)
         ? []
         : {
+            code: 'unknown_name',
             path: ['sharedCriteria', index],
             message: `There is no shared criterion \`${id}\`. ${chooseFrom(ids, id)}`,
           },
@@ -59,7 +60,7 @@ export function addScenario(state: SuiteState, request: NewScenario, validator: 
   const holder = state.scenarios.get(id);
   if (holder) {
     throw new Refusal(
-      'conflict',
+      'already_exists',
       `A scenario has the id \`${id}\`. ${holder.active ? 'Edit' : 'Restore'} that one, or choose another id.`,
     );
   }
@@ -77,7 +78,13 @@ export function editScenario(
     scenarioPart(state, id, edit.revision).value.criteria?.map((criterion) => [criterion.id, criterion]),
   );
   if ((edit.scenario.id ?? id) !== id)
-    refuseIfAny([{ path: [...path, 'id'], message: 'Results are kept by id, so it cannot change. Change the name.' }]);
+    refuseIfAny([
+      {
+        code: 'invalid_value',
+        path: [...path, 'id'],
+        message: 'Results are kept by id, so it cannot change. Change the name.',
+      },
+    ]);
   for (const criterion of edit.scenario.criteria ?? [])
     refuseUnconfirmed(before.get(criterion.id ?? ''), criterion, edit.confirmChecks);
   return saveScenario(state, id, edit, validator);

@@ -28,7 +28,7 @@ export function renameGroup(state: SuiteState, { from, to }: GroupRenaming): Sui
   const namesake = names.find((name) => name !== from && name.toLowerCase() === to.trim().toLowerCase());
   if (namesake) {
     throw new Refusal(
-      'conflict',
+      'already_exists',
       `There is already a group \`${namesake}\`. Choose another name, or move the scenarios into it.`,
     );
   }

@@ -8,7 +8,7 @@ import { assignedAmong } from './push.ts';
 import { contentsIn, type Description, type ExistingSuite, type SuiteEvent, type SuiteState } from './suite-state.ts';
 
 export const nameTaken = (name: string) =>
-  new Refusal('conflict', `A suite was already created as \`${name}\`. Open it, or choose another name.`);
+  new Refusal('already_exists', `A suite was already created as \`${name}\`. Open it, or choose another name.`);
 
 export function createSuite(state: SuiteState, description: Description, copied?: SuiteContents): SuiteEvent[] {
   if (state.description) throw nameTaken(description.name);

@@ -20,7 +20,7 @@ export class Editor {
   edit(caller: Caller, suiteId: string, decide: Decide) {
     return this.store.suites.execute(suiteStream(caller.tenant, suiteId), caller, async (state) => {
       const { name, agentId, archived } = existingSuite(state, suiteId).description.value;
-      if (archived) throw new Refusal('conflict', `\`${name}\` is archived. Restore it first.`);
+      if (archived) throw new Refusal('archived', `\`${name}\` is archived. Restore it first.`);
       const { draft } = await this.store.agent(caller.tenant, agentId);
       return this.reviews.against(caller.tenant, draft, (validator) => decide(state, validator));
     });

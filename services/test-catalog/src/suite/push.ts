@@ -15,7 +15,7 @@ const WHAT_NEXT = 'Take the edits with `greenroom pull`, or replace them with `g
 function refuseOverwriting(problems: Problem[]): void {
   if (!problems.length) return;
   const message = 'This would overwrite edits made in the workspace or through the API.';
-  throw new Refusal('conflict', `${message} ${WHAT_NEXT}`, problems.slice(0, MOST_PROBLEMS));
+  throw new Refusal('edited_elsewhere', `${message} ${WHAT_NEXT}`, problems.slice(0, MOST_PROBLEMS));
 }
 
 /** A revision that is yet to come was pulled from somewhere else, and vouches for nothing here. */
@@ -32,10 +32,12 @@ export function pushDraft(
   const { pushedWith = suiteId } = state;
   if (pushedWith !== suiteId && seen !== 'all') {
     const message = `This would also change the agent of the suite \`${pushedWith}\`, which shares it. Change it in that suite's file, or for both with \`greenroom push --force\`.`;
-    throw new Refusal('conflict', message, [{ path: ['agent'], message }]);
+    throw new Refusal('already_exists', message, [{ code: 'duplicate', path: ['agent'], message }]);
   }
   if (!state.pushed && state.revision > seenUpTo(seen, 'agent', state.revision)) {
-    refuseOverwriting([{ path: ['agent'], message: `The agent was edited outside this file. ${WHAT_NEXT}` }]);
+    refuseOverwriting([
+      { code: 'edited_elsewhere', path: ['agent'], message: `The agent was edited outside this file. ${WHAT_NEXT}` },
+    ]);
   }
   return [{ type: 'AgentDrafted', data: { agent, pushed: true, suiteId } }];
 }
@@ -67,7 +69,11 @@ export function push(state: SuiteState, { description, scenarios, criteria, seen
     events.push(event);
     if (!part || part.pushed || part.revision <= limit) return;
     const change = `${part.active ? 'edited' : 'removed'} by ${part.changedBy} at ${part.changedAt}`;
-    conflicts.push({ path, message: `${name} was ${change}, outside this file. ${WHAT_NEXT}` });
+    conflicts.push({
+      code: 'edited_elsewhere',
+      path,
+      message: `${name} was ${change}, outside this file. ${WHAT_NEXT}`,
+    });
   };
   const pushed = true;
 

@@ -6,7 +6,7 @@ import {
   type SavedCriterion,
   type SavedScenario,
 } from '@greenroom/definitions';
-import { Refusal, within, type Problem } from '@greenroom/errors';
+import { hinted, key, prefixed, Refusal, within, type Problem } from '@greenroom/errors';
 import { contradiction, unknownAssignees, type SuiteValidator } from '@greenroom/suite-validation';
 import { appliesTo } from '../criterion/assignment.ts';
 import { same } from '../same.ts';
@@ -25,8 +25,10 @@ export function refuseUnconfirmed(
   confirmed: boolean | undefined,
 ): void {
   if (confirmed || !before || before.text === after.text || !hasChecks(before) || !hasChecks(after)) return;
-  const message = `The wording of \`${before.id}\` changed. Confirm that its checks still fit (\`confirmChecks\`).`;
-  throw new Refusal('conflict', message, [{ path: ['confirmChecks'], message }]);
+  const text = hinted`The wording of \`${before.id!}\` changed. Confirm that its checks still fit${key('confirmChecks')}.`;
+  throw new Refusal('checks_unconfirmed', text.message, [
+    { code: 'checks_unconfirmed', path: ['confirmChecks'], ...text },
+  ]);
 }
 
 function* problemsIn(
@@ -46,7 +48,7 @@ function* problemsIn(
         other.id !== scenario?.value.id &&
         appliesTo(criterion, other.id) &&
         contradiction(criterion, other.toolResponses);
-      if (found) yield { path: [...path, 'returns'], message: `In \`${other.id}\`: ${found.message}` };
+      if (found) yield { code: found.code, path: [...path, 'returns'], ...prefixed(`In \`${other.id}\`: `, found) };
     }
   }
   if (!scenario) return;

@@ -65,6 +65,6 @@ export function scenarioPart(state: SuiteState, id: string, revision = state.rev
 
 export function activeScenario(state: SuiteState, id: string, revision?: number): SavedScenario {
   const { value, active } = scenarioPart(state, id, revision);
-  if (!active) throw new Refusal('conflict', `\`${id}\` is archived. Restore it first.`);
+  if (!active) throw new Refusal('archived', `\`${id}\` is archived. Restore it first.`);
   return value;
 }

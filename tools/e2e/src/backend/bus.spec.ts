@@ -61,12 +61,12 @@ describe.each(MODES)('the bus, %s', (mode) => {
 
   it('passes on a refusal whole, and any other error as an error', async () => {
     const { bus } = await backends.open(30_000);
-    const problems = [{ path: ['scenarios', 0], message: 'Give it a name.' }];
-    await bus.answer('refuse', () => Promise.reject(new Refusal('invalid', 'No.', problems)));
+    const problems = [{ code: 'edited_elsewhere' as const, path: ['scenarios', 0], message: 'Give it a name.' }];
+    await bus.answer('refuse', () => Promise.reject(new Refusal('edited_elsewhere', 'No.', problems)));
     await bus.answer('break', () => Promise.reject(new TypeError('A bug.')));
     const refusal = await bus.request('refuse', {}).catch((error: unknown) => error);
     expect(refusal).toBeInstanceOf(Refusal);
-    expect(refusal).toMatchObject({ kind: 'invalid', message: 'No.', problems });
+    expect(refusal).toMatchObject({ code: 'edited_elsewhere', kind: 'conflict', message: 'No.', problems });
     await expect(bus.request('break', {})).rejects.toThrow('A bug.');
     await expect(bus.request('break', {})).rejects.not.toBeInstanceOf(Refusal);
   });

@@ -10,8 +10,6 @@ export async function pushFile(
   try {
     return await body(client.PUT('/v1/suites', { params: { query: { force } }, body: suite }));
   } catch (error) {
-    throw error instanceof GreenroomError && error.problems.length
-      ? locate(error.problems.map(({ path, message }) => ({ path, message })))
-      : error;
+    throw error instanceof GreenroomError && error.problems.length ? locate(error.problems) : error;
   }
 }

@@ -58,7 +58,7 @@ describe('a plan', () => {
     const suite = { criteria: [{ text: 'x'.repeat(2 ** 20) }], scenarios: Array<Scenario>(200).fill(scenario('A')) };
     expect(() => planScenarios(suite)).toThrow(
       expect.objectContaining({
-        problems: [{ path: ['criteria'], message: expect.stringContaining('128 MiB') }],
+        problems: [{ code: 'limit_exceeded', path: ['criteria'], message: expect.stringContaining('128 MiB') }],
       }),
     );
   });

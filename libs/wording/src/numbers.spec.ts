@@ -2,7 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import { counted, dollars, duration, grouped, outOfTen, percent, percentagePoints } from './numbers.ts';
 
-const holds = <T>(property: fc.IProperty<T>) => fc.assert(property, { seed: 1, numRuns: 2000 });
+const holds = <T>(property: fc.Property<T>) => fc.assert(property, { seed: 1, numRuns: 2000 });
 const between = (min: number, max: number) => fc.double({ min, max, noNaN: true });
 
 describe('percent', () => {

@@ -28,6 +28,34 @@ describe.each(MODES)('the catalog, %s', (mode) => {
     return { suiteId, revision, params: { path: { suiteId } } };
   }
 
+  it('gives each refusal and problem a code, and a form its own words', async () => {
+    const { params, revision } = await pushed('Coded', scenario('A'));
+    const add = (fields: object) =>
+      client.POST('/v1/suites/{suiteId}/scenarios', { params, body: { scenario: fields as { name: string } } });
+    await expect(add({ colour: 'red', maxTurns: 0 })).rejects.toMatchObject({
+      code: 'invalid',
+      problems: [
+        { code: 'unknown_field', path: ['scenario', 'colour'] },
+        { code: 'required', path: ['scenario', 'name'] },
+        { code: 'invalid_value', path: ['scenario', 'maxTurns'] },
+      ],
+    });
+    await expect(add({ name: 'Mute' })).rejects.toMatchObject({
+      problems: [
+        {
+          code: 'incomplete',
+          message: 'The customer has nothing to say. Add what they want (`objective`) or a `script`.',
+          formMessage: 'The customer has nothing to say. Add what they want or a `script`.',
+        },
+      ],
+    });
+    await expect(add(scenario('B', { id: 'a' }))).rejects.toMatchObject({ status: 409, code: 'already_exists' });
+
+    const rename = (name: string) => client.PATCH('/v1/suites/{suiteId}', { params, body: { revision, name } });
+    await rename('Coded first');
+    await expect(rename('Coded second')).rejects.toMatchObject({ status: 409, code: 'stale_revision' });
+  });
+
   it("publishes an agent's draft as immutable versions", async () => {
     const agent = standIn.agent({ name: 'Versioned' });
     const { id: agentId, revision } = await body(client.POST('/v1/agents', { body: { agent } }));
@@ -119,7 +147,7 @@ describe.each(MODES)('the catalog, %s', (mode) => {
       });
     await expect(respond({ returns: { id: '8' } })).rejects.toMatchObject({
       status: 400,
-      problems: [{ fix: { returns: { id: '8' } } }],
+      problems: [{ code: 'contradiction', fix: { returns: { id: '8' } } }],
     });
     await respond(items[0]!.response);
 

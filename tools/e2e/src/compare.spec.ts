@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import type { Report } from '@greenroom/contracts';
-import type { ShownComparison } from '@greenroom/reports';
+import type { ShownComparison } from '@greenroom/wording';
 import {
   Child,
   freePort,

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Report } from '@greenroom/contracts';
-import type { ShownComparison } from '@greenroom/reports';
+import type { ShownComparison } from '@greenroom/wording';
 import { judgeScores, MODES, useInstallation, useStandIn } from '@greenroom/testing';
 
 const standIn = useStandIn();

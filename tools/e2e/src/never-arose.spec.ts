@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Report } from '@greenroom/contracts';
-import type { ShownComparison } from '@greenroom/reports';
+import type { ShownComparison } from '@greenroom/wording';
 import { body } from '@greenroom/sdk';
 import { fillSchema, judgeScores, MODES, useInstallation, useStandIn } from '@greenroom/testing';
 

@@ -1,5 +1,5 @@
 import type { ConsumerMessages, JsMsg } from '@nats-io/jetstream';
-import { parseEvent, redeliveryDelayMs, type EventHandler, type EventLog } from '@greenroom/backend';
+import { EventTooNew, parseEvent, redeliveryDelayMs, type EventHandler, type EventLog } from '@greenroom/backend';
 import type { StoredEvent } from '@greenroom/contracts';
 import { heartbeatMs, type ClusterOptions } from './cluster-options.ts';
 import { deliveryKey, type Delivery } from './delivery.ts';
@@ -71,7 +71,8 @@ export class Worker {
       const event = delivery.line ? parseEvent(delivery.line) : await this.eventOf(delivery);
       if (event) await this.handle(event, count);
       this.handled.push(delivery);
-    } catch {
+    } catch (error) {
+      if (error instanceof EventTooNew) this.options.warn(error, 'a delivery waits for an upgraded process');
       this.release(key, (latest) => latest.nak(redeliveryDelayMs(count)));
     }
   }

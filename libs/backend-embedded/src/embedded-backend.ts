@@ -23,7 +23,11 @@ export async function openEmbedded({ dataDir, subscriptions, onFailure }: Embedd
   const store = await openStore(dataDir, onFailure);
   const outbox = new Outbox(store);
   const bus = new InProcessBus(outbox);
-  const unhandled = new Set(await outbox.owed());
+  const owed = await outbox.owed().catch(async (error: unknown) => {
+    await store.close();
+    throw error;
+  });
+  const unhandled = new Set(owed);
   return {
     log: new SqliteEventLog(store, bus, subscriptions),
     documents: new SqliteDocumentStore(store),

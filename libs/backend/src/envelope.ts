@@ -1,5 +1,14 @@
 import { hash } from 'node:crypto';
-import type { Cause, Head, NewEvent, StoredEvent, Stream } from '@greenroom/contracts';
+import {
+  UPCASTERS,
+  versionOf,
+  type Cause,
+  type Head,
+  type NewEvent,
+  type StoredEvent,
+  type Stream,
+} from '@greenroom/contracts';
+import { Refusal } from '@greenroom/errors';
 
 /** The head of a stream that has no events yet. */
 export const EMPTY: Head = { version: 0, hash: '' };
@@ -23,7 +32,7 @@ export function chain(
       stream,
       version: ++version,
       type,
-      schema: 1,
+      schema: versionOf(type),
       time,
       actor,
       commit,
@@ -39,16 +48,37 @@ export function chain(
   return { events: stored, head: { version, hash: previous } };
 }
 
-/** Reads a stored line. When an event's schema changes, this is where older ones are upcast. */
+/** A later release wrote the event. Guessing at its meaning could give a wrong result, so it is not read at all. */
+export class EventTooNew extends Refusal {
+  constructor({ type, schema, stream, version }: StoredEvent, known?: number) {
+    const what = known
+      ? `version ${schema} of ${type}, and this Greenroom reads up to version ${known}`
+      : `a ${type}, which this Greenroom does not know`;
+    super('unavailable', `Event ${version} of ${stream} is ${what}. A later release wrote it: upgrade Greenroom.`);
+  }
+}
+
+/** Reads a stored line. */
 export function parseEvent(line: string): StoredEvent {
   const event = JSON.parse(line) as StoredEvent;
   event.line = line;
-  return asRead(event);
+  return asRead(upcast(event));
 }
 
 /** A stored event as its readers see it: a copy from another installation stands for its original. */
 export function asRead(event: StoredEvent): StoredEvent {
   if (event.type !== 'EventCopied') return event;
   // The original's line names the tenant that it was made in, which means nothing here.
-  return { ...(JSON.parse(event.data.line) as StoredEvent), ...event.data, tenant: event.tenant };
+  return { ...upcast(JSON.parse(event.data.line) as StoredEvent), ...event.data, tenant: event.tenant };
+}
+
+/** Gives an event the body of its type's latest version. Its `line` and `schema` stay as stored, and so does its hash. */
+function upcast(event: StoredEvent): StoredEvent {
+  const { type, schema } = event;
+  if (typeof type !== 'string' || !Number.isInteger(schema) || schema < 1) throw new Error('The line is not an event.');
+  if (!Object.hasOwn(UPCASTERS, type)) throw new EventTooNew(event);
+  if (schema === versionOf(type)) return event;
+  if (schema > versionOf(type)) throw new EventTooNew(event, versionOf(type));
+  const data = UPCASTERS[type].slice(schema - 1).reduce<object>((body, next) => next(body as never), event.data);
+  return { ...event, data } as StoredEvent;
 }

@@ -39,3 +39,4 @@ export * from './requests/scenarios.ts';
 export * from './requests/criteria.ts';
 export * from './requests/points.ts';
 export * from './requests/preparation.ts';
+export * from './events/versions.ts';

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { Server, type CustomTransportStrategy } from '@nestjs/microservices';
 import { isObservable, lastValueFrom } from 'rxjs';
-import { beginStream, type Unsubscribe } from '@greenroom/backend';
+import { beginStream, EventTooNew, type Unsubscribe } from '@greenroom/backend';
 import { idOf, parkedStream, SUBSCRIPTIONS, type ServiceName, type StoredEvent } from '@greenroom/contracts';
 import { causedBy } from './cause.ts';
 import type { Platform } from './platform.ts';
@@ -54,6 +54,8 @@ export class BusTransport extends Server implements CustomTransportStrategy {
         { err: error, service: this.service, tenant, stream, version, delivery },
         'handler failed',
       );
+      // During a rolling upgrade the delivery waits, for as long as it takes, for a process that can read the stream.
+      if (error instanceof EventTooNew) throw error;
       if (delivery < PARK_AT_FAILED_DELIVERY || event.type === 'DeliveryParked') throw error;
       await this.park(event, error);
     }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { parseEvent } from '@greenroom/backend';
+import { EventTooNew, parseEvent } from '@greenroom/backend';
 import type { StoredEvent } from '@greenroom/contracts';
 import { Damage } from '../record/damage.ts';
 import { NOT_AN_EXPORT, readHeader, readTrailer, type ExportHeader } from './format.ts';
@@ -82,7 +82,15 @@ export class ExportReader {
 }
 
 function eventIn(line: string): StoredEvent {
-  const event = parseEvent(line);
+  let event: StoredEvent;
+  try {
+    event = parseEvent(line);
+  } catch (error) {
+    // The signature comes last, so it is not yet known whether a later release really wrote this line.
+    throw error instanceof EventTooNew
+      ? new Damage(`${error.message} If it is up to date, the file was changed.`)
+      : error;
+  }
   // Only a log holds copies. One inside a file would be read as something other than the line that was signed.
   if (event.line !== line || event.signer !== undefined || typeof event.stream !== 'string')
     throw new Damage('A line is neither an event nor the signature.');

@@ -16,7 +16,7 @@ export const wanted = (text: string): NewEvent => ({
 });
 
 /** An event that nobody subscribes to. */
-export const unwanted = (text: string) => ({ ...wanted(text), type: 'Noted' }) as unknown as NewEvent;
+export const unwanted = (text: string) => ({ ...wanted(text), type: 'TextShared' }) as unknown as NewEvent;
 
 export const textOf = ({ data }: NewEvent): string => (data as { error: string }).error;
 

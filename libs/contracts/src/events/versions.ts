@@ -1,0 +1,72 @@
+import type { EventType } from './index.ts';
+
+/** Turns the body of one version of an event into that of the next. It must be pure: it runs at every read. */
+export type Upcaster = (data: never) => object;
+
+/**
+ * Each event type's upcasters, oldest first: the first turns version 1 into version 2. Adding one raises the version.
+ * Do so when a body changes shape, or gains a field that an older release must not overlook.
+ */
+export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
+  AttemptStarted: [],
+  CustomerSpoke: [],
+  AgentReplied: [],
+  ToolAnswered: [],
+  SpecialistChosen: [],
+  HandedOff: [],
+  KnowledgeUsed: [],
+  ConversationEnded: [],
+
+  AgentDrafted: [],
+  AgentPublished: [],
+  SuiteDescribed: [],
+  DraftPinned: [],
+  ScenarioSaved: [],
+  ScenarioArchived: [],
+  ScenariosGrouped: [],
+  ScenariosOrdered: [],
+  CriterionSaved: [],
+  CriterionRemoved: [],
+  CriteriaOrdered: [],
+  PointSaved: [],
+
+  ChatOpened: [],
+  ChatEnded: [],
+
+  AttemptEvaluated: [],
+  VerdictReviewed: [],
+
+  ExportOpened: [],
+  EventCopied: [],
+
+  DeliveryParked: [],
+  RunErased: [],
+  TenantErased: [],
+
+  PlanFrozen: [],
+  ScenarioFrozen: [],
+
+  RunStarted: [],
+  AttemptScheduled: [],
+  AttemptSettled: [],
+  RunReopened: [],
+  RescoreRequested: [],
+  RunStopped: [],
+  ConversationSkipped: [],
+  RunFinished: [],
+  RunNumbered: [],
+
+  TextShared: [],
+
+  TenantCreated: [],
+  TenantConfigured: [],
+  TenantLimited: [],
+  KeyCreated: [],
+  KeyRevoked: [],
+  WebhookCreated: [],
+  WebhookDisabled: [],
+  WebhookRemoved: [],
+};
+
+/** The version in which this release writes the event. */
+export const versionOf = (type: EventType): number => UPCASTERS[type].length + 1;

@@ -34,7 +34,7 @@ export class AgentKit {
     this.testing.add(test);
     try {
       const result = await this.current.run(test, work);
-      await test.settled();
+      await test.callsFinished();
       if (test.failure) throw test.failure;
       return result;
     } finally {

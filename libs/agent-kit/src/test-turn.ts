@@ -33,7 +33,7 @@ export class TestTurn {
   }
 
   /** Waits for the calls that the agent did not wait for. After its last reply, Greenroom could not record them. */
-  async settled(): Promise<void> {
+  async callsFinished(): Promise<void> {
     while (this.underWay.size) await Promise.allSettled(this.underWay);
   }
 

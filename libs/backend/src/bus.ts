@@ -14,7 +14,7 @@ export abstract class Bus {
   /** Delivers each event that the consumer subscribes to, at least once and in any order, to one of its handlers. */
   abstract consume(consumer: string, handle: EventHandler): Promise<Unsubscribe>;
 
-  /** Offers to answer a subject. One of those who offer gets each request. */
+  /** Registers a handler for a subject. If several processes do, each request goes to one of them. */
   abstract answer(subject: string, handle: RequestHandler): Promise<Unsubscribe>;
 
   /** A handler's Refusal arrives as a Refusal; when nobody answers, one of kind `unavailable` is thrown. */

@@ -72,7 +72,9 @@ export function asRead(event: StoredEvent): StoredEvent {
   return { ...upcast(JSON.parse(event.data.line) as StoredEvent), ...event.data, tenant: event.tenant };
 }
 
-/** Gives an event the body of its type's latest version. Its `line` and `schema` stay as stored, and so does its hash. */
+/**
+ * Gives an event the body of its type's latest version. Its `line` and `schema` stay as stored, and so does its hash.
+ */
 function upcast(event: StoredEvent): StoredEvent {
   const { type, schema } = event;
   if (typeof type !== 'string' || !Number.isInteger(schema) || schema < 1) throw new Error('The line is not an event.');

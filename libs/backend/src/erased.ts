@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { runIdOf, type Stream } from '@greenroom/contracts';
 
-/** The tenants and runs that were erased lately: those of which this process may still hold work or a cached state. */
+/** Recently erased tenants and runs. This process may still have work in flight for them, or cached state. */
 export class Erased {
   private scopes?: LRUCache<string, true>;
 

@@ -60,7 +60,7 @@ export abstract class EventLog {
   /** Calls `onAppend` when the stream may have grown, until the returned function is called. */
   abstract watch(stream: Stream, onAppend: () => void): () => void;
 
-  /** Removes a tenant's streams whose names have the prefix, and the deliveries that are owed of them. */
+  /** Removes a tenant's streams whose names have the prefix, and their pending deliveries. */
   abstract erase(tenant: string, prefix: string): Promise<void>;
 
   /** Writes a consistent copy of the whole store to a new file, or refuses if the store has its own tools for that. */
@@ -113,3 +113,5 @@ export abstract class EventLog {
     }
   }
 }
+
+export const streamKey = ({ tenant, stream }: Stream): string => `${tenant}/${stream}`;

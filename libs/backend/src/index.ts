@@ -4,5 +4,4 @@ export * from './conflicts.ts';
 export * from './document-store.ts';
 export * from './envelope.ts';
 export * from './event-log.ts';
-export * from './stream-key.ts';
 export * from './list-page.ts';

@@ -1,4 +1,12 @@
-import type { AttemptEventType, NewEvent, Tokens, ToolCall, ToolRequest } from '@greenroom/contracts';
+import {
+  FaultError,
+  type AttemptEventType,
+  type FaultKind,
+  type NewEvent,
+  type Tokens,
+  type ToolCall,
+  type ToolRequest,
+} from '@greenroom/contracts';
 import type { Agent, Channel, Handoff, Tool } from '@greenroom/definitions';
 import type { JsonObject } from '@greenroom/json';
 import type { Call, ModelClients, Redactor } from '@greenroom/models';
@@ -47,7 +55,7 @@ export interface Reply {
   calls?: ToolRequest[];
   /** The agent closes the conversation. */
   closes?: boolean;
-  /** Whatever the connector needs to carry on. It comes back in the history. */
+  /** Whatever the connector needs to continue the conversation, such as a session id. It comes back in the history. */
   native?: JsonObject;
   /** Of the request that was answered, without waits and failed tries. */
   durationMs: number;
@@ -77,3 +85,6 @@ export interface Ports {
 
 /** Each connector's file exports one of these as `connect`. */
 export type Connect = (agent: Agent, ports: Ports) => Promise<Connector>;
+
+export const agentFault = (kind: FaultKind, message: string): FaultError =>
+  new FaultError({ source: 'agent', kind, message });

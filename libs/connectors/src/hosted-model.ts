@@ -6,7 +6,7 @@ import { chatReply } from './chat-completions.ts';
 import type { Exchange, Reply } from './connector.ts';
 import type { Speaker } from './model-input.ts';
 import { responsesReply } from './responses.ts';
-import { recall } from './service/history.ts';
+import { savedValue } from './service/history.ts';
 
 /** Chat Completions keeps no conversation unless asked. A move that the user did not ask for must not change that. */
 const KEEP_NOTHING = { store: false, include: ['reasoning.encrypted_content'] };
@@ -50,7 +50,7 @@ export class HostedModel {
 
     // A conversation stays on the API that it began on, in any process: each can read only its own history.
     const { history } = exchange;
-    if (Array.isArray(recall(history, 'output'))) return this.replyAfterMoving(speaker, exchange);
+    if (Array.isArray(savedValue(history, 'output'))) return this.replyAfterMoving(speaker, exchange);
     if (history.some(({ type }) => type === 'AgentReplied')) return chatReply(client, speaker, exchange);
 
     if (!this.hasMoved) {

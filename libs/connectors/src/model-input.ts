@@ -16,7 +16,10 @@ export const systemPrompt = (instructions: string | undefined, context: JsonObje
 export const toolResult = ({ output = null, error }: ToolCall): string =>
   error === undefined ? asText(output) : JSON.stringify({ error });
 
-/** A tool as any model is told of it. OpenAI refuses a schema without `properties`, and Mistral a tool without a schema. */
+/**
+ * A tool as any model is told of it. OpenAI refuses a schema without `properties`, and Mistral a tool without a
+ * schema.
+ */
 export const functionOf = ({ name, description, parameters }: Tool) => ({
   name,
   description,

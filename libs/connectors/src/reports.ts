@@ -1,8 +1,7 @@
 import type { ToolCall } from '@greenroom/contracts';
 import { HANDOFFS, type Tool } from '@greenroom/definitions';
 import { asText, isObject, type Json } from '@greenroom/json';
-import type { Act } from './connector.ts';
-import { agentFault } from './faults.ts';
+import { agentFault, type Act } from './connector.ts';
 
 /** What calling a tool is declared to mean; nothing is guessed from its name. A failed handoff was still asked for. */
 export function meaningOf({ error }: ToolCall, { routesTo, handoff }: Partial<Tool> = {}): Act[] {

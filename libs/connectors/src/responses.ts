@@ -1,9 +1,8 @@
 import type { Response, ResponseOutputItem } from 'openai/resources/responses/responses';
 import type { Agent } from '@greenroom/definitions';
 import { isObject, type Json } from '@greenroom/json';
-import { excerpt, lateSetback, Setback, type ChatClient, type ModelApi } from '@greenroom/models';
-import type { Exchange, Reply } from './connector.ts';
-import { agentFault } from './faults.ts';
+import { CallError, errorInBody, excerpt, type ChatClient, type ModelApi } from '@greenroom/models';
+import { agentFault, type Exchange, type Reply } from './connector.ts';
 import { callOf, functionOf, OPENING, systemPrompt, toolResult, type Speaker } from './model-input.ts';
 import { say } from './reports.ts';
 import { cutStream, eventsIn, isEventStream, parseJson } from './service/bodies.ts';
@@ -61,9 +60,12 @@ const RESPONSES: ModelApi<Partial<Response>, { output: ResponseOutputItem[]; tex
     tokens: { input: usage?.input_tokens, output: usage?.output_tokens, total: usage?.total_tokens },
   }),
   answerOf({ error, status, output: sent }, answer, redactor) {
-    if (error || status === 'failed') throw lateSetback(error ?? 'The response failed.', redactor);
+    if (error || status === 'failed') throw errorInBody(error ?? 'The response failed.', redactor);
     if (!Array.isArray(sent) || !(sent as unknown as Json[]).every(isWellFormed))
-      throw new Setback('misbehaviour', `The answer has no readable \`output\`: "${excerpt(answer.text, redactor)}".`);
+      throw new CallError(
+        'misbehaviour',
+        `The answer has no readable \`output\`: "${excerpt(answer.text, redactor)}".`,
+      );
     const output = redactor.json(sent);
     return { output, text: output.map(textOf).join(''), finishReason: status };
   },

@@ -5,8 +5,8 @@ import type { Secrets } from '@greenroom/secrets';
 export const TOOL_ENDPOINT = 'v1/tool-endpoint';
 
 /**
- * A conversation's token for the tool endpoint. It follows from the stream, so it outlasts a change of worker, and
- * it names a subject that only the worker who holds the conversation answers, so it dies with the conversation.
+ * A conversation's token for the tool endpoint. It is derived from the stream's name, so it stays valid when another
+ * worker takes over. It names a bus subject that only the worker with the conversation answers.
  */
 export class ToolTokens {
   private readonly key: Buffer;

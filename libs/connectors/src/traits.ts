@@ -7,7 +7,10 @@ import type { Agent } from '@greenroom/definitions';
  */
 export const isService = ({ url }: Agent): boolean => url !== undefined;
 
-/** What Greenroom is sure to see. Only then does seeing nothing mean that nothing happened. */
+/**
+ * The kinds of step that Greenroom is sure to see. For any other kind, an empty record does not show that nothing
+ * happened.
+ */
 export function visibilityOf(agent: Agent): Visibility {
   const { toolsMocked = !isService(agent), tools = [], reports = [] } = agent;
   if (!isService(agent)) return { tools: toolsMocked, routing: toolsMocked, handoffs: toolsMocked };

@@ -32,7 +32,7 @@ export async function* everyPage<T>(read: (cursor?: string) => Promise<Page<T>>)
   for (let reading: Promise<Page<T>> | undefined = read(); reading;) {
     const { items, next }: Page<T> = await reading;
     reading = next ? read(next) : undefined;
-    // The reader may stop before it comes to this page.
+    // The caller may stop before this page, so its failure must not be an unhandled rejection.
     reading?.catch(() => {});
     yield items;
   }

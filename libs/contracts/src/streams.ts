@@ -37,7 +37,7 @@ export const idOf = ({ stream }: Stream): string => stream.slice(stream.indexOf(
 /** An id that sorts by the time of its making. */
 export const newId = (): string => Date.now().toString(36).padStart(9, '0') + randomBytes(5).toString('hex');
 
-/** An attempt's id follows from its place, so that scheduling it twice can never start it twice. */
+/** An attempt's id is derived from its position in the run, so scheduling it twice cannot start it twice. */
 export const attemptId = (runId: string, index: number, number: number): string => `${runId}.${index}.${number}`;
 
 export function parseAttemptId(id: string): { runId: string; index: number; number: number } {

@@ -47,7 +47,7 @@ function allTools({ type, tools = [], specialists = [], knowledge = [] }: Toolse
   return [...tools, ...knowledge.map(search), ...specialists.map(routeTo), ...handOff, END];
 }
 
-/** A hosted agent's supervisor has whatever no specialist claims. */
+/** A hosted agent's supervisor gets every tool that no specialist lists. */
 export function supervisorToolsOf(agent: Toolset): Tool[] {
   const claimed = new Set(agent.specialists?.flatMap(ownedBy));
   return allTools(agent).filter((tool) => !claimed.has(tool.name));

@@ -187,7 +187,7 @@ export const checksIn = (criterion: Criterion) => CHECK_NAMES.filter((check) => 
 
 export const hasChecks = (criterion: Criterion): boolean => checksIn(criterion).length > 0;
 
-/** An optional tool with no condition on its calls is the one check that nothing fails. */
+/** False for a bare `mayCall`, which every conversation passes. */
 export function canFail(criterion: Criterion): boolean {
   const stated = criterion.text ?? criterion.with ?? criterion.returns ?? criterion.times;
   return Boolean(stated) || checksIn(criterion).some((check) => check !== 'mayCall');

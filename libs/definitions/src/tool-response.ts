@@ -64,6 +64,6 @@ export class ToolRule extends ToolResponse {
   }
 }
 
-/** A tool's saved rules. Its name is anyone's text, so it may well be `constructor`. */
+/** A tool's saved rules. The name is user input, so `constructor` must not find Object's own property. */
 export const rulesFor = (tool: string, toolResponses: Record<string, ToolRule[]> = {}): ToolRule[] =>
   Object.hasOwn(toolResponses, tool) ? toolResponses[tool]! : [];

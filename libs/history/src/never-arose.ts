@@ -7,20 +7,23 @@ const NOTICE_ROOM = 700;
 const NOTICE_LEAD = 'Not tested:';
 
 /** By criterion id: `true` once it has arisen anywhere, and until then its label. */
-export type Sightings = Record<string, string | true>;
+export type Occurrences = Record<string, string | true>;
 
 function shortened(label: string): string {
   const line = label.replace(/\s+/g, ' ').trim();
   return line.length > MOST_LABEL_LENGTH ? `${line.slice(0, MOST_LABEL_LENGTH).toWellFormed()}…` : line;
 }
 
-/** What has arisen stays so. Most results bring no news, and then nothing is copied. */
-export function mergeSightings(known: Sightings = {}, seen: [id: string, sighting: string | true][]): Sightings {
-  const news = seen.filter(([id, sighting]) => known[id] !== true && known[id] !== sighting);
-  return news.length ? { ...known, ...Object.fromEntries(news) } : known;
+/** A criterion that has arisen once stays `true`. Most results change nothing, and then the same object is returned. */
+export function mergeOccurrences(
+  known: Occurrences = {},
+  seen: [id: string, occurrence: string | true][],
+): Occurrences {
+  const changed = seen.filter(([id, occurrence]) => known[id] !== true && known[id] !== occurrence);
+  return changed.length ? { ...known, ...Object.fromEntries(changed) } : known;
 }
 
-export const sightingsIn = ({ arose = [], neverArose = [] }: AttemptResult): [string, string | true][] => [
+export const occurrencesIn = ({ arose = [], neverArose = [] }: AttemptResult): [string, string | true][] => [
   ...arose.map((id): [string, true] => [id, true]),
   ...neverArose.map(({ id, label }): [string, string] => [id, shortened(label)]),
 ];
@@ -35,7 +38,7 @@ function noticeOf(criteria: NamedCriterion[]): string {
 }
 
 /** The run's list and notice of the criteria that never arose, in place of any earlier ones. */
-export function namingUntested({ notices }: Run, sightings: Sightings = {}): Pick<Run, 'neverArose' | 'notices'> {
+export function untestedCriteria({ notices }: Run, sightings: Occurrences = {}): Pick<Run, 'neverArose' | 'notices'> {
   const criteria = Object.entries(sightings).flatMap(([id, label]) => (label === true ? [] : { id, label }));
   const others = notices.filter((notice) => !notice.startsWith(NOTICE_LEAD));
   return criteria.length

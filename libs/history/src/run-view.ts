@@ -1,6 +1,5 @@
-import { idOf, type Rework, type Run, type RunEventType, type StoredEvent } from '@greenroom/contracts';
-import { mergeSightings, namingUntested, sightingsIn, type Sightings } from './never-arose.ts';
-import { originNotices } from './origin-notices.ts';
+import { idOf, type Fork, type Rework, type Run, type RunEventType, type StoredEvent } from '@greenroom/contracts';
+import { mergeOccurrences, occurrencesIn, untestedCriteria, type Occurrences } from './never-arose.ts';
 import { addSpend, NO_SPEND, pricesOf, type Prices } from './spend.ts';
 
 type RunEvent = StoredEvent<RunEventType>;
@@ -21,9 +20,9 @@ export interface RunView {
   /** A rescore with other criteria or another judge is under way. */
   isChangingBasis?: boolean;
   /** Which shared criteria have arisen, in any attempt and on either side. */
-  sightings?: Sightings;
+  sightings?: Occurrences;
   /** Those from before the whole rescore that is under way. They count again if it stops early. */
-  earlierSightings?: Sightings;
+  earlierOccurrences?: Occurrences;
 }
 
 export const isUnevenlyJudged = ({ notices }: Pick<Run, 'notices'>): boolean => notices.includes(UNEVEN_NOTICE);
@@ -80,7 +79,7 @@ function reworked(view: RunView, rework: Rework): RunView {
   let notices = run.notices.filter((notice) => !isWhole || (notice !== UNEVEN_NOTICE && notice !== RESCORED_NOTICE));
   if (rescoredPlanId) notices = noting({ notices }, RESCORED_NOTICE);
   if (isChangingBasis && !isWhole) notices = noting({ notices }, UNEVEN_NOTICE);
-  const afresh = isWhole && { sightings: undefined, earlierSightings: view.sightings };
+  const afresh = isWhole && { sightings: undefined, earlierOccurrences: view.sightings };
   return { ...view, ...afresh, isChangingBasis, run: { ...run, judgeModel, rescoredPlanId, notices } };
 }
 
@@ -90,11 +89,11 @@ function tracked(view: RunView, { type, data }: RunEvent): RunView {
     case 'RunReopened':
       return reworked(view, data.rework);
     case 'AttemptSettled':
-      return { ...view, sightings: mergeSightings(view.sightings, sightingsIn(data.result)) };
+      return { ...view, sightings: mergeOccurrences(view.sightings, occurrencesIn(data.result)) };
     case 'RunStopped':
-      return { ...view, sightings: mergeSightings(view.earlierSightings, Object.entries(view.sightings ?? {})) };
+      return { ...view, sightings: mergeOccurrences(view.earlierOccurrences, Object.entries(view.sightings ?? {})) };
     case 'RunFinished':
-      return { ...view, earlierSightings: undefined };
+      return { ...view, earlierOccurrences: undefined };
     default:
       return view;
   }
@@ -121,12 +120,19 @@ function changesOf({ run, prices, isChangingBasis, sightings }: RunView, { type,
         outcome: undefined,
         stop: undefined,
         finishedAt: undefined,
-        ...namingUntested(run),
+        ...untestedCriteria(run),
       };
     case 'RunFinished': {
       const { outcome, counts } = data;
       const firstOutcome = run.firstOutcome ?? outcome;
-      return { status: 'finished', outcome, firstOutcome, counts, finishedAt: time, ...namingUntested(run, sightings) };
+      return {
+        status: 'finished',
+        outcome,
+        firstOutcome,
+        counts,
+        finishedAt: time,
+        ...untestedCriteria(run, sightings),
+      };
     }
     default:
       return {};
@@ -139,3 +145,17 @@ export function evolveRunView(view: RunView | undefined, event: RunEvent): RunVi
   const next = tracked(view, event);
   return { ...next, run: { ...next.run, ...changesOf(next, event), version: event.version } };
 }
+
+function forkNotice({ attemptId, turn, copiesEarlierTurns }: Fork): string {
+  const origin = `This is a fork of an earlier attempt (\`${attemptId}\`) from turn ${turn}.`;
+  if (turn === 1) return origin;
+  return copiesEarlierTurns
+    ? `${origin} Its earlier turns are copies, which count in its verdicts.`
+    : `${origin} The agent cannot be given a history, so the earlier customer messages were sent to it again.`;
+}
+
+/** What a reader must know of a run that was not played here from its beginning. */
+const originNotices = ({ signer, data: { run } }: StoredEvent<'RunStarted'>): string[] => [
+  ...(signer ? [`This run was opened from an export signed by ${signer}. It is read-only.`] : []),
+  ...(run.fork ? [forkNotice(run.fork)] : []),
+];

@@ -1,4 +1,3 @@
-export * from './exact-json.ts';
 export * from './in-words.ts';
 export * from './json.ts';
 export * from './matching.ts';

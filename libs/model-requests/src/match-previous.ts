@@ -1,6 +1,6 @@
 import type { BodyPiece } from '@greenroom/contracts';
 
-/** A range that is shorter takes as much room as its text. */
+/** A reference to a shorter range would be no smaller than the text itself. */
 const SHORTEST_RANGE = 16;
 const PROBE_LENGTH = 64;
 

@@ -1,7 +1,7 @@
 import type { BodyPiece } from '@greenroom/contracts';
 import { escaped, replaceText, textOfStep, type StepEvent } from './pieces.ts';
 
-/** A text that is shorter takes as much room as a reference to it. */
+/** A reference to a shorter text would be no smaller than the text itself. */
 const SHORTEST_STEP = 24;
 /** Bounds the work for a prompt that rewrites the steps, or leaves the earlier ones out. */
 const MOST_MISSES = 12;

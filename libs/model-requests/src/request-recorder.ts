@@ -61,7 +61,8 @@ export class RequestRecorder {
       if (write) this.writes.push(write);
     };
     let pieces = previous === undefined ? [body] : matchPrevious(body, previous);
-    // Before the steps, or an agent that quotes its instructions would cut them in two.
+    // Shared texts are replaced before steps. Otherwise a step that quotes the instructions would split them, and they
+    // would not match.
     pieces = matchSteps(repeated.replaceKnown(pieces, store), this.events);
 
     const length = pieces.reduce((sum: number, piece) => sum + (typeof piece === 'string' ? piece.length : 0), 0);

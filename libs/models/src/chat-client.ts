@@ -77,7 +77,8 @@ export class ChatClient {
     try {
       return await this.connection.post(CHAT_COMPLETIONS, sent, messages, call);
     } catch (error) {
-      // These compare with what this request held, since another in flight may have met the same refusal first.
+      // Look at what this request sent, not at `quirks`: a concurrent request may have met the same refusal and set
+      // them already.
       const { field, said = '' } = refusalIn(error) ?? {};
       if (field === 'stream_options' && sent.stream_options === USAGE_IN_STREAM) quirks.refusesStreamOptions = true;
       else if (field === 'tools' && !refusesEmptyParameters && said.includes('should be non-empty'))

@@ -3,7 +3,7 @@ import { isObject, MAX_DEPTH, nestsWithin } from '@greenroom/json';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { AssistantMessage, ChatToolCall } from './chat.ts';
 import type { Redactor } from './redactor.ts';
-import { excerpt, lateSetback, Setback } from './setback.ts';
+import { excerpt, errorInBody, CallError } from './call-error.ts';
 
 /** A chat completion as servers really send it: anything may be missing. */
 export interface Completion {
@@ -17,8 +17,8 @@ export interface Completion {
 /** The provider broke off, so the text is only a part. Mistral and OpenRouter send the first, DeepSeek the others. */
 const BROKEN_OFF = new Set<unknown>(['error', 'insufficient_system_resource', 'aborted']);
 
-export const malformed = (what: string, text: string, redactor: Redactor): Setback =>
-  new Setback('misbehaviour', `The answer ${what}: "${excerpt(text, redactor)}".`);
+export const malformed = (what: string, text: string, redactor: Redactor): CallError =>
+  new CallError('misbehaviour', `The answer ${what}: "${excerpt(text, redactor)}".`);
 
 export function parseCompletion({ text }: OutboundResponse, redactor: Redactor): Completion {
   try {
@@ -34,8 +34,8 @@ const isToolCall = (call: Partial<ChatToolCall> | null) => typeof call?.function
 export function messageOf(completion: Completion, body: string, redactor: Redactor): AssistantMessage {
   if (!nestsWithin(completion, MAX_DEPTH)) throw malformed(`nests more than ${MAX_DEPTH} levels`, body, redactor);
   const { message: sent, finish_reason: finish, error } = completion.choices?.[0] ?? {};
-  if (error || completion.error) throw lateSetback(error || completion.error, redactor);
-  if (BROKEN_OFF.has(finish)) throw new Setback('transient', `The provider broke off its answer (${finish}).`);
+  if (error || completion.error) throw errorInBody(error || completion.error, redactor);
+  if (BROKEN_OFF.has(finish)) throw new CallError('transient', `The provider broke off its answer (${finish}).`);
   if (!isObject(sent)) throw malformed('has no choices[0].message', body, redactor);
   const message: AssistantMessage = redactor.json(sent);
   const { content, tool_calls: calls } = message;

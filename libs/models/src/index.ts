@@ -10,6 +10,6 @@ export * from './prompt-text.ts';
 export * from './redactor.ts';
 export { needsResponsesApi } from './refusals.ts';
 export * from './retry.ts';
-export * from './setback.ts';
+export * from './call-error.ts';
 export * from './structured.ts';
 export * from './model-check.ts';

@@ -8,7 +8,7 @@ import { Redactor } from './redactor.ts';
 import { diagnose } from './refusals.ts';
 import { retrying } from './retry.ts';
 import { sentRequest, type Received } from './sent-request.ts';
-import { ErrorAnswer, setbackOfResponse } from './setback.ts';
+import { ErrorAnswer, callErrorOfResponse } from './call-error.ts';
 
 const DEFAULT_TIMEOUT = '120s';
 /** Each token of a stream comes in an envelope of a few hundred bytes. */
@@ -22,7 +22,7 @@ interface Receipt extends Pick<Received, 'id' | 'model'> {
   tokens: { input?: unknown; output?: unknown; total?: unknown };
 }
 
-/** One of a model's APIs. Reading has two steps, and either may throw a `Setback`. */
+/** One of a model's APIs. Reading has two steps, and either may throw a `CallError`. */
 export interface ModelApi<Parsed, Answer> {
   path: string;
   parse(response: OutboundResponse, redactor: Redactor): Parsed | Promise<Parsed>;
@@ -104,7 +104,7 @@ export class ModelConnection {
     });
     const durationMs = Math.round(performance.now() - startedAt);
     received.response = response;
-    if (response.status >= 300) throw setbackOfResponse(response, this.redactor);
+    if (response.status >= 300) throw callErrorOfResponse(response, this.redactor);
 
     const parsed = await api.parse(response, this.redactor);
     const receipt = api.receiptOf(parsed);

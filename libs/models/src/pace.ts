@@ -1,6 +1,6 @@
 const WINDOW_MS = 1000;
 const REMEMBERED_WINDOWS = 5;
-/** Just under the limit, since each refusal idles a conversation for the whole of its Retry-After. */
+/** Aims just under the provider's limit, since each 429 idles a conversation for the whole of its Retry-After. */
 const MARGIN = 0.98;
 /** The growth after each further second without a refusal. After the last, the limit is forgotten. */
 const PROBES = [1.005, 1.01, 1.02, 1.05, 1.3, 2, 2, 2, 2];
@@ -40,9 +40,11 @@ export class Pace {
       this.rate *= PROBES[this.calmWindows++] ?? Infinity;
       return;
     }
-    // An unpaced rush shows only the burst that is allowed. With callers to spare, the rate is sought by doubling.
+    // The first, unpaced requests reveal only the provider's burst size. While callers are waiting, the rate is doubled
+    // until it is refused.
     this.calmWindows = this.rate === Infinity && refused > accepted ? PROBES.indexOf(2) : 0;
-    // A busy process misses some of its turns, so the counts alone would lower the rate further each time.
+    // A busy process sends fewer requests than it may, so using the counts alone would lower the rate further each
+    // time.
     const peak = Math.max(...this.recent);
     const isNearLimit = refused < FEW * accepted && this.rate > peak && this.rate < NEAR * peak;
     this.rate = Math.max(1, this.floor, MARGIN * (isNearLimit ? this.rate : peak));

@@ -1,6 +1,6 @@
 import { Pace } from './pace.ts';
 
-/** How far a late timer may catch up. Idle time earns no such burst. */
+/** How far a late timer may catch up. Time spent idle is not caught up. */
 const CATCH_UP_MS = 100;
 
 /** Spaces the requests to one provider, first come first served, once it has shown a rate limit. */

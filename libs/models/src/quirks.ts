@@ -29,7 +29,7 @@ export class Quirks {
     return format;
   }
 
-  /** JSON mode was no remedy, so it must not displace schemas that might work. */
+  /** JSON mode failed too, so keep trying strict schemas for other requests. */
   jsonObjectRefused(): void {
     this.refusesSchemas = false;
   }

@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import { Redactor } from './redactor.ts';
-import { excerpt } from './setback.ts';
+import { excerpt } from './call-error.ts';
 
 it('removes a key as it is, in JSON and in a URL', () =>
   fc.assert(

@@ -1,6 +1,6 @@
 import type { Credentials } from '@greenroom/secrets';
 
-/** A placeholder such as `none` would blot out ordinary words. */
+/** Shorter keys are placeholders such as `none`. Redacting those would remove ordinary words. */
 const SHORTEST_SECRET = 8;
 const ORDINARY = /^(anything|whatever|placeholder|required|production|development|application\/json)$/i;
 const REDACTED = '[redacted]';

@@ -2,10 +2,10 @@ import type { JsonObject } from '@greenroom/json';
 import type { ErrorBody } from './error-body.ts';
 import type { Redactor } from './redactor.ts';
 import { CallFailed } from './retry.ts';
-import { ABOUT_THIS_REQUEST, Setback, type ErrorAnswer } from './setback.ts';
+import { ABOUT_THIS_REQUEST, CallError, type ErrorAnswer } from './call-error.ts';
 
 /** The model refuses a setting, not this conversation, so it would refuse every other request of the run too. */
-class FormRefused extends Setback {
+class FormRefused extends CallError {
   constructor(
     /** The request's field, or `api` when only the Responses API would take the request. */
     readonly field: string,
@@ -18,7 +18,7 @@ class FormRefused extends Setback {
 }
 
 /** The provider answered with an error because it could not parse what its own model wrote. */
-class FailedGeneration extends Setback {
+class FailedGeneration extends CallError {
   constructor(
     readonly text: string,
     message: string,
@@ -92,29 +92,29 @@ export function diagnose(
   request: Record<string, unknown>,
   parameters: JsonObject,
   redactor: Redactor,
-): Setback {
+): CallError {
   const { kind, status, body, quote } = answer;
   if (body.failedGeneration !== undefined) return new FailedGeneration(redactor.text(body.failedGeneration), quote);
   if (kind !== 'rejected' && status !== 404) return answer;
   if (NO_SYSTEM_MESSAGE.test(body.explanation))
-    return new Setback('fatal', `${quote} Set \`model\` to one that takes a system message.`);
-  if (isAboutConversation(body)) return new Setback('rejected', quote);
-  if (SPEND_CAP.test(body.explanation)) return new Setback('fatal', `${quote} Raise the account's spend limit.`);
+    return new CallError('fatal', `${quote} Set \`model\` to one that takes a system message.`);
+  if (isAboutConversation(body)) return new CallError('rejected', quote);
+  if (SPEND_CAP.test(body.explanation)) return new CallError('fatal', `${quote} Raise the account's spend limit.`);
   const field = blamedField(body, request);
   return field ? new FormRefused(field, body.explanation, `${quote} ${adviceOn(field, parameters)}`) : answer;
 }
 
-const setbackIn = (error: unknown) => (error instanceof CallFailed ? error.setback : undefined);
+const setbackIn = (error: unknown) => (error instanceof CallFailed ? error.callError : undefined);
 
 /** The refused setting that a call failed for, if it failed for one. */
 export function refusalIn(error: unknown): Pick<FormRefused, 'field' | 'said'> | undefined {
-  const setback = setbackIn(error);
-  return setback instanceof FormRefused ? setback : undefined;
+  const callError = setbackIn(error);
+  return callError instanceof FormRefused ? callError : undefined;
 }
 
 export const needsResponsesApi = (error: unknown): boolean => refusalIn(error)?.field === 'api';
 
 export function failedGenerationIn(error: unknown): string | undefined {
-  const setback = setbackIn(error);
-  return setback instanceof FailedGeneration ? setback.text : undefined;
+  const callError = setbackIn(error);
+  return callError instanceof FailedGeneration ? callError.text : undefined;
 }

@@ -1,16 +1,16 @@
 import { expect, it } from '@jest/globals';
 import { decideRetry } from './retry.ts';
-import { retryAfterOf, Setback } from './setback.ts';
+import { retryAfterOf, CallError } from './call-error.ts';
 
 const tries = { failed: 1, rateLimited: 1, starvedMs: 0 };
 
 it('waits at least as long as the server asks', () => {
-  expect(decideRetry(new Setback('rate_limited', '', 2000), tries, 1)).toEqual({ waitMs: 2000 });
-  expect(decideRetry(new Setback('transient', '', 2000), tries, 1)).toEqual({ waitMs: 2000 });
+  expect(decideRetry(new CallError('rate_limited', '', 2000), tries, 1)).toEqual({ waitMs: 2000 });
+  expect(decideRetry(new CallError('transient', '', 2000), tries, 1)).toEqual({ waitMs: 2000 });
 });
 
 it('bears any number of refusals while others are answered, and stops the run when none is', () => {
-  const limited = new Setback('rate_limited', '');
+  const limited = new CallError('rate_limited', '');
   expect(decideRetry(limited, { ...tries, rateLimited: 500 }, 0)).toEqual({ waitMs: 2000 });
   expect(decideRetry(limited, { ...tries, starvedMs: 91_000 }, 0)).toEqual({ kind: 'outage', stopsRun: true });
 });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FaultError, type Fault, type Role } from '@greenroom/contracts';
 import type { Pacer } from './pacer.ts';
-import { setbackOfError, type Setback } from './setback.ts';
+import { callErrorOfError, type CallError } from './call-error.ts';
 
 /** When a tenth of all requests fail, one call in a billion fails this often. The waits add up to about 3 s. */
 const TRIES = 9;
@@ -21,8 +21,8 @@ type Decision = { waitMs: number } | Pick<Fault, 'kind' | 'stopsRun'>;
 const backOff = (firstMs: number, longestMs: number, tries: number, jitter: number) =>
   Math.min(longestMs, firstMs * 2 ** (tries - 1)) * (1 - jitter / 2);
 
-/** `tries` counts the setback at hand; `jitter` is between 0 and 1. */
-export function decideRetry({ kind, retryAfterMs = 0 }: Setback, tries: Tries, jitter: number): Decision {
+/** `tries` counts the error at hand; `jitter` is between 0 and 1. */
+export function decideRetry({ kind, retryAfterMs = 0 }: CallError, tries: Tries, jitter: number): Decision {
   switch (kind) {
     case 'fatal':
       return { kind: 'rejected', stopsRun: true };
@@ -44,11 +44,11 @@ export interface Retrying {
   pacer?: Pacer;
 }
 
-/** The fault in which a call ends. It keeps the last setback, for a caller that can ask in another way. */
+/** The fault in which a call ends. It keeps the last error, for a caller that can ask in another way. */
 export class CallFailed extends FaultError {
   constructor(
     fault: Fault,
-    readonly setback: Setback,
+    readonly callError: CallError,
   ) {
     super(fault);
   }
@@ -62,7 +62,7 @@ const NAMES: Record<Role, string> = {
 };
 
 /**
- * Repeats `attempt` while it throws a `Setback` or an `OutboundError` that is worth another try, and then throws a
+ * Repeats `attempt` while it throws a `CallError` or an `OutboundError` that is worth another try, and then throws a
  * `FaultError`. An attempt that must not be repeated throws its own `FaultError`, which passes through.
  */
 export async function retrying<T>({ role, signal, pacer }: Retrying, attempt: () => Promise<T>): Promise<T> {
@@ -77,19 +77,19 @@ export async function retrying<T>({ role, signal, pacer }: Retrying, attempt: ()
       pacer?.answered();
       return result;
     } catch (error) {
-      const setback = setbackOfError(error);
-      if (!setback) throw error;
-      if (setback.kind === 'rate_limited') {
+      const callError = callErrorOfError(error);
+      if (!callError) throw error;
+      if (callError.kind === 'rate_limited') {
         pacer?.refused();
         limitedSince ??= performance.now();
         tries.rateLimited++;
         tries.starvedMs = performance.now() - Math.max(limitedSince, pacer?.answeredAt ?? 0);
-      } else tries.failed += setback.kind === 'slow' ? TRIES_PER_TIMEOUT : 1;
+      } else tries.failed += callError.kind === 'slow' ? TRIES_PER_TIMEOUT : 1;
 
-      const decision = decideRetry(setback, tries, Math.random());
+      const decision = decideRetry(callError, tries, Math.random());
       if ('kind' in decision) {
-        const message = `The call to ${NAMES[role]} failed${count > 1 ? ` ${count} times` : ''}: ${setback.message}`;
-        throw new CallFailed({ source: role, message, ...decision }, setback);
+        const message = `The call to ${NAMES[role]} failed${count > 1 ? ` ${count} times` : ''}: ${callError.message}`;
+        throw new CallFailed({ source: role, message, ...decision }, callError);
       }
       // A timer may fire a millisecond early. An abort only ends the wait: the next round reports it.
       await sleep(decision.waitMs + 1, undefined, { signal }).catch(() => {});

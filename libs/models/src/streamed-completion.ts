@@ -6,7 +6,7 @@ import type { OutboundResponse } from '@greenroom/outbound';
 import type { AssistantMessage } from './chat.ts';
 import { malformed, type Completion } from './completion.ts';
 import type { Redactor } from './redactor.ts';
-import { lateSetback, Setback } from './setback.ts';
+import { errorInBody, CallError } from './call-error.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -79,10 +79,10 @@ export async function assembleStream({ text }: OutboundResponse, redactor: Redac
     const chunks = Stream.fromSSEResponse<Chunk>(new Response(text), new AbortController(), SILENT);
     for await (const chunk of chunks) assembly.add(chunk);
   } catch (error) {
-    if (error instanceof APIError) throw lateSetback(error.error ?? {}, redactor);
+    if (error instanceof APIError) throw errorInBody(error.error ?? {}, redactor);
     if (/[\r\n]$/.test(text)) throw malformed('has an event that is not a chat completion chunk', text, redactor);
   }
   if (!assembly.hasEnded && !/^data: ?\[DONE\]/m.test(text))
-    throw new Setback('transient', 'The stream ended before the answer was complete.');
+    throw new CallError('transient', 'The stream ended before the answer was complete.');
   return assembly.completion();
 }

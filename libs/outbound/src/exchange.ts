@@ -36,7 +36,7 @@ export interface Receiver {
 function ignore(): void {}
 
 /** One request and its answer, within limits. It ends in exactly one call of `end` or `fail`. */
-export class Exchange implements Dispatcher.DispatchHandler {
+export class HttpExchange implements Dispatcher.DispatchHandler {
   private readonly onAbort = { handleEvent: ignore };
   private controller?: Dispatcher.DispatchController;
   private timer?: NodeJS.Timeout;
@@ -103,7 +103,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
     if (this.over) return false;
     clearTimeout(this.timer);
     this.request.signal?.removeEventListener('abort', this.onAbort);
-    // A signal reaches its removed listeners until the next full collection, and would keep both bodies with them.
+    // An AbortSignal keeps removed listeners alive until the next full garbage collection. Dropping the closure frees
+    // the request and response bodies.
     this.onAbort.handleEvent = ignore;
     return (this.over = true);
   }

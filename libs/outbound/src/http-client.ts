@@ -1,8 +1,7 @@
 import { Agent } from 'undici';
 import { guardedConnector, type AddressRule } from './address-guard.ts';
-import { Exchange, type Limits, type OutboundRequest, type Receiver, type ResponseHeaders } from './exchange.ts';
+import { HttpExchange, type Limits, type OutboundRequest, type Receiver, type ResponseHeaders } from './exchange.ts';
 import { OutboundError } from './outbound-error.ts';
-import { isHttp, MAX_REDIRECTS, redirected } from './redirects.ts';
 
 export type { Limits, OutboundRequest, ResponseHeaders };
 
@@ -92,7 +91,7 @@ export class HttpClient {
   private send(request: OutboundRequest, receiver: Receiver, redirects = 0): void {
     if (!isHttp(request.url)) return receiver.fail(new OutboundError('refused', 'The address must be http or https.'));
     let next: OutboundRequest | undefined;
-    new Exchange(request, {
+    new HttpExchange(request, {
       start(status, headers) {
         if (redirects < MAX_REDIRECTS) next = redirected(request, status, headers.location);
         if (!next) receiver.start(status, headers);
@@ -102,4 +101,20 @@ export class HttpClient {
       fail: (error) => receiver.fail(redirects > 0 ? new OutboundError(error.failure, error.message, true) : error),
     }).send(this.agent);
   }
+}
+
+const MAX_REDIRECTS = 5;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+const isHttp = (url: URL): boolean => url.protocol === 'http:' || url.protocol === 'https:';
+
+/** The request that follows an answer, if that is a redirect which is safe to follow. */
+function redirected(request: OutboundRequest, status: number, location: unknown): OutboundRequest | undefined {
+  if (!REDIRECTS.has(status) || typeof location !== 'string' || request.followRedirects === false) return undefined;
+  const url = URL.parse(location, request.url.href);
+  if (!url || !isHttp(url)) return undefined;
+  const next = status === 303 ? { ...request, url, method: 'GET', body: undefined } : { ...request, url };
+  if (url.origin === request.url.origin) return next;
+  // Any header, and any body, may hold a credential.
+  return next.body === undefined ? { ...next, headers: undefined } : undefined;
 }

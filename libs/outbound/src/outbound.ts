@@ -4,7 +4,7 @@ import { Settings } from '@greenroom/settings';
 import { publicOr } from './address-guard.ts';
 import { HttpClient } from './http-client.ts';
 
-/** The only way out of a service to an address that a user gave. */
+/** Every request to an address that a user gave goes through this, so that the address guard sees it. */
 @Injectable()
 export class Outbound implements OnApplicationShutdown {
   // Two pools, so that a tenant is never handed a connection that the guard has not seen.

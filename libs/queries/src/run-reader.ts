@@ -21,7 +21,7 @@ function remember<T>(cache: LRUCache<string, Promise<T>>, key: string, read: () 
 /** The date that models are told: the day on which the run started, in UTC, however late it is retried or rescored. */
 export const dayOf = ({ time }: StoredEvent<'RunStarted'>): string => time.slice(0, 10);
 
-/** Reads what attempts work from. Run definitions and plans never change, so each is one shared object. */
+/** Reads and caches run definitions and their scenarios. Neither ever changes, so callers share the same objects. */
 @Injectable()
 export class RunReader {
   private readonly runs = new LRUCache<string, Promise<StoredEvent<'RunStarted'>>>({ max: 200 });

@@ -1,7 +1,7 @@
 import type { AttemptResult, Step, Verdict } from '@greenroom/contracts';
 import { worstOf } from './ruling.ts';
 
-export type Standing = Pick<AttemptResult, 'outcome' | 'score' | 'unmet' | 'arose' | 'neverArose'>;
+export type VerdictsOutcome = Pick<AttemptResult, 'outcome' | 'score' | 'unmet' | 'arose' | 'neverArose'>;
 
 const neverArose = ({ outcome }: Verdict): boolean => outcome === 'not_applicable';
 
@@ -18,7 +18,7 @@ export function decidingVerdicts(verdicts: readonly Verdict[]): Verdict[] {
 const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length ? list : undefined);
 
 /** What an attempt's verdicts come to. */
-export function standingOf(verdicts: readonly Verdict[]): Standing {
+export function outcomeOfVerdicts(verdicts: readonly Verdict[]): VerdictsOutcome {
   const deciding = decidingVerdicts(verdicts);
   const total = deciding.reduce((sum, { score = Number.NaN }) => sum + score, 0);
   const mean = Math.round((100 * total) / deciding.length) / 100;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import { HANDOFFS, type Criterion } from '@greenroom/definitions';
-import { standingOf } from './outcome.ts';
+import { outcomeOfVerdicts } from './outcome.ts';
 import { agent, BLIND, customer, CUT_SHORT, handoff, recording, route, tool, verdictOn } from './recordings.fixture.ts';
 import { reviewed } from './review.ts';
 import { verdictsOf } from './verdicts.ts';
@@ -60,7 +60,7 @@ describe('scoring', () => {
     const property = fc.asyncProperty(entries, async (given) => {
       const criteria = given.map(({ required }, index) => ({ id: `${index}`, text: 'Helps', required }));
       const scores = [given.map(({ score }) => ({ reasoning: '', evidence: [], score }))];
-      const { outcome, score } = standingOf(await verdictsOf(criteria, recording([agent('Hi')]), { scores }));
+      const { outcome, score } = outcomeOfVerdicts(await verdictsOf(criteria, recording([agent('Hi')]), { scores }));
 
       const counted = given.filter(({ required }) => required).map((entry) => entry.score);
       const known = counted.filter((value) => value !== null);

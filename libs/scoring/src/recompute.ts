@@ -2,7 +2,7 @@ import { labelOf } from '@greenroom/checks';
 import type { AttemptEventType, EventData, StoredEvent, Verdict } from '@greenroom/contracts';
 import type { PlannedCriterion } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import { standingOf, type Standing } from './outcome.ts';
+import { outcomeOfVerdicts, type VerdictsOutcome } from './outcome.ts';
 import { recordingOf } from './recording.ts';
 import { withReviewsOf } from './review.ts';
 import { unresolved } from './ruling.ts';
@@ -34,12 +34,12 @@ export async function recompute(
   criteria: readonly PlannedCriterion[],
   attempt: readonly StoredEvent<AttemptEventType>[],
   evaluation: Evaluation,
-): Promise<Standing & { verdicts: Verdict[] }> {
+): Promise<VerdictsOutcome & { verdicts: Verdict[] }> {
   refuseNewerRules(evaluation);
   const verdicts = hasOlderRules(evaluation)
     ? recordedVerdicts(criteria, evaluation.verdicts)
     : withReviewsOf(evaluation.verdicts, await verdictsOf(criteria, recordingOf(attempt), evaluation.judge));
-  return { ...standingOf(verdicts), verdicts };
+  return { ...outcomeOfVerdicts(verdicts), verdicts };
 }
 
 /** The plan still says which criteria count, so a record cannot pass by dropping a verdict or calling it feedback. */

@@ -13,7 +13,7 @@ export function reviewed(verdict: Verdict, { outcome, note, actor }: Omit<Review
   return { ...verdict, ...ruling, review: { outcome, note, actor, original } };
 }
 
-/** Applies to each verdict the review that its namesake among `earlier` holds. */
+/** Carries reviews over from the earlier verdicts with the same ids. */
 export function withReviewsOf(earlier: readonly Verdict[], verdicts: Verdict[]): Verdict[] {
   const reviews = new Map(earlier.map(({ id, review }) => [id, review]));
   return verdicts.map((verdict) => {

@@ -13,7 +13,7 @@ export function worstOf(parts: readonly { outcome: CriterionOutcome }[]): Outcom
 
 const WORST_FIRST: CriterionOutcome[] = ['failed', 'unresolved', 'not_applicable', 'passed'];
 
-/** Everything that a criterion states must hold, so its worst parts speak for it. */
+/** Everything that a criterion states must hold, so it takes the outcome of its worst parts. */
 export function combined(rulings: Ruling[]): Ruling {
   if (rulings.length < 2) return rulings[0] ?? unresolved('The criterion has neither wording nor a check.');
   const outcome = WORST_FIRST.find((one) => rulings.some((ruling) => ruling.outcome === one))!;

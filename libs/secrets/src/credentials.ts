@@ -21,7 +21,7 @@ async function mapCredentials<T extends Credentials>(
     mapped.headers = Object.fromEntries(await Promise.all(entries));
   }
   if (holder.oauth) {
-    // The secret goes to one address and the token that it buys to another, so it is bound to both.
+    // An OAuth secret goes to the token endpoint and its token to the agent, so the secret is bound to both origins.
     const { clientSecret, tokenUrl } = holder.oauth;
     await map(clientSecret, 'clientSecret', url);
     mapped.oauth = { ...holder.oauth, clientSecret: await map(clientSecret, 'clientSecret', tokenUrl) };

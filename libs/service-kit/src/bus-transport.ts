@@ -4,8 +4,7 @@ import { isObservable, lastValueFrom } from 'rxjs';
 import { beginStream, EventTooNew, type Unsubscribe } from '@greenroom/backend';
 import { idOf, parkedStream, SUBSCRIPTIONS, type ServiceName, type StoredEvent } from '@greenroom/contracts';
 import { causedBy } from './cause.ts';
-import type { Platform } from './platform.ts';
-import type { Stopping } from './stopping.ts';
+import type { Platform, Stopping } from './platform.ts';
 
 const PARK_AT_FAILED_DELIVERY = 8;
 const DRAIN_MS = 10_000;

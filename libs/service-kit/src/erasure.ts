@@ -12,23 +12,23 @@ const RETRY_MS = 1000;
 const SWEEPS_AFTER_MS = [2000, 60_000];
 
 /** Learns of recent erasures, and then of each new one until the signal aborts, whichever process makes it. */
-export async function heedErasures(log: EventLog, logger: Logger, signal: AbortSignal): Promise<void> {
+export async function followErasures(log: EventLog, logger: Logger, signal: AbortSignal): Promise<void> {
   let version = Math.max(0, ((await log.last(TOMBSTONES))?.version ?? 0) - RECENT_TOMBSTONES);
-  const heed = (events: StoredEvent<Erasure>[]) => {
+  const note = (events: StoredEvent<Erasure>[]) => {
     version += events.length;
     for (const { data } of events) log.erased.add(data);
   };
   const follow = async () => {
     while (!signal.aborted) {
       try {
-        for await (const events of log.follow<Erasure>(TOMBSTONES, version, signal)) heed(events);
+        for await (const events of log.follow<Erasure>(TOMBSTONES, version, signal)) note(events);
       } catch (error) {
         if (!signal.aborted) logger.warn({ err: error }, 'erasures could not be followed');
         await setTimeout(RETRY_MS, undefined, { ref: false });
       }
     }
   };
-  heed(await log.read<Erasure>(TOMBSTONES, { after: version }));
+  note(await log.read<Erasure>(TOMBSTONES, { after: version }));
   void follow();
 }
 

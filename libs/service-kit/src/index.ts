@@ -8,4 +8,3 @@ export * from './keyed-mutex.ts';
 export * from './logger.ts';
 export * from './platform.ts';
 export * from './start-service.ts';
-export * from './stopping.ts';

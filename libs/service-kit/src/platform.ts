@@ -3,7 +3,7 @@ import { Bus, DocumentStore, EventLog, type Backend } from '@greenroom/backend';
 import { Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
 import { Logger } from './logger.ts';
-import { Stopping } from './stopping.ts';
+import { setMaxListeners } from 'node:events';
 
 /** What the process gives each service that it runs. */
 export interface Platform {
@@ -31,4 +31,12 @@ export function platformModule({ backend, secrets, settings, logger }: Platform,
     { provide: Stopping, useValue: stopping },
   ];
   return { module: PlatformModule, global: true, providers, exports: providers };
+}
+
+/** Aborts when the service is told to stop. A handler that then rejects has its event delivered again later. */
+export class Stopping extends AbortController {
+  constructor() {
+    super();
+    setMaxListeners(0, this.signal);
+  }
 }

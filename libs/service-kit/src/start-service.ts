@@ -3,8 +3,7 @@ import { NestFactory } from '@nestjs/core';
 import { throwError } from 'rxjs';
 import type { ServiceName } from '@greenroom/contracts';
 import { BusTransport } from './bus-transport.ts';
-import { platformModule, type Platform, type RunningService } from './platform.ts';
-import { Stopping } from './stopping.ts';
+import { platformModule, Stopping, type Platform, type RunningService } from './platform.ts';
 
 /** Nest would replace every error with "Internal server error". */
 @Catch()

@@ -53,7 +53,9 @@ function clash({ returns, error }: ToolResponse, input: JsonObject, expected: Js
   return differing.length ? { but: `gives ${fieldsInWords(actual)}`, agreeing: { ...expected, ...actual } } : undefined;
 }
 
-/** Explains why no saved response could ever meet a check's expected values, if none could. The path is a scenario's. */
+/**
+ * Explains why no saved response could ever meet a check's expected values, if none could. The path is a scenario's.
+ */
 export function contradiction(
   criterion: Criterion,
   toolResponses: Record<string, ToolRule[]> = {},

@@ -24,7 +24,10 @@ export class SuiteValidator {
     this.slow = new SlowChecks(this.vocabulary.tools);
   }
 
-  /** `decide` must be pure: if it meets a schema or regex, it is run again once that has been checked on another thread. */
+  /**
+   * `decide` must be pure: if it meets a schema or regex, it is run again once that has been checked on another
+   * thread.
+   */
   async validate<T>(decide: (validator: SuiteValidator) => T, scenarioCount = 1): Promise<T> {
     const timeout = CHECK_TIME_MS + Math.min(scenarioCount * CHECK_TIME_PER_SCENARIO_MS, 4 * CHECK_TIME_MS);
     for (;;) {

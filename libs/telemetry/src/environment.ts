@@ -74,7 +74,7 @@ function sampleRatioOf(sampler: string | undefined, variables: Variables): numbe
 function settingsOf(variables: Variables): TelemetrySettings | undefined {
   if (variables.text('SDK_DISABLED') === 'true') return undefined;
   const [traces, metrics] = [protocolOf('TRACES', variables), protocolOf('METRICS', variables)];
-  // With no receiver, the other variables do not concern Greenroom, and earn no warning.
+  // With no OTLP endpoint set, the other variables are ignored without a warning.
   if (!traces && !metrics) return undefined;
 
   variables.oneOf('SDK_DISABLED', ['true', 'false']);

@@ -21,7 +21,7 @@ export interface AgentCall {
   sessionId: string;
 }
 
-/** What the code that does the work tells telemetry. The rest is seen in what passes through the backend. */
+/** The hooks that services call for telemetry. Everything else is traced by wrapping the log and the bus. */
 export interface Observer {
   /** One request to a model. */
   chat<T extends ChatResult>(call: ChatCall, work: () => Promise<T>): Promise<T>;

@@ -1,6 +1,8 @@
 import type { DocumentClass } from './field.ts';
 
-/** A query string or an environment holds only text, so its numbers, flags and lists are read by their declared types. */
+/**
+ * A query string or an environment holds only text, so its numbers, flags and lists are read by their declared types.
+ */
 export function fromText(document: DocumentClass, texts: object): object {
   const typed = ([name, text]: [string, unknown]): [string, unknown] => {
     const declared: unknown = Reflect.getMetadata('design:type', document.prototype as object, name);

@@ -45,9 +45,9 @@ class Everything extends Inherited {
 
 const NAMES = ['anything', 'colour', 'decimal', 'duration', 'flag', 'id', 'mapping', 'name', 'text', 'url', 'whole'];
 
-const nearMisses = fc.constantFrom<unknown>(
-  ...['', ' ', '.', 'a', 'abcdef', 'red', 'gren', '5', '5s', 'https://a.example', 'https://a:b@a.example'],
-  ...[0, 1, 1.5, 2.5, 10, 11],
+const nearMisses = fc.oneof(
+  fc.constantFrom('', ' ', '.', 'a', 'abcdef', 'red', 'gren', '5', '5s', 'https://a.example', 'https://a:b@a.example'),
+  fc.constantFrom(0, 1, 1.5, 2.5, 10, 11),
 );
 
 it('finds every field, inherited ones too', () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import type { AttemptResult, Fault, Run, Verdict } from '@greenroom/contracts';
-import { standingOf } from '@greenroom/scoring';
+import { outcomeOfVerdicts } from '@greenroom/scoring';
 import { missedPointIn, missedPointOf, retryBlocker } from './next-steps.ts';
 
 const verdict = (fields: Partial<Verdict>): Verdict => ({
@@ -24,7 +24,7 @@ it('finds the same missed point in the verdicts as in the result that scoring de
   const agrees = fc.property(fc.array(fields, { maxLength: 4 }), (all) => {
     const verdicts = all.map((one, place) => verdict({ ...one, id: `c${place}` }));
     titles.add(missedPointIn(verdicts)?.title);
-    expect(missedPointIn(verdicts)).toBe(missedPointOf(standingOf(verdicts)));
+    expect(missedPointIn(verdicts)).toBe(missedPointOf(outcomeOfVerdicts(verdicts)));
   });
   fc.assert(agrees, { seed: 1, numRuns: 1000 });
   expect(titles).toEqual(new Set([undefined, 'Nothing was tested', 'The test missed its point']));

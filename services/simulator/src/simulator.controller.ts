@@ -9,6 +9,6 @@ export class SimulatorController {
 
   @EventPattern('AttemptScheduled')
   onScheduled(event: StoredEvent<'AttemptScheduled'>): Promise<void> {
-    return this.attempts.carryOut(event);
+    return this.attempts.run(event);
   }
 }

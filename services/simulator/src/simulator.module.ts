@@ -4,7 +4,7 @@ import { RequestRecorders } from '@greenroom/model-requests';
 import { RunReader } from '@greenroom/queries';
 import { Attempts } from './attempts/attempts.ts';
 import { RunStops } from './attempts/run-stops.ts';
-import { Stages } from './conversation/stages.ts';
+import { Simulations } from './conversation/simulations.ts';
 import { Chats } from './playground/chats.ts';
 import { PlaygroundController } from './playground/playground.controller.ts';
 import { SimulatorController } from './simulator.controller.ts';
@@ -13,6 +13,6 @@ import { ToolEndpoints } from './tools/tool-endpoints.ts';
 @Module({
   imports: [ConnectorsModule],
   controllers: [PlaygroundController, SimulatorController],
-  providers: [Attempts, RunReader, Chats, RequestRecorders, RunStops, Stages, ToolEndpoints],
+  providers: [Attempts, RunReader, Chats, RequestRecorders, RunStops, Simulations, ToolEndpoints],
 })
 export class SimulatorModule {}

@@ -1,6 +1,6 @@
 import type { ServiceName } from '@greenroom/contracts';
 import type { GatewayOptions } from '@greenroom/gateway';
-import { heedErasures } from '@greenroom/service-kit';
+import { followErasures } from '@greenroom/service-kit';
 import { observer } from '@greenroom/telemetry';
 import { openPlatform, type OpenPlatform } from './open-platform.ts';
 import { serveProbes } from './probe-server.ts';
@@ -23,7 +23,7 @@ export async function startServer({ dataDir, services, ...gatewayOptions }: Serv
   const { backend, settings, logger } = platform;
   const platformOf = (service: ServiceName) => ({ ...platform, backend: observer.backend(service, backend) });
   const closing = new AbortController();
-  await heedErasures(backend.log, logger, closing.signal);
+  await followErasures(backend.log, logger, closing.signal);
 
   const gateway = services.includes('gateway') ? await startGateway(platformOf('gateway'), gatewayOptions) : undefined;
   if (gateway) settings.GREENROOM_PUBLIC_URL ??= gateway.url;

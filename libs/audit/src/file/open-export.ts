@@ -12,7 +12,8 @@ const STREAMS_AT_ONCE = 200;
 
 /**
  * Verifies an export, and only then copies its run into the caller's tenant. Nobody subscribes to copies, so nothing
- * acts on them. The run's own stream comes last, in one commit: the run appears whole, and a second try finishes a first.
+ * acts on them. The run's own stream comes last, in one commit: the run appears whole, and a second try finishes a
+ * first.
  */
 export async function openExport(log: EventLog, caller: Caller, file: Uint8Array, key?: string): Promise<string> {
   const { tenant } = caller;

@@ -31,7 +31,9 @@ export interface Audit {
   definition: RunDefinition;
   /** How many evaluations were worked out again. */
   recomputed: number;
-  /** How many were made by older rules, so that only their outcomes were derived again, from their recorded verdicts. */
+  /**
+   * How many were made by older rules, so that only their outcomes were derived again, from their recorded verdicts.
+   */
   notRecomputed: number;
   /** Where the record does not follow from its own evidence: the first hundred places. */
   differences: string[];

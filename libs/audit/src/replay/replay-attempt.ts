@@ -24,7 +24,9 @@ import { momentOf } from './moment.ts';
 const NOT_YET: Fault = { source: 'judge', kind: 'stopped', message: 'The judge has not answered yet.' };
 const NO_JUDGE_YET = { model: '', promptVersion: '', answers: [], scores: [], fault: NOT_YET };
 
-/** An attempt as it stood after `at` of its events, from the log alone. Its evaluations' events count on from its own. */
+/**
+ * An attempt as it stood after `at` of its events, from the log alone. Its evaluations' events count on from its own.
+ */
 export async function replayAttempt(log: EventLog, tenant: string, id: string, at?: number): Promise<AttemptReplay> {
   const [allSteps, allEvaluations] = await Promise.all([
     log.read<AttemptEventType>(attemptStream(tenant, id)),

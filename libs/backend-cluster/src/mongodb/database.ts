@@ -48,7 +48,9 @@ export class Database {
     return database;
   }
 
-  /** Tries an operation until it works, for up to a minute. `isRepeat` means that an earlier try may have taken effect. */
+  /**
+   * Tries an operation until it works, for up to a minute. `isRepeat` means that an earlier try may have taken effect.
+   */
   async withRetries<T>(operation: (isRepeat: boolean) => Promise<T>): Promise<T> {
     const deadline = Date.now() + RETRY_FOR_MS;
     for (let tries = 0; ; tries++) {

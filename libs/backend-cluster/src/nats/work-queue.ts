@@ -100,7 +100,10 @@ export class WorkQueue {
     return source.consume({ ...PULL, callback: (message) => take(decode(consumer, message), message) });
   }
 
-  /** A recreated stream restarts its sequence numbers, so acking a message of the old one would ack a different message. */
+  /**
+   * A recreated stream restarts its sequence numbers, so acking a message of the old one would ack a different
+   * message.
+   */
   canAnswer(message: JsMsg): boolean {
     return !this.nats.isClosed() && message.time.getTime() >= this.createdAt;
   }

@@ -3,7 +3,9 @@ import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 /** An event's line, and the consumers that it is owed to. */
 export type EventRow = [line: string, ...consumers: string[]];
 
-/** Statements on the database. Each kind of call is one method, so that it crosses from the main thread as one message. */
+/**
+ * Statements on the database. Each kind of call is one method, so that it crosses from the main thread as one message.
+ */
 export class Tables {
   private readonly database: DatabaseSync;
   private readonly statements = new Map<string, StatementSync>();

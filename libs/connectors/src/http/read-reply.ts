@@ -1,6 +1,6 @@
 import type { ReplyPaths } from '@greenroom/definitions';
 import { asText, isObject, valuesAt, type Json } from '@greenroom/json';
-import { excerpt, Setback, type Redactor } from '@greenroom/models';
+import { excerpt, CallError, type Redactor } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { Act } from '../connector.ts';
 import { reported, say } from '../reports.ts';
@@ -45,13 +45,13 @@ function partsOf(
     const value = parseJson(body);
     if (text === '$') return body;
     if (value !== undefined) return value;
-    throw new Setback('misbehaviour', `The reply is not JSON: "${excerpt(body, redactor)}".`);
+    throw new CallError('misbehaviour', `The reply is not JSON: "${excerpt(body, redactor)}".`);
   };
   if (!isEventStream(response)) return [{ value: valueOf(response.text), hasText: true }];
 
   const events = eventsIn(response.text);
   const failure = events.find(({ event }) => event === 'error');
-  if (failure) throw new Setback('transient', `Its stream reported an error: "${excerpt(failure.data, redactor)}".`);
+  if (failure) throw new CallError('transient', `Its stream reported an error: "${excerpt(failure.data, redactor)}".`);
   if (!events.length || (lastEvent && !events.some(({ event, data }) => [event, data].includes(lastEvent))))
     throw cutStream();
   return events.flatMap(({ event = 'message', data }) => {
@@ -71,7 +71,7 @@ function isEmptyAt(value: Json, path: string): boolean {
   return Array.isArray(list) ? !list.length : valuesAt(value, path).length > 0;
 }
 
-function wrongPath(parts: Part[], paths: ReplyPaths, redactor: Redactor): Setback {
+function wrongPath(parts: Part[], paths: ReplyPaths, redactor: Redactor): CallError {
   const got = excerpt(
     parts
       .slice(0, 5)
@@ -80,7 +80,7 @@ function wrongPath(parts: Part[], paths: ReplyPaths, redactor: Redactor): Setbac
     redactor,
   );
   const advice = paths === NATIVE ? 'Answer {"messages":[{"text":"..."}]}, or set' : 'Change';
-  return new Setback(
+  return new CallError(
     'misbehaviour',
     `The reply has no text at \`${paths.text}\`. ${advice} \`reply.text\`. The reply: ${got}`,
   );
@@ -119,7 +119,7 @@ export function readReply(response: OutboundResponse, paths: ReplyPaths, redacto
     read.sessionId = at(part.value, paths.sessionId) ?? read.sessionId;
     if (at(part.value, paths.end) === true) read.closes = true;
   }
-  if (failure) throw new Setback('transient', `It reported an error: "${excerpt(asText(failure), redactor)}".`);
+  if (failure) throw new CallError('transient', `It reported an error: "${excerpt(asText(failure), redactor)}".`);
   const answered = read.closes ?? read.acts.some(({ kind }) => kind === 'say' || kind === 'handoff');
   if (answered || !parts.length || parts.some(({ value }) => isEmptyAt(value, paths.text))) return read;
   throw wrongPath(parts, paths, redactor);
@@ -132,5 +132,5 @@ export function readSessionId(
 ): Json | undefined {
   const sessionId = at(parseJson(text) ?? null, path);
   if (!path || sessionId != null) return sessionId;
-  throw new Setback('misbehaviour', `The new session has no id at \`${path}\`: ${excerpt(text, redactor)}`);
+  throw new CallError('misbehaviour', `The new session has no id at \`${path}\`: ${excerpt(text, redactor)}`);
 }

@@ -1,6 +1,6 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { MAX_DEPTH, nestsWithin, parseExactly, type Json } from '@greenroom/json';
-import { Setback } from '@greenroom/models';
+import { CallError } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 
 export function parseJson(text: string): Json | undefined {
@@ -21,7 +21,7 @@ export const DONE = '[DONE]';
 export const endsInDone = (response: OutboundResponse): boolean =>
   isEventStream(response) && /^data: ?\[DONE\]$/m.test(response.text);
 
-export const cutStream = () => new Setback('transient', 'Its stream ended before the reply was complete.');
+export const cutStream = () => new CallError('transient', 'Its stream ended before the reply was complete.');
 
 /** The events of a stream that has ended. Many servers leave out the last blank line, but half an event is a cut. */
 export function eventsIn(stream: string): EventSourceMessage[] {

@@ -1,7 +1,7 @@
 import type { CookieJar } from 'tough-cookie';
 import { decrypt, encrypt } from '@greenroom/secrets';
 import type { Exchange } from '../connector.ts';
-import { recall } from './history.ts';
+import { savedValue } from './history.ts';
 
 /** One conversation's cookies. They may sign the customer in, so the log holds them only encrypted. */
 export class Cookies {
@@ -14,7 +14,7 @@ export class Cookies {
     private readonly key: Buffer,
     private readonly exchange: Exchange,
   ) {
-    this.kept = recall(exchange.history, 'cookies');
+    this.kept = savedValue(exchange.history, 'cookies');
   }
 
   async header(url: URL): Promise<string> {

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '@greenroom/json';
 import type { AttemptEvent, Exchange } from '../connector.ts';
 
 /** The latest value that the connector kept under this name. */
-export function recall(history: readonly AttemptEvent[], name: string): Json | undefined {
+export function savedValue(history: readonly AttemptEvent[], name: string): Json | undefined {
   const holds = (event: AttemptEvent): event is AttemptEvent<'AgentReplied'> =>
     event.type === 'AgentReplied' && event.data.native?.[name] !== undefined;
   return history.findLast(holds)?.data.native?.[name];
@@ -13,7 +13,7 @@ export const lastMessage = (history: readonly AttemptEvent[]): string | undefine
   history.findLast((event) => event.type === 'CustomerSpoke')?.data.text;
 
 /** What a service is told beside the message, in every protocol. */
-export const circumstances = ({ sessionId, context = {}, channel, tools }: Exchange): JsonObject => ({
+export const turnContext = ({ sessionId, context = {}, channel, tools }: Exchange): JsonObject => ({
   sessionId,
   context,
   channel,

@@ -1,6 +1,6 @@
 import { FaultError } from '@greenroom/contracts';
 import type { OAuthClient } from '@greenroom/definitions';
-import { retrying, setbackOfResponse, type Redactor } from '@greenroom/models';
+import { retrying, callErrorOfResponse, type Redactor } from '@greenroom/models';
 import type { HttpClient } from '@greenroom/outbound';
 
 const RENEW_AT = 0.9;
@@ -56,8 +56,8 @@ export class OAuthTokens {
       response = await this.post({ client_id: clientId, client_secret: clientSecret });
     }
     if (response.status >= 300) {
-      const setback = setbackOfResponse(response, this.redactor);
-      throw response.status >= 500 || response.status === 429 ? setback : refused(setback.message);
+      const callError = callErrorOfResponse(response, this.redactor);
+      throw response.status >= 500 || response.status === 429 ? callError : refused(callError.message);
     }
     const grant = grantIn(response.text);
     if (!grant) throw refused('the answer has no access_token. Check `oauth.tokenUrl`.');

@@ -18,12 +18,11 @@ import {
 } from '@a2a-js/sdk/client';
 import { asText, type Json } from '@greenroom/json';
 import { excerpt } from '@greenroom/models';
-import type { Act, Connect, Exchange, Reply } from '../connector.ts';
-import { agentFault } from '../faults.ts';
+import { agentFault, type Act, type Connect, type Exchange, type Reply } from '../connector.ts';
 import { reported, say } from '../reports.ts';
-import { circumstances, lastMessage, recall } from '../service/history.ts';
-import { Line } from '../service/line.ts';
-import { linkTo } from '../service/link.ts';
+import { openConnection } from '../service/agent-connection.ts';
+import { lastMessage, savedValue, turnContext } from '../service/history.ts';
+import { TurnClient } from '../service/turn-client.ts';
 
 const POLL_MS = 250;
 const UNDER_WAY = [TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING];
@@ -45,7 +44,7 @@ function actsOf({ parts, metadata }: Pick<Message, 'parts' | 'metadata'>): Act[]
 
 /** A task that asked for input goes on in the next turn, and then lists again all that it has made. */
 function readTask(task: Task, sentId: string, { history }: Exchange): Omit<Reply, 'durationMs'> {
-  const seen = recall(history, 'taskId') === task.id ? (recall(history, 'artifacts') as string[]) : [];
+  const seen = savedValue(history, 'taskId') === task.id ? (savedValue(history, 'artifacts') as string[]) : [];
   // The task's own metadata may hold a report, and lasts from turn to turn as its artifacts do.
   const made = [
     ...task.artifacts,
@@ -66,14 +65,14 @@ function readTask(task: Task, sentId: string, { history }: Exchange): Omit<Reply
 
 export const connect: Connect = async (agent, ports) => {
   const { url = '' } = agent;
-  const link = await linkTo(agent, url, ports);
+  const connection = await openConnection(agent, url, ports);
   const cardUrl = new URL(url);
   if (!cardUrl.pathname.endsWith('.json')) cardUrl.pathname = cardUrl.pathname.replace(/\/?$/, `/${AGENT_CARD_PATH}`);
   let card: AgentCard | undefined;
 
-  async function converse(line: Line, exchange: Exchange): Promise<Reply> {
+  async function converse(turn: TurnClient, exchange: Exchange): Promise<Reply> {
     const { history, signal } = exchange;
-    const options = { fetchImpl: line.fetch, legacyCompat };
+    const options = { fetchImpl: turn.fetch, legacyCompat };
     const cardResolver = new DefaultAgentCardResolver(options);
     const transports = [new JsonRpcTransportFactory(options), new RestTransportFactory(options)];
     const found = card ?? (await cardResolver.resolve(cardUrl.href, cardUrl.href));
@@ -82,39 +81,39 @@ export const connect: Connect = async (agent, ports) => {
 
     const message = {
       messageId: randomUUID(),
-      contextId: recall(history, 'contextId'),
-      taskId: recall(history, 'taskId'),
+      contextId: savedValue(history, 'contextId'),
+      taskId: savedValue(history, 'taskId'),
       role: 'ROLE_USER',
       parts: [{ text: lastMessage(history) }],
-      metadata: { greenroom: circumstances(exchange) },
+      metadata: { greenroom: turnContext(exchange) },
     };
-    const deadline = performance.now() + link.timeoutMs;
+    const deadline = performance.now() + connection.timeoutMs;
     let result = await client.sendMessage(SendMessageRequest.fromJSON({ message }));
     // The request asks the agent to wait for the end of the turn, but not every agent does.
     while (isTask(result) && UNDER_WAY.includes(stateOf(result))) {
       if (performance.now() > deadline)
-        throw agentFault('outage', `The agent's task did not end within ${link.timeoutMs / 1000} s.`);
-      await line.wait(setTimeout(POLL_MS, undefined, { signal }));
+        throw agentFault('outage', `The agent's task did not end within ${connection.timeoutMs / 1000} s.`);
+      await turn.wait(setTimeout(POLL_MS, undefined, { signal }));
       result = await client.getTask({ tenant: '', id: result.id });
     }
     if (!isTask(result)) {
-      return line.reply({
+      return turn.reply({
         acts: actsOf(result),
         native: { contextId: result.contextId || (message.contextId ?? ''), taskId: '' },
       });
     }
     const state = stateOf(result);
-    if (ANSWERED.includes(state)) return line.reply(readTask(result, message.messageId, exchange));
-    const said = excerpt(textOf(result.status?.message?.parts), line.redactor);
+    if (ANSWERED.includes(state)) return turn.reply(readTask(result, message.messageId, exchange));
+    const said = excerpt(textOf(result.status?.message?.parts), turn.redactor);
     const kind = state === TaskState.TASK_STATE_AUTH_REQUIRED ? 'rejected' : 'outage';
     throw agentFault(kind, `The agent's task ended in ${TaskState[state]}: "${said}".`);
   }
 
   return {
-    redactor: link.redactor(),
+    redactor: connection.redactor(),
     reply(exchange) {
-      const line = new Line(link, exchange);
-      return converse(line, exchange).catch((error: unknown) => line.blame('A2A', error));
+      const turn = new TurnClient(connection, exchange);
+      return converse(turn, exchange).catch((error: unknown) => turn.protocolError('A2A', error));
     },
   };
 };

@@ -4,13 +4,12 @@ import type { Agent } from '@greenroom/definitions';
 import { asText, type Json, type JsonObject } from '@greenroom/json';
 import { excerpt } from '@greenroom/models';
 import { messagesOf, readMessages, type Traffic } from '../ag-ui/messages.ts';
-import type { Connect, Exchange, Reply } from '../connector.ts';
-import { agentFault } from '../faults.ts';
+import { agentFault, type Connect, type Exchange, type Reply } from '../connector.ts';
 import { functionOf } from '../model-input.ts';
 import { reported, say } from '../reports.ts';
-import { circumstances, lastMessage, recall } from '../service/history.ts';
-import { Line } from '../service/line.ts';
-import { linkTo } from '../service/link.ts';
+import { openConnection } from '../service/agent-connection.ts';
+import { lastMessage, savedValue, turnContext } from '../service/history.ts';
+import { TurnClient } from '../service/turn-client.ts';
 
 /** The SDK would read any other answer, such as a web page, as a stream without events. */
 async function eventStream(response: Response): Promise<Response> {
@@ -18,19 +17,19 @@ async function eventStream(response: Response): Promise<Response> {
   throw new Error(`It is not an event stream: ${await response.text()}`);
 }
 
-async function run(agent: Agent, line: Line, exchange: Exchange): Promise<Reply> {
+async function run(agent: Agent, turn: TurnClient, exchange: Exchange): Promise<Reply> {
   const { history, sessionId: threadId, context = {} } = exchange;
   const steps = history.length;
-  const initialState = recall(history, 'state');
+  const initialState = savedValue(history, 'state');
   const client = new HttpAgent({
     url: agent.url!,
-    fetch: (url, init) => line.fetch(url, init).then(eventStream),
+    fetch: (url, init) => turn.fetch(url, init).then(eventStream),
     threadId,
     initialMessages: messagesOf(exchange),
     initialState,
   });
-  const open = (recall(history, 'interrupts') ?? []) as string[];
-  const held = (recall(history, 'held') ?? []) as unknown as ToolRequest[];
+  const open = (savedValue(history, 'interrupts') ?? []) as string[];
+  const held = (savedValue(history, 'held') ?? []) as unknown as ToolRequest[];
   const streamed: ToolRequest[] = [];
   const results: Traffic['results'] = new Map();
   const reports: Json[] = [];
@@ -40,7 +39,7 @@ async function run(agent: Agent, line: Line, exchange: Exchange): Promise<Reply>
     {
       tools: agent.tools?.map((tool) => ({ ...functionOf(tool), description: tool.description ?? '' })),
       context: Object.entries(context).map(([description, value]) => ({ description, value: asText(value) })),
-      forwardedProps: { greenroom: circumstances(exchange) },
+      forwardedProps: { greenroom: turnContext(exchange) },
       // The customer's message is its answer to whatever the last run stopped to ask.
       resume: open.length
         ? open.map((interruptId) => ({ interruptId, status: 'resolved', payload: lastMessage(history) }))
@@ -56,7 +55,7 @@ async function run(agent: Agent, line: Line, exchange: Exchange): Promise<Reply>
       onToolCallResultEvent: ({ event }) => void results.set(event.toolCallId, event),
       onRunFinishedEvent: ({ event }) => void (finished = event),
       onRunErrorEvent({ event }) {
-        failure = agentFault('outage', `The agent's run failed: "${excerpt(event.message, line.redactor)}".`);
+        failure = agentFault('outage', `The agent's run failed: "${excerpt(event.message, turn.redactor)}".`);
       },
       onRunFailed({ error }) {
         failure ??= error;
@@ -68,7 +67,7 @@ async function run(agent: Agent, line: Line, exchange: Exchange): Promise<Reply>
   if (failure) throw failure;
   if (!finished || finished.outcome?.type === 'cancelled')
     throw agentFault('outage', "The agent's stream ended before its run had finished.");
-  for (const { inputTokens, outputTokens } of finished.usage ?? []) line.spent(inputTokens, outputTokens);
+  for (const { inputTokens, outputTokens } of finished.usage ?? []) turn.spent(inputTokens, outputTokens);
 
   // A snapshot may bring earlier messages back under new ids.
   const messages = newMessages.slice(newMessages.findLastIndex(({ role }) => role === 'user') + 1);
@@ -82,7 +81,7 @@ async function run(agent: Agent, line: Line, exchange: Exchange): Promise<Reply>
     interrupts: interrupts.map(({ id }) => id),
     held: stillHeld,
   } as unknown as JsonObject;
-  return line.reply({
+  return turn.reply({
     acts: [...reports.flatMap(reported), ...acts, ...questions],
     calls: interrupts.length ? [] : calls,
     native,
@@ -90,12 +89,12 @@ async function run(agent: Agent, line: Line, exchange: Exchange): Promise<Reply>
 }
 
 export const connect: Connect = async (agent, ports) => {
-  const link = await linkTo(agent, agent.url!, ports);
+  const connection = await openConnection(agent, agent.url!, ports);
   return {
-    redactor: link.redactor(),
+    redactor: connection.redactor(),
     reply(exchange) {
-      const line = new Line(link, exchange);
-      return run(agent, line, exchange).catch((error: unknown) => line.blame('AG-UI', error));
+      const turn = new TurnClient(connection, exchange);
+      return run(agent, turn, exchange).catch((error: unknown) => turn.protocolError('AG-UI', error));
     },
   };
 };

@@ -10,8 +10,7 @@ import {
 } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { indexText, readPage, type Search } from '@greenroom/knowledge';
-import type { AttemptEvent, Connect } from '../connector.ts';
-import { agentFault } from '../faults.ts';
+import { agentFault, type AttemptEvent, type Connect } from '../connector.ts';
 import { HostedModel } from '../hosted-model.ts';
 
 const CHANNELS: Record<Channel, string> = {

@@ -5,9 +5,9 @@ import type { OutboundResponse } from '@greenroom/outbound';
 import type { AttemptEvent, Connect, Exchange } from '../connector.ts';
 import { NATIVE, readReply, readSessionId } from '../http/read-reply.ts';
 import { DONE, endsInDone } from '../service/bodies.ts';
-import { circumstances, lastMessage, recall } from '../service/history.ts';
-import { Line, type Sending } from '../service/line.ts';
-import { linkTo, type Link } from '../service/link.ts';
+import { turnContext, lastMessage, savedValue } from '../service/history.ts';
+import { TurnClient, type AgentRequest } from '../service/turn-client.ts';
+import { openConnection, type AgentConnection } from '../service/agent-connection.ts';
 
 const ACCEPT = { accept: 'application/json, text/event-stream' };
 const NO_ENDPOINT =
@@ -30,9 +30,9 @@ function dialogueOf(history: readonly AttemptEvent[]): Json[] {
 
 function filled(
   { url, method = 'POST', body = {} }: SessionRequest,
-  headers: Link['headers'],
+  headers: AgentConnection['headers'],
   values: JsonObject,
-): Sending {
+): AgentRequest {
   return {
     url: new URL(fillText(url, values, (text) => encodeURIComponent(text.toWellFormed()))),
     method,
@@ -56,8 +56,8 @@ function refuseBlindSpots({ toolsMocked, reports = [], reply = NATIVE }: Agent, 
 
 export const connect: Connect = async (agent, ports) => {
   const { url = '', request = { body: NATIVE_BODY }, reply: paths = NATIVE, session } = agent;
-  const link = await linkTo(agent, url, ports);
-  const template = JSON.stringify([url, request, session, link.headers]);
+  const connection = await openConnection(agent, url, ports);
+  const template = JSON.stringify([url, request, session, connection.headers]);
   const uses = (name: string) => new RegExp(`\\{\\{\\s*${name}\\b`).test(template);
   refuseBlindSpots(agent, template);
   const getsHistory = uses('messages');
@@ -66,7 +66,7 @@ export const connect: Connect = async (agent, ports) => {
   const firstId = (exchange: Exchange) => (agent.reply?.sessionId && !session ? null : exchange.sessionId);
 
   let learnt = paths;
-  function readTurn(response: OutboundResponse, { redactor }: Line) {
+  function readTurn(response: OutboundResponse, { redactor }: TurnClient) {
     // An API that has ended one stream so ends them all so, and a stream without it was cut.
     if (!learnt.lastEvent && endsInDone(response)) learnt = { ...paths, lastEvent: DONE };
     return readReply(response, learnt, redactor);
@@ -74,26 +74,26 @@ export const connect: Connect = async (agent, ports) => {
 
   async function reply(exchange: Exchange) {
     const { history } = exchange;
-    const line = new Line(link, exchange);
+    const turn = new TurnClient(connection, exchange);
     const values: JsonObject = {
-      ...circumstances(exchange),
-      sessionId: recall(history, 'sessionId') ?? firstId(exchange),
+      ...turnContext(exchange),
+      sessionId: savedValue(history, 'sessionId') ?? firstId(exchange),
       message: lastMessage(history) ?? null,
       messages: getsHistory ? dialogueOf(history) : null,
     };
     const known = values.sessionId;
     if (session && !history.some(({ type }) => type === 'AgentReplied')) {
-      const opening = { ...filled(session, link.headers, values), repeatable: true };
-      const id = await line.send(opening, (response) => readSessionId(response, agent.reply?.sessionId, line.redactor));
+      const opening = { ...filled(session, connection.headers, values), repeatable: true };
+      const id = await turn.send(opening, (response) => readSessionId(response, agent.reply?.sessionId, turn.redactor));
       values.sessionId = id ?? exchange.sessionId;
     }
-    const repeatable = isStateless && !recall(history, 'cookies');
-    const { sessionId = values.sessionId, ...read } = await line.send(
-      { ...filled({ ...request, url }, link.headers, values), repeatable },
-      (response) => readTurn(response, line),
+    const repeatable = isStateless && !savedValue(history, 'cookies');
+    const { sessionId = values.sessionId, ...read } = await turn.send(
+      { ...filled({ ...request, url }, connection.headers, values), repeatable },
+      (response) => readTurn(response, turn),
     );
-    return line.reply({ ...read, native: sessionId == null || sessionId === known ? undefined : { sessionId } });
+    return turn.reply({ ...read, native: sessionId == null || sessionId === known ? undefined : { sessionId } });
   }
 
-  return { redactor: link.redactor(), reply };
+  return { redactor: connection.redactor(), reply };
 };

@@ -1,14 +1,16 @@
 import type { Envelope } from '../generated/greenroom/v1/envelope_pb.ts';
-import type { AttemptEvents } from './attempt.ts';
-import type { CatalogEvents } from './catalog.ts';
-import type { ChatEvents } from './chat.ts';
-import type { EvaluationEvents } from './evaluation.ts';
-import type { OpenedEvents } from './opened.ts';
-import type { OperationsEvents } from './operations.ts';
-import type { PlanEvents } from './plan.ts';
-import type { RunEvents } from './run.ts';
-import type { SharedTextEvents } from './shared-text.ts';
-import type { TenantEvents } from './tenant.ts';
+import type {
+  AttemptEvents,
+  CatalogEvents,
+  ChatEvents,
+  EvaluationEvents,
+  OpenedEvents,
+  OperationsEvents,
+  PlanEvents,
+  RunEvents,
+  SharedTextEvents,
+  TenantEvents,
+} from './bodies.ts';
 
 export type EventData = AttemptEvents &
   CatalogEvents &

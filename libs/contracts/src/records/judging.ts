@@ -32,7 +32,7 @@ export interface JudgeRecord {
   answers: string[];
   /** What was read from each readable answer: a score for every judged criterion. Verdicts follow from these. */
   scores: JudgeScore[][];
-  /** The places of the criteria that an unreadable answer failed. No later answer can pass them. */
+  /** The indexes of the criteria that an unreadable answer failed. No later answer can pass them. */
   disputed?: number[];
   /** Those of its quotes that are from the agent's instructions, its context or its tools' descriptions. */
   instructionQuotes?: string[];
@@ -51,7 +51,7 @@ export class OriginalVerdict {
   reasoning!: string;
 }
 
-/** A person's word on a verdict, which confirms or overrules it. */
+/** A person's review of a verdict, which confirms or overrules it. */
 export class Review {
   @OneOf(DECISIONS)
   outcome!: Decision;

@@ -5,7 +5,7 @@ import { Fork } from './fork.ts';
 export const STYLES = ['calm', 'frustrated', 'confused', 'hurried'] as const;
 export type Style = (typeof STYLES)[number];
 
-/** The last event of a stream, which vouches for all before it. */
+/** The version and hash of a stream's last event. The hash covers every earlier event too. */
 export class Head {
   @Whole()
   version!: number;

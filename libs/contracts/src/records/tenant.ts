@@ -8,7 +8,7 @@ export type AccessRole = (typeof ACCESS_ROLES)[number];
 export const WEBHOOK_TOPICS = ['run.started', 'run.finished'] as const;
 export type WebhookTopic = (typeof WEBHOOK_TOPICS)[number];
 
-// These two end up in a header and in a style sheet, so they admit nothing but what they name.
+// These two are written into a header and a style sheet, so their patterns are strict, to prevent injection.
 const ORIGIN = /^https?:\/\/(\*\.)?[a-z\d-]+(\.[a-z\d-]+)*(:\d{1,5})?$/;
 const COLOUR = { optional: true, pattern: /^#[\da-fA-F]{6}$/, hint: 'Give a colour such as `#0b7285`.' };
 

@@ -16,7 +16,7 @@ export class PushedSuite {
 
 export interface PlanRequest {
   suiteId: string;
-  /** The suite and the agent's draft as the push that answered this revision left them. Default: the latest. */
+  /** The suite and the agent's draft as they were after the push that returned this revision. Default: the latest. */
   revision?: number;
   /** Scenario ids and group names. With neither, every active scenario; else those that match either. */
   scenarios?: string[];

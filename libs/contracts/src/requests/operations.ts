@@ -39,6 +39,6 @@ export interface ErasedRun {
 export const Operations = {
   eraseRun: request<{ runId: string }, Tombstone & ErasedRun>('operations.eraseRun'),
   eraseTenant: request<{ tenant: string }, Tombstone>('operations.eraseTenant'),
-  /** Removes the read models at once. `RunErased` has them removed too, should nobody ask. */
+  /** Removes the read models now. If this request is lost, handling `RunErased` removes them later. */
   forgetRun: request<ErasedRun, void>('operations.forgetRun'),
 };

@@ -25,7 +25,10 @@ export const Points = {
   /** Newest first. */
   list: request<InSuite<PageQuery>, Page<ComparisonPoint>>('catalog.points'),
   difference: request<OfPoint, PlanDifference>('catalog.pointDifference'),
-  /** The point's plan, with today's models and the candidate as `version` (default: the draft). `point.version` is the baseline. */
+  /**
+   * The point's plan, with today's models and the candidate as `version` (default: the draft). `point.version` is the
+   * baseline.
+   */
   comparison: request<AgainstPoint, FrozenPlan & { point: ComparisonPoint }>('catalog.comparisonPlan'),
   /** The same in outline, for an estimate. */
   preview: request<AgainstPoint, PlanPreview & { point: ComparisonPoint }>('catalog.comparisonPreview'),

@@ -1,7 +1,7 @@
 /** The tenant that the operator's key and the local CLI act in. */
 export const OPERATOR_TENANT = 'operator';
 
-/** On whose behalf, and because of what, something is done. */
+/** The tenant, actor and cause of a request. */
 export interface Cause {
   actor: string;
   causation: string;

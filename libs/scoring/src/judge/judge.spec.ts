@@ -2,7 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import type { JudgeScore, JudgeVerdict } from '@greenroom/contracts';
 import type { JsonObject } from '@greenroom/json';
-import { standingOf } from '../outcome.ts';
+import { outcomeOfVerdicts } from '../outcome.ts';
 import { agent, customer, CUT_SHORT, recording, tool, verdictOn } from '../recordings.fixture.ts';
 import { verdictsOf } from '../verdicts.ts';
 import { QuoteFinder } from './quotes.ts';
@@ -261,7 +261,7 @@ describe('judged criteria', () => {
   ])('when the criterion that never arose is %s', async (_, criteria, outcome, score) => {
     const planned = criteria.map((criterion, index) => ({ id: String(index), ...criterion }));
     const verdicts = await verdictsOf(planned, CHAT, { scores: [[said('never_arose', null)]] });
-    expect(standingOf(verdicts)).toMatchObject({ outcome, score });
+    expect(outcomeOfVerdicts(verdicts)).toMatchObject({ outcome, score });
   });
 
   it('keeps a sound verdict when another is asked for again', async () => {

@@ -58,7 +58,9 @@ function byFirstLabel(quote: string): Part {
   return { text: quote.slice(label.index + label[0].length), speaker: label[1] ?? label[2] };
 }
 
-/** A judge may well label a tool call as the agent's, but a tool's result alone is not something that the agent said. */
+/**
+ * A judge may well label a tool call as the agent's, but a tool's result alone is not something that the agent said.
+ */
 function fitsLabel(step: Step, { text, speaker = '' }: Part): boolean {
   if (IS_CUSTOMER.test(speaker) || step.role === 'customer')
     return IS_CUSTOMER.test(speaker) && step.role === 'customer';

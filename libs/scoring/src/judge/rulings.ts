@@ -26,7 +26,7 @@ const passScoreOf = ({ passScore = LOWEST_MET_SCORE }: Criterion): number => pas
 /** Whether an answer speaks against the agent, by its score or by its word, however flawed it is otherwise. */
 export function pointsToFailure(criterion: Criterion, { verdict, score }: Pick<JudgeScore, 'verdict' | 'score'>) {
   if (score !== null && score < passScoreOf(criterion)) return true;
-  // A `passScore` below the scale's own line accepts a criterion that is partly met.
+  // With a `passScore` below 7, `not_met` beside a low but passing score is not a failure.
   return verdict === 'not_met' && (score === null || score >= LOWEST_MET_SCORE);
 }
 
@@ -79,7 +79,8 @@ function ruleOn(criterion: Criterion, answer: JudgeScore, quotes: Quote[], recor
   if (score === null) return { outcome: 'not_applicable', reasoning: `It never arose. ${reasoning}`, evidence };
 
   const passes = score >= passScoreOf(criterion);
-  // The word may part from the outcome only where a `passScore` moves the line, and then it must fit the scale.
+  // The verdict word may differ from the outcome only because of a custom `passScore`. It must then agree with the
+  // default of 7.
   const disagrees = verdict && (verdict === 'met') !== passes && (verdict === 'met') !== score >= LOWEST_MET_SCORE;
   if (disagrees) return flawed(answer, evidence, `the verdict ${verdict} and the score ${score} disagree`);
   if (!passes) return { outcome: 'failed', score, reasoning, evidence };

@@ -47,7 +47,7 @@ const SCORE = /\bscore["'*]*\s*[:=]?\s*["']?(\d+(?:\.\d+)?)(?=\D)/gi;
 export function fragmentsOf(answer: string, count: number): Fragment[] {
   const [preamble = '', ...keyed] = answer.split(KEY);
   const indexes = keyed.filter((_, at) => at % 2 === 0).map((number) => Number(number) - 1);
-  // A judge that counts from 0, or past the last criterion, has lost its place.
+  // If the judge counts from 0, or past the last criterion, its keys cannot be matched to criteria.
   const keysHold = indexes.every((index) => index >= 0 && index < count);
   return [
     ...fragmentsIn(preamble),

@@ -1,6 +1,6 @@
 import { SpanKind } from '@opentelemetry/api';
 import { Bus, type EventHandler, type RequestHandler, type Unsubscribe } from '@greenroom/backend';
-import { scopes, type Probe } from './probe.ts';
+import { scopes, type ServiceTelemetry } from './service-telemetry.ts';
 import { contextOf, currentTraceparent } from './traceparent.ts';
 
 /** The trace context goes beside a request's own fields, so a service without telemetry still understands it. */
@@ -10,17 +10,17 @@ type Traced = { traceparent?: string } | undefined;
 export class ObservedBus extends Bus {
   constructor(
     private readonly bus: Bus,
-    private readonly probe: Probe,
+    private readonly telemetry: ServiceTelemetry,
   ) {
     super();
   }
 
   consume(consumer: string, handle: EventHandler): Promise<Unsubscribe> {
-    const { probe } = this;
+    const { telemetry } = this;
     const labels = { 'messaging.consumer.group.name': consumer };
     return this.bus.consume(consumer, (event, delivery) => {
       if (delivery === 1)
-        probe.metrics.queueLag.record(Math.max(0, Date.now() - Date.parse(event.time)) / 1000, labels);
+        telemetry.metrics.queueLag.record(Math.max(0, Date.now() - Date.parse(event.time)) / 1000, labels);
       const attributes = {
         ...labels,
         'messaging.operation.type': 'process',
@@ -29,11 +29,16 @@ export class ObservedBus extends Bus {
         'greenroom.delivery': delivery,
       };
       const work = () => handle(event, delivery);
-      probe.metrics.deliveries.add(1, labels);
+      telemetry.metrics.deliveries.add(1, labels);
       const handled = event.trace
-        ? probe.inSpan(`process ${event.type}`, { kind: SpanKind.CONSUMER, attributes }, work, contextOf(event.trace))
-        : scopes.run({ probe }, work);
-      return handled.finally(() => probe.metrics.deliveries.add(-1, labels));
+        ? telemetry.inSpan(
+            `process ${event.type}`,
+            { kind: SpanKind.CONSUMER, attributes },
+            work,
+            contextOf(event.trace),
+          )
+        : scopes.run({ telemetry }, work);
+      return handled.finally(() => telemetry.metrics.deliveries.add(-1, labels));
     });
   }
 
@@ -42,7 +47,7 @@ export class ObservedBus extends Bus {
     const name = subject.split('.').slice(0, 2).join('.');
     return this.bus.answer(subject, (payload) => {
       const parent = contextOf((payload as Traced)?.traceparent);
-      return this.probe.inSpan(name, { kind: SpanKind.SERVER }, () => handle(payload), parent);
+      return this.telemetry.inSpan(name, { kind: SpanKind.SERVER }, () => handle(payload), parent);
     });
   }
 

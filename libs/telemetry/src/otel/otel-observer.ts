@@ -9,13 +9,13 @@ import type { TelemetryOptions } from '../environment.ts';
 import { inChatSpan } from './chat-span.ts';
 import { ObservedBus } from './observed-bus.ts';
 import { observedLog } from './observed-log.ts';
-import { Probe, scopes } from './probe.ts';
+import { ServiceTelemetry, scopes } from './service-telemetry.ts';
 import { contextOf, currentTraceparent } from './traceparent.ts';
 
 const PROBE_ROUTES = new Set(['/healthz', '/readyz']);
 
 export class OtelObserver implements Observer {
-  private readonly probes = new Map<ServiceName, Probe>();
+  private readonly services = new Map<ServiceName, ServiceTelemetry>();
 
   constructor(private readonly options: TelemetryOptions) {
     setGlobalErrorHandler((error) => options.warn(error, 'telemetry could not be sent'));
@@ -28,8 +28,8 @@ export class OtelObserver implements Observer {
   }
 
   chat<T extends ChatResult>(call: ChatCall, work: () => Promise<T>): Promise<T> {
-    const probe = scopes.getStore()?.probe;
-    return probe ? inChatSpan(probe, call, work) : work();
+    const telemetry = scopes.getStore()?.telemetry;
+    return telemetry ? inChatSpan(telemetry, call, work) : work();
   }
 
   agent<T>({ agentName, sessionId }: AgentCall, work: () => Promise<T>): Promise<T> {
@@ -38,29 +38,33 @@ export class OtelObserver implements Observer {
       'gen_ai.agent.name': agentName,
       'gen_ai.conversation.id': sessionId,
     };
-    return this.probe('simulator').inSpan(`invoke_agent ${agentName}`, { kind: SpanKind.CLIENT, attributes }, work);
+    return this.telemetry('simulator').inSpan(`invoke_agent ${agentName}`, { kind: SpanKind.CLIENT, attributes }, work);
   }
 
   /** Only the route is kept, since a path or a query may hold a token. */
   request(route: string | undefined, request: IncomingMessage, response: ServerResponse, next: () => void): void {
     if (!route || PROBE_ROUTES.has(route)) return next();
-    const probe = this.probe('gateway');
+    const telemetry = this.telemetry('gateway');
     const labels = { 'http.request.method': request.method, 'http.route': route };
     const options = { kind: SpanKind.SERVER, attributes: labels };
-    const span = probe.tracer.startSpan(`${request.method} ${route}`, options, contextOf(request.headers.traceparent));
+    const span = telemetry.tracer.startSpan(
+      `${request.method} ${route}`,
+      options,
+      contextOf(request.headers.traceparent),
+    );
     const startedAt = performance.now();
     response.once('close', () => {
       const status = { 'http.response.status_code': response.statusCode };
-      if (response.statusCode >= 500) probe.fail(span, String(response.statusCode));
+      if (response.statusCode >= 500) telemetry.fail(span, String(response.statusCode));
       span.setAttributes(status).end();
-      probe.metrics.requestDuration.record((performance.now() - startedAt) / 1000, { ...labels, ...status });
+      telemetry.metrics.requestDuration.record((performance.now() - startedAt) / 1000, { ...labels, ...status });
     });
-    scopes.run({ probe, span }, next);
+    scopes.run({ telemetry, span }, next);
   }
 
   backend(service: ServiceName, backend: Backend): Backend {
-    const probe = this.probe(service);
-    return { ...backend, log: observedLog(backend.log, probe), bus: new ObservedBus(backend.bus, probe) };
+    const telemetry = this.telemetry(service);
+    return { ...backend, log: observedLog(backend.log, telemetry), bus: new ObservedBus(backend.bus, telemetry) };
   }
 
   logFields(): object {
@@ -69,12 +73,12 @@ export class OtelObserver implements Observer {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.probes.values().map((probe) => probe.close()));
+    await Promise.all(this.services.values().map((telemetry) => telemetry.close()));
   }
 
-  private probe(service: ServiceName): Probe {
-    const probe = this.probes.get(service) ?? new Probe(service, this.options);
-    this.probes.set(service, probe);
-    return probe;
+  private telemetry(service: ServiceName): ServiceTelemetry {
+    const telemetry = this.services.get(service) ?? new ServiceTelemetry(service, this.options);
+    this.services.set(service, telemetry);
+    return telemetry;
   }
 }

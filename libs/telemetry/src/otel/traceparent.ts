@@ -1,6 +1,6 @@
 import { defaultTextMapGetter, ROOT_CONTEXT, type Context, type Span } from '@opentelemetry/api';
 import { W3CTraceContextPropagator } from '@opentelemetry/core';
-import { scopes } from './probe.ts';
+import { scopes } from './service-telemetry.ts';
 
 const propagator = new W3CTraceContextPropagator();
 

@@ -12,8 +12,9 @@ export class Evaluations {
   constructor(private readonly log: EventLog) {}
 
   /**
-   * Appends what `decide` makes of the attempt's history, and gives the whole. A cause that has had its effect has no
-   * second one, and `decide` is asked again if another writer got in first.
+   * Appends what `decide` makes of the attempt's history, and gives the whole. It does nothing if this cause was
+   * handled
+   * before, and asks `decide` again if another writer got in first.
    */
   extend(
     { tenant, ...cause }: Caller,

@@ -19,7 +19,7 @@ import {
   recordingOf,
   RULES_VERSION,
   secondOpinionsIn,
-  standingOf,
+  outcomeOfVerdicts,
   verdictsOf,
   withReviewsOf,
 } from '@greenroom/scoring';
@@ -28,7 +28,7 @@ import { askJudge } from '../judge/ask-judge.ts';
 import { aboutAgent } from '../judge/background.ts';
 import { JudgeModels } from '../judge/judge-model.ts';
 import { latestIn, type Evaluation, type History } from './history.ts';
-import { standingReviews } from '../reviews/standing-reviews.ts';
+import { reviewsStillValid } from '../reviews/valid-reviews.ts';
 
 /** Evaluates an attempt that has ended, from the log alone. */
 @Injectable()
@@ -59,17 +59,17 @@ export class Evaluator {
     const judge = model && judged.length ? await askJudge(model, judged, recording, background) : undefined;
 
     const earlier = latestIn(history);
-    const reviews = earlier ? await this.reviewsThatStand(tenant, earlier, scenario) : [];
+    const reviews = earlier ? await this.validReviews(tenant, earlier, scenario) : [];
     const verdicts = withReviewsOf(reviews, await verdictsOf(scenario.criteria, recording, judge));
-    const standing = standingOf(verdicts);
+    const summary = outcomeOfVerdicts(verdicts);
     const fault = recording.fault ?? judge?.fault;
-    const deservesAnalysis = model && standing.outcome === 'failed' && !fault;
+    const deservesAnalysis = model && summary.outcome === 'failed' && !fault;
     const analysis = deservesAnalysis
-      ? await analyse(model, { ...standing, scenario, recording, background })
+      ? await analyse(model, { ...summary, scenario, recording, background })
       : undefined;
 
     const result: AttemptResult = {
-      ...standing,
+      ...summary,
       endReason: recording.endReason,
       fault,
       durationMs: recording.durationMs,
@@ -113,9 +113,9 @@ export class Evaluator {
     };
   }
 
-  private async reviewsThatStand(tenant: string, earlier: Evaluation, now: PlannedScenario): Promise<Verdict[]> {
+  private async validReviews(tenant: string, earlier: Evaluation, now: PlannedScenario): Promise<Verdict[]> {
     if (!earlier.verdicts.some(({ review }) => review)) return [];
     const then = await this.runReader.scenario(tenant, earlier.planId, earlier.scenarioIndex);
-    return standingReviews(earlier.verdicts, then.criteria, now.criteria);
+    return reviewsStillValid(earlier.verdicts, then.criteria, now.criteria);
   }
 }

@@ -1,6 +1,6 @@
 import type { Grade, RecordedConversation, RecordedStep, Step } from '@greenroom/contracts';
 import { criterionIdBase, withIds, type Handoff } from '@greenroom/definitions';
-import { judgedIn, secondOpinion, standingOf, verdictsOf, type Recording } from '@greenroom/scoring';
+import { judgedIn, secondOpinion, outcomeOfVerdicts, verdictsOf, type Recording } from '@greenroom/scoring';
 import { askJudge } from '../judge/ask-judge.ts';
 import type { JudgeModel } from '../judge/judge-model.ts';
 
@@ -34,7 +34,7 @@ export async function grade(conversation: RecordedConversation, model?: JudgeMod
   const judged = judgedIn(criteria, recording);
   const judge = model && judged.length ? await askJudge(model, judged, recording, conversation) : undefined;
   const verdicts = await verdictsOf(criteria, recording, judge);
-  const { outcome, score } = standingOf(verdicts);
+  const { outcome, score } = outcomeOfVerdicts(verdicts);
   return {
     id: conversation.id,
     outcome,

@@ -1,7 +1,7 @@
 import type { EvaluationEventType, NewEvent, ReviewRequest } from '@greenroom/contracts';
 import type { PlannedCriterion } from '@greenroom/definitions';
 import { chooseFrom, Refusal, type Problem } from '@greenroom/errors';
-import { refuseNewerRules, reviewed, secondOpinionsIn, standingOf } from '@greenroom/scoring';
+import { refuseNewerRules, reviewed, secondOpinionsIn, outcomeOfVerdicts } from '@greenroom/scoring';
 import type { Evaluation } from '../evaluation/history.ts';
 
 /** A review is recorded as such, and then as a further evaluation, which the run takes over like any other. */
@@ -20,12 +20,12 @@ export function decideReview(
   const verdicts = latest.verdicts.map((verdict) =>
     verdict.id === criterionId ? reviewed(verdict, { outcome, note, actor }) : verdict,
   );
-  const standing = standingOf(verdicts);
+  const summary = outcomeOfVerdicts(verdicts);
   const result = {
     ...latest.result,
-    ...standing,
+    ...summary,
     usage: {},
-    analysis: standing.outcome === 'failed' ? latest.result.analysis : undefined,
+    analysis: summary.outcome === 'failed' ? latest.result.analysis : undefined,
     secondOpinions: secondOpinionsIn(verdicts, criteria),
   };
   return [

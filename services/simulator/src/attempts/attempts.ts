@@ -6,11 +6,11 @@ import { attemptStream, FaultError, idOf, type Fault, type RunStop, type StoredE
 import { RequestRecorders } from '@greenroom/model-requests';
 import { dayOf, RunReader } from '@greenroom/queries';
 import { causedBy, KeyedMutex, Stopping } from '@greenroom/service-kit';
-import { inherit } from '../conversation/fork.ts';
+import { forkStartOf } from '../conversation/fork.ts';
 import { Journal } from '../conversation/journal.ts';
 import { agentMove, interruptedBy } from '../conversation/next-move.ts';
 import { play } from '../conversation/play.ts';
-import { Stages } from '../conversation/stages.ts';
+import { Simulations } from '../conversation/simulations.ts';
 import { awaitOtherWorker } from './other-worker.ts';
 import { RunStops } from './run-stops.ts';
 
@@ -33,7 +33,7 @@ export class Attempts {
     private readonly log: EventLog,
     private readonly runReader: RunReader,
     private readonly recorders: RequestRecorders,
-    private readonly stages: Stages,
+    private readonly simulations: Simulations,
     private readonly stops: RunStops,
     private readonly stopping: Stopping,
   ) {
@@ -41,7 +41,7 @@ export class Attempts {
   }
 
   /** Resolves only once the attempt's stream has its last event. A second delivery waits for the first. */
-  carryOut(scheduled: Scheduled): Promise<void> {
+  run(scheduled: Scheduled): Promise<void> {
     const stream = attemptStream(scheduled.tenant, scheduled.data.attemptId);
     return this.mutex.run(streamKey(stream), async () => {
       this.stopping.signal.throwIfAborted();
@@ -73,12 +73,12 @@ export class Attempts {
     const { run } = runStarted.data;
     const scenario = await this.runReader.scenario(tenant, run.planId, conversation.scenarioIndex);
     const { agent } = run.versions[conversation.side]!;
-    const inherited = run.fork && inherit(run.fork, await this.log.read(attemptStream(tenant, run.fork.attemptId)));
+    const forked = run.fork && forkStartOf(run.fork, await this.log.read(attemptStream(tenant, run.fork.attemptId)));
     const resumed = journal.state.sessionId !== undefined;
     const sessionId = journal.state.sessionId ?? randomUUID();
     if (!resumed) {
       const started = { sessionId, visibility: visibilityOf(agent), conversation };
-      journal.record({ type: 'AttemptStarted', data: started }, ...(inherited?.copied ?? []));
+      journal.record({ type: 'AttemptStarted', data: started }, ...(forked?.copied ?? []));
     }
 
     const { context, toolResponses, facts } = scenario;
@@ -86,11 +86,11 @@ export class Attempts {
     const { channel, style } = conversation;
     const setup = { stream, sessionId, agent, channel, context, toolResponses, facts, date, journal, interruption };
     const turnWasLost = resumed && isService(agent) && agentMove(journal.state, agent)?.kind === 'ask-agent';
-    const obstacle = turnWasLost ? LOST_TURN : inherited?.fault;
-    const { reason, fault } = obstacle
-      ? interruptedBy(obstacle)
-      : await this.stages.with({ ...setup, customerModel: run.models.customer }, (stage, tools) =>
-          play(stage, inherited ? { ...scenario, cues: inherited.cues } : scenario, style, tools),
+    const earlyFault = turnWasLost ? LOST_TURN : forked?.fault;
+    const { reason, fault } = earlyFault
+      ? interruptedBy(earlyFault)
+      : await this.simulations.with({ ...setup, customerModel: run.models.customer }, (simulation, tools) =>
+          play(simulation, forked ? { ...scenario, presets: forked.presets } : scenario, style, tools),
         );
     await journal.commit({ type: 'ConversationEnded', data: { endReason: reason, fault, ...journal.totals() } });
   }

@@ -5,8 +5,8 @@ import type { Stream } from '@greenroom/contracts';
 const SILENCE_MS = 150_000;
 
 /**
- * Waits while another worker carries an attempt on. Acknowledging at once would lose the attempt if that worker
- * died, and rejecting at once would have the two take it from each other, paying for every call twice.
+ * Waits while another worker carries an attempt on. Acknowledging the delivery at once would lose the attempt if that
+ * worker died. Rejecting it at once would have the two workers take turns, and pay for every model call twice.
  */
 export async function awaitOtherWorker(log: EventLog, stream: Stream, stopping: AbortSignal): Promise<void> {
   const silence = new AbortController();

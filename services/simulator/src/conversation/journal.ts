@@ -68,7 +68,8 @@ export class Journal {
 
   /** Commits, and then makes a paid call. */
   async call<T>(role: Role, signal: AbortSignal, work: (call: PaidCall) => Promise<T>): Promise<[T, Tokens]> {
-    // The start alone is not worth a commit: losing it repeats no call that the log would have saved.
+    // `AttemptStarted` alone needs no commit before the customer's first call: if it is lost, no finished call is
+    // repeated.
     if (role === 'agent' || this.state.events.length > 1) await this.commit();
     signal.throwIfAborted();
     const meter = { calls: 0, input: 0, output: 0 };
@@ -85,7 +86,10 @@ export class Journal {
     return { usage: addUsage(this.spentEarlier, this.spent), durationMs };
   }
 
-  /** A call's requests go in the step that has its tokens, so they need no commit. The ending takes those of a failed call. */
+  /**
+   * A call's requests go in the step that has its tokens, so they need no commit. The ending takes those of a failed
+   * call.
+   */
   private withRequests(event: NewEvent): NewEvent {
     const takesThem = event.type === 'ConversationEnded' || ('tokens' in event.data && event.data.tokens);
     const requests = takesThem && this.requests?.take();

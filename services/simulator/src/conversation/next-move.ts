@@ -1,6 +1,6 @@
 import type { EndReason, Fault, ToolRequest } from '@greenroom/contracts';
 import { isFullyScripted, toolRoundsOf, type Agent, type PlannedScenario } from '@greenroom/definitions';
-import type { Cue } from './fork.ts';
+import type { PresetMessage } from './fork.ts';
 import { questionsIn } from './questions.ts';
 import { goesInCircles } from './repetition.ts';
 import type { Conversation, Turn } from './state.ts';
@@ -12,10 +12,10 @@ export interface Ending {
 }
 
 type AgentMove = Ending | { kind: 'ask-agent' } | { kind: 'answer-tool'; request: ToolRequest };
-type CustomerMove = Ending | { kind: 'ask-customer' } | { kind: 'read-script'; line: Cue };
+type CustomerMove = Ending | { kind: 'ask-customer' } | { kind: 'read-script'; line: PresetMessage };
 
-/** A fork's cues go before the scenario's own script. */
-export type CuedScenario = PlannedScenario & { cues?: Cue[] };
+/** A fork's presets go before the scenario's own script. */
+export type ForkableScenario = PlannedScenario & { presets?: PresetMessage[] };
 
 export const interruptedBy = (fault: Fault): Ending => ({ kind: 'end', reason: 'interrupted', fault });
 
@@ -48,9 +48,9 @@ function asksSomethingNew(turn: Turn, turns: Turn[]): boolean {
 }
 
 /** What follows a complete turn. A script is sent whole, whatever the limit of turns. */
-export function customerMove({ turn, turns }: Conversation, scenario: CuedScenario): CustomerMove {
+export function customerMove({ turn, turns }: Conversation, scenario: ForkableScenario): CustomerMove {
   const text = scenario.script?.[turn.number];
-  const line = scenario.cues?.[turn.number] ?? (text !== undefined && { text, status: 'scripted' as const });
+  const line = scenario.presets?.[turn.number] ?? (text !== undefined && { text, status: 'scripted' as const });
   if (line) return { kind: 'read-script', line };
   if (isFullyScripted(scenario)) return { kind: 'end', reason: 'script_ended' };
   if (turn.customer?.status === 'done') {

@@ -2,18 +2,18 @@ import { isService, type ToolEndpoint } from '@greenroom/connectors';
 import type { Style } from '@greenroom/contracts';
 import { observer } from '@greenroom/telemetry';
 import { askCustomer } from '../customer/ask-customer.ts';
-import { answerTool, waitOut } from '../tools/answer-tool.ts';
+import { answerTool, awaitSavedDelay } from '../tools/answer-tool.ts';
 import { awaitLateCalls } from '../tools/late-calls.ts';
 import { eventsOf, refuseOversized } from './acts.ts';
-import { agentMove, customerMove, type CuedScenario, type Ending } from './next-move.ts';
-import type { Stage } from './stage.ts';
+import { agentMove, customerMove, type ForkableScenario, type Ending } from './next-move.ts';
+import type { Simulation } from './simulation.ts';
 
-async function askAgent(stage: Stage, tools?: ToolEndpoint): Promise<void> {
-  const { connector, journal, sessionId, channel, context, interruption } = stage;
+async function askAgent(simulation: Simulation, tools?: ToolEndpoint): Promise<void> {
+  const { connector, journal, sessionId, channel, context, interruption } = simulation;
   const { events: history, turn } = journal.state;
   const { signal } = interruption;
   const [reply, tokens] = await journal.call('agent', signal, (call) =>
-    observer.agent({ agentName: stage.agent.name, sessionId }, () =>
+    observer.agent({ agentName: simulation.agent.name, sessionId }, () =>
       connector.reply({ sessionId, channel, context, history, tools, ...call }),
     ),
   );
@@ -22,22 +22,26 @@ async function askAgent(stage: Stage, tools?: ToolEndpoint): Promise<void> {
 }
 
 /** Plays until the customer is to speak, or the agent's side ends the conversation. */
-export async function playAgent(stage: Stage, tools?: ToolEndpoint): Promise<Ending | undefined> {
-  const { agent, connector, journal } = stage;
+export async function playAgent(simulation: Simulation, tools?: ToolEndpoint): Promise<Ending | undefined> {
+  const { agent, connector, journal } = simulation;
   for (;;) {
     const move = agentMove(journal.state, agent);
     if (!move || move.kind === 'end') return move;
-    if (move.kind === 'ask-agent') await askAgent(stage, tools);
+    if (move.kind === 'ask-agent') await askAgent(simulation, tools);
     else {
       const offered = connector.offers?.(journal.state.events) ?? (isService(agent) ? undefined : agent.tools);
-      await waitOut(await answerTool(stage, move.request, offered), stage);
+      await awaitSavedDelay(await answerTool(simulation, move.request, offered), simulation);
     }
   }
 }
 
 /** Records the customer's next message, or gives the ending if there is none. */
-async function playCustomer(stage: Stage, scenario: CuedScenario, style: Style): Promise<Ending | undefined> {
-  const { journal, channel, interruption } = stage;
+async function playCustomer(
+  simulation: Simulation,
+  scenario: ForkableScenario,
+  style: Style,
+): Promise<Ending | undefined> {
+  const { journal, channel, interruption } = simulation;
   const move = customerMove(journal.state, scenario);
   if (move.kind === 'end') return move;
   const turn = journal.state.turn.number + 1;
@@ -47,7 +51,7 @@ async function playCustomer(stage: Stage, scenario: CuedScenario, style: Style):
   }
   const { persona, objective, facts, language, guidance } = scenario;
   const brief = { persona, objective, facts, language, guidance: guidance?.customer, style, channel };
-  const model = await stage.model();
+  const model = await simulation.model();
   const [line, tokens] = await journal.call('customer', interruption.signal, (call) =>
     askCustomer(model, brief, journal.state.turns, call),
   );
@@ -57,9 +61,14 @@ async function playCustomer(stage: Stage, scenario: CuedScenario, style: Style):
 }
 
 /** Plays both sides from wherever the conversation stands. The customer's last message always reaches the agent. */
-export async function play(stage: Stage, scenario: CuedScenario, style: Style, tools?: ToolEndpoint): Promise<Ending> {
+export async function play(
+  simulation: Simulation,
+  scenario: ForkableScenario,
+  style: Style,
+  tools?: ToolEndpoint,
+): Promise<Ending> {
   let ending: Ending | undefined;
-  while (!ending) ending = (await playAgent(stage, tools)) ?? (await playCustomer(stage, scenario, style));
+  while (!ending) ending = (await playAgent(simulation, tools)) ?? (await playCustomer(simulation, scenario, style));
   if (tools) await awaitLateCalls(scenario.criteria);
   return ending;
 }

@@ -22,7 +22,7 @@ export class BriefInsufficient extends FaultError {
   constructor(line: string) {
     const said = JSON.stringify(line.slice(0, 300).toWellFormed());
     const advice = "Add what is missing to the scenario's facts or objective.";
-    const message = `The simulated customer reports that its brief does not cover the situation: ${said}. ${advice}`;
+    const message = `The simulated customer reports that its brief does not cover the context: ${said}. ${advice}`;
     super({ source: 'customer', kind: 'rejected', message });
   }
 }

@@ -17,7 +17,7 @@ import { defaultModel, Settings } from '@greenroom/settings';
 import { Journal } from '../conversation/journal.ts';
 import { agentMove } from '../conversation/next-move.ts';
 import { playAgent } from '../conversation/play.ts';
-import { Stages } from '../conversation/stages.ts';
+import { Simulations } from '../conversation/simulations.ts';
 import { chatOf } from './chat-view.ts';
 
 type ChatEvents = [StoredEvent<'ChatOpened'>, ...StoredEvent[]];
@@ -31,7 +31,7 @@ const busy = () => new Refusal('conflict', 'The agent has not answered the last 
 export class Chats {
   constructor(
     private readonly log: EventLog,
-    private readonly stages: Stages,
+    private readonly simulations: Simulations,
     private readonly settings: Settings,
     private readonly stopping: Stopping,
   ) {}
@@ -68,7 +68,7 @@ export class Chats {
     try {
       const { channel = 'chat', context, toolResponses } = options;
       const setup = { stream, sessionId, agent, channel, context, toolResponses, journal, interruption };
-      const ending = await this.stages.with({ ...setup, customerModel: defaultModel(this.settings) }, playAgent);
+      const ending = await this.simulations.with({ ...setup, customerModel: defaultModel(this.settings) }, playAgent);
       await journal.commit(ending && { type: 'ChatEnded', data: { endReason: ending.reason, fault: ending.fault } });
     } catch (error) {
       throw error instanceof VersionConflict ? busy() : error;

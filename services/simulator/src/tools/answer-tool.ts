@@ -4,19 +4,19 @@ import type { Tokens, ToolCall, ToolRequest } from '@greenroom/contracts';
 import { rulesFor, toolsOf, type Tool } from '@greenroom/definitions';
 import { asText, sameJson } from '@greenroom/json';
 import { eventOf } from '../conversation/acts.ts';
-import type { Stage } from '../conversation/stage.ts';
+import type { Simulation } from '../conversation/simulation.ts';
 import { responseOf } from './choose-response.ts';
 import { decideAnswer, type Answer } from './decide-answer.ts';
 import { renderResponse } from './render-response.ts';
 
 /** A description is rendered once for each input. Asked twice, a model would give the same order two totals. */
 async function render(
-  stage: Stage,
+  simulation: Simulation,
   answer: Answer,
   response: string,
   tool?: Tool,
 ): Promise<[ToolCall['output'], Tokens?]> {
-  const { journal, toolResponses, facts, context, date, interruption } = stage;
+  const { journal, toolResponses, facts, context, date, interruption } = simulation;
   const { call, rule = 0 } = answer;
   const earlier = journal.state.events.flatMap(({ type, data }) => (type === 'ToolAnswered' ? data : []));
   const saved = rulesFor(call.name, toolResponses)[rule]!;
@@ -30,17 +30,17 @@ async function render(
   const schema = tool?.outcomes?.find(({ name }) => name === answer.outcome)?.schema;
   const known = { earlierCalls: earlier.map((other) => other.call), facts, context, date };
   const described = { call, description: tool?.description, response, schema, ...known };
-  const model = await stage.model();
+  const model = await simulation.model();
   return journal.call('tools', interruption.signal, (paid) => renderResponse(model, described, paid));
 }
 
-async function complete(stage: Stage, answer: Answer, tool?: Tool) {
+async function complete(simulation: Simulation, answer: Answer, tool?: Tool) {
   const { call, describe, search } = answer;
-  const { journal, connector, interruption } = stage;
+  const { journal, connector, interruption } = simulation;
   const { signal } = interruption;
   const completed: { call: ToolCall; tokens?: Tokens; acts: Act[] } = { call, acts: [] };
   if (describe !== undefined) {
-    [call.output, completed.tokens] = await render(stage, answer, describe, tool);
+    [call.output, completed.tokens] = await render(simulation, answer, describe, tool);
   } else if (search && connector.search) {
     await journal.commit();
     const passages = await connector.search(call.name, asText(call.input?.query ?? ''), signal);
@@ -52,12 +52,12 @@ async function complete(stage: Stage, answer: Answer, tool?: Tool) {
 }
 
 /** Records a tool call with its answer. `offered` are the tools that the agent can call; by default, any. */
-export async function answerTool(stage: Stage, request: ToolRequest, offered?: Tool[]): Promise<Answer> {
-  const { agent, journal, toolResponses } = stage;
+export async function answerTool(simulation: Simulation, request: ToolRequest, offered?: Tool[]): Promise<Answer> {
+  const { agent, journal, toolResponses } = simulation;
   const tool = (offered ?? toolsOf(agent)).find(({ name }) => name === request.name);
   const unknown = offered !== undefined && !tool;
   const answer = decideAnswer(request, { agent, toolResponses, served: journal.state.served, tool, unknown });
-  const { call, tokens, acts } = await complete(stage, answer, tool);
+  const { call, tokens, acts } = await complete(simulation, answer, tool);
   const { turn } = journal.state;
   journal.record(
     { type: 'ToolAnswered', data: { turn: turn.number, call, rule: answer.rule, delayMs: answer.delayMs, tokens } },
@@ -66,7 +66,7 @@ export async function answerTool(stage: Stage, request: ToolRequest, offered?: T
   return answer;
 }
 
-export async function waitOut({ delayMs }: Answer, { journal, interruption }: Stage): Promise<void> {
+export async function awaitSavedDelay({ delayMs }: Answer, { journal, interruption }: Simulation): Promise<void> {
   if (!delayMs) return;
   await journal.commit();
   await setTimeout(delayMs, undefined, { signal: interruption.signal });

@@ -9,8 +9,8 @@ function answers(rules: ToolRule[], inputs: string[], name = 'look') {
   const state = initial();
   return inputs.map((text) => {
     const agent = { name: 'shop', type: 'openai-chat' } as const;
-    const situation = { agent, toolResponses: { look: rules }, served: state.served, unknown: false };
-    const answer = decideAnswer({ id: 'c', name, arguments: text }, situation);
+    const context = { agent, toolResponses: { look: rules }, served: state.served, unknown: false };
+    const answer = decideAnswer({ id: 'c', name, arguments: text }, context);
     evolve(state, { type: 'ToolAnswered', data: { turn: 1, call: answer.call, rule: answer.rule } });
     return answer;
   });

@@ -31,7 +31,7 @@ export interface Answer {
   search?: boolean;
 }
 
-export interface Situation extends Pick<Scenario, 'toolResponses'> {
+export interface AnswerContext extends Pick<Scenario, 'toolResponses'> {
   agent: Agent;
   served: ReadonlyMap<string, number>;
   /** The tool's declaration. */
@@ -59,7 +59,7 @@ function saved(call: Omit<ToolCall, 'origin'>, { returns = null, error, describe
   return { call: { ...call, output: fillTemplate(returns, values), origin: 'saved' } };
 }
 
-function unsaved(call: Omit<ToolCall, 'origin'>, { agent, tool }: Situation): Answer {
+function unsaved(call: Omit<ToolCall, 'origin'>, { agent, tool }: AnswerContext): Answer {
   const native = (output: string): Answer => ({ call: { ...call, output, origin: 'native' } });
   if (agent.knowledge?.some(({ name }) => name === call.name))
     return { call: { ...call, origin: 'native' }, search: true };
@@ -71,14 +71,14 @@ function unsaved(call: Omit<ToolCall, 'origin'>, { agent, tool }: Situation): An
 }
 
 /** How a call is answered. No branch reaches a real tool. */
-export function decideAnswer({ id, name, arguments: rawInput }: ToolRequest, situation: Situation): Answer {
-  const { toolResponses, served, unknown } = situation;
+export function decideAnswer({ id, name, arguments: rawInput }: ToolRequest, context: AnswerContext): Answer {
+  const { toolResponses, served, unknown } = context;
   const input = parseInput(rawInput);
   if (!input) return { call: { id, name, rawInput, error: 'The arguments must be a JSON object.', origin: 'invalid' } };
   const call = { id, name, input };
   if (unknown) return { call: { ...call, error: `There is no tool named ${name}.`, origin: 'invalid' } };
   const rules = rulesFor(name, toolResponses);
-  if (!rules.length) return unsaved(call, situation);
+  if (!rules.length) return unsaved(call, context);
   const chosen = chooseResponse(name, rules, input, served);
   if (!chosen) return { call: { ...call, error: `${name} has no result for these inputs.`, origin: 'unmatched' } };
   const { delay } = chosen.response;

@@ -5,15 +5,15 @@ import { FaultError, type Stream, type ToolEndpointRequest } from '@greenroom/co
 import { Redactor } from '@greenroom/models';
 import { Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
-import type { Stage } from '../conversation/stage.ts';
-import { ToolDesk } from './tool-desk.ts';
+import type { Simulation } from '../conversation/simulation.ts';
+import { ToolHandler } from './tool-handler.ts';
 
 const NO_ADDRESS = 'Set GREENROOM_PUBLIC_URL for the simulator: it is where the agent sends its tool calls.';
 
-function answer(desk: ToolDesk, request: ToolEndpointRequest): Promise<unknown> {
-  if (request.kind === 'call') return desk.call(request.input);
-  if (request.kind === 'refused') return desk.refused(request.input);
-  return request.kind === 'report' ? desk.report(request.input) : desk.list();
+function answer(handler: ToolHandler, request: ToolEndpointRequest): Promise<unknown> {
+  if (request.kind === 'call') return handler.call(request.input);
+  if (request.kind === 'refused') return handler.refused(request.input);
+  return request.kind === 'report' ? handler.report(request.input) : handler.list();
 }
 
 @Injectable()
@@ -29,23 +29,23 @@ export class ToolEndpoints {
   }
 
   /** Does the work with the conversation's tool endpoint open. */
-  async during<T>(stream: Stream, stage: Stage, work: (tools: ToolEndpoint) => Promise<T>): Promise<T> {
+  async during<T>(stream: Stream, simulation: Simulation, work: (tools: ToolEndpoint) => Promise<T>): Promise<T> {
     const address = this.settings.GREENROOM_PUBLIC_URL;
     if (!address) throw new FaultError({ source: 'greenroom', kind: 'rejected', message: NO_ADDRESS, stopsRun: true });
     const base = `${address.replace(/\/$/, '')}/${TOOL_ENDPOINT}`;
     const token = this.tokens.for(stream);
-    const desk = new ToolDesk(stage, [stage.connector.redactor, new Redactor([token])]);
+    const handler = new ToolHandler(simulation, [simulation.connector.redactor, new Redactor([token])]);
     const stop = await this.bus.answer(this.tokens.subjectOf(token)!, (request) =>
-      answer(desk, request as ToolEndpointRequest),
+      answer(handler, request as ToolEndpointRequest),
     );
     let result: T;
     try {
       result = await work({ url: `${base}/tools`, token, mcpUrl: `${base}/mcp`, reportUrl: `${base}/reports` });
     } finally {
-      await Promise.all([desk.close(), stop()]);
+      await Promise.all([handler.close(), stop()]);
     }
     // The agent may have answered in spite of a tool call that could not be.
-    stage.interruption.signal.throwIfAborted();
+    simulation.interruption.signal.throwIfAborted();
     return result;
   }
 }

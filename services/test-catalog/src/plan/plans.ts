@@ -16,13 +16,11 @@ function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent): void {
     .values()
     .flatMap(({ id, criteria }) =>
       criteria.flatMap((criterion) =>
-        vocabulary
-          .criterionProblems(criterion)
-          .map((problem) => ({
-            code: problem.code,
-            path: [],
-            ...prefixed(`\`${id}\`, \`${criterion.id}\`: `, problem),
-          })),
+        vocabulary.criterionProblems(criterion).map((problem) => ({
+          code: problem.code,
+          path: [],
+          ...prefixed(`\`${id}\`, \`${criterion.id}\`: `, problem),
+        })),
       ),
     )
     .take(MOST_PROBLEMS)

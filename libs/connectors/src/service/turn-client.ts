@@ -1,60 +1,59 @@
 import { FaultError } from '@greenroom/contracts';
 import type { JsonObject } from '@greenroom/json';
 import {
+  CallError,
+  callErrorOfError,
+  callErrorOfResponse,
   excerpt,
   retrying,
-  Setback,
-  setbackOfError,
-  setbackOfResponse,
   tokenCount,
   type Redactor,
 } from '@greenroom/models';
 import { OutboundError, type OutboundRequest, type OutboundResponse } from '@greenroom/outbound';
-import type { Exchange, Reply } from '../connector.ts';
-import { agentFault } from '../faults.ts';
+import { agentFault, type Exchange, type Reply } from '../connector.ts';
+import type { AgentConnection } from './agent-connection.ts';
 import { Cookies } from './cookies.ts';
-import type { Link } from './link.ts';
 
-export interface Sending extends Pick<OutboundRequest, 'url' | 'method' | 'headers' | 'body'> {
+export interface AgentRequest extends Pick<OutboundRequest, 'url' | 'method' | 'headers' | 'body'> {
   /** The agent remembers nothing of it, so it may be sent again even when its fate is unknown. */
   repeatable?: boolean;
 }
 
-/** A try that the agent certainly did not act on. */
-class Unheard extends Setback {}
+/** A failed request that the agent certainly did not act on, so it is safe to send again. */
+class NotReceived extends CallError {}
 
 /** The requests of one exchange: with keys and cookies, and sent again only when that cannot double a turn. */
-export class Line {
+export class TurnClient {
   redactor: Redactor;
   private readonly cookies: Cookies;
   private durationMs = 0;
   private renewedToken = false;
 
   constructor(
-    private readonly link: Link,
+    private readonly connection: AgentConnection,
     private readonly exchange: Exchange,
   ) {
-    this.redactor = link.redactor(exchange.tools?.token ?? '');
-    this.cookies = new Cookies(link.cookieKey, exchange);
+    this.redactor = connection.redactor(exchange.tools?.token ?? '');
+    this.cookies = new Cookies(connection.cookieKey, exchange);
   }
 
-  /** `read` is given a successful answer, and throws a Setback when that is cut off or unusable. */
-  send<T>(request: Sending, read: (response: OutboundResponse) => T): Promise<T> {
+  /** `read` is given a successful answer, and throws a CallError when that is cut off or unusable. */
+  send<T>(request: AgentRequest, read: (response: OutboundResponse) => T): Promise<T> {
     const { history, signal } = this.exchange;
-    return retrying({ role: 'agent', signal, pacer: this.link.pacer }, async () => {
+    return retrying({ role: 'agent', signal, pacer: this.connection.pacer }, async () => {
       const steps = history.length;
       try {
         return read(await this.sendOnce(request));
       } catch (error) {
-        const setback = setbackOfError(error);
-        if (!setback || !['transient', 'slow', 'rate_limited'].includes(setback.kind)) throw error;
-        const unheard =
-          error instanceof Unheard ||
-          setback.kind === 'rate_limited' ||
+        const callError = callErrorOfError(error);
+        if (!callError || !['transient', 'slow', 'rate_limited'].includes(callError.kind)) throw error;
+        const notReceived =
+          error instanceof NotReceived ||
+          callError.kind === 'rate_limited' ||
           (error instanceof OutboundError && !error.sent);
         // Steps that came meanwhile are its tool calls, which a second try would repeat.
-        if (history.length === steps && (unheard || request.repeatable)) throw error;
-        throw agentFault('outage', `The call to the agent failed: ${setback.message} The turn was not sent again.`);
+        if (history.length === steps && (notReceived || request.repeatable)) throw error;
+        throw agentFault('outage', `The call to the agent failed: ${callError.message} The turn was not sent again.`);
       }
     });
   }
@@ -84,7 +83,7 @@ export class Line {
   }
 
   /** An SDK throws plain errors for a reply that is not in its protocol. */
-  blame(protocol: string, error: unknown): never {
+  protocolError(protocol: string, error: unknown): never {
     if (error instanceof FaultError) throw error;
     const said = excerpt(String(error), this.redactor);
     throw agentFault('misbehaviour', `The agent's reply is not valid ${protocol}, or is an error: ${said}`);
@@ -97,19 +96,19 @@ export class Line {
     this.durationMs += performance.now() - startedAt;
   }
 
-  private async sendOnce(request: Sending): Promise<OutboundResponse> {
-    const { http, keysFor, oauth, timeoutMs } = this.link;
+  private async sendOnce(request: AgentRequest): Promise<OutboundResponse> {
+    const { http, keysFor, oauth, timeoutMs } = this.connection;
     const { meter, signal, tools } = this.exchange;
     if (keysFor && request.url.origin !== keysFor) {
-      throw new Setback('fatal', `It names ${request.url.origin}, but its keys are saved for ${keysFor} alone.`);
+      throw new CallError('fatal', `It names ${request.url.origin}, but its keys are saved for ${keysFor} alone.`);
     }
-    const headers = { ...this.link.headers, ...request.headers };
+    const headers = { ...this.connection.headers, ...request.headers };
     const cookie = await this.cookies.header(request.url);
     if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
     const token = await oauth?.current();
     if (token) {
       headers.authorization = `Bearer ${token}`;
-      this.redactor = this.link.redactor(tools?.token ?? '', token);
+      this.redactor = this.connection.redactor(tools?.token ?? '', token);
     }
 
     meter.calls++;
@@ -118,18 +117,18 @@ export class Line {
     if (response.status === 401 && token && !this.renewedToken) {
       this.renewedToken = true;
       oauth?.discard(token);
-      throw new Unheard('transient', 'HTTP 401.');
+      throw new NotReceived('transient', 'HTTP 401.');
     }
-    if (response.status >= 300) throw this.setbackOf(response);
+    if (response.status >= 300) throw this.errorOf(response);
     this.durationMs += performance.now() - startedAt;
     await this.cookies.take(request.url, response.headers['set-cookie']);
     return response;
   }
 
-  private setbackOf(response: OutboundResponse): Setback {
-    const setback = setbackOfResponse(response, this.redactor);
+  private errorOf(response: OutboundResponse): CallError {
+    const callError = callErrorOfResponse(response, this.redactor);
     // Once the address has worked, this is about one session, and no reason to stop the run.
     const lostSession = response.status === 404 && this.exchange.history.some(({ type }) => type === 'AgentReplied');
-    return lostSession ? new Setback('rejected', 'HTTP 404. It may have lost the session.') : setback;
+    return lostSession ? new CallError('rejected', 'HTTP 404. It may have lost the session.') : callError;
   }
 }

@@ -4,7 +4,7 @@ import type { ChatClient } from '@greenroom/models';
 import type { Journal } from './journal.ts';
 
 /** Everything that the agent's side of one conversation is played with. */
-export interface Stage extends Pick<Scenario, 'context' | 'toolResponses' | 'facts'> {
+export interface Simulation extends Pick<Scenario, 'context' | 'toolResponses' | 'facts'> {
   /** The run's day, as YYYY-MM-DD. Like `facts`, it is for described responses, and never goes to the agent. */
   date?: string;
   sessionId: string;

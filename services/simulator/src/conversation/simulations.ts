@@ -5,15 +5,15 @@ import type { Model } from '@greenroom/definitions';
 import { ModelClients } from '@greenroom/models';
 import { ToolEndpoints } from '../tools/tool-endpoints.ts';
 import { interruptedBy, type Ending } from './next-move.ts';
-import type { Stage } from './stage.ts';
+import type { Simulation } from './simulation.ts';
 
-export type Setup = Omit<Stage, 'connector' | 'model'> & { stream: Stream; customerModel?: Model };
+export type Setup = Omit<Simulation, 'connector' | 'model'> & { stream: Stream; customerModel?: Model };
 
 const NO_MODEL = "This scenario needs a model. Set GREENROOM_MODEL, or the suite's `models.customer`.";
 
 /** Connects a conversation to its agent and model for as long as it is played. */
 @Injectable()
-export class Stages {
+export class Simulations {
   constructor(
     private readonly connectors: Connectors,
     private readonly models: ModelClients,
@@ -21,7 +21,7 @@ export class Stages {
   ) {}
 
   /** A fault becomes the conversation's ending. */
-  async with<T>(setup: Setup, work: (stage: Stage, tools?: ToolEndpoint) => Promise<T>): Promise<T | Ending> {
+  async with<T>(setup: Setup, work: (simulation: Simulation, tools?: ToolEndpoint) => Promise<T>): Promise<T | Ending> {
     const { stream, agent, customerModel, interruption } = setup;
     const model = async () => {
       if (!customerModel) throw new FaultError({ source: 'greenroom', kind: 'rejected', message: NO_MODEL });
@@ -29,10 +29,10 @@ export class Stages {
     };
     try {
       interruption.signal.throwIfAborted();
-      const stage = { ...setup, model, connector: await this.connectors.for(stream.tenant, agent) };
+      const simulation = { ...setup, model, connector: await this.connectors.for(stream.tenant, agent) };
       return await (isService(agent)
-        ? this.endpoints.during(stream, stage, (tools) => work(stage, tools))
-        : work(stage));
+        ? this.endpoints.during(stream, simulation, (tools) => work(simulation, tools))
+        : work(simulation));
     } catch (error) {
       const cause: unknown = interruption.signal.aborted ? interruption.signal.reason : error;
       if (cause instanceof FaultError) return interruptedBy(cause.fault);

@@ -4,7 +4,7 @@ import { OutboundError, type OutboundResponse, type ResponseHeaders } from '@gre
 import { readErrorBody, type ErrorBody } from './error-body.ts';
 import type { Redactor } from './redactor.ts';
 
-export type SetbackKind =
+export type CallErrorKind =
   /** May well work the next time. */
   | 'transient'
   /** Transient, but each try costs a whole time-out. */
@@ -15,11 +15,11 @@ export type SetbackKind =
   | Exclude<FaultKind, 'outage'>;
 
 /** Why one try of a call failed. `retrying` decides whether it becomes a fault. */
-export class Setback extends Error {
-  override name = 'Setback';
+export class CallError extends Error {
+  override name = 'CallError';
 
   constructor(
-    readonly kind: SetbackKind,
+    readonly kind: CallErrorKind,
     message: string,
     readonly retryAfterMs?: number,
   ) {
@@ -27,10 +27,10 @@ export class Setback extends Error {
   }
 }
 
-/** A setback that the server itself reported. */
-export class ErrorAnswer extends Setback {
+/** A error that the server itself reported. */
+export class ErrorAnswer extends CallError {
   constructor(
-    kind: SetbackKind,
+    kind: CallErrorKind,
     readonly status: number,
     readonly body: ErrorBody,
     /** The status and the server's words, fit to be shown. */
@@ -51,9 +51,9 @@ const KIND_OF_FAILURE = {
 } as const;
 
 /** Returns undefined for an error that is no failure of the call, but a bug. */
-export function setbackOfError(error: unknown): Setback | undefined {
-  if (error instanceof OutboundError) return new Setback(KIND_OF_FAILURE[error.failure], error.message);
-  return error instanceof Setback ? error : undefined;
+export function callErrorOfError(error: unknown): CallError | undefined {
+  if (error instanceof OutboundError) return new CallError(KIND_OF_FAILURE[error.failure], error.message);
+  return error instanceof CallError ? error : undefined;
 }
 
 // Providers disagree on statuses: Gemini answers a bad key with 400, and Anthropic and Groq a spend cap.
@@ -64,7 +64,7 @@ const QUOTA = /exceeded your current quota/i;
 export const ABOUT_THIS_REQUEST = /request too large|moderation|content.(filter|policy)/i;
 const EXCERPT_LENGTH = 500;
 
-function kindOf(status: number, body: string, retryAfterMs?: number): SetbackKind {
+function kindOf(status: number, body: string, retryAfterMs?: number): CallErrorKind {
   if (status === 408 || status === 409 || (status >= 500 && status !== 501)) return 'transient';
   if (BAD_KEY.test(body) || SPENT.test(body)) return 'fatal';
   if (ABOUT_THIS_REQUEST.test(body)) return 'rejected';
@@ -79,7 +79,7 @@ export function retryAfterOf(headers: ResponseHeaders, body: string, now: number
   return [Number(headers['retry-after-ms']), asked].find((wait) => wait >= 0);
 }
 
-function adviceFor(status: number, kind: SetbackKind): string {
+function adviceFor(status: number, kind: CallErrorKind): string {
   if (kind !== 'fatal') return '';
   if (status < 400) return ' Use the address that it redirects to.';
   return status === 404 || status === 405 ? ' Check the address and the model.' : ' Check the key and its quota.';
@@ -90,7 +90,7 @@ export const excerpt = (text: string, redactor: Redactor): string =>
   redactor.text(text).slice(0, EXCERPT_LENGTH).replace(/\s+/g, ' ').trim().toWellFormed();
 
 /** Reads an answer that is not a success. */
-export function setbackOfResponse({ status, headers, text }: OutboundResponse, redactor: Redactor): ErrorAnswer {
+export function callErrorOfResponse({ status, headers, text }: OutboundResponse, redactor: Redactor): ErrorAnswer {
   const body = readErrorBody(text);
   const retryAfterMs = retryAfterOf(headers, text, Date.now());
   const said = excerpt(body.explanation, redactor);
@@ -113,7 +113,7 @@ function statusOf(error: unknown, text: string): number {
 }
 
 /** Gateways such as OpenRouter, and all streams, report a failure after they have sent status 200. */
-export function lateSetback(error: unknown, redactor: Redactor): ErrorAnswer {
+export function errorInBody(error: unknown, redactor: Redactor): ErrorAnswer {
   const text = JSON.stringify({ error });
-  return setbackOfResponse({ status: statusOf(error, text), headers: {}, text }, redactor);
+  return callErrorOfResponse({ status: statusOf(error, text), headers: {}, text }, redactor);
 }

@@ -36,7 +36,7 @@ export function errorType(error: unknown): string {
 }
 
 /** The service and span in which the running code works. One process may hold several services. */
-export const scopes = new AsyncLocalStorage<{ probe: Probe; span?: Span } | undefined>();
+export const scopes = new AsyncLocalStorage<{ telemetry: ServiceTelemetry; span?: Span } | undefined>();
 
 export function currentContext(): Context {
   const span = scopes.getStore()?.span;
@@ -44,7 +44,7 @@ export function currentContext(): Context {
 }
 
 /** One service's traces and metrics. */
-export class Probe {
+export class ServiceTelemetry {
   readonly tracer: Tracer;
   readonly metrics: Instruments;
   private readonly providers: { shutdown(): Promise<void> }[];
@@ -79,7 +79,7 @@ export class Probe {
     parent = currentContext(),
   ): Promise<T> {
     const span = this.tracer.startSpan(name, options, parent);
-    return scopes.run({ probe: this, span }, async () => {
+    return scopes.run({ telemetry: this, span }, async () => {
       try {
         return await work(span);
       } catch (error) {

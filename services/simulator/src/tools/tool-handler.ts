@@ -6,8 +6,8 @@ import { Refusal } from '@greenroom/errors';
 import type { Redactor } from '@greenroom/models';
 import { eventOf } from '../conversation/acts.ts';
 import { endlessTools } from '../conversation/next-move.ts';
-import type { Stage } from '../conversation/stage.ts';
-import { answerTool, waitOut } from './answer-tool.ts';
+import type { Simulation } from '../conversation/simulation.ts';
+import { answerTool, awaitSavedDelay } from './answer-tool.ts';
 
 const MAX_REPORTED = 5000;
 const MAX_QUOTED = 300;
@@ -15,28 +15,28 @@ const MAX_QUOTED = 300;
 const over = () => new Refusal('unauthenticated', "This token's conversation is over.");
 
 /** Answers the tool endpoint for one conversation. Each call is committed, in order of arrival, before its answer. */
-export class ToolDesk implements ToolEndpointRequests {
+export class ToolHandler implements ToolEndpointRequests {
   private queue: Promise<unknown> = Promise.resolve();
   private reportedSteps = 0;
   private closed = false;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly simulation: Simulation,
     private readonly redactors: Redactor[],
   ) {}
 
   async call(request: { name: string; arguments: string }) {
-    const { agent, journal } = this.stage;
+    const { agent, journal } = this.simulation;
     const answer = await this.inOrder(() => {
       if (journal.state.turn.toolCalls.length >= toolRoundsOf(agent)) throw new FaultError(endlessTools(agent));
-      return answerTool(this.stage, { ...this.redact(request), id: randomUUID() });
+      return answerTool(this.simulation, { ...this.redact(request), id: randomUUID() });
     });
-    await waitOut(answer, this.stage).catch(() => Promise.reject(over()));
+    await awaitSavedDelay(answer, this.simulation).catch(() => Promise.reject(over()));
     return { output: answer.call.output, error: answer.call.error };
   }
 
   report(report: AgentReport): Promise<void> {
-    const { journal } = this.stage;
+    const { journal } = this.simulation;
     return this.inOrder(async () => {
       const acts = reported(this.redact(report));
       if ((this.reportedSteps += acts.length) > MAX_REPORTED) {
@@ -54,7 +54,7 @@ export class ToolDesk implements ToolEndpointRequests {
   }
 
   async list() {
-    const { agent, toolResponses = {} } = this.stage;
+    const { agent, toolResponses = {} } = this.simulation;
     // An agent need not declare its tools. The scenario's responses then name them.
     const tools: Tool[] = agent.tools ?? Object.keys(toolResponses).map((name) => ({ name }));
     return tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
@@ -71,7 +71,7 @@ export class ToolDesk implements ToolEndpointRequests {
   }
 
   private async inOrder<T>(record: () => Promise<T>): Promise<T> {
-    const { journal, interruption } = this.stage;
+    const { journal, interruption } = this.simulation;
     if (this.closed) throw over();
     const recorded = this.queue.then(() => {
       interruption.signal.throwIfAborted();

@@ -6,7 +6,7 @@ const demandsOf = ({ required: _required, passScore: _passScore, shared: _shared
   demands;
 
 /** A review outlives a rescore for as long as its criterion asks the same, or a new judge would undo it unnoticed. */
-export function standingReviews(
+export function reviewsStillValid(
   verdicts: readonly Verdict[],
   then: readonly PlannedCriterion[],
   now: readonly PlannedCriterion[],

@@ -7,7 +7,7 @@ import type { Ports } from '../connector.ts';
 import { OAuthTokens } from './oauth.ts';
 
 /** What all conversations with one agent share: its address, its revealed keys and its rate limit. */
-export interface Link {
+export interface AgentConnection {
   http: HttpClient;
   /** The only origin that gets the keys. Absent when the agent has none. */
   keysFor?: string;
@@ -20,7 +20,11 @@ export interface Link {
   redactor(...more: string[]): Redactor;
 }
 
-export async function linkTo(agent: Agent, address: string, { tenant, http, secrets }: Ports): Promise<Link> {
+export async function openConnection(
+  agent: Agent,
+  address: string,
+  { tenant, http, secrets }: Ports,
+): Promise<AgentConnection> {
   const revealed = await reveal(secrets, tenant, address, agent);
   const { apiKey, headers, oauth, timeout = DEFAULT_AGENT_TIMEOUT } = revealed;
   const redactor = (...more: string[]) => Redactor.of(revealed, oauth?.clientSecret ?? '', ...more);

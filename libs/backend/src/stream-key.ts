@@ -1,3 +1,0 @@
-import type { Stream } from '@greenroom/contracts';
-
-export const streamKey = ({ tenant, stream }: Stream): string => `${tenant}/${stream}`;

@@ -1,7 +1,6 @@
 import { runIdOf, SERVICE_NAMES } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { greenroom, type Greenroom, type GreenroomOptions } from '@greenroom/sdk';
-import { localAddress } from './local-address.ts';
 import { forgetServer, newProcessKey, serverHolding } from './local-server.ts';
 import type { StoreOptions } from './options.ts';
 import { capYoungGeneration, slowHeapGrowth } from './server/heap-limits.ts';
@@ -10,11 +9,25 @@ export interface Connection {
   client: Greenroom;
   /** False when the services run inside this process, and so end with it. */
   isRemote: boolean;
-  /** Takes up what an earlier local process left undone in this run. A server does so by itself. */
-  carryOn(runId: string): void;
+  /** Restarts the work that an interrupted local command left in this run. A server does that by itself. */
+  resumeRun(runId: string): void;
 }
 
-const remote = (server: GreenroomOptions): Connection => ({ client: greenroom(server), isRemote: true, carryOn() {} });
+const remote = (server: GreenroomOptions): Connection => ({
+  client: greenroom(server),
+  isRemote: true,
+  resumeRun() {},
+});
+
+/**
+ * Where a command's own gateway listens, which is where agents send their tool calls: GREENROOM_LISTEN, or else
+ * loopback, on the port that GREENROOM_PUBLIC_URL names or any free one.
+ */
+function localAddress({ GREENROOM_LISTEN, GREENROOM_PUBLIC_URL = '' }: NodeJS.ProcessEnv) {
+  const given = GREENROOM_LISTEN ? URL.parse(`tcp://${GREENROOM_LISTEN}`) : undefined;
+  const port = given?.port || URL.parse(GREENROOM_PUBLIC_URL)?.port;
+  return { host: given?.hostname.replace(/^\[|\]$/g, '') || '127.0.0.1', port: Number(port ?? 0) };
+}
 
 /**
  * Does a command's work through the API: that of GREENROOM_URL, of the `serve` that holds the data folder,
@@ -37,7 +50,7 @@ export async function connected<T>(
   try {
     server = await startServer({ dataDir, services: SERVICE_NAMES, ...localAddress(process.env), processKey });
   } catch (error) {
-    // Only the folder's lock shows that a server is alive: one that was killed leaves its address behind.
+    // Use the saved address only when the folder turns out to be locked. A server that was killed leaves a stale one.
     const holder = error instanceof Refusal && error.kind === 'conflict' && serverHolding(dataDir);
     if (!holder) throw error;
     return work(remote(holder));
@@ -49,7 +62,7 @@ export async function connected<T>(
     return await work({
       client: greenroom({ url: server.url!, key: processKey }),
       isRemote: false,
-      carryOn: (runId) => server.recover((event) => runIdOf(event) === runId),
+      resumeRun: (runId) => server.recover((event) => runIdOf(event) === runId),
     });
   } finally {
     await server.close();

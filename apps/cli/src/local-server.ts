@@ -5,7 +5,7 @@ import { join } from 'node:path';
 
 export interface LocalServer {
   url: string;
-  /** The server's process key, which dies with it. */
+  /** An API key that is valid only while that process runs. */
   key: string;
 }
 

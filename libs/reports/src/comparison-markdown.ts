@@ -13,8 +13,8 @@ import { markdownText } from './markdown-text.ts';
 import { blocks, verdictItem } from './markdown.ts';
 
 const ICONS = { improved: '✅', regressed: '❌', no_detectable_difference: '➖', inconclusive: '⚠️' };
-/** GitHub refuses a comment of more than 65,536 characters. The rest is room for the head. */
-const ROOM = { broken: 30_000, unresolved: 5000, fixed: 5000 };
+/** GitHub refuses a comment of more than 65,536 characters. These limits for each section leave room for the rest. */
+const MAX_LENGTH = { broken: 30_000, unresolved: 5000, fixed: 5000 };
 const MOST_SCENARIOS = 12;
 const MOST_FAILURES = 2;
 
@@ -36,7 +36,7 @@ export function comparisonMarkdown(comparison: ShownComparison): string {
     ...notes.map((note) => `> **Note:** ${markdownText(note, 1500)}`),
     ...sections.flatMap(({ change, title, scenarios }) => [
       `### ${title}`,
-      ...asManyAsFit(scenarios, ROOM[change], candidate.runId),
+      ...asManyAsFit(scenarios, MAX_LENGTH[change], candidate.runId),
     ]),
   ]);
 }

@@ -56,7 +56,7 @@ export function provenanceOf(run: Run): string {
   return `${facts.filter(Boolean).join('. ')}. ${spendOf(run.spend)} Run ${run.id}, started ${run.startedAt}.`;
 }
 
-/** What stands beside a conversation's outcome. */
+/** The short notes shown beside a conversation's outcome. */
 export function marksOf({ recovered, outcome, firstOutcome, attempts }: ConversationReport): string[] {
   const latest = attempts.at(-1);
   return [

@@ -1,6 +1,6 @@
 import type { AttemptReport, ConversationReport, Run } from '@greenroom/contracts';
 import { caveatsOf, notApplicableIn, reasonsOf, unmetQuotesIn, versionOf } from './contents.ts';
-import { inert } from './safe-text.ts';
+import { fileSafe } from './safe-text.ts';
 import type { ReportSource } from './source.ts';
 
 type Cell = string | number | boolean | undefined;
@@ -42,7 +42,7 @@ const OPTIONS = {
   escape_formulas: true,
   quoted_match: /[;\t\n]/,
   record_delimiter: 'windows',
-  cast: { boolean: String, string: (text: string) => inert(text).trim() },
+  cast: { boolean: String, string: (text: string) => fileSafe(text).trim() },
 } as const;
 
 /** One row for each conversation. The byte-order mark makes Excel read it as UTF-8. */

@@ -5,8 +5,8 @@ import { markdownText } from './markdown-text.ts';
 import { customerStepsIn, keyQuotesOf } from './quotes.ts';
 import type { ReportSource } from './source.ts';
 
-/** GitHub refuses a comment of more than 65,536 characters. The rest is room for the head and the foot. */
-const ROOM = { failed: 42_000, unresolved: 10_000 };
+/** GitHub refuses a comment of more than 65,536 characters. These limits for each section leave room for the rest. */
+const MAX_LENGTH = { failed: 42_000, unresolved: 10_000 };
 const CRITERIA_SHOWN = 10;
 const ICONS: Record<CriterionOutcome, string> = { passed: '✅', failed: '❌', unresolved: '⚠️', not_applicable: '➖' };
 
@@ -29,11 +29,15 @@ export async function* markdownReport(source: ReportSource): AsyncGenerator<stri
 export const blocks = (all: (string | false | undefined)[]): string =>
   all.map((block) => (block ? `${block}\n\n` : '')).join('');
 
-async function* section(source: ReportSource, outcome: keyof typeof ROOM, heading: string): AsyncGenerator<string> {
+async function* section(
+  source: ReportSource,
+  outcome: keyof typeof MAX_LENGTH,
+  heading: string,
+): AsyncGenerator<string> {
   let left = source.run.counts[outcome];
   if (!left) return;
   yield blocks([`### ${heading}`]);
-  let room = ROOM[outcome];
+  let room = MAX_LENGTH[outcome];
   for await (const page of source.pages(outcome)) {
     for (const conversation of page) {
       const text = explain(conversation, source.run);

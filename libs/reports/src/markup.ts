@@ -1,4 +1,4 @@
-import { inert } from './safe-text.ts';
+import { fileSafe } from './safe-text.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
@@ -13,7 +13,7 @@ function sourceOf(part: Part): string {
   if (part instanceof Markup) return part.source;
   if (Array.isArray(part)) return part.map(sourceOf).join('');
   if (part === undefined || part === false) return '';
-  return inert(String(part)).replace(/[&<>"']/g, (character) => ENTITIES[character]!);
+  return fileSafe(String(part)).replace(/[&<>"']/g, (character) => ENTITIES[character]!);
 }
 
 /** A template whose every value is escaped, unless it is itself markup. */

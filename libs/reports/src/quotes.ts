@@ -1,4 +1,4 @@
-// How every format shows a verdict's quotes, so that none passes for the agent's words unless it is.
+// How every format shows a verdict's quotes, each with its source, so that none is mistaken for the agent's words.
 import type { Evidence, Step, Verdict } from '@greenroom/contracts';
 import { isFound } from '@greenroom/scoring';
 import { QUOTE_SOURCES } from '@greenroom/wording';

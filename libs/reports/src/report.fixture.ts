@@ -17,8 +17,8 @@ export function conversation(index: number, outcome: Outcome, said = 'Hello'): C
     transcript: [{ step: 3, turn: 1, role: 'agent' as const, text: said }],
   };
   const place = { index, scenarioIndex: index, style: 'calm', channel: 'chat', repetition: 1, side: 0 } as const;
-  const standing = { outcome, firstOutcome: outcome, running: false, recovered: false };
-  return { ...place, ...standing, scenarioId: said, scenarioName: said, attempts: [attempt] };
+  const outcomes = { outcome, firstOutcome: outcome, running: false, recovered: false };
+  return { ...place, ...outcomes, scenarioId: said, scenarioName: said, attempts: [attempt] };
 }
 
 export function runOf(conversations: ConversationReport[], changes: Partial<Run> = {}): Run {

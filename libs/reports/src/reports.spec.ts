@@ -136,7 +136,7 @@ describe.each(['junit', 'markdown', 'csv', 'html'] as const)('%s', (format) => {
   });
 });
 
-describe("anyone's text stays text", () => {
+describe('untrusted text stays text', () => {
   const SYNTAX = [
     ...'<>&"\'`*_[]()!|\\#~$=+-@;,:\n\r\t \0\x1b\u202e\uffff\ud800😀a1'.split(''),
     ...'<script> </details> ]]> <!-- &amp; ``` ![x](y) https://a.test www.a.test a@b.test'.split(' '),

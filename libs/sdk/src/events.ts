@@ -56,7 +56,7 @@ async function* follow<T extends { version: number }>(
       }
     } catch (error) {
       signal?.throwIfAborted();
-      if (isFinal(error) || waitedMs >= patienceMs) throw error;
+      if (isPermanent(error) || waitedMs >= patienceMs) throw error;
       const delayMs = Math.min(100 + waitedMs, 3000);
       waitedMs += delayMs;
       await new Promise((resolve) => setTimeout(resolve, delayMs));
@@ -66,7 +66,7 @@ async function* follow<T extends { version: number }>(
   }
 }
 
-const isFinal = (error: unknown) => error instanceof GreenroomError && error.status < 500 && error.status !== 429;
+const isPermanent = (error: unknown) => error instanceof GreenroomError && error.status < 500 && error.status !== 429;
 
 async function* messages(body: ReadableStream<Uint8Array>, connection: AbortController): AsyncGenerator<string> {
   const ready: string[] = [];

@@ -1,11 +1,12 @@
-import { Suite } from '@greenroom/definitions';
-import { Refusal, type Problem } from '@greenroom/errors';
+import { dirname, resolve } from 'node:path';
+import { Suite, type Agent } from '@greenroom/definitions';
+import { Refusal, refuseIfAny, type Problem } from '@greenroom/errors';
 import { isObject } from '@greenroom/json';
 import { validatedContents } from '@greenroom/suite-validation';
 import { validated } from '@greenroom/validation';
-import { withKnowledgeFiles } from './knowledge-files.ts';
+import { parseSource } from './parse-source.ts';
 import { readText } from './read-text.ts';
-import { located, parseSource } from './source.ts';
+import { refusalWithLines } from './source.ts';
 import { suiteTyping } from './typing.ts';
 import { expandVariables } from './variables.ts';
 
@@ -19,7 +20,7 @@ export interface SuiteFile {
 export async function readSuiteFile(file: string, environment: Record<string, string | undefined>): Promise<SuiteFile> {
   const text = await readText(file);
   const source = await parseSource(file, text, suiteTyping);
-  const locate: SuiteFile['locate'] = (problems) => located(file, source, problems);
+  const locate: SuiteFile['locate'] = (problems) => refusalWithLines(file, source, problems);
   if (!isObject(source.value)) {
     throw locate([
       {
@@ -37,4 +38,17 @@ export async function readSuiteFile(file: string, environment: Record<string, st
   } catch (error) {
     throw error instanceof Refusal ? locate(error.problems) : error;
   }
+}
+
+/** The agent with each knowledge file's text in place of its name, since a server reads no files. */
+async function withKnowledgeFiles(agent: Agent, suiteFile: string): Promise<Agent> {
+  if (!agent.knowledge) return agent;
+  const reading = agent.knowledge.map(async ({ file, ...source }, index) => {
+    if (file === undefined) return source;
+    const text = await readText(resolve(dirname(suiteFile), file)).catch((error: Refusal) =>
+      refuseIfAny([{ code: 'invalid_value', path: ['agent', 'knowledge', index, 'file'], message: error.message }]),
+    );
+    return { ...source, text: text! };
+  });
+  return { ...agent, knowledge: await Promise.all(reading) };
 }

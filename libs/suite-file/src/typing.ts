@@ -3,12 +3,14 @@ import type { Problem } from '@greenroom/errors';
 import { holdsTextAt } from '@greenroom/validation';
 
 /**
- * How a YAML scalar that looks like a number or a flag is read at a path: always as `text`, as text unless its value
- * is written `exactly` so, or by default as text only where no number is written like that (`00123`, `+4420`).
+ * How to read an unquoted YAML scalar that looks like a number or a flag, by its path:
+ * - `text`: always as text.
+ * - `exactly`: as text unless the value prints back the same, so `1.10` is text and `1.1` is a number.
+ * - undefined: as text only if it is not an ordinary number, such as `00123` or `+4420`.
  */
-export type Typing = (path: Problem['path']) => 'text' | 'exactly' | undefined;
+export type ScalarTyping = (path: Problem['path']) => 'text' | 'exactly' | undefined;
 
-export const suiteTyping: Typing = (path) => {
+export const suiteTyping: ScalarTyping = (path) => {
   const [list, , field] = path;
   if (holdsTextAt(Suite, path) || (list === 'criteria' && field === 'appliesTo')) return 'text';
   // A customer reads facts out, so `1.10` must not become 1.1.

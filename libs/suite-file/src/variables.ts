@@ -3,10 +3,11 @@ import { isObject } from '@greenroom/json';
 
 const VARIABLE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^{}]*))?\}/g;
 const VARIABLE_IN_CAPITALS = /\$(\$?)\{([A-Z_][A-Z\d_]*)(?::-([^{}]*))?\}/g;
-/** These are often pasted from real conversations, where `${amount}` is a template that someone failed to fill. */
-const PASTED = new Set<string | number>(['script', 'toolResponses', 'with']);
+/** These often hold text pasted from real conversations, where `${amount}` is literal. Only `${CAPITALS}` expand there. */
+const PASTED_FIELDS = new Set<string | number>(['script', 'toolResponses', 'with']);
 
-const variableAt = (path: Problem['path']) => (path.some((key) => PASTED.has(key)) ? VARIABLE_IN_CAPITALS : VARIABLE);
+const variableAt = (path: Problem['path']) =>
+  path.some((key) => PASTED_FIELDS.has(key)) ? VARIABLE_IN_CAPITALS : VARIABLE;
 
 function mapTexts(
   value: unknown,

@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { Document, isNode, isSeq, parseDocument, visit, type YAMLSeq } from 'yaml';
 import { Refusal } from '@greenroom/errors';
+import { parseSource } from './parse-source.ts';
 import { readText } from './read-text.ts';
-import { parseSource } from './source.ts';
 import { escapeVariables, hasVariables } from './variables.ts';
 
 /** Quotes whatever any version of YAML could misread, such as `NO`. */

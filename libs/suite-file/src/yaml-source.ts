@@ -1,8 +1,8 @@
 import { isMap, isNode, isSeq, Lexer, LineCounter, parseDocument, type Scalar, type YAMLError } from 'yaml';
 import { Refusal, type Problem } from '@greenroom/errors';
 import { TOO_DEEP, type Source } from './source.ts';
-import type { Typing } from './typing.ts';
-import { Values } from './yaml-values.ts';
+import type { ScalarTyping } from './typing.ts';
+import { ValueReader } from './yaml-values.ts';
 
 // The parser holds every token, so its memory follows their count rather than the file's size.
 const MAX_TOKENS = 8_000_000;
@@ -19,7 +19,7 @@ const ADVICE: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces, not tabs.',
 };
 
-export function parseYaml(file: string, text: string, typing: Typing): Source {
+export function parseYaml(file: string, text: string, typing: ScalarTyping): Source {
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0) => lineCounter.linePos(offset).line;
   const refuse = (offset: number | undefined, message: string): never => {
@@ -27,7 +27,7 @@ export function parseYaml(file: string, text: string, typing: Typing): Source {
   };
   if (hasTooManyTokens(text))
     throw new Refusal('too_large', `${file}: This is too much YAML. Split it, or save it as valid JSON.`);
-  // Pretty errors would quote the file, keys included. `Values` finds repeated keys, in linear time.
+  // Pretty errors would quote the file, which may hold API keys. `ValueReader` finds repeated keys, in linear time.
   const options = {
     lineCounter,
     prettyErrors: false,
@@ -41,10 +41,13 @@ export function parseYaml(file: string, text: string, typing: Typing): Source {
   if (error)
     refuse(error.pos[0], /\.json$/i.test(file) ? NOT_JSON : (ADVICE[error.code] ?? `${error.message}. ${QUOTE_IT}`));
 
-  return { value: new Values(text, typing, refuse).of(contents), lineOf: (path) => lineAt(offsetOf(contents, path)) };
+  return {
+    value: new ValueReader(text, typing, refuse).of(contents),
+    lineOf: (path) => lineAt(offsetOf(contents, path)),
+  };
 }
 
-/** Where the path's last key was written, or else the nearest thing that holds it. */
+/** The offset of the path's last key or, if the file lacks that key, of its nearest ancestor. */
 function offsetOf(root: unknown, path: Problem['path']): number | undefined {
   let node = root;
   let offset = isNode(root) ? root.range?.[0] : undefined;

@@ -2,7 +2,7 @@ import { isAlias, isNode, isScalar, isSeq, type Node, type Scalar, type YAMLMap 
 import type { Problem } from '@greenroom/errors';
 import { isObject, isSchemaBound } from '@greenroom/json';
 import { MAX_FILE_DEPTH, TOO_DEEP } from './source.ts';
-import type { Typing } from './typing.ts';
+import type { ScalarTyping } from './typing.ts';
 
 /** How many values all aliases together may stand for, and how much text. */
 const MAX_ALIASED_VALUES = 5_000_000;
@@ -12,17 +12,17 @@ const PLAIN_NUMBER = /^-?(0|[1-9]\d*)?(\.\d+)?(e[-+]\d+)?$/i;
 
 const NUMBER_SIGN = /[ \t]*#[\w-]*\d/y;
 
-/** Turns nodes into plain values. The library's own conversion would make 123 of `00123`, even where text belongs. */
-export class Values {
+/** Turns nodes into plain values. The library's own conversion would turn `00123` into 123, even in a text field. */
+export class ValueReader {
   private readonly anchors = new Map<string, Node>();
-  /** An anchor may be defined again, so each alias keeps what it meant where it was written. */
+  /** YAML lets an anchor be redefined, so each alias remembers the node that it pointed to when it was first read. */
   private readonly targets = new Map<Node, Node>();
   private readonly path: Problem['path'] = [];
   private readonly aliased = { depth: 0, values: 0, characters: 0 };
 
   constructor(
     private readonly text: string,
-    private readonly typing: Typing,
+    private readonly typing: ScalarTyping,
     private readonly refuse: (offset: number | undefined, message: string) => never,
   ) {}
 
@@ -32,7 +32,7 @@ export class Values {
     if (this.aliased.depth) this.countAliased(node);
     else if (node.anchor) this.anchors.set(node.anchor, node);
 
-    if (isScalar(node)) return this.scalar(this.uncut(node));
+    if (isScalar(node)) return this.scalar(this.refuseCutAtHash(node));
     if (isSeq(node)) return node.items.map((item, index) => this.below(index, item));
     if (!isAlias(node)) return this.mapping(node);
     const target = this.targets.get(node) ?? this.anchors.get(node.source);
@@ -53,7 +53,7 @@ export class Values {
   }
 
   /** YAML takes `#1042` for a comment, which would leave `says: Order #1042 is refunded` checking for `Order`. */
-  private uncut(node: Scalar): Scalar {
+  private refuseCutAtHash(node: Scalar): Scalar {
     if (node.type !== 'PLAIN' || (typeof node.value !== 'string' && node.source)) return node;
     NUMBER_SIGN.lastIndex = node.range![1];
     if (!NUMBER_SIGN.test(this.text)) return node;

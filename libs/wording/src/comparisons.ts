@@ -2,7 +2,7 @@ import type { Comparison, Difference, PlanDifference } from '@greenroom/contract
 import { percent, percentagePoints } from './numbers.ts';
 import { capitalised, firstOf } from './text.ts';
 
-/** With a point's comparison goes how today's plan differs from the point's. */
+/** `planDifference` is how today's plan differs from the saved one, for a comparison with a point. */
 export type ShownComparison = Comparison & { planDifference?: PlanDifference };
 
 export const COMPARISON_VERDICTS: Record<Comparison['verdict'], string> = {
@@ -16,7 +16,7 @@ const MOST_NAMED = 10;
 /** The two versions of a comparison, by a conversation's `side`. */
 export const sideName = (side: number) => (side ? 'candidate' : 'baseline');
 
-/** Whether something has no verdict or no baseline, so that the comparison cannot clear the candidate. */
+/** Whether a regression could be hiding: some conversation is unresolved, or did not pass and has no baseline. */
 export const leavesDoubt = ({ verdict, baseline, candidate, unproven }: Comparison): boolean =>
   verdict === 'inconclusive' || baseline.counts.unresolved + candidate.counts.unresolved + unproven.length > 0;
 

@@ -15,7 +15,7 @@ export const END_REASONS: Record<EndReason, string> = {
   interrupted: 'the conversation was interrupted',
 };
 
-/** What stands beside a conversation's outcome. */
+/** Short notes for beside a conversation's outcome. */
 export const MARKS = {
   recovered: 'passed after recovery',
   timedOut: 'timed out',

@@ -14,7 +14,7 @@ const verdict = (fields: Partial<Verdict>): Verdict => ({
   ...fields,
 });
 
-it('finds the same missed point in the verdicts as in the result that scoring derives from them', () => {
+it('finds the same missed point in the verdicts as in the result that scoring derives from them', async () => {
   const fields = fc.record({
     required: fc.boolean(),
     shared: fc.boolean(),
@@ -26,7 +26,7 @@ it('finds the same missed point in the verdicts as in the result that scoring de
     titles.add(missedPointIn(verdicts)?.title);
     expect(missedPointIn(verdicts)).toBe(missedPointOf(outcomeOfVerdicts(verdicts)));
   });
-  fc.assert(agrees, { seed: 1, numRuns: 1000 });
+  await fc.assert(agrees, { seed: 1, numRuns: 1000 });
   expect(titles).toEqual(new Set([undefined, 'Nothing was tested', 'The test missed its point']));
 });
 

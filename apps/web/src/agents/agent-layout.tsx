@@ -3,7 +3,7 @@ import { Link, Outlet, useParams } from '@tanstack/react-router';
 import { createContext, use } from 'react';
 import { joined, versionName } from '@greenroom/wording';
 import { useAgent, type AgentView } from '../api/agents.ts';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { WritersOnly } from '../session/permissions.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { PageHeading } from '../ui/page-heading.tsx';
 import { TabLinks } from '../ui/tab-links.tsx';

@@ -1,5 +1,5 @@
 import { Stack } from '@mantine/core';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { WritersOnly } from '../session/permissions.tsx';
 import { SuiteList } from '../suites/suite-list.tsx';
 import { Columns } from '../ui/columns.tsx';
 import { useShownAgent } from './agent-layout.tsx';

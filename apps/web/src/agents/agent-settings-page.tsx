@@ -7,7 +7,7 @@ import { useDraft } from '../form/field.ts';
 import { Form } from '../form/form.tsx';
 import { SaveBar } from '../form/save-bar.tsx';
 import { SaveFailure } from '../form/save-failure.tsx';
-import { usePermissions } from '../session/principal.ts';
+import { usePermissions } from '../session/permissions.tsx';
 import { AgentFields } from './agent-fields.tsx';
 import { useShownAgent } from './agent-layout.tsx';
 import { withoutOtherTypes } from './agent-types.ts';
@@ -26,7 +26,7 @@ export function AgentSettingsPage() {
     (saved) => draft.restart(editOf(saved)),
   );
   const edit = draft.fieldOf(save.error);
-  // Publishing also moves the revision, and an untouched form has nothing to lose by following.
+  // Publishing raises the revision too. Reload an unedited form, or its next save would be refused as stale.
   if (!draft.isDirty && draft.value.revision < agent.revision) draft.restart(editOf(agent));
 
   const failure = <SaveFailure save={save} draft={draft} theirs={editOf(agent)} />;

@@ -1,11 +1,12 @@
-import { Box, Button, Group, TextInput } from '@mantine/core';
 import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
-import { useNavigate, useSearch } from '@tanstack/react-router';
 import { useState } from 'react';
+import { Box, Button, Group, Menu, TextInput } from '@mantine/core';
+import { useNavigate, useSearch } from '@tanstack/react-router';
 import { body, type Schemas } from '@greenroom/sdk';
 import { capitalised, END_REASONS } from '@greenroom/wording';
 import { ofAgent } from '../api/agents.ts';
 import { api, queryClient } from '../api/client.ts';
+import { useSuites, type Scenario } from '../api/suites.ts';
 import { Transcript } from '../conversation/transcript.tsx';
 import { useDraft } from '../form/field.ts';
 import { Form } from '../form/form.tsx';
@@ -17,12 +18,11 @@ import { ButtonLink } from '../ui/links.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { useShownAgent } from './agent-layout.tsx';
-import { SaveChatMenu } from './save-chat-menu.tsx';
 import { VersionField } from './version-field.tsx';
 
 const ROUTE = '/agents/$agentId/playground';
 
-/** The chat that the address names. The first message opens one. */
+/** The chat whose id is in the URL. If there is none, sending a message starts one. */
 function useChat(agentId: string, options: Schemas['ChatOptions']) {
   const navigate = useNavigate({ from: ROUTE });
   const { chat: openId } = useSearch({ from: ROUTE });
@@ -99,5 +99,30 @@ export function PlaygroundPage() {
         <MappingField field={options.at('context')} label="Context" description="Sent to the agent on every turn" />
       </Panel>
     </Columns>
+  );
+}
+
+/** Opens the scenario editor on a chat, in one of the agent's suites. */
+function SaveChatMenu({ agentId, scenario }: { agentId: string; scenario: Scenario }) {
+  const navigate = useNavigate();
+  const suites = useSuites({ agentId }).data ?? [];
+  const open = (suiteId: string) =>
+    navigate({ to: '/suites/$suiteId/tests/new', params: { suiteId }, state: { scenario } });
+  return (
+    <Menu position="bottom-end">
+      <Menu.Target>
+        <Button variant="default" size="xs">
+          Save as a scenario
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>{suites.length ? 'In the suite' : 'Create a suite for this agent first'}</Menu.Label>
+        {suites.map(({ id, name }) => (
+          <Menu.Item key={id} onClick={() => void open(id)}>
+            {name}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
   );
 }

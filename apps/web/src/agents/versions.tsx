@@ -7,10 +7,10 @@ import { useAction } from '../api/use-action.ts';
 import { useDraft } from '../form/field.ts';
 import { DialogForm } from '../form/form.tsx';
 import { ProseField } from '../form/inputs.tsx';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { WritersOnly } from '../session/permissions.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { moment } from '../ui/format.ts';
+import { dateTime } from '../ui/format.ts';
 import { Panel, Row } from '../ui/panel.tsx';
 
 export function Versions({ agent }: { agent: AgentView }) {
@@ -29,7 +29,7 @@ export function Versions({ agent }: { agent: AgentView }) {
             <Text fw={500}>{versionName(number)}</Text>
             <Text>{note}</Text>
             <Text size="xs" c="dimmed">
-              {moment(publishedAt)} by {publishedBy}
+              {dateTime(publishedAt)} by {publishedBy}
             </Text>
           </Box>
         </Row>

@@ -22,7 +22,7 @@ const isRefusal = (error: unknown): boolean =>
 
 export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
-    // The gateway is often on this very machine, so being offline is no reason to hold a request back.
+    // The gateway is often on localhost, so send requests even when the browser says that it is offline.
     queries: { retry: (count, error) => count < 2 && !isRefusal(error), staleTime: 2000, networkMode: 'always' },
     mutations: { networkMode: 'always' },
   },

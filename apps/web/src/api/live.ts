@@ -9,8 +9,8 @@ const REFOLLOW_PAUSE_MS = 2000;
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** However often it is asked, `work` runs once at a time with a pause between, and always after the last asking. */
-function paced(work: () => Promise<unknown>): () => void {
+/** Throttles `work`: calls never overlap, there is a pause between them, and the last request is never dropped. */
+function throttled(work: () => Promise<unknown>): () => void {
   let [isWanted, isBusy] = [false, false];
   async function drain() {
     isBusy = true;
@@ -28,8 +28,9 @@ function paced(work: () => Promise<unknown>): () => void {
 }
 
 /**
- * Follows a stream until told to stop. The SDK resumes a dropped connection; this starts again after an end or a
- * refusal, since a retry can reopen a run and a host can renew a token. Reading the page again shows any lasting error.
+ * Follows a stream until the returned function is called. The SDK resumes a dropped connection. This also reconnects
+ * after the stream ends or is refused, since a retry can reopen a run and a host page can renew a token. Errors are
+ * ignored here: the queries are refetched each time, and they show any error that lasts.
  */
 function keepFollowing(follow: (signal: AbortSignal) => Promise<void>): () => void {
   const leaving = new AbortController();
@@ -44,8 +45,8 @@ function keepFollowing(follow: (signal: AbortSignal) => Promise<void>): () => vo
 }
 
 /**
- * A run that keeps itself up to date. Its events only say when to read again, so the cost follows what is on
- * screen rather than the size of the run, and no outcome is ever worked out in the browser.
+ * A run that keeps itself up to date. An event only triggers a refetch of what is on screen, so the cost does not grow
+ * with the run, and no outcome is ever worked out in the browser.
  */
 export function useLiveRun(runId: string) {
   const run = useQuery(runQuery(runId));
@@ -54,7 +55,7 @@ export function useLiveRun(runId: string) {
 
   useEffect(() => {
     if (!isRunning) return;
-    const refresh = paced(() => queryClient.invalidateQueries({ queryKey: ['run', runId] }));
+    const refresh = throttled(() => queryClient.invalidateQueries({ queryKey: ['run', runId] }));
     return keepFollowing(async (signal) => {
       for await (const _ of runEvents(api, runId, { after: shownVersion(), signal })) refresh();
     });
@@ -65,7 +66,7 @@ export function useLiveRun(runId: string) {
 
 /** An attempt's transcript, growing for as long as its conversation does. */
 export function useLiveTranscript({ id, transcript, endReason }: Attempt): Step[] {
-  const [heard, setHeard] = useState<Step[]>([]);
+  const [streamed, setStreamed] = useState<Step[]>([]);
   const hasEnded = endReason !== undefined;
 
   useEffect(() => {
@@ -73,10 +74,10 @@ export function useLiveTranscript({ id, transcript, endReason }: Attempt): Step[
     let steps: Step[] = [];
     return keepFollowing(async (signal) => {
       for await (const { step } of attemptEvents(api, id, { after: steps.at(-1)?.step, signal })) {
-        if (step) setHeard((steps = [...steps, step]));
+        if (step) setStreamed((steps = [...steps, step]));
       }
     });
   }, [id, hasEnded]);
 
-  return heard.length > transcript.length ? heard : transcript;
+  return streamed.length > transcript.length ? streamed : transcript;
 }

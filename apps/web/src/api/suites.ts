@@ -50,7 +50,7 @@ export const useScenario = (suiteId: string, scenarioId: string) =>
   useQuery({
     queryKey: ['suite', suiteId, 'scenario', scenarioId],
     queryFn: () => body(api.GET('/v1/suites/{suiteId}/scenarios/{scenarioId}', inScenario(suiteId, scenarioId))),
-    // An editor must not start from a copy that was read earlier.
+    // Never cached, so that the editor does not start from a stale revision.
     gcTime: 0,
   });
 
@@ -63,7 +63,7 @@ export const useCriteria = (suiteId: string, query: { search?: string; shared?: 
     placeholderData: keepPreviousData,
   });
 
-/** Each scenario's latest results, newest first. A scenario is missing until its own have been read. */
+/** Each scenario's latest results, newest first. A scenario has no entry until its results have loaded. */
 export function useTrends(suiteId: string, scenarioIds: string[]): Map<string, Schemas['ScenarioResult'][]> {
   const batches = Map.groupBy(scenarioIds, (_, place) => Math.floor(place / TRENDS_AT_ONCE)).values();
   const answers = useQueries({

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { hasStatus, queryClient } from './client.ts';
 
-/** A change on the server. It counts as done once everything on screen has been read again. */
+/** A mutation that stays pending until every query on screen has been refetched. */
 export function useAction<Result, Input = void>(
   act: (input: Input) => Promise<Result>,
   onDone?: (result: Result) => unknown,

@@ -8,7 +8,7 @@ import { conversationAt } from '../results/search.ts';
 import { TextLink } from '../ui/links.tsx';
 import { Pager } from '../ui/pager.tsx';
 import { StatusIcon, Tag, type Status } from '../ui/status.tsx';
-import { worstOf } from '../ui/tally.tsx';
+import { worstOutcome } from '../ui/tally.tsx';
 
 type Change = Schemas['ScenarioChange'];
 
@@ -80,7 +80,7 @@ const ChangeRow = ({
 const Side = ({ counts, index }: Schemas['ScenarioSide']) => (
   <Table.Td>
     <Group gap={6} wrap="nowrap">
-      <StatusIcon status={worstOf(counts)} size={15} />
+      <StatusIcon status={worstOutcome(counts)} size={15} />
       <TextLink {...conversationAt(index)} fz={{ base: 'xs', sm: 'sm' }}>
         {passedOf(counts)}
       </TextLink>

@@ -9,10 +9,10 @@ import { paged } from '../api/pages.ts';
 import { inSuite, useSuiteId } from '../api/suites.ts';
 import { Estimate } from '../overview/estimate.tsx';
 import { resultsOf } from '../results/search.ts';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { WritersOnly } from '../session/permissions.tsx';
 import { ActionButton } from '../ui/action-button.tsx';
 import { Failure } from '../ui/failure.tsx';
-import { moment } from '../ui/format.ts';
+import { dateTime } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
@@ -20,7 +20,7 @@ import { PlanDifference } from './plan-difference.tsx';
 import { SavePointButton } from './save-point-button.tsx';
 
 type Point = Schemas['ComparisonPoint'];
-/** As chosen for a run, beside this panel. */
+/** The options chosen in the "Check the agent" panel, which a comparison uses too. */
 type Candidate = Pick<Schemas['RunOptions'], 'version' | 'full' | 'repetitions'>;
 
 export function Compare(candidate: Candidate) {
@@ -49,7 +49,7 @@ export function Compare(candidate: Candidate) {
                 description={joined(
                   versionName(point.version.number),
                   counted(point.scenarioCount, 'scenario'),
-                  moment(point.savedAt),
+                  dateTime(point.savedAt),
                 )}
                 inputWrapperOrder={['label', 'input', 'description']}
                 data={items.map(({ id, name }) => ({ value: id, label: name }))}

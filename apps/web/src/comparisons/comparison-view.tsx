@@ -5,7 +5,7 @@ import { body, type Schemas } from '@greenroom/sdk';
 import { COMPARISON_VERDICTS, counted, intervalOf } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { inRun, type Run } from '../api/runs.ts';
-import { usePermissions } from '../session/principal.ts';
+import { usePermissions } from '../session/permissions.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Panel } from '../ui/panel.tsx';

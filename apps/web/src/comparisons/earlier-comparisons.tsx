@@ -4,7 +4,7 @@ import { joined, versionName } from '@greenroom/wording';
 import { useSuiteRuns } from '../api/runs.ts';
 import { useSuiteId } from '../api/suites.ts';
 import { resultsOf } from '../results/search.ts';
-import { moment } from '../ui/format.ts';
+import { dateTime } from '../ui/format.ts';
 import { Panel, Row } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
 
@@ -21,7 +21,7 @@ export function EarlierComparisons() {
               {versionName(run.versions.at(-1)?.number)} against {run.baseline?.name}
             </Link>
             <Text size="xs" c="dimmed">
-              {joined(`Run ${run.number}`, moment(run.startedAt))}
+              {joined(`Run ${run.number}`, dateTime(run.startedAt))}
             </Text>
           </Box>
         </Row>

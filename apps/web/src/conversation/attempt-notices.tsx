@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import { capitalised, faultTitle, likelyCause, missedPointOf } from '@greenroom/wording';
 import type { Attempt } from '../api/runs.ts';
-import { REMEDIES } from '../results/wording.ts';
+import { REMEDIES } from '../results/labels.ts';
 import { Notice } from '../ui/notice.tsx';
 
 const OR = new Intl.ListFormat('en', { type: 'disjunction' });

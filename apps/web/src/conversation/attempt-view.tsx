@@ -3,8 +3,8 @@ import { useState } from 'react';
 import { capitalised, duration, END_REASONS, joined } from '@greenroom/wording';
 import { useLiveTranscript } from '../api/live.ts';
 import type { Attempt, Run } from '../api/runs.ts';
-import { showing } from '../results/search.ts';
-import { useCanRework } from '../session/principal.ts';
+import { runLink } from '../results/search.ts';
+import { useCanEditResults } from '../session/permissions.tsx';
 import { Columns } from '../ui/columns.tsx';
 import { ButtonLink } from '../ui/links.tsx';
 import { Panel } from '../ui/panel.tsx';
@@ -18,7 +18,7 @@ import { ReplayBar, useReplay } from './replay.tsx';
 import { Transcript, type Evidence } from './transcript.tsx';
 
 export function AttemptView({ run, attempt }: { run: Run; attempt: Attempt }) {
-  const canRework = useCanRework(run);
+  const canEditResults = useCanEditResults(run);
   const steps = useLiveTranscript(attempt);
   const replay = useReplay(attempt.id);
   const [focus, setFocus] = useState<Evidence>();
@@ -26,10 +26,10 @@ export function AttemptView({ run, attempt }: { run: Run; attempt: Attempt }) {
 
   const actions = attempt.outcome && !replay.at && (
     <>
-      <ButtonLink {...showing({ at: 1 })} resetScroll={false} variant="default" size="xs">
+      <ButtonLink {...runLink({ at: 1 })} resetScroll={false} variant="default" size="xs">
         Replay
       </ButtonLink>
-      {canRework && <ForkButton run={run} attempt={attempt} />}
+      {canEditResults && <ForkButton run={run} attempt={attempt} />}
     </>
   );
   return (
@@ -41,7 +41,7 @@ export function AttemptView({ run, attempt }: { run: Run; attempt: Attempt }) {
           <Evaluation
             attempt={shown}
             isProvisional={replay.data?.provisional}
-            canReview={canRework && !replay.at}
+            canReview={canEditResults && !replay.at}
             onQuote={setFocus}
           />
         </Stack>

@@ -1,28 +1,27 @@
-import { Box, Group, Paper, Stack, Text, Title } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
 import { IconArrowLeft, IconChevronDown, IconChevronUp } from '@tabler/icons-react';
+import { Box, Group, Paper, Stack, Tabs, Text, Title } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
 import { body, type Schemas } from '@greenroom/sdk';
 import { grouped, NOT_RUN, type RetryBlocker } from '@greenroom/wording';
 import { api } from '../api/client.ts';
-import { inRun, useConversation, type Run } from '../api/runs.ts';
+import { inRun, useConversation, type Attempt, type Run } from '../api/runs.ts';
 import { BlameTag } from '../results/blame-tag.tsx';
+import { variantOf } from '../results/labels.ts';
 import { RescoreButton } from '../results/rescore-button.tsx';
-import { conversationAt, showing, useRunSearch } from '../results/search.ts';
+import { conversationAt, runLink, useRunSearch } from '../results/search.ts';
 import { useRetry } from '../results/use-retry.ts';
-import { variantOf } from '../results/wording.ts';
-import { useCanRework } from '../session/principal.ts';
+import { useCanEditResults } from '../session/permissions.tsx';
 import { ActionButton } from '../ui/action-button.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { ButtonLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { withQuotes } from '../ui/problem-text.ts';
-import { statusOf, StatusTag } from '../ui/status.tsx';
-import { AttemptTabs } from './attempt-tabs.tsx';
+import { StatusIcon, statusOf, StatusTag } from '../ui/status.tsx';
 import { AttemptView } from './attempt-view.tsx';
 
-const TO_RUN = showing({ conversation: undefined, attempt: undefined, at: undefined });
+const TO_RUN = runLink({ conversation: undefined, attempt: undefined, at: undefined });
 
 const INSTEAD_OF_RETRY: Record<RetryBlocker, string> = {
   fix: "A retry keeps this run's scenarios and settings. Make the fix, then run what did not pass from the Overview.",
@@ -31,14 +30,14 @@ const INSTEAD_OF_RETRY: Record<RetryBlocker, string> = {
 
 export const ConversationView = ({ run, index }: { run: Run; index: number }) => (
   <Stack gap="sm">
-    <Steering run={run} index={index} />
+    <ConversationNav run={run} index={index} />
     <Loaded query={useConversation(run.id, index)}>
       {(conversation) => <Conversation run={run} conversation={conversation} />}
     </Loaded>
   </Stack>
 );
 
-function Steering({ run, index }: { run: Run; index: number }) {
+function ConversationNav({ run, index }: { run: Run; index: number }) {
   const navigate = useNavigate();
   const [previous, next] = [Math.max(index - 1, 0), Math.min(index + 1, run.total - 1)];
   useHotkeys([
@@ -66,12 +65,12 @@ function Steering({ run, index }: { run: Run; index: number }) {
 
 function Conversation({ run, conversation }: { run: Run; conversation: Schemas['ConversationReport'] }) {
   const navigate = useNavigate();
-  const canRework = useCanRework(run);
+  const canEditResults = useCanEditResults(run);
   const { attempts, index } = conversation;
   const number = Math.min(useRunSearch().attempt ?? Infinity, attempts.length);
   const attempt = attempts[number - 1];
   const { helps, blockerOf } = useRetry(run);
-  const blocker = canRework && blockerOf(attempts.at(-1));
+  const blocker = canEditResults && blockerOf(attempts.at(-1));
   const retry = () => body(api.POST('/v1/runs/{runId}/retry', { ...inRun(run.id), body: { conversations: [index] } }));
   return (
     <>
@@ -86,7 +85,7 @@ function Conversation({ run, conversation }: { run: Run; conversation: Schemas['
           </Group>
           <Text c="dimmed">{variantOf(conversation, run)}</Text>
         </Box>
-        {canRework && (
+        {canEditResults && (
           <Group gap="xs">
             {attempt && <RescoreButton runId={run.id} conversations={[index]} />}
             {helps(attempts.at(-1)) && (
@@ -110,5 +109,31 @@ function Conversation({ run, conversation }: { run: Run; conversation: Schemas['
         </Paper>
       )}
     </>
+  );
+}
+
+const TRIGGERS: Record<Attempt['trigger'], string> = { first: '', recovery: 'after a fault', request: 'on request' };
+
+function AttemptTabs({ attempts, shown }: { attempts: Attempt[]; shown: number }) {
+  const navigate = useNavigate();
+  return (
+    <Tabs
+      value={String(shown)}
+      onChange={(number) => void navigate(runLink({ attempt: Number(number), at: undefined }))}
+    >
+      <Tabs.List aria-label="Attempts">
+        {attempts.map(({ id, outcome, trigger }, place) => (
+          <Tabs.Tab key={id} value={String(place + 1)} aria-controls={undefined}>
+            <Group gap={6}>
+              <StatusIcon status={outcome ?? 'running'} size={16} />
+              Attempt {place + 1}
+              <Text span size="xs" c="dimmed">
+                {TRIGGERS[trigger]}
+              </Text>
+            </Group>
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+    </Tabs>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { joined, outOfTen } from '@greenroom/wording';
 import type { Attempt, Verdict } from '../api/runs.ts';
 import { Empty } from '../ui/empty.tsx';
-import { moment } from '../ui/format.ts';
+import { dateTime } from '../ui/format.ts';
 import { Panel } from '../ui/panel.tsx';
 import { ReviewButton } from './review-button.tsx';
 import type { Evidence } from './transcript.tsx';
@@ -29,7 +29,7 @@ export function Evaluation({ attempt, isProvisional, canReview, onQuote }: Evalu
   );
   const evaluations = attempt.earlierEvaluations.map(({ at, outcome }, place) => ({
     value: String(place),
-    label: `${moment(at)}: ${outcome}`,
+    label: `${dateTime(at)}: ${outcome}`,
   }));
   const history = evaluations.length > 0 && (
     <Select

@@ -10,7 +10,7 @@ import { useDraft } from '../form/field.ts';
 import { DialogForm } from '../form/form.tsx';
 import { FlagField, ProseField } from '../form/inputs.tsx';
 import { resultsOf } from '../results/search.ts';
-import { usePermissions } from '../session/principal.ts';
+import { usePermissions } from '../session/permissions.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
 
 interface Original {
@@ -18,7 +18,7 @@ interface Original {
   attempt: Attempt;
 }
 
-/** A fork is a new run, which a token for one run could not open. */
+/** Hidden from an embed token for one run: a fork is a new run, which that token could not open. */
 export const ForkButton = (original: Original) =>
   !usePermissions().scope?.runId && (
     <DialogButton label="Fork" title="Fork this attempt">

@@ -23,7 +23,7 @@ export function ModelRequests({ attempt, steps }: { attempt: Attempt; steps: Ste
       {isOpen ? 'Hide prompts' : 'Show prompts'}
     </Button>
   );
-  // Changes whenever there can be more requests.
+  // Part of the query key, so that the list is refetched whenever the attempt may have made more requests.
   const progress = [steps.length, attempt.outcome, attempt.earlierEvaluations.length].join();
   return (
     <Panel title="Prompts" about="Exactly what each model was sent." actions={toggle} flush>

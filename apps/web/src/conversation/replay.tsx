@@ -4,13 +4,13 @@ import { useNavigate } from '@tanstack/react-router';
 import { body, type Schemas } from '@greenroom/sdk';
 import { duration, joined } from '@greenroom/wording';
 import { api } from '../api/client.ts';
-import { showing, useRunSearch } from '../results/search.ts';
+import { runLink, useRunSearch } from '../results/search.ts';
 import { Failure } from '../ui/failure.tsx';
 import { eventName } from '../ui/format.ts';
 import { ButtonLink } from '../ui/links.tsx';
 import { Notice } from '../ui/notice.tsx';
 
-/** The attempt as the log had it after the event that the address names, if it names one. */
+/** The attempt as it was after event number `at` in the URL. Without `at`, nothing is loaded. */
 export function useReplay(attemptId: string) {
   const { at } = useRunSearch();
   const { data, error } = useQuery({
@@ -39,7 +39,7 @@ export function ReplayBar({ at, data, error }: { at: number; data?: Schemas['Att
                 `after ${duration(Date.parse(now.time) - Date.parse(first.time))}`,
               )}
           </Text>
-          <ButtonLink {...showing({ at: undefined })} resetScroll={false} variant="default" size="xs" flex="none">
+          <ButtonLink {...runLink({ at: undefined })} resetScroll={false} variant="default" size="xs" flex="none">
             Leave replay
           </ButtonLink>
         </Group>
@@ -50,7 +50,7 @@ export function ReplayBar({ at, data, error }: { at: number; data?: Schemas['Att
             min={1}
             max={moments.length}
             value={at}
-            onChange={(next) => void navigate({ ...showing({ at: next }), replace: true, resetScroll: false })}
+            onChange={(next) => void navigate({ ...runLink({ at: next }), replace: true, resetScroll: false })}
           />
         )}
         <Failure error={error} />

@@ -44,7 +44,7 @@ export const Verdicts = ({ verdicts, transcript, onQuote, actionFor }: VerdictsP
     </Row>
   ));
 
-/** A whole tool call is quoted as JSON, and reads better in the transcript. */
+/** A quote of a whole tool call is raw JSON, so name the call instead. The transcript shows it readably. */
 function wordsOf(quote: string, step?: Step): string {
   const isWholeCall = step?.call && quote.startsWith(`${step.call.name}(`);
   return isWholeCall ? `The call to ${step.call?.name} in turn ${step.turn}` : quote;

@@ -8,8 +8,8 @@ import { choices, NumberField, TextField } from '../form/inputs.tsx';
 import { ListField, RemoveButton } from '../form/list-field.tsx';
 import { MappingField } from '../form/value-field.tsx';
 import classes from '../form/value-field.module.css';
+import { NameField, useAgentNames } from './agent-names.tsx';
 import { responseSchemaOf } from './responses.ts';
-import { NameField, useVocabulary } from './vocabulary.tsx';
 
 interface InputProps<Value> {
   field: Field<Value>;
@@ -69,20 +69,20 @@ export function CheckFields<Name extends CheckName>({ criterion, check }: Props<
 }
 
 function ToolInput({ field, label, criterion }: InputProps<string | undefined>) {
-  return <NameField field={field} names={useVocabulary().toolNames(criterion.specialist)} label={label} />;
+  return <NameField field={field} names={useAgentNames().toolNames(criterion.specialist)} label={label} />;
 }
 
 /** A tool is forbidden whichever specialist has it. */
 function AnyToolInput({ field, label }: InputProps<string | undefined>) {
-  return <NameField field={field} names={useVocabulary().toolNames()} label={label} />;
+  return <NameField field={field} names={useAgentNames().toolNames()} label={label} />;
 }
 
 function SpecialistInput({ field, label }: InputProps<string | undefined>) {
-  return <NameField field={field} names={useVocabulary().specialists} label={label} />;
+  return <NameField field={field} names={useAgentNames().specialists} label={label} />;
 }
 
 function OrderInput({ field }: InputProps<string[] | undefined>) {
-  const { toolNames } = useVocabulary();
+  const { toolNames } = useAgentNames();
   return (
     <ListField field={field} noun="call" blank="">
       {(tool, number) => <NameField field={tool.as()} names={toolNames()} label={`Call ${number}`} />}
@@ -109,7 +109,7 @@ function HandoffInput({ field }: InputProps<Criterion['handoff']>) {
 }
 
 function ToolDetails({ criterion, check }: Props) {
-  const tool = useVocabulary().toolNamed(String(criterion.value[check]));
+  const tool = useAgentNames().toolNamed(String(criterion.value[check]));
   const times = criterion.at('times').orNothing();
   return (
     <div className={classes.nested}>

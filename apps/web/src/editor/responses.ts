@@ -13,12 +13,12 @@ const NO_ANSWER = { returns: undefined, error: undefined, describe: undefined, o
 export const answerOf = ({ error, describe }: Response): Answer =>
   error !== undefined ? 'error' : describe !== undefined ? 'describe' : 'returns';
 
-/** The changes that put this answer in a response's place. A rule's condition and delay stay. */
+/** A patch that replaces a response's answer with this one, and keeps its condition and delay. */
 export const replacedBy = ({ returns, error, describe, outcome }: Response) => ({ returns, error, describe, outcome });
 
 export const blankAnswer = (answer: Answer) => ({ ...NO_ANSWER, [answer]: answer === 'returns' ? {} : '' });
 
-/** The changes that make a rule's one response the first of two. */
+/** A patch that turns a rule's single response into a sequence of two copies. */
 export function asSequence(rule: Rule) {
   const response = { ...replacedBy(rule), delay: rule.delay };
   return { ...NO_ANSWER, delay: undefined, sequence: [response, response] };

@@ -8,7 +8,7 @@ import { Form } from '../form/form.tsx';
 import { ListField } from '../form/list-field.tsx';
 import { SaveBar } from '../form/save-bar.tsx';
 import { SaveFailure } from '../form/save-failure.tsx';
-import { usePermissions } from '../session/principal.ts';
+import { usePermissions } from '../session/permissions.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { isReworded } from './criteria.ts';

@@ -8,14 +8,14 @@ import { ChoiceField, choices } from '../form/inputs.tsx';
 import { AddButton, ListField } from '../form/list-field.tsx';
 import { MappingField } from '../form/value-field.tsx';
 import { Panel } from '../ui/panel.tsx';
+import { useAgentNames } from './agent-names.tsx';
 import { ResponseFields } from './response-fields.tsx';
 import { asSequence, type Rule } from './responses.ts';
-import { useVocabulary } from './vocabulary.tsx';
 
 const REPEATS = choices({ last: 'Repeat the last step', cycle: 'Start again', none: 'Stop answering' });
 
 export function ToolResponses({ field }: { field: Field<Scenario['toolResponses']> }) {
-  const { toolNames, toolNamed } = useVocabulary();
+  const { toolNames, toolNamed } = useAgentNames();
   const responses = field.orNothing();
   const answered = Object.keys(responses.value ?? {});
   const blankFor = (name: string): Rule => ({ returns: {}, outcome: toolNamed(name).outcomes?.[0]?.name });

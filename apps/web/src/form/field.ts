@@ -4,7 +4,7 @@ import { problemsOf } from '../ui/failure.tsx';
 
 type Key = string | number;
 
-/** One part of a document that is being edited, with the server's objections to that part. */
+/** One part of a document that is being edited, with the problems that the server found in that part. */
 export class Field<T> {
   constructor(
     readonly value: T,
@@ -60,7 +60,7 @@ export class Field<T> {
   }
 }
 
-/** A document to edit. A refusal never touches it: `fieldOf` only lays the refusal's problems over it. */
+/** The state of a form. A refused save leaves it as typed: `fieldOf` attaches the error's problems to its fields. */
 export function useDraft<T>(initial: T) {
   const [start, setStart] = useState(initial);
   const [value, set] = useState(start);

@@ -5,10 +5,10 @@ import classes from './fold.module.css';
 
 interface FoldProps {
   label: string;
-  /** Said beside the label, so that what is folded away is no surprise. */
+  /** Shown beside the label, to sum up what is inside. */
   summary?: ReactNode;
   startsOpen?: boolean;
-  /** A mistake inside holds it open. */
+  /** Keeps it open, so that the mistake inside can be seen. */
   hasMistake?: boolean;
   children: ReactNode;
 }

@@ -5,7 +5,7 @@ import { Failure } from '../ui/failure.tsx';
 export function Form({ onSubmit, children }: { onSubmit: () => void; children: ReactNode }) {
   function submit(event: FormEvent) {
     event.preventDefault();
-    // React passes a dialog's events on to the form that opened it.
+    // React bubbles events through portals, so a dialog's submit would also submit the form that opened it.
     event.stopPropagation();
     onSubmit();
   }

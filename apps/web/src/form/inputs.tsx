@@ -60,7 +60,7 @@ export function ChoiceField<T extends string>({ field, ...input }: Bound<T> & Se
 export const choices = (labels: Record<string, string>) =>
   Object.entries(labels).map(([value, label]) => ({ value, label }));
 
-/** Off removes the value. */
+/** Unchecking removes the value instead of setting it to false. */
 export const FlagField = ({ field, ...input }: Bound<boolean> & CheckboxProps) => (
   <Checkbox
     checked={field.value ?? false}

@@ -25,7 +25,7 @@ const asKind = (type: string | undefined) =>
 export const declaredKind = (schema: JsonSchema | undefined): Kind | undefined =>
   asKind([schema?.type].flat().find((type) => type !== 'null') ?? (schema?.properties && 'object'));
 
-/** The value decides before the schema does, so that one which breaks its schema is still shown as it is. */
+/** The value's own type wins over the schema's, so that a value that breaks its schema is still shown as it is. */
 export function kindOf(value: unknown, schema?: JsonSchema): Kind {
   if (value == null) return declaredKind(schema) ?? 'string';
   return Array.isArray(value) ? 'array' : (asKind(typeof value) ?? 'string');

@@ -6,10 +6,10 @@ import { api } from '../api/client.ts';
 import { useRecentRuns, type Run } from '../api/runs.ts';
 import { useAction } from '../api/use-action.ts';
 import { pageOf } from '../results/search.ts';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { WritersOnly } from '../session/permissions.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { FailureDialog } from '../ui/failure.tsx';
-import { moment } from '../ui/format.ts';
+import { dateTime } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
@@ -45,7 +45,7 @@ const RunRow = ({ run }: { run: Run }) => (
         {run.suiteName}, run {run.number}
       </Link>
       <Text size="xs" c="dimmed">
-        {joined(moment(run.startedAt), run.kind !== 'suite' && run.kind, run.signer && 'from an audit file')}
+        {joined(dateTime(run.startedAt), run.kind !== 'suite' && run.kind, run.signer && 'from an audit file')}
       </Text>
     </Box>
     <Text size="xs" c="dimmed" ta="right">

@@ -5,7 +5,7 @@ import { useInsights, useSuiteRuns, type Run } from '../api/runs.ts';
 import { useSuiteId } from '../api/suites.ts';
 import { resultsOf } from '../results/search.ts';
 import { Empty } from '../ui/empty.tsx';
-import { moment } from '../ui/format.ts';
+import { dateTime } from '../ui/format.ts';
 import { TextLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
@@ -17,7 +17,7 @@ export function NeedsAttention() {
   const latest = runs.data?.find((run) => run.status === 'finished');
   const about = latest && (
     <TextLink {...resultsOf(suiteId, latest.id)}>
-      Run {latest.number}, {moment(latest.startedAt)}: {passedOf(latest.counts)}
+      Run {latest.number}, {dateTime(latest.startedAt)}: {passedOf(latest.counts)}
     </TextLink>
   );
   return (
@@ -93,7 +93,7 @@ function Concern({
   );
 }
 
-/** A shared criterion that blocked nothing, because it arose in no conversation. */
+/** A shared criterion that the run did not test, because it arose in no conversation. */
 const Untested = ({ label }: { label: string }) => (
   <Row>
     <StatusIcon status="not_applicable" />

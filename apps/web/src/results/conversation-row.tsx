@@ -34,7 +34,7 @@ export const ConversationRow = memo(function ConversationRow(props: { conversati
 });
 
 function Badges({ unmet, fault, endReason, rejectedToolCall, analysis }: Schemas['AttemptResult']) {
-  // A fault leaves every criterion unresolved for the one reason, which is then said once.
+  // After a fault the criteria are unresolved because of it, so show the fault once instead of each of them.
   const criteria = fault ? unmet.filter(({ outcome }) => outcome !== 'unresolved') : unmet;
   return (
     <>

@@ -9,15 +9,15 @@ import { Panel, Row } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
 import { ConversationGrid } from './conversation-grid.tsx';
 import { ConversationRow } from './conversation-row.tsx';
-import { OUTCOMES, showing, useRunSearch, type RunSearch } from './search.ts';
-import { variantOf } from './wording.ts';
+import { variantOf } from './labels.ts';
+import { OUTCOMES, runLink, useRunSearch, type RunSearch } from './search.ts';
 
 const FILTERS = ['all', ...OUTCOMES].map((value) => ({ value, label: capitalised(value) }));
 
 export function Conversations({ run }: { run: Run }) {
   const { outcome, page = 1 } = useRunSearch();
   const navigate = useNavigate();
-  const show = (changes: RunSearch) => void navigate({ ...showing(changes), resetScroll: false });
+  const show = (changes: RunSearch) => void navigate({ ...runLink(changes), resetScroll: false });
   const from = (page - 1) * CONVERSATIONS_PER_PAGE;
   const conversations = useConversations(run.id, outcome ? { outcome } : { from });
   const pages = Math.ceil(run.total / CONVERSATIONS_PER_PAGE);

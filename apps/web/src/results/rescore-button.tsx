@@ -6,7 +6,7 @@ import { useAction } from '../api/use-action.ts';
 import { useDraft } from '../form/field.ts';
 import { DialogForm } from '../form/form.tsx';
 import { ModelFields } from '../form/model-fields.tsx';
-import { usePermissions } from '../session/principal.ts';
+import { usePermissions } from '../session/permissions.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
 
 interface Target {

@@ -2,15 +2,14 @@ import { Group } from '@mantine/core';
 import { body } from '@greenroom/sdk';
 import { api } from '../api/client.ts';
 import { inRun, type Run } from '../api/runs.ts';
-import { useCanRework } from '../session/principal.ts';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { useCanEditResults, WritersOnly } from '../session/permissions.tsx';
 import { ActionButton } from '../ui/action-button.tsx';
 import { DownloadMenu } from './download-menu.tsx';
 import { RescoreButton } from './rescore-button.tsx';
 import { useRetry } from './use-retry.ts';
 
 export function RunActions({ run }: { run: Run }) {
-  const canRework = useCanRework(run);
+  const canEditResults = useCanEditResults(run);
   const { helpsRun } = useRetry(run);
   const cancel = () => body(api.POST('/v1/runs/{runId}/cancel', inRun(run.id)));
   const retry = () => body(api.POST('/v1/runs/{runId}/retry', { ...inRun(run.id), body: {} }));
@@ -25,8 +24,8 @@ export function RunActions({ run }: { run: Run }) {
   }
   return (
     <Group gap="xs">
-      {canRework && helpsRun && <ActionButton act={retry}>Retry what did not pass</ActionButton>}
-      {canRework && <RescoreButton runId={run.id} />}
+      {canEditResults && helpsRun && <ActionButton act={retry}>Retry what did not pass</ActionButton>}
+      {canEditResults && <RescoreButton runId={run.id} />}
       <DownloadMenu run={run} />
     </Group>
   );

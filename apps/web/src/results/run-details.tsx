@@ -1,6 +1,6 @@
 import { capitalised, costInWords, counted, joined } from '@greenroom/wording';
 import type { Run } from '../api/runs.ts';
-import { moment, tokens } from '../ui/format.ts';
+import { dateTime, tokens } from '../ui/format.ts';
 import { Panel } from '../ui/panel.tsx';
 import { Value } from '../ui/value.tsx';
 
@@ -14,7 +14,7 @@ export function RunDetails({ run }: { run: Run }) {
     joined(counted(used.calls, 'call'), reported({ agent: used })),
   ]);
   const details = [
-    ['Started', `${moment(run.startedAt)} by ${run.startedBy}`],
+    ['Started', `${dateTime(run.startedAt)} by ${run.startedBy}`],
     ['Agent', run.versions[0]?.name],
     ['Customer model', run.customerModel],
     ['Judge model', run.judgeModel],

@@ -6,8 +6,8 @@ import { TextLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { Tag } from '../ui/status.tsx';
+import { REMEDIES } from './labels.ts';
 import { conversationAt } from './search.ts';
-import { REMEDIES } from './wording.ts';
 
 export const RunInsights = ({ runId }: { runId: string }) => (
   <Loaded query={useInsights(runId)}>

@@ -3,7 +3,7 @@ import { Link } from '@tanstack/react-router';
 import { useEffect, useRef } from 'react';
 import { capitalised, joined, passedOf } from '@greenroom/wording';
 import { useSuiteRuns } from '../api/runs.ts';
-import { moment } from '../ui/format.ts';
+import { dateTime } from '../ui/format.ts';
 import { ShowMore } from '../ui/show-more.tsx';
 import { StatusIcon } from '../ui/status.tsx';
 import classes from './run-picker.module.css';
@@ -27,7 +27,7 @@ export function RunPicker({ suiteId, runId }: { suiteId: string; runId: string }
             <StatusIcon status={run.outcome ?? 'running'} size={16} />
             <Text fw={600}>Run {run.number}</Text>
             <Text size="xs" c="dimmed" ml="auto" pl="xs">
-              {moment(run.startedAt)}
+              {dateTime(run.startedAt)}
             </Text>
           </Group>
           <Text size="xs" c="dimmed" mt={2}>

@@ -3,7 +3,7 @@ import { useLiveRun } from '../api/live.ts';
 import { ComparisonView } from '../comparisons/comparison-view.tsx';
 import { DivergenceView } from '../comparisons/divergence-view.tsx';
 import { ConversationView } from '../conversation/conversation-view.tsx';
-import { usePermissions } from '../session/principal.ts';
+import { usePermissions } from '../session/permissions.tsx';
 import { Columns } from '../ui/columns.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Conversations } from './conversations.tsx';

@@ -13,31 +13,31 @@ export interface RunSearch {
   at?: number;
 }
 
-const counted = (value: unknown) => (Number.isInteger(value) && Number(value) > 0 ? Number(value) : undefined);
+const positive = (value: unknown) => (Number.isInteger(value) && Number(value) > 0 ? Number(value) : undefined);
 
 export const runSearchOf = (search: Record<string, unknown>): RunSearch => ({
   outcome: OUTCOMES.find((outcome) => outcome === search.outcome),
-  page: counted(search.page),
-  conversation: counted(search.conversation),
-  attempt: counted(search.attempt),
-  at: counted(search.at),
+  page: positive(search.page),
+  conversation: positive(search.conversation),
+  attempt: positive(search.attempt),
+  at: positive(search.at),
 });
 
 export const useRunSearch = (): RunSearch => useSearch({ strict: false });
 
-/** For views that a change of filter or page should not draw again. */
+/** Subscribes to the open conversation alone, so that a change of filter or page does not render the caller again. */
 export const useOpenConversation = (): number | undefined =>
   useSearch({ strict: false, select: ({ conversation }) => conversation });
 
 /** Link props that change what is open, within the run on screen. */
-export const showing = (changes: RunSearch) => ({
+export const runLink = (changes: RunSearch) => ({
   to: '.' as const,
   search: (search: RunSearch) => ({ ...search, ...changes }),
   activeOptions: { exact: true },
 });
 
 export const conversationAt = (index: number) =>
-  showing({ conversation: index + 1, attempt: undefined, at: undefined });
+  runLink({ conversation: index + 1, attempt: undefined, at: undefined });
 
 /** Link props that open a run, or one of its conversations, from anywhere in its suite. */
 export const resultsOf = (suiteId: string, runId: string, index?: number) => ({
@@ -46,6 +46,6 @@ export const resultsOf = (suiteId: string, runId: string, index?: number) => ({
   search: index === undefined ? {} : { conversation: index + 1 },
 });
 
-/** A run from an audit file belongs to no suite here. */
+/** Link props for a run. One that was opened from an audit file has no suite here, so it gets a page of its own. */
 export const pageOf = ({ id, suiteId, signer }: Run) =>
   signer ? ({ to: '/runs/$runId', params: { runId: id } } as const) : resultsOf(suiteId, id);

@@ -4,7 +4,7 @@ import { RouterProvider } from '@tanstack/react-router';
 import { useMemo } from 'react';
 import type { Schemas } from '@greenroom/sdk';
 import { hasStatus } from '../api/client.ts';
-import { principalQuery } from '../session/principal.ts';
+import { principalQuery } from '../session/permissions.tsx';
 import { SignIn } from '../session/sign-in.tsx';
 import { embedBase } from '../session/token.ts';
 import { Empty } from '../ui/empty.tsx';
@@ -25,22 +25,23 @@ export function App() {
       defaultColorScheme="auto"
       forceColorScheme={colours.scheme === 'auto' ? undefined : colours.scheme}
     >
-      <Entrance principal={principal} />
+      <SignInGate principal={principal} />
     </MantineProvider>
   );
 }
 
-// Only this tenant's pages may frame this address, so it must not show another's token, nor an unscoped one.
-const fitsFrame = ({ tenant, scope }: Schemas['Principal']) => scope && embedBase === `/embed/${tenant}`;
+// The tenant in the address decides which sites may frame the page. So the token must be that tenant's, and an embed
+// token: otherwise one tenant's site could frame another tenant's data.
+const isValidForFrame = ({ tenant, scope }: Schemas['Principal']) => scope && embedBase === `/embed/${tenant}`;
 
-function Entrance({ principal }: { principal: UseQueryResult<Schemas['Principal']> }) {
-  if (embedBase && principal.data && !fitsFrame(principal.data))
-    return <Closed title="This link is not for this page" />;
+function SignInGate({ principal }: { principal: UseQueryResult<Schemas['Principal']> }) {
+  if (embedBase && principal.data && !isValidForFrame(principal.data))
+    return <FrameRefused title="This link is not for this page" />;
   const isRefused = hasStatus(principal.error, 401);
   // The views stay mounted behind the sign-in form, so that an expired token loses no typing.
   return (
     <>
-      {isRefused && (embedBase ? <Closed title="This view has expired" /> : <SignIn />)}
+      {isRefused && (embedBase ? <FrameRefused title="This view has expired" /> : <SignIn />)}
       <div hidden={isRefused}>
         <Loaded query={principal}>{() => <RouterProvider router={router} />}</Loaded>
       </div>
@@ -48,7 +49,7 @@ function Entrance({ principal }: { principal: UseQueryResult<Schemas['Principal'
   );
 }
 
-const Closed = ({ title }: { title: string }) => (
+const FrameRefused = ({ title }: { title: string }) => (
   <Container component="main" py="xl">
     <Empty title={title}>Reload the page to open it again.</Empty>
   </Container>

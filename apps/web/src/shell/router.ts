@@ -8,19 +8,16 @@ import {
 } from '@tanstack/react-router';
 import type { Scenario } from '../api/suites.ts';
 import { HomePage } from '../home/home-page.tsx';
-import { LatestRunPage } from '../home/latest-run-page.tsx';
 import { OverviewPage } from '../overview/overview-page.tsx';
-import { LatestResultsPage, ResultsPage } from '../results/results-page.tsx';
-import { RunPage } from '../results/run-page.tsx';
+import { LatestResultsPage, LatestRunPage, ResultsPage, RunPage } from '../results/results-pages.tsx';
 import { runSearchOf } from '../results/search.ts';
 import { embedBase } from '../session/token.ts';
 import { SettingsPage } from '../suites/settings-page.tsx';
 import { SuiteLayout } from '../suites/suite-layout.tsx';
 import { CriteriaPage } from '../tests/criteria-page.tsx';
-import { testsSearchOf } from '../tests/search.ts';
-import { TestsPage } from '../tests/tests-page.tsx';
+import { TestsPage, testsSearchOf } from '../tests/tests-page.tsx';
 import { Loading } from '../ui/loaded.tsx';
-import { BrokenPage, MissingPage } from './dead-ends.tsx';
+import { BrokenPage, MissingPage } from './error-pages.tsx';
 import { Shell } from './shell.tsx';
 
 // The editors are large, and most visits never open one.
@@ -62,7 +59,7 @@ const routeTree = root.addChildren([
 export const router = createRouter({
   routeTree,
   basepath: embedBase,
-  // A frame leaves its address, which holds its token, and its host's Back button alone.
+  // In a frame, navigation stays in memory. The frame's URL holds its token, and must not add to the host's history.
   history: embedBase
     ? createMemoryHistory({ initialEntries: [location.pathname + location.search] })
     : createBrowserHistory(),

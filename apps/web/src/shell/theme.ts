@@ -53,7 +53,7 @@ export const themeOf = ({ accent = ACCENT }: Colours) =>
     },
   });
 
-/** Darker muted text than the library's own, which is short of WCAG AA, and then a host page's colours. */
+/** Darkens Mantine's muted text, whose contrast is below WCAG AA, and applies a host page's colours. */
 export const variablesOf =
   ({ background, text }: Colours): CSSVariablesResolver =>
   () => {

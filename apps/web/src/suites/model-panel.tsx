@@ -16,7 +16,7 @@ const ROLES = {
 
 interface ModelPanelProps {
   of: keyof typeof ROLES;
-  /** Only the saved model is tried, so a result must not stand beside an edited one. */
+  /** The check tries the saved model, so it is disabled and its result hidden while there are unsaved edits. */
   isEdited: boolean;
   children: ReactNode;
 }

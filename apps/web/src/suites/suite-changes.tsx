@@ -6,7 +6,7 @@ import { api } from '../api/client.ts';
 import { paged } from '../api/pages.ts';
 import type { Criterion, Scenario } from '../api/suites.ts';
 import { criterionInWords } from '../editor/criteria.ts';
-import { eventName, moment } from '../ui/format.ts';
+import { eventName, dateTime } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
@@ -37,7 +37,7 @@ export function SuiteChanges({ suiteId }: { suiteId: string }) {
               <Box>
                 <Text>{joined(eventName(type), subjectOf(data))}</Text>
                 <Text size="xs" c="dimmed">
-                  {moment(time)} by {actor}
+                  {dateTime(time)} by {actor}
                 </Text>
               </Box>
             </Row>

@@ -2,7 +2,7 @@ import { Stack } from '@mantine/core';
 import { Link, Outlet } from '@tanstack/react-router';
 import { counted } from '@greenroom/wording';
 import { useSuite, useSuiteAgent, useSuiteId } from '../api/suites.ts';
-import { usePermissions } from '../session/principal.ts';
+import { usePermissions } from '../session/permissions.tsx';
 import { ButtonLink, TextLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';

@@ -5,9 +5,9 @@ import type { Schemas } from '@greenroom/sdk';
 import { counted, joined, passedOf } from '@greenroom/wording';
 import { useSuiteRuns } from '../api/runs.ts';
 import { useSuites } from '../api/suites.ts';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { WritersOnly } from '../session/permissions.tsx';
 import { Empty } from '../ui/empty.tsx';
-import { moment } from '../ui/format.ts';
+import { dateTime } from '../ui/format.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { SearchInput } from '../ui/search-input.tsx';
@@ -54,7 +54,7 @@ function SuiteRow({ suite }: { suite: Schemas['SuiteView'] }) {
           {suite.name}
         </Link>
         <Text size="xs" c="dimmed">
-          {joined(counted(suite.scenarioCount, 'scenario'), run && `last run ${moment(run.startedAt)}`)}
+          {joined(counted(suite.scenarioCount, 'scenario'), run && `last run ${dateTime(run.startedAt)}`)}
         </Text>
       </Box>
       <Text size="xs" c="dimmed" ta="right">

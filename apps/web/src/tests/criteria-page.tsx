@@ -5,7 +5,7 @@ import type { Schemas } from '@greenroom/sdk';
 import { counted, joined } from '@greenroom/wording';
 import { useCriteria, useSuiteId } from '../api/suites.ts';
 import { checksLabel } from '../editor/criteria.ts';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { WritersOnly } from '../session/permissions.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { ButtonLink } from '../ui/links.tsx';

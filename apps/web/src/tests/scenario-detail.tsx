@@ -6,9 +6,9 @@ import { api } from '../api/client.ts';
 import { useConversation } from '../api/runs.ts';
 import { inScenario, useSuiteId, type ScenarioView } from '../api/suites.ts';
 import { resultsOf } from '../results/search.ts';
-import { usePermissions } from '../session/principal.ts';
+import { usePermissions } from '../session/permissions.tsx';
 import { ActionButton } from '../ui/action-button.tsx';
-import { moment } from '../ui/format.ts';
+import { dateTime } from '../ui/format.ts';
 import { ButtonLink, TextLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { StatusIcon, StatusTag, Tag } from '../ui/status.tsx';
@@ -42,7 +42,7 @@ function LatestResult({ result }: { result: Result }) {
   return (
     <Stack gap={4}>
       <TextLink {...resultsOf(suiteId, result.runId, result.index)} fw={600}>
-        Run {result.runNumber}, {moment(result.startedAt)}: {passedOf(result.counts)}
+        Run {result.runNumber}, {dateTime(result.startedAt)}: {passedOf(result.counts)}
       </TextLink>
       <Loaded query={useConversation(result.runId, result.index)}>
         {({ attempts }) =>
@@ -71,7 +71,7 @@ function Actions({ view: { id, revision, archived } }: { view: ScenarioView }) {
     ({ to: '/suites/$suiteId/tests/scenarios/$scenarioId', params: { suiteId, scenarioId } }) as const;
   const duplicate = () =>
     body(api.POST('/v1/suites/{suiteId}/scenarios/{scenarioId}/duplicate', inScenario(suiteId, id)));
-  const shelve = () =>
+  const toggleArchived = () =>
     body(
       api.POST(`/v1/suites/{suiteId}/scenarios/{scenarioId}/${archived ? 'restore' : 'archive'}`, {
         ...inScenario(suiteId, id),
@@ -88,7 +88,7 @@ function Actions({ view: { id, revision, archived } }: { view: ScenarioView }) {
           <ActionButton act={duplicate} onDone={(copy) => navigate(editorOf(copy.id))}>
             Duplicate
           </ActionButton>
-          <ActionButton act={shelve}>{archived ? 'Restore' : 'Archive'}</ActionButton>
+          <ActionButton act={toggleArchived}>{archived ? 'Restore' : 'Archive'}</ActionButton>
         </>
       )}
     </Group>

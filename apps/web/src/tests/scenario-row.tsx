@@ -6,9 +6,9 @@ import { capitalised, decided, percent } from '@greenroom/wording';
 import type { ScenarioView } from '../api/suites.ts';
 import { FoldToggle } from '../form/fold.tsx';
 import { RunButton } from '../overview/run-button.tsx';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { WritersOnly } from '../session/permissions.tsx';
 import { StatusIcon, Tag } from '../ui/status.tsx';
-import { worstOf } from '../ui/tally.tsx';
+import { worstOutcome } from '../ui/tally.tsx';
 import { ScenarioDetail } from './scenario-detail.tsx';
 import { Sparkline } from './sparkline.tsx';
 
@@ -84,7 +84,7 @@ export function ScenarioRow({ view, results, showsGroup, isSelected, onSelect }:
 
 const Accuracy = ({ counts }: { counts: Schemas['Counts'] }) => (
   <Group gap="0 6px">
-    <StatusIcon status={worstOf(counts)} size={15} />
+    <StatusIcon status={worstOutcome(counts)} size={15} />
     {percent(counts.passed, decided(counts))}
     {counts.unresolved > 0 && (
       <Text size="xs" c="var(--unresolved)">

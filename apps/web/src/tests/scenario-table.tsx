@@ -2,7 +2,7 @@ import { Checkbox, Group, Table, Text, VisuallyHidden } from '@mantine/core';
 import { counted } from '@greenroom/wording';
 import { useGroups, useSuiteId, useTrends, type ScenarioView } from '../api/suites.ts';
 import { RunButton } from '../overview/run-button.tsx';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { WritersOnly } from '../session/permissions.tsx';
 import { RenameGroupButton } from './group-buttons.tsx';
 import { COLUMNS, ScenarioRow } from './scenario-row.tsx';
 

@@ -1,6 +1,6 @@
 import type { Schemas } from '@greenroom/sdk';
 import { passedOf } from '@greenroom/wording';
-import { worstOf } from '../ui/tally.tsx';
+import { worstOutcome } from '../ui/tally.tsx';
 
 const [RUNS, PITCH, WIDTH, HEIGHT, FLOOR] = [10, 9, 6, 20, 4];
 
@@ -12,7 +12,7 @@ export function Sparkline({ results }: { results: Schemas['ScenarioResult'][] })
       {Array.from({ length: RUNS }, (_, age) => {
         const result = results[age];
         const height = result ? FLOOR + result.accuracy * (HEIGHT - FLOOR) : 2;
-        const fill = result ? `var(--${worstOf(result.counts)})` : 'var(--line)';
+        const fill = result ? `var(--${worstOutcome(result.counts)})` : 'var(--line)';
         return (
           <rect
             key={age}

@@ -1,20 +1,29 @@
-import { Group, Paper, SegmentedControl, Stack } from '@mantine/core';
 import { useSet } from '@mantine/hooks';
 import { useNavigate, useSearch } from '@tanstack/react-router';
+import { Button, Group, Paper, SegmentedControl, Stack, Text } from '@mantine/core';
 import { useScenarios, useSuiteId } from '../api/suites.ts';
 import { choices } from '../form/inputs.tsx';
 import { RunButton } from '../overview/run-button.tsx';
-import { WritersOnly } from '../session/writers-only.tsx';
+import { WritersOnly } from '../session/permissions.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { ButtonLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { SearchInput } from '../ui/search-input.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
+import { GroupButton } from './group-buttons.tsx';
 import { ScenarioTable } from './scenario-table.tsx';
-import { testsSearchOf, type TestsSearch } from './search.ts';
-import { SelectionBar } from './selection-bar.tsx';
 
 const VIEWS = choices({ flat: 'Flat', groups: 'By group', archived: 'Archived' });
+
+interface TestsSearch {
+  search?: string;
+  view?: 'groups' | 'archived';
+}
+
+export const testsSearchOf = ({ search, view }: Record<string, unknown>): TestsSearch => ({
+  search: typeof search === 'string' ? search : undefined,
+  view: view === 'groups' || view === 'archived' ? view : undefined,
+});
 
 export function TestsPage() {
   const params = { suiteId: useSuiteId() };
@@ -72,3 +81,18 @@ export function TestsPage() {
     </Stack>
   );
 }
+
+const SelectionBar = ({ selection }: { selection: Set<string> }) => (
+  <Paper role="region" aria-label="Selection" pos="sticky" bottom={16} mx="auto" px="sm" py="xs" shadow="lg">
+    <Group gap="xs">
+      <Text fw={500}>{selection.size} selected</Text>
+      <Button variant="subtle" size="xs" onClick={() => selection.clear()}>
+        Clear
+      </Button>
+      <GroupButton scenarios={[...selection]} onDone={() => selection.clear()} />
+      <RunButton options={{ scenarios: [...selection] }} variant="filled">
+        Run
+      </RunButton>
+    </Group>
+  </Paper>
+);

@@ -1,12 +1,12 @@
 import type { Schemas } from '@greenroom/sdk';
 
-const MOMENT = new Intl.DateTimeFormat(undefined, {
+const DATE_TIME = new Intl.DateTimeFormat(undefined, {
   day: 'numeric',
   month: 'short',
   hour: 'numeric',
   minute: 'numeric',
 });
-export const moment = (time: string): string => MOMENT.format(new Date(time));
+export const dateTime = (time: string): string => DATE_TIME.format(new Date(time));
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 

@@ -6,7 +6,7 @@ import type { Outcome } from '../api/runs.ts';
 type Counts = Schemas['Counts'];
 
 /** The outcome that colours a tally. It is `passed` only when something passed and nothing did otherwise. */
-export const worstOf = ({ passed, failed, unresolved }: Counts): Outcome =>
+export const worstOutcome = ({ passed, failed, unresolved }: Counts): Outcome =>
   failed ? 'failed' : unresolved || !passed ? 'unresolved' : 'passed';
 
 export const TallyBar = ({ counts, total = decided(counts) }: { counts: Counts; total?: number }) => (

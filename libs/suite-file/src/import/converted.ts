@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Agent } from '@greenroom/definitions';
 import { listed, type Problem } from '@greenroom/errors';
-import { located, type Source } from '../source.ts';
+import { refusalWithLines, type Source } from '../source.ts';
 
 /** Another format's file as a suite, which is yet to be validated. */
 export interface Converted {
@@ -33,11 +33,11 @@ export class Notes {
   }
 }
 
-/** The source's value in the shape that an importer expects, or a refusal with the lines that depart from it. */
-export function shaped<T>(file: string, source: Source, shape: z.ZodType<T>): T {
+/** Validates the source against an importer's schema, and refuses it with the line of each mismatch. */
+export function parsedAs<T>(file: string, source: Source, shape: z.ZodType<T>): T {
   const { data, error } = shape.safeParse(source.value);
   if (!error) return data;
-  throw located(
+  throw refusalWithLines(
     file,
     source,
     error.issues.slice(0, 20).map(({ path, message }) => ({ path: path as Problem['path'], message: `${message}.` })),

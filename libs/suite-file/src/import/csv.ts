@@ -28,7 +28,7 @@ function columnOf(heading: string): Column | undefined {
 const isHeader = ({ cells }: Row) =>
   ['name', 'objective'].every((column) => cells.some((cell) => columnOf(cell) === column));
 
-/** A quote that is left open runs on to the next quote of a later row, which the lenient parser lets pass. */
+/** Detects an unclosed quote. The lenient parser accepts one, and reads the following rows into the same cell. */
 const swallowsRows = (cell: string, raw: string) => cell.includes('\n') && !raw.includes(cell.replaceAll('"', '""'));
 
 /** The rows that hold something, up to any broken quoting. */

@@ -3,8 +3,9 @@ import { Refusal, type Problem } from '@greenroom/errors';
 import { isObject } from '@greenroom/json';
 import { validatedContents } from '@greenroom/suite-validation';
 import { validated } from '@greenroom/validation';
+import { parseSource } from '../parse-source.ts';
 import { readText } from '../read-text.ts';
-import { located, parseSource, type Source } from '../source.ts';
+import { refusalWithLines, type Source } from '../source.ts';
 import { suiteTyping } from '../typing.ts';
 import { hasVariables } from '../variables.ts';
 import { asYaml, suiteText } from '../write-suite-file.ts';
@@ -34,7 +35,8 @@ const PLACEHOLDER: Agent = {
   model: 'my-model',
 };
 
-async function checked(
+/** Validates a suite. `refusalOf` turns its problems into the error to throw, or returns undefined to let them pass. */
+async function validateImported(
   value: unknown,
   refusalOf: (problems: Problem[]) => Refusal | undefined,
 ): Promise<Suite | undefined> {
@@ -49,21 +51,26 @@ async function checked(
   }
 }
 
-/** A suite file is printed as it is, variables and all, so a mistake at a variable is none yet. */
-async function reprinted(file: string, source: Source): Promise<Imported> {
+/** Prints a suite file as YAML with its variables unexpanded. Problems in values that hold a variable are ignored. */
+async function importSuite(file: string, source: Source): Promise<Imported> {
   const { $schema: _, ...value } = source.value as Record<string, unknown>;
   const valueAt = (path: Problem['path']) =>
     path.reduce((held: unknown, key) => (held as Record<string, unknown> | undefined)?.[key], value);
-  await checked(value, (problems) => {
+  await validateImported(value, (problems) => {
     const certain = problems.filter(
       ({ path }) => typeof valueAt(path) !== 'string' || !hasVariables(valueAt(path) as string),
     );
-    return certain.length ? located(file, source, certain) : undefined;
+    return certain.length ? refusalWithLines(file, source, certain) : undefined;
   });
   return { yaml: asYaml(value), notes: [] };
 }
 
-async function completed(file: string, converted: Converted, options: ImportOptions, notes: Notes): Promise<Imported> {
+async function finishImport(
+  file: string,
+  converted: Converted,
+  options: ImportOptions,
+  notes: Notes,
+): Promise<Imported> {
   if (!converted.scenarios.length)
     throw new Refusal('invalid', [`${file}: It holds no scenario to import.`, ...notes.list()].join('\n'));
   const agent = { ...PLACEHOLDER, ...converted.agent };
@@ -85,7 +92,7 @@ async function completed(file: string, converted: Converted, options: ImportOpti
   const value = { name, agent, scenarios: converted.scenarios };
   const lineOf = ([list, index]: Problem['path']) =>
     list === 'scenarios' && typeof index === 'number' ? converted.lineOf(index) : 1;
-  const suite = (await checked(value, (problems) => located(file, { value, lineOf }, problems)))!;
+  const suite = (await validateImported(value, (problems) => refusalWithLines(file, { value, lineOf }, problems)))!;
   for (const { name, criteria } of planScenarios(suite)) {
     if (!isRunnable(criteria)) notes.add('A scenario with no criterion cannot run until you add one.', name);
   }
@@ -96,14 +103,14 @@ async function completed(file: string, converted: Converted, options: ImportOpti
 export async function importFile(file: string, options: ImportOptions = {}): Promise<Imported> {
   const text = await readText(file);
   const notes = new Notes();
-  if (!/\.(json|ya?ml)$/i.test(file)) return completed(file, fromCsv(file, text, notes), options, notes);
+  if (!/\.(json|ya?ml)$/i.test(file)) return finishImport(file, fromCsv(file, text, notes), options, notes);
 
   const source = await parseSource(file, text, suiteTyping);
   const { value } = source;
   const has = (key: string) => isObject(value) && key in value;
-  if (Array.isArray(value) || has('tasks')) return completed(file, fromTau2(file, source, notes), options, notes);
+  if (Array.isArray(value) || has('tasks')) return finishImport(file, fromTau2(file, source, notes), options, notes);
   if (has('tests') || has('providers'))
-    return completed(file, await fromPromptfoo(file, source, notes), options, notes);
-  if (isObject(value)) return reprinted(file, source);
+    return finishImport(file, await fromPromptfoo(file, source, notes), options, notes);
+  if (isObject(value)) return importSuite(file, source);
   throw new Refusal('invalid', `${file}:1: This is not a suite, a list of tau2 tasks or a promptfoo config.`);
 }

@@ -22,7 +22,7 @@ export const provider = z.union([
   z.object({ id: z.string().optional(), config: mapping.optional() }),
 ]);
 
-/** What a `file://` reference holds, when it is data that is at hand. Code is never run. */
+/** Reads a `file://` reference to a data file. One that is missing or is code gets a note instead: code is never run. */
 async function referenced<T>(file: string, reference: string, read: (path: string) => Promise<T>, notes: Notes) {
   const isData = /^file:\/\/.*\.(json|ya?ml|txt|md)$/i.test(reference);
   const found = isData

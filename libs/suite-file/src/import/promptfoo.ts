@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Criterion } from '@greenroom/definitions';
 import { fillText } from '@greenroom/json';
 import type { Source } from '../source.ts';
-import { shaped, type Converted, type Notes } from './converted.ts';
+import { parsedAs, type Converted, type Notes } from './converted.ts';
 import { agentOf, provider } from './promptfoo-agent.ts';
 import { mapping } from './tools.ts';
 
@@ -75,7 +75,7 @@ function scenarioOf(own: Test, defaults: Test, place: string, notes: Notes) {
 }
 
 export async function fromPromptfoo(file: string, source: Source, notes: Notes): Promise<Converted> {
-  const { description, prompts, providers, defaultTest, tests, ...rest } = shaped(file, source, config);
+  const { description, prompts, providers, defaultTest, tests, ...rest } = parsedAs(file, source, config);
   const defaults: Test = typeof defaultTest === 'object' ? defaultTest : { assert: [] };
   notes.leftOut({ ...rest, defaultTest: typeof defaultTest === 'string' || undefined }, '');
   notes.leftOut({ ...defaults, vars: null, provider: null, assert: null }, 'defaultTest.');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Criterion, Scenario } from '@greenroom/definitions';
 import type { Source } from '../source.ts';
-import { shaped, type Converted, type Notes } from './converted.ts';
+import { parsedAs, type Converted, type Notes } from './converted.ts';
 import { mapping } from './tools.ts';
 
 const MAX_TURNS = 30;
@@ -80,8 +80,8 @@ function scenarioOf(
 export function fromTau2(file: string, source: Source, notes: Notes): Converted {
   const isList = Array.isArray(source.value);
   const tasks = isList
-    ? shaped(file, source, z.array(task))
-    : shaped(file, source, z.object({ tasks: z.array(task) })).tasks;
+    ? parsedAs(file, source, z.array(task))
+    : parsedAs(file, source, z.object({ tasks: z.array(task) })).tasks;
   notes.add(
     "tau2's database is not in the tasks, so tools get generic responses until you save some under `toolResponses`.",
   );

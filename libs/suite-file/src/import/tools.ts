@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Tool } from '@greenroom/definitions';
 import { isObject, type JsonObject } from '@greenroom/json';
+import { parseSource } from '../parse-source.ts';
 import { readText } from '../read-text.ts';
-import { parseSource } from '../source.ts';
-import { shaped } from './converted.ts';
+import { parsedAs } from './converted.ts';
 
 export const mapping = z.custom<JsonObject>(isObject, 'Give keys and values');
 
@@ -18,6 +18,6 @@ export const functionTool = z.union([
 export async function readTools(file: string): Promise<Tool[]> {
   const source = await parseSource(file, await readText(file));
   return Array.isArray(source.value)
-    ? shaped(file, source, z.array(functionTool))
-    : [shaped(file, source, functionTool)];
+    ? parsedAs(file, source, z.array(functionTool))
+    : [parsedAs(file, source, functionTool)];
 }

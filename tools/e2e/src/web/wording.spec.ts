@@ -6,7 +6,7 @@ const standIn = useStandIn();
 const ui = useWorkspace();
 
 describe('for someone who has never written JSON', () => {
-  it('puts a check and the tool call that settled it into words', async () => {
+  it('puts a check and the tool call that met it into words', async () => {
     standIn.answer('agent', [{ toolCalls: [{ name: 'refund', input: { amount: 89 } }] }]);
     const scenarios = [{ name: 'Refund', script: ['Hi'], criteria: [{ called: 'refund', with: { amount: 89 } }] }];
     const suiteId = await ui.push(standIn.suite({ agent: { tools: [{ name: 'refund' }] }, scenarios }));

@@ -37,7 +37,7 @@ async function checkModel(client: Greenroom, suiteId: string, role: keyof Models
   const { model, ok, summary, mistakes } = await body(
     client.POST(`/v1/suites/{suiteId}/models/${role}/check`, { params: { path: { suiteId } } }),
   );
-  // People connect their agent before they choose a model, and `run` refuses to start without one.
+  // A missing model is only a warning here: people often check their agent first, and `run` will insist on one.
   const isUndecided = !model || (ok && mistakes.length > 0);
   const outcome = isUndecided ? 'unresolved' : ok ? 'passed' : 'failed';
   console.log(`${mark(outcome)} ${oneLine(summary, 1000)}${model ? dim(` (${oneLine(model)})`) : ''}`);

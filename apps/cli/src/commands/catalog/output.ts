@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { Refusal } from '@greenroom/errors';
 import { printable } from '@greenroom/reports';
 
-/** Piped text must arrive exactly; only a terminal needs protecting from it. */
+/** Control characters are replaced only for a terminal. Piped output must stay exact. */
 export const printFile = (text: string): void =>
   void process.stdout.write(process.stdout.isTTY ? printable(text) : text);
 

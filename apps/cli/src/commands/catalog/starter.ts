@@ -1,6 +1,6 @@
 /**
- * It runs as it is on any OpenAI-compatible model, which plays the agent too. The agent is hosted so that it can move
- * to the Responses API, without which OpenAI's newest models take no tools.
+ * The suite that `greenroom init` writes. It runs unchanged on any OpenAI-compatible model, which plays the agent too.
+ * The agent is `hosted` because that type can switch to the Responses API, which OpenAI's newest models need for tools.
  */
 export const STARTER = `name: My first suite
 

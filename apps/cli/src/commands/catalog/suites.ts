@@ -5,7 +5,7 @@ import { counted } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
-import { pushFile } from '../runs/push-file.ts';
+import { pushFile } from '../runs/suite-files.ts';
 import { oneLine } from '../runs/terminal.ts';
 import { allSuites, findSuite, SUITE_ARGUMENT } from './find-suite.ts';
 import { printFile, saveFile } from './output.ts';

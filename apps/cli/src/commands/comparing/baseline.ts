@@ -23,8 +23,8 @@ export async function baselineRun(
   return baseline === undefined ? undefined : findRun(client, baseline);
 }
 
-/** The options that play a candidate as the baseline was played. It refuses a run whose result could only be inconclusive. */
-export function playedLike(
+/** Run options with the baseline's styles and repetitions. Refuses a baseline that the run could not be compared with. */
+export function matchingBaseline(
   { styles, repetitions, status }: Schemas['Run'],
   options: Schemas['RunOptions'],
 ): Schemas['RunOptions'] {

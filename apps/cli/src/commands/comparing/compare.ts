@@ -4,12 +4,10 @@ import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { keyOption } from '../history/export-file.ts';
 import { findRun, RUN_ARGUMENT } from '../runs/find-run.ts';
-import { forecast } from '../runs/forecast.ts';
-import { playOptionsOf, withPlayOptions, type PlayFlags } from '../runs/play-options.ts';
-import { pushFile } from '../runs/push-file.ts';
-import { readRunnableFile } from '../runs/runnable-file.ts';
-import { waitFor } from '../runs/see-through.ts';
-import { baselineOption, baselineRun, playedLike, type BaselineFlags } from './baseline.ts';
+import { waitForFinish } from '../runs/follow-run.ts';
+import { printEstimate, playOptionsOf, withPlayOptions, type PlayFlags } from '../runs/play-options.ts';
+import { pushFile, readRunnableFile } from '../runs/suite-files.ts';
+import { baselineOption, baselineRun, matchingBaseline, type BaselineFlags } from './baseline.ts';
 import { findPoint } from './point.ts';
 import { reportComparison, withComparisonOptions, type ComparisonOptions } from './report-comparison.ts';
 
@@ -52,15 +50,16 @@ async function compare(path: string, flags: Flags & PlayFlags & { point?: string
     const baseline = await baselineRun(client, flags);
     const { id: suiteId, revision } = await pushFile(client, file);
     const play = baseline
-      ? candidateAlone(client, suiteId, { ...playedLike(baseline, options), revision })
+      ? candidateAlone(client, suiteId, { ...matchingBaseline(baseline, options), revision })
       : bothVersions(client, suiteId, {
           ...options,
           revision,
           pointId: (await findPoint(client, suiteId, flags.point)).id,
         });
-    if (!forecast(file.suite.name, await body(play.estimate()), flags)) return;
+    printEstimate(file.suite.name, await body(play.estimate()), flags);
+    if (flags.estimate) return;
     const started = await body(play.start());
-    if (await waitFor(connection, started)) await reportComparison(client, started, baseline, flags);
+    if (await waitForFinish(connection, started)) await reportComparison(client, started, baseline, flags);
   });
 }
 

@@ -7,7 +7,7 @@ import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 import { findSuite, SUITE_ARGUMENT } from '../catalog/find-suite.ts';
-import { pushFile } from '../runs/push-file.ts';
+import { pushFile } from '../runs/suite-files.ts';
 import { oneLine, toTheMinute } from '../runs/terminal.ts';
 
 export function addPointCommands(program: Command): void {

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
-import { saveWhole } from '../../download.ts';
+import { saveAtomically } from '../../download.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 import { findRun, RUN_ARGUMENT } from '../runs/find-run.ts';
@@ -35,10 +35,10 @@ const exportRun = (run: string, options: StoreOptions & { out: string }) =>
     console.error(`Exported run ${runId}. Check it:  greenroom verify ${options.out}`);
   });
 
-/** A pipe, device or link is written through, since renaming would replace it. */
+/** Writes straight to a pipe, device or symbolic link, since an atomic rename would replace it with a file. */
 async function save(bytes: ReadableStream, file: string): Promise<void> {
   if (lstatSync(file, { throwIfNoEntry: false })?.isFile() === false) return pipeline(bytes, createWriteStream(file));
-  return saveWhole(bytes, file);
+  return saveAtomically(bytes, file);
 }
 
 const printKey = (options: StoreOptions) =>

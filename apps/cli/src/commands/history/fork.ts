@@ -5,8 +5,8 @@ import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { wholeNumber } from '../../options.ts';
 import { stepLine } from '../runs/conversation-text.ts';
+import { reportRun, waitForFinish } from '../runs/follow-run.ts';
 import { withReportOptions, type ReportOptions } from '../runs/report-options.ts';
-import { report, waitFor } from '../runs/see-through.ts';
 import { mark, oneLine } from '../runs/terminal.ts';
 import { CONVERSATION_ARGUMENT, findAttemptId, RUN_OR_ATTEMPT } from './find-attempt.ts';
 
@@ -41,13 +41,13 @@ const fork = (id: string, index: number | undefined, options: ForkFlags) =>
     const path = { attemptId: await findAttemptId(client, id, index) };
     const request = { params: { path }, body: { turn, message, recorded, version, draft } };
     const run = await body(client.POST('/v1/attempts/{attemptId}/forks', request));
-    if (!(await waitFor(connection, run))) return;
+    if (!(await waitForFinish(connection, run))) return;
 
     const query = { otherAttemptId: await findAttemptId(client, run.id) };
     console.log(
       divergenceText(await body(client.GET('/v1/attempts/{attemptId}/divergence', { params: { path, query } }))),
     );
-    await report(connection, run.id, options);
+    await reportRun(connection, run.id, options);
   });
 
 function divergenceText({ attempt, other, parting, changedCriteria }: Schemas['Divergence']): string {

@@ -7,8 +7,8 @@ import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 import { printSummary } from '../runs/summary.ts';
+import { olderRulesLines } from '../runs/terminal.ts';
 import { keyOption, signerLine, unreadable, verifyFile } from './export-file.ts';
-import { olderRulesLines } from './older-rules.ts';
 
 export function addOpenCommand(program: Command): void {
   program
@@ -34,7 +34,7 @@ async function open(file: string, options: StoreOptions & { key?: string }): Pro
   });
 }
 
-/** The export's run, which the server verifies. A run that is there already, just as exported, is left as it is. */
+/** Uploads an export for the server to verify and keep, and returns its run. Opening it again changes nothing. */
 export async function openFile(client: Greenroom, file: string, key?: string): Promise<Schemas['Run']> {
   const refuse = (error: unknown) => Promise.reject(unreadable(file, error));
   if ((await stat(file).catch(refuse)).size > MAX_OPENED_BYTES) {

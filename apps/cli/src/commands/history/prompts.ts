@@ -12,9 +12,9 @@ export interface AttemptRequests {
   requests: Iterable<ModelRequest> | AsyncIterable<ModelRequest>;
 }
 
-// Not just spaces: a CI runner obeys a line whose first text is a command, such as `::error::`.
+// Lines start with a bar because a CI runner would execute text such as `::error::` that follows only spaces.
 const GUTTER = '  │ ';
-/** A shorter part is printed again, since that reads better than a pointer to it. */
+/** A repeated part this long is replaced by "as in request N". A shorter one is printed again. */
 const LONG_PART = 400;
 
 export const requestsOnServer = (client: Greenroom, attemptId: string): AttemptRequests => ({
@@ -40,7 +40,7 @@ async function print(text: string): Promise<void> {
   if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain');
 }
 
-/** JSON Lines. What a terminal would obey is written as an escape, which parses back to the same text. */
+/** JSON Lines. Control characters are written as `\u` escapes, which are safe in a terminal and parse back the same. */
 async function* rawLines({ attemptId, requests }: AttemptRequests): AsyncGenerator<string> {
   const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   for await (const { parts: _parts, ...request } of requests)

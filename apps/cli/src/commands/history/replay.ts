@@ -4,17 +4,15 @@ import { REPORT_FORMATS } from '@greenroom/reports';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { counted } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
-import { EXIT } from '../../exit-code.ts';
+import { EXIT, exitCodeOf } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { wholeNumber } from '../../options.ts';
 import { attemptLines } from '../runs/conversation-text.ts';
 import { findRun } from '../runs/find-run.ts';
 import { withReportOptions, writeReports, type ReportOptions } from '../runs/report-options.ts';
-import { exitCodeOf } from '../runs/run-exit-code.ts';
 import { summaryOf } from '../runs/summary.ts';
-import { dim, mark, oneLine } from '../runs/terminal.ts';
+import { dim, mark, olderRulesLines, oneLine } from '../runs/terminal.ts';
 import { CONVERSATION_ARGUMENT, findAttemptId, isAttemptId, RUN_OR_ATTEMPT } from './find-attempt.ts';
-import { olderRulesLines } from './older-rules.ts';
 
 type ReplayOptions = ReportOptions & { at?: number };
 

@@ -4,9 +4,8 @@ import { counted, firstOutcomeNote, tally } from '@greenroom/wording';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { dataDirOption } from '../../options.ts';
-import { mark, noticesOf, oneLine } from '../runs/terminal.ts';
+import { mark, noticesOf, olderRulesLines, oneLine } from '../runs/terminal.ts';
 import { keyOption, signerLine, verifyFile } from './export-file.ts';
-import { olderRulesLines } from './older-rules.ts';
 
 export function addVerifyCommand(program: Command): void {
   program

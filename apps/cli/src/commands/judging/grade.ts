@@ -6,10 +6,10 @@ import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { agreementOf } from '@greenroom/statistics';
 import { spendOf, tally } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
+import { exitCodeOf } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { collect, dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 import { outputFile } from '../runs/report-options.ts';
-import { exitCodeOf } from '../runs/run-exit-code.ts';
 import { dim, mark, oneLine } from '../runs/terminal.ts';
 import { agreementText } from './agreement-text.ts';
 import { judgeOf, withJudgeOptions, type JudgeOptions } from './judge-options.ts';
@@ -57,7 +57,7 @@ async function grade(file: string, options: GradeOptions): Promise<void> {
   process.exitCode = exitCodeOf({ counts, total, status: 'finished' });
 }
 
-/** One request for each, since a slow judge would outlast any request that held them all. */
+/** Sends one request for each conversation, since a single request for all could time out with a slow judge. */
 async function gradeAll(client: Greenroom, conversations: RecordedConversation[], options: GradeOptions) {
   const judge = judgeOf(options);
   const waiting = conversations.entries();
@@ -79,7 +79,7 @@ async function gradeAll(client: Greenroom, conversations: RecordedConversation[]
 
   const workers = Array.from({ length: Math.min(options.concurrency, conversations.length) }, () =>
     work().catch((error: unknown) => {
-      // Once something has been paid for, it is reported.
+      // Once any conversation has been graded, stop and report what there is, since it has been paid for.
       if (!judgeModel) throw error;
       stop ??= (error as Error).message;
     }),

@@ -34,7 +34,7 @@ async function conversationOn(line: string, number: number, shared: string[]): P
   return conversation;
 }
 
-/** Reads a JSON Lines file whole before anything is paid for, or refuses it with the line of each mistake. */
+/** Validates a whole JSON Lines file before any model is called, and refuses it with the line of each mistake. */
 export async function readRecordings(file: string, sharedCriteria: string[]): Promise<RecordedConversation[]> {
   const conversations: RecordedConversation[] = [];
   const mistakes: string[] = [];
@@ -46,7 +46,7 @@ export async function readRecordings(file: string, sharedCriteria: string[]): Pr
       if (!(error instanceof Refusal)) throw error;
       const found = error.problems.map(({ path, message }) => `${path.join('.')}: ${message}`);
       mistakes.push(...(found.length ? found : [error.message]).map((mistake) => `${file}:${index + 1}: ${mistake}`));
-      // A file that is not JSON Lines would fail on every line for the one reason.
+      // If the first line is not a JSON object, the file is not JSON Lines. Say so once, not for every line.
       if (!found.length && !conversations.length) break;
     }
   }

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { Refusal } from '@greenroom/errors';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
-import { saveWhole } from '../../download.ts';
+import { saveAtomically } from '../../download.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 
@@ -27,7 +27,7 @@ async function backUp({ out, ...options }: StoreOptions & { out: string }): Prom
 
   await connected(options, async ({ client }) => {
     const bytes = await body(client.GET('/v1/backup', { parseAs: 'stream' }));
-    await saveWhole(bytes!, out, 0o600);
+    await saveAtomically(bytes!, out, 0o600);
   });
   console.log(`Wrote ${out}. The master key is not in it, and saved secrets need that key: keep a copy apart.`);
 }

@@ -6,7 +6,7 @@ import { dataDirOption, type StoreOptions } from '../../options.ts';
 
 type Erase = (client: Greenroom, id: string) => Promise<Schemas['Tombstone']>;
 
-// Nothing can undo these, so each takes a whole id and never `latest`.
+// Erasure cannot be undone, so it takes an explicit id and never `latest`.
 const ERASE: Record<'run' | 'tenant', Erase> = {
   run: (client, runId) => body(client.DELETE('/v1/runs/{runId}', { params: { path: { runId } } })),
   tenant: (client, tenantId) => body(client.DELETE('/v1/tenants/{tenantId}', { params: { path: { tenantId } } })),

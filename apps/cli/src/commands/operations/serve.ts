@@ -51,7 +51,7 @@ async function serve(options: ServeOptions): Promise<void> {
   if (server.url && processKey) {
     const local = { url: server.url, key: processKey };
     announceServer(dataDir, local);
-    // The output of a shared server, as of a cluster, is a log that many can read, so it gets no link.
+    // Print a sign-in link only on loopback. A shared server's output goes to a log that many people can read.
     if (LOOPBACK.test(host)) lines.push(`Sign in: ${(await body(greenroom(local).POST('/v1/sign-in-links'))).url}`);
   }
   console.log(lines.join('\n'));

@@ -13,7 +13,7 @@ import {
 import { dim, mark, oneLine, titleOf } from './terminal.ts';
 
 const GUTTER = 14;
-// Not just spaces: a CI runner obeys a line whose first text is a command, such as `::error::`.
+// Lines start with a bar because a CI runner would execute text such as `::error::` that follows only spaces.
 const NEXT_LINE = `\n${'│ '.padStart(GUTTER)}`;
 
 /** A conversation for the terminal: each attempt's transcript, and then its verdicts. */

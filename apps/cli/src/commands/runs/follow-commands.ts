@@ -4,8 +4,8 @@ import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 import { findRun, latestRunId, RUN_ARGUMENT } from './find-run.ts';
+import { followAndReport, reportRun, waitForFinish } from './follow-run.ts';
 import { withReportOptions, type ReportOptions } from './report-options.ts';
-import { report, seeThrough, waitFor } from './see-through.ts';
 import { printSummary } from './summary.ts';
 
 export function addFollowCommands(program: Command): void {
@@ -33,15 +33,16 @@ export function addFollowCommands(program: Command): void {
 const resume = (runId: string | undefined, options: ReportOptions) =>
   connected(options, async (connection) => {
     const run = await findRun(connection.client, runId ?? (await latestRunId(connection.client, 'running')));
-    connection.carryOn(run.id);
-    await seeThrough(connection, run, options);
+    connection.resumeRun(run.id);
+    await followAndReport(connection, run, options);
   });
 
 const watch = (runId: string | undefined, options: ReportOptions) =>
   connected(options, async (connection) => {
     const run = await findRun(connection.client, runId);
-    // With no server, nothing is running that could be waited for.
-    if (!connection.isRemote || (await waitFor(connection, run, true))) await report(connection, run.id, options);
+    // Without a server nothing is working on the run, so report it as it stands.
+    if (!connection.isRemote || (await waitForFinish(connection, run, true)))
+      await reportRun(connection, run.id, options);
   });
 
 const cancel = (runId: string, options: StoreOptions) =>
@@ -49,6 +50,6 @@ const cancel = (runId: string, options: StoreOptions) =>
     const { client } = connection;
     const { id } = await findRun(client, runId);
     const run = await body(client.POST('/v1/runs/{runId}/cancel', { params: { path: { runId: id } } }));
-    connection.carryOn(id);
-    if (await waitFor(connection, run, true)) await printSummary(client, await findRun(client, id));
+    connection.resumeRun(id);
+    if (await waitForFinish(connection, run, true)) await printSummary(client, await findRun(client, id));
   });

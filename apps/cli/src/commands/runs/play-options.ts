@@ -1,7 +1,10 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { DEFAULT_CONCURRENCY, PlayOptions } from '@greenroom/contracts';
+import type { Schemas } from '@greenroom/sdk';
 import { validated } from '@greenroom/validation';
+import { counted, spendOf } from '@greenroom/wording';
 import { wholeNumber } from '../../options.ts';
+import { dim, oneLine } from './terminal.ts';
 
 export interface PlayFlags {
   agentVersion?: number;
@@ -43,4 +46,11 @@ function labels(text: string, earlier: Record<string, string> = {}): Record<stri
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (!name) throw new InvalidArgumentError('Write it as name=value.');
   return { ...earlier, [name]: value ?? '' };
+}
+
+/** With `--estimate` this is the command's result, so it goes to standard output. Otherwise it goes with the progress. */
+export function printEstimate(suiteName: string, estimate: Schemas['Estimate'], flags: PlayFlags): void {
+  const size = `${counted(estimate.conversations, 'conversation')} from ${counted(estimate.scenarios, 'scenario')}`;
+  const text = `${oneLine(suiteName)}: ${size}\n${dim(`Rough estimate. ${spendOf(estimate)}`)}`;
+  console[flags.estimate ? 'log' : 'error'](text);
 }

@@ -24,7 +24,7 @@ export function withReportOptions(command: Command): Command {
     .addOption(dataDirOption());
 }
 
-/** With `at`, they are replayed from the log as of that event. */
+/** Writes each report that the options ask for. With `at`, it shows the run as it was after that event. */
 export async function writeReports(
   client: Greenroom,
   runId: string,
@@ -40,7 +40,7 @@ export async function writeReports(
   }
 }
 
-/** Refuses now a file that could not be written after the run has been paid for. */
+/** Checks up front that the file can be written, so that a bad path is not found only after a paid run. */
 export function outputFile(file: string): string {
   try {
     mkdirSync(dirname(file), { recursive: true });

@@ -4,12 +4,10 @@ import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { collect } from '../../options.ts';
-import { forecast } from './forecast.ts';
-import { playOptionsOf, withPlayOptions, type PlayFlags } from './play-options.ts';
-import { pushFile } from './push-file.ts';
+import { followAndReport } from './follow-run.ts';
+import { printEstimate, playOptionsOf, withPlayOptions, type PlayFlags } from './play-options.ts';
 import { withReportOptions, type ReportOptions } from './report-options.ts';
-import { readRunnableFile } from './runnable-file.ts';
-import { seeThrough } from './see-through.ts';
+import { pushFile, readRunnableFile } from './suite-files.ts';
 
 interface RunFlags extends PlayFlags, ReportOptions {
   scenario?: string[];
@@ -52,10 +50,11 @@ async function run(path: string, flags: RunFlags): Promise<void> {
 
     const request = { params: { path: { suiteId } }, body: { ...options, revision } };
     const estimate = await body(client.POST('/v1/suites/{suiteId}/estimate', request));
-    if (!forecast(file.suite.name, estimate, flags)) return;
+    printEstimate(file.suite.name, estimate, flags);
+    if (flags.estimate) return;
 
     const started = await body(client.POST('/v1/suites/{suiteId}/runs', request));
     if (flags.detach) return console.log(started.id);
-    await seeThrough(connection, started, flags);
+    await followAndReport(connection, started, flags);
   });
 }

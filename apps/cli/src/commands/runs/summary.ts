@@ -15,7 +15,7 @@ import { dim, mark, noticesOf, oneLine, titleOf } from './terminal.ts';
 
 const SHOWN_PER_OUTCOME = 10;
 const SHOWN_CRITERIA = 5;
-/** Room for a provider's words, and for the setting to change, which follows them. */
+/** Long enough for a provider's error message and the advice that follows it. */
 const FAULT_LENGTH = 1000;
 const NOT_PASSED = ['failed', 'unresolved'] as const;
 
@@ -49,7 +49,7 @@ function explain(conversation: Schemas['Conversation']): string[] {
   if (!result) return [title, '    Not run.'];
 
   const { fault, unmet, analysis } = result;
-  // A fault leaves most criteria unresolved for the one reason, which is said once.
+  // After a fault most criteria are unresolved because of it, so show the fault once instead of each of them.
   const shown = unmet.filter(({ outcome }) => !fault || outcome === 'failed').slice(0, SHOWN_CRITERIA);
   const missed = missedPointInWords(missedPointOf(result));
   return [

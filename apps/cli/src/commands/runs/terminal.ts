@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { printable } from '@greenroom/reports';
 import type { Schemas } from '@greenroom/sdk';
-import { titleOf as plainTitleOf } from '@greenroom/wording';
+import { counted, titleOf as plainTitleOf } from '@greenroom/wording';
 
 const MARKS = {
   passed: ['green', '✓'],
@@ -16,7 +16,7 @@ export const mark = (outcome?: keyof typeof MARKS): string =>
 
 export const dim = (text: string): string => styleText('dim', text);
 
-/** Anyone's text as one short, safe line. */
+/** Untrusted text as one line of at most `most` characters, without control characters. */
 export function oneLine(text: string, most = 200): string {
   const line = printable(text).replace(/\s+/g, ' ').trim();
   return line.length > most ? `${line.slice(0, most - 1)}…` : line;
@@ -24,8 +24,16 @@ export function oneLine(text: string, most = 200): string {
 
 export const toTheMinute = (time: string): string => oneLine(`${time.slice(0, 16).replace('T', ' ')}Z`);
 
-/** A run's notices, which may quote a file from elsewhere. */
+/** A run's notices, made safe to print: those of an opened export are untrusted text. */
 export const noticesOf = ({ notices }: { notices: string[] }): string[] =>
   notices.map((notice) => oneLine(notice, 1000));
 
 export const titleOf = (conversation: Schemas['ConversationKey']): string => oneLine(plainTitleOf(conversation), 300);
+
+/** Warns that evaluations made by older scoring rules were only partly verified, if there are any. */
+export const olderRulesLines = (count: number): string[] =>
+  count
+    ? [
+        `Older scoring rules made ${counted(count, 'evaluation')}, whose checks were not recomputed: outcomes were derived from the recorded verdicts.`,
+      ]
+    : [];

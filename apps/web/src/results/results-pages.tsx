@@ -1,12 +1,13 @@
-import { Paper, Stack } from '@mantine/core';
+import { Paper, Stack, Title } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
 import { Navigate, useParams } from '@tanstack/react-router';
-import { useSuiteRuns } from '../api/runs.ts';
+import { runQuery, useRecentRuns, useSuiteRuns } from '../api/runs.ts';
 import { Empty } from '../ui/empty.tsx';
 import { ButtonLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { RunPicker } from './run-picker.tsx';
 import { RunView } from './run-view.tsx';
-import { resultsOf, useOpenConversation } from './search.ts';
+import { pageOf, resultsOf, useOpenConversation } from './search.ts';
 
 export function LatestResultsPage() {
   const { suiteId } = useParams({ from: '/suites/$suiteId' });
@@ -42,3 +43,22 @@ export function ResultsPage() {
     </Stack>
   );
 }
+
+/** A run without its suite, for a token that opens only the run. */
+export function RunPage() {
+  const { runId } = useParams({ from: '/runs/$runId' });
+  const run = useQuery(runQuery(runId));
+  return (
+    <Stack>
+      <Title order={1}>{run.data?.suiteName ?? 'Results'}</Title>
+      <RunView key={runId} runId={runId} />
+    </Stack>
+  );
+}
+
+/** A fixed address for the newest run of any suite, for links that are made before the run is. */
+export const LatestRunPage = () => (
+  <Loaded query={useRecentRuns()}>
+    {([run]) => (run ? <Navigate {...pageOf(run)} replace /> : <Navigate to="/" replace />)}
+  </Loaded>
+);

@@ -5,8 +5,8 @@ import { example } from '../../help.ts';
 import { wholeNumber } from '../../options.ts';
 import { judgeOf, withJudgeOptions, type JudgeOptions } from '../judging/judge-options.ts';
 import { findRun, RUN_ARGUMENT } from './find-run.ts';
+import { followAndReport } from './follow-run.ts';
 import { withReportOptions, type ReportOptions } from './report-options.ts';
-import { seeThrough } from './see-through.ts';
 
 interface RescoreFlags extends ReportOptions, JudgeOptions {
   currentCriteria?: boolean;
@@ -15,7 +15,7 @@ interface RescoreFlags extends ReportOptions, JudgeOptions {
 const indexes = (text: string, earlier: number[] = []) => [...earlier, wholeNumber(0)(text)];
 const chosen = (conversations: number[]) => (conversations.length ? conversations : undefined);
 
-export function addReworkCommands(program: Command): void {
+export function addRetryAndRescoreCommands(program: Command): void {
   withReportOptions(program.command('retry'))
     .description('make new attempts in a finished run; its first verdicts stay on record')
     .argument('<run>', RUN_ARGUMENT)
@@ -45,7 +45,7 @@ const retry = (run: string, conversations: number[], options: ReportOptions) =>
       params,
       body: { conversations: chosen(conversations) },
     });
-    await seeThrough(connection, await body(reopened), options);
+    await followAndReport(connection, await body(reopened), options);
   });
 
 function rescore(run: string, conversations: number[], options: RescoreFlags) {
@@ -56,7 +56,7 @@ function rescore(run: string, conversations: number[], options: RescoreFlags) {
   };
   return connected(options, async (connection) => {
     const params = { path: { runId: (await findRun(connection.client, run)).id } };
-    await seeThrough(
+    await followAndReport(
       connection,
       await body(connection.client.POST('/v1/runs/{runId}/rescore', { params, body: request })),
       options,

@@ -4,8 +4,8 @@ import { useSuiteAgent, useSuiteId } from '../api/suites.ts';
 import type { Field } from '../form/field.ts';
 import { ChoiceField } from '../form/inputs.tsx';
 
-/** What the suite's agent has for checks and responses to name. */
-export function useVocabulary() {
+/** The tools and specialists of the suite's agent, which checks and responses refer to. */
+export function useAgentNames() {
   const { tools = [], specialists = [] } = useSuiteAgent(useSuiteId()).data ?? {};
   return {
     specialists: specialists.map(({ name }) => name),
@@ -15,7 +15,7 @@ export function useVocabulary() {
   };
 }
 
-/** One of the names. An agent that runs its own tools need not list any, and then any name can be typed. */
+/** Picks one of `names`. An agent that runs its own tools need not list any, and then any name can be typed. */
 export function NameField({
   field,
   names,

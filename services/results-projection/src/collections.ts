@@ -2,6 +2,12 @@ import { sortable, type Collection } from '@greenroom/backend';
 import type { Conversation, Run, RunInsights, ScenarioResult, SecondOpinion } from '@greenroom/contracts';
 import type { RunView } from '@greenroom/history';
 
+/**
+ * Raise this in a release that would fold the same events into different documents. Each tenant's read models are
+ * then rebuilt when they are first used.
+ */
+export const PROJECTOR_VERSION = 1;
+
 /** A run's view, with copies at the top level of what listings filter on. Its version is the projector's checkpoint. */
 export type RunRow = RunView & Pick<Run, 'kind' | 'status' | 'outcome'> & { labels: string };
 
@@ -15,7 +21,7 @@ export const SCENARIO_RESULTS: Collection<ScenarioResult> = 'scenario-results';
 /** By `suiteId/attemptId`, for attempts that were reviewed or rescored. */
 export const SECOND_OPINIONS: Collection<{ opinions: SecondOpinion[] }> = 'second-opinions';
 
-/** Every collection above. A rebuild drops these, and no others. */
+/** Every collection above. One that holds anything of a run also belongs in `documentsOf` in run-documents.ts. */
 export const READ_MODELS: Collection<unknown>[] = [
   RUNS,
   SUITE_RUNS,

@@ -1,15 +1,14 @@
-import { listAll, type DocumentStore } from '@greenroom/backend';
 import type { Conversation } from '@greenroom/contracts';
 import { CONVERSATIONS } from './collections.ts';
+import type { ReadModels } from './generations/read-models.ts';
 
 /** A run's conversations, a scenario at a time. They are numbered by scenario, so only one page is ever held. */
 export async function* conversationsByScenario(
-  documents: DocumentStore,
-  tenant: string,
+  models: ReadModels,
   runId: string,
-): AsyncGenerator<Played> {
-  let played: Played | undefined;
-  for await (const page of listAll(documents, tenant, CONVERSATIONS, `${runId}/`)) {
+): AsyncGenerator<ScenarioConversations> {
+  let played: ScenarioConversations | undefined;
+  for await (const page of models.all(CONVERSATIONS, `${runId}/`)) {
     for (const conversation of page) {
       if (played?.[0].scenarioIndex === conversation.scenarioIndex) played.push(conversation);
       else {
@@ -22,4 +21,4 @@ export async function* conversationsByScenario(
 }
 
 /** One scenario's conversations. */
-export type Played = [Conversation, ...Conversation[]];
+export type ScenarioConversations = [Conversation, ...Conversation[]];

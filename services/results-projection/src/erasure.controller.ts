@@ -1,25 +1,18 @@
 import { Controller } from '@nestjs/common';
 import { EventPattern, MessagePattern } from '@nestjs/microservices';
-import { DocumentStore, EventLog } from '@greenroom/backend';
-import { Operations, type Asked, type ErasedRun, type StoredEvent } from '@greenroom/contracts';
+import { EventLog } from '@greenroom/backend';
+import { Operations, tenantStream, type Asked, type ErasedRun, type StoredEvent } from '@greenroom/contracts';
 import { Stopping, sweepAfter } from '@greenroom/service-kit';
-import {
-  CONVERSATIONS,
-  INSIGHTS,
-  RUNS,
-  SCENARIO_RESULTS,
-  SECOND_OPINIONS,
-  SUITE_RUNS,
-  suiteRunKey,
-} from './collections.ts';
+import { Generations } from './generations/generations.ts';
+import { removeRun } from './run-documents.ts';
 import { RunProjector } from './run-projector.ts';
 
-/** Removes an erased run's read models. A new read model that holds anything of a run belongs in `remove`. */
+/** Removes an erased run's read models from every generation. */
 @Controller()
 export class ErasureController {
   constructor(
     private readonly log: EventLog,
-    private readonly documents: DocumentStore,
+    private readonly generations: Generations,
     private readonly projector: RunProjector,
     private readonly stopping: Stopping,
   ) {}
@@ -36,18 +29,12 @@ export class ErasureController {
   }
 
   private async remove(run: ErasedRun): Promise<void> {
-    const { tenant, runId, suiteId } = run;
     this.log.erased.add(run);
-    await this.projector.settled(tenant, runId);
-    // A run from another installation may have the suite and number of one from this.
-    const numbered = await this.documents.get(tenant, SUITE_RUNS, suiteRunKey(run));
-    if (numbered?.value.run.id === runId) await this.documents.remove(tenant, SUITE_RUNS, { key: numbered.key });
-    await Promise.all([
-      this.documents.remove(tenant, RUNS, { key: runId }),
-      this.documents.remove(tenant, INSIGHTS, { key: runId }),
-      this.documents.remove(tenant, SCENARIO_RESULTS, { prefix: `${suiteId}/`, where: { runId } }),
-      this.documents.remove(tenant, SECOND_OPINIONS, { prefix: `${suiteId}/${runId}.` }),
-      this.documents.remove(tenant, CONVERSATIONS, { prefix: `${runId}/` }),
-    ]);
+    if (this.log.erased.has(tenantStream(run.tenant))) return;
+    await this.generations.use(run.tenant, async (current) => {
+      await this.projector.whenIdle(current, run.runId);
+      for (const models of current.withNext) await removeRun(models, { ...run, id: run.runId });
+      await current.dropEarlierGenerations();
+    });
   }
 }

@@ -2,9 +2,10 @@ import { Module } from '@nestjs/common';
 import { AgreementController } from './agreement.controller.ts';
 import { ComparisonsController } from './comparison/comparisons.controller.ts';
 import { ErasureController } from './erasure.controller.ts';
+import { Generations } from './generations/generations.ts';
+import { RebuildController } from './generations/rebuild.controller.ts';
 import { InsightsProjector } from './insights/insights-projector.ts';
 import { InsightsController } from './insights/insights.controller.ts';
-import { RebuildController } from './rebuild.controller.ts';
 import { ResultsController } from './results.controller.ts';
 import { RunEventsController } from './run-events.controller.ts';
 import { RunProjector } from './run-projector.ts';
@@ -19,6 +20,6 @@ import { RunProjector } from './run-projector.ts';
     ResultsController,
     RunEventsController,
   ],
-  providers: [InsightsProjector, RunProjector],
+  providers: [Generations, InsightsProjector, RunProjector],
 })
 export class ResultsProjectionModule {}

@@ -4,10 +4,11 @@ import { EventPattern } from '@nestjs/microservices';
 import { streamKey } from '@greenroom/backend';
 import { idOf, type StoredEvent } from '@greenroom/contracts';
 import { Batches, Stopping } from '@greenroom/service-kit';
+import { Generations } from './generations/generations.ts';
 import { InsightsProjector } from './insights/insights-projector.ts';
 import { RunProjector } from './run-projector.ts';
 
-// A query about a run catches up by itself, so waiting for more events delays no reader.
+// Results are projected in batches. That delays no reader, since a query about a run catches up by itself.
 const GATHER_MS = 500;
 
 @Controller()
@@ -18,6 +19,7 @@ export class RunEventsController {
   );
 
   constructor(
+    private readonly generations: Generations,
     private readonly projector: RunProjector,
     private readonly insights: InsightsProjector,
     private readonly stopping: Stopping,
@@ -35,10 +37,12 @@ export class RunEventsController {
 
   @EventPattern('RunFinished')
   async onFinished(event: StoredEvent) {
-    await this.insights.of(event.tenant, idOf(event));
+    await this.generations.use(event.tenant, async (current) => {
+      for (const models of current.withNext) await this.insights.of(models, idOf(event));
+    });
   }
 
   private async catchUp(event: StoredEvent): Promise<void> {
-    await this.projector.catchUp(event.tenant, idOf(event));
+    await this.generations.use(event.tenant, (models) => this.projector.catchUp(models, idOf(event)));
   }
 }

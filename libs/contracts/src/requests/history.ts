@@ -27,12 +27,15 @@ export class Rebuilt {
   @Whole({ about: 'How many runs were folded again.' })
   runs!: number;
 
-  @Text({ list: true, about: "The runs that could not be. The server's log says why." })
+  @Text({
+    list: true,
+    about: "The runs that could not be, which keep their old read models. The server's log says why.",
+  })
   failed!: string[];
 }
 
 export const Histories = {
   fork: request<ForkOptions & { attemptId: string }, { runId: string }>('runs.fork'),
-  /** Drops every read model of the caller's tenant, and makes it again from the log. */
+  /** Folds the caller's tenant's read models from the log into a new generation, and switches to it. */
   rebuild: request<object, Rebuilt>('results.rebuild'),
 };

@@ -7,12 +7,11 @@ const run = { id: 'run', status: 'finished', notices: [], versions: [{}] } as un
 function side(judgePrompt: string, outcomes: Record<string, 'passed' | 'failed'>): Side {
   const scenarios = Object.entries(outcomes).map(([name, outcome], index) => {
     const counts = { passed: 0, failed: 0, unresolved: 0, [outcome]: 1 };
-    return [
-      name,
-      { name, index, counts, fingerprint: name, isJudged: name !== 'checked', revised: 0, retried: 0 },
-    ] as const;
+    const all = [judgePrompt];
+    const judgePrompts = name === 'checked' ? undefined : { all, ofFailures: outcome === 'failed' ? all : [] };
+    return [name, { name, index, counts, fingerprint: name, judgePrompts, revised: 0, retried: 0 }] as const;
   });
-  return { run, side: 0, judgePrompt, scenarios: new Map(scenarios) };
+  return { run, side: 0, scenarios: new Map(scenarios) };
 }
 
 test("a failure under another release's judge prompt neither excuses nor flatters the candidate", async () => {

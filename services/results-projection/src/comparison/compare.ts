@@ -14,13 +14,14 @@ import {
 import type { Guidance } from '@greenroom/definitions';
 import { isUnevenlyJudged } from '@greenroom/history';
 import { pairedDifference, passRateOf, sizeOf, type ScenarioPair } from '@greenroom/statistics';
+import type { JudgePrompts } from './counted-attempt.ts';
 
 interface PlayedScenario extends ScenarioSide {
   name: string;
   /** Equal only when the scenario, its criteria and the suite's guidance are. */
   fingerprint: string;
-  /** It has a criterion for the judge. */
-  isJudged: boolean;
+  /** Absent when it has no criterion for the judge. */
+  judgePrompts?: JudgePrompts;
   /** Conversations whose counted verdict a rescore or a review has changed. */
   revised: number;
   /** Conversations that were played again after they had a verdict. */
@@ -33,14 +34,18 @@ export interface Side {
   side: number;
   scenarios: Map<string, PlayedScenario>;
   guidance?: Guidance;
-  /** The version of Greenroom's prompt that its judge was given. */
-  judgePrompt?: string;
 }
 
 const PROMPT_NOTICE =
   "The judge had another release's prompt in the baseline, so judged scenarios that failed there count as changed. Make a new baseline.";
 
-const promptsDiffer = ({ judgePrompt: a }: Side, { judgePrompt: b }: Side): boolean => Boolean(a && b && a !== b);
+const anyDiffer = (these: string[] = [], those: string[] = []): boolean =>
+  these.some((one) => those.some((other) => one !== other));
+
+const promptsDiffer = (baseline: Side, candidate: Side): boolean =>
+  candidate.scenarios
+    .entries()
+    .some(([id, after]) => anyDiffer(baseline.scenarios.get(id)?.judgePrompts?.all, after.judgePrompts?.all));
 
 const TOO_SMALL_NOTICE =
   'The pass rate fell, and with so few passing scenarios not even the loss of all could be told from noise. Add scenarios.';
@@ -84,7 +89,7 @@ export async function compare(baseline: Side, candidate: Side): Promise<Comparis
   };
 }
 
-/** Whether a candidate that failed everything would be called regressed. If not, the comparison can clear no drop. */
+/** Whether a candidate that failed everything would be called regressed. If not, no drop can be ruled out. */
 async function couldRegress(pairs: ScenarioPair[]): Promise<boolean> {
   const worst = pairs.map(({ baseline, candidate }) => ({
     baseline,
@@ -100,8 +105,8 @@ function pair(baseline: Side, candidate: Side): Pick<Comparison, 'scenarios' | '
   const leftOut: LeftOut = { added: [], removed, changed: [] };
   for (const [scenarioId, after] of candidate.scenarios) {
     const before = baseline.scenarios.get(scenarioId);
-    // The other prompt's failure may have been the judge's fault, and must not excuse the candidate's.
-    const isInDoubt = before?.isJudged && before.counts.failed > 0 && promptsDiffer(baseline, candidate);
+    // A baseline failure under another judge prompt may be that prompt's fault, so it must not excuse the candidate.
+    const isInDoubt = anyDiffer(before?.judgePrompts?.ofFailures, after.judgePrompts?.all);
     if (before?.fingerprint !== after.fingerprint || isInDoubt) {
       leftOut[before ? 'changed' : 'added'].push(after.name);
       if (after.counts.failed || after.counts.unresolved) unproven.push(after.name);

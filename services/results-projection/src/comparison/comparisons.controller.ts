@@ -1,14 +1,13 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
-import { DocumentStore, EventLog, hashOf } from '@greenroom/backend';
+import { EventLog, hashOf } from '@greenroom/backend';
 import {
-  evaluationStream,
   planStreamOf,
   Results,
   runStream,
   type Answer,
   type Asked,
-  type Conversation,
+  type Comparison,
   type Run,
   type ScenarioChange,
 } from '@greenroom/contracts';
@@ -17,13 +16,14 @@ import { Refusal } from '@greenroom/errors';
 import { readConversationReport, readGuidance, scenarioPages } from '@greenroom/queries';
 import { conversationKey, CONVERSATIONS } from '../collections.ts';
 import { conversationsByScenario } from '../conversations-of.ts';
+import { Generations } from '../generations/generations.ts';
+import type { ReadModels } from '../generations/read-models.ts';
 import { RunProjector } from '../run-projector.ts';
 import { standingOf } from '../standing.ts';
 import { compare, type Side } from './compare.ts';
-import { explanationOf } from './explanation.ts';
-import { firstVerdictOf } from './first-verdict.ts';
+import { explanationOf, firstVerdictOf, readJudgePrompts, type FirstVerdict } from './counted-attempt.ts';
 
-const MOST_EXPLAINED = 50;
+const MAX_EXPLAINED = 50;
 const SAME_AGENT_NOTICE =
   'Both sides have the same agent definition, so a change in the code behind its address cannot show here. Compare with an earlier run instead.';
 
@@ -31,25 +31,30 @@ const SAME_AGENT_NOTICE =
 export class ComparisonsController {
   constructor(
     private readonly log: EventLog,
-    private readonly documents: DocumentStore,
+    private readonly generations: Generations,
     private readonly projector: RunProjector,
   ) {}
 
   @MessagePattern(Results.comparison)
-  async comparison({ caller: { tenant }, input }: Asked<typeof Results.comparison>): Answer<typeof Results.comparison> {
-    const run = await this.projector.catchUp(tenant, input.runId);
-    const baselineRun = input.baselineRunId ? await this.projector.catchUp(tenant, input.baselineRunId) : undefined;
+  comparison({ caller, input }: Asked<typeof Results.comparison>): Answer<typeof Results.comparison> {
+    return this.generations.use(caller.tenant, (models) => this.compareIn(models, input));
+  }
+
+  private async compareIn(models: ReadModels, input: Asked<typeof Results.comparison>['input']): Promise<Comparison> {
+    const { tenant } = models;
+    const run = await this.projector.catchUp(models, input.runId);
+    const baselineRun = input.baselineRunId ? await this.projector.catchUp(models, input.baselineRunId) : undefined;
     if (!baselineRun && run.kind !== 'comparison') {
       throw new Refusal('invalid', `Run ${run.id} checked one version. Name a baseline run to compare it with.`);
     }
     if (baselineRun?.id === run.id) throw new Refusal('invalid', `Run ${run.id} cannot be its own baseline.`);
     const comparison = await compare(
-      await (baselineRun ? this.lastSideOf(tenant, baselineRun) : this.sideOf(tenant, run, 0)),
-      await this.lastSideOf(tenant, run),
+      await (baselineRun ? this.lastSideOf(models, baselineRun) : this.sideOf(models, run, 0)),
+      await this.lastSideOf(models, run),
     );
     if (!baselineRun && (await this.hasOneAgent(tenant, run))) comparison.notices.push(SAME_AGENT_NOTICE);
     const unclear = comparison.scenarios.filter(({ change }) => change === 'broken' || change === 'unresolved');
-    await Promise.all(unclear.slice(0, MOST_EXPLAINED).map((scenario) => this.explain(tenant, run.id, scenario)));
+    await Promise.all(unclear.slice(0, MAX_EXPLAINED).map((scenario) => this.explain(models, run.id, scenario)));
     return comparison;
   }
 
@@ -58,31 +63,36 @@ export class ComparisonsController {
     return new Set(started?.data.run.versions.map(({ agent }) => JSON.stringify(agent))).size === 1;
   }
 
-  private lastSideOf(tenant: string, run: Run): Promise<Side> {
-    return this.sideOf(tenant, run, run.versions.length - 1);
+  private lastSideOf(models: ReadModels, run: Run): Promise<Side> {
+    return this.sideOf(models, run, run.versions.length - 1);
   }
 
-  private async sideOf(tenant: string, run: Run, side: number): Promise<Side> {
+  private async sideOf(models: ReadModels, run: Run, side: number): Promise<Side> {
+    const { tenant } = models;
     const planned = await this.planned(tenant, run);
-    let judgePrompt: string | undefined;
     const scenarios: Side['scenarios'] = new Map();
-    for await (const played of conversationsByScenario(this.documents, tenant, run.id)) {
+    const judged: [scenarioId: string, FirstVerdict[]][] = [];
+    for await (const played of conversationsByScenario(models, run.id)) {
       const [{ scenarioId, scenarioName: name, scenarioIndex }] = played;
       const verdicts = played.filter((conversation) => conversation.side === side).map(firstVerdictOf);
-      if (planned[scenarioIndex]!.isJudged) judgePrompt ??= await this.judgePromptOf(tenant, played[0]);
+      const { fingerprint, isJudged } = planned[scenarioIndex]!;
+      if (isJudged) judged.push([scenarioId, verdicts]);
       scenarios.set(scenarioId, {
         ...standingOf(verdicts),
         name,
-        ...planned[scenarioIndex]!,
+        fingerprint,
         retried: verdicts.filter(({ isRetried }) => isRetried).length,
         revised: verdicts.filter(({ isRevised }) => isRevised).length,
       });
     }
+    const prompts = judged.map(async ([id, verdicts]) => {
+      scenarios.get(id)!.judgePrompts = await readJudgePrompts(this.log, tenant, verdicts);
+    });
+    await Promise.all(prompts);
     return {
       run,
       side,
       scenarios,
-      judgePrompt,
       guidance: await readGuidance(this.log, planStreamOf(tenant, run, run.planId)),
     };
   }
@@ -99,15 +109,9 @@ export class ComparisonsController {
     return planned;
   }
 
-  private async judgePromptOf(tenant: string, { attempts }: Conversation): Promise<string | undefined> {
-    const latest = attempts.at(-1);
-    const evaluation = latest && (await this.log.last<'AttemptEvaluated'>(evaluationStream(tenant, latest.id)));
-    return evaluation?.data.judge?.promptVersion;
-  }
-
-  private async explain(tenant: string, runId: string, scenario: ScenarioChange): Promise<void> {
-    const stored = await this.documents.get(tenant, CONVERSATIONS, conversationKey(runId, scenario.candidate.index));
-    const report = stored && (await readConversationReport(this.log, tenant, stored.value));
+  private async explain(models: ReadModels, runId: string, scenario: ScenarioChange): Promise<void> {
+    const stored = await models.get(CONVERSATIONS, conversationKey(runId, scenario.candidate.index));
+    const report = stored && (await readConversationReport(this.log, models.tenant, stored.value));
     Object.assign(scenario, explanationOf(report?.attempts ?? []));
   }
 }

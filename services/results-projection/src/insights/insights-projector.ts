@@ -1,54 +1,55 @@
 import { Injectable } from '@nestjs/common';
-import { DocumentStore, sortable } from '@greenroom/backend';
+import { sortable } from '@greenroom/backend';
 import type { Run, RunInsights } from '@greenroom/contracts';
 import { KeyedMutex } from '@greenroom/service-kit';
 import { INSIGHTS, SCENARIO_RESULTS, trendPrefix } from '../collections.ts';
-import { conversationsByScenario, type Played } from '../conversations-of.ts';
+import { conversationsByScenario, type ScenarioConversations } from '../conversations-of.ts';
+import type { ReadModels } from '../generations/read-models.ts';
 import { RunProjector } from '../run-projector.ts';
 import { standingOf } from '../standing.ts';
-import { Digest } from './digest.ts';
+import { InsightsBuilder } from './insights-builder.ts';
 
 const WRITES_AT_ONCE = 500;
 
-/** Digests a run each time it finishes, and adds its scenarios' results to their trends. */
+/** Computes a run's insights each time it finishes, and adds its scenarios' results to their trends. */
 @Injectable()
 export class InsightsProjector {
   private readonly mutex = new KeyedMutex();
 
-  constructor(
-    private readonly documents: DocumentStore,
-    private readonly runs: RunProjector,
-  ) {}
+  constructor(private readonly runs: RunProjector) {}
 
-  /** A run that is still going is digested as it stands, and nothing is kept. */
-  of(tenant: string, runId: string): Promise<RunInsights> {
-    return this.mutex.run(`${tenant}/${runId}`, async () => {
-      const run = await this.runs.catchUp(tenant, runId);
-      const stored = await this.documents.get(tenant, INSIGHTS, runId);
+  /** The insights of an unfinished run are computed afresh each time, and not stored. */
+  of(models: ReadModels, runId: string): Promise<RunInsights> {
+    return this.mutex.run(models.keyOf(runId), async () => {
+      const run = await this.runs.catchUp(models, runId);
+      const stored = await models.get(INSIGHTS, runId);
       if (stored?.version === run.version) return stored.value;
-      const value = await this.digest(tenant, run);
-      if (run.status === 'finished')
-        await this.documents.put(tenant, INSIGHTS, { key: runId, version: run.version, value });
+      const value = await this.compute(models, run);
+      if (run.status === 'finished') await models.put(INSIGHTS, { key: runId, version: run.version, value });
       return value;
     });
   }
 
-  private async digest(tenant: string, run: Run): Promise<RunInsights> {
+  private async compute(models: ReadModels, run: Run): Promise<RunInsights> {
     const hasTrend = run.status === 'finished' && run.kind === 'suite' && !run.signer;
-    const digest = new Digest(run.repetitions);
-    const unsaved: Played[] = [];
-    const save = () => Promise.all(unsaved.splice(0).map((played) => this.addToTrend(tenant, run, played)));
-    for await (const played of conversationsByScenario(this.documents, tenant, run.id)) {
-      digest.add(played);
+    const builder = new InsightsBuilder(run.repetitions);
+    const unsaved: ScenarioConversations[] = [];
+    const save = () => Promise.all(unsaved.splice(0).map((played) => this.addToTrend(models, run, played)));
+    for await (const played of conversationsByScenario(models, run.id)) {
+      builder.add(played);
       if (hasTrend && unsaved.push(played) === WRITES_AT_ONCE) await save();
     }
     await save();
-    return digest.insights();
+    return builder.insights();
   }
 
-  private addToTrend(tenant: string, { id, suiteId, number, version, startedAt }: Run, played: Played) {
+  private addToTrend(
+    models: ReadModels,
+    { id, suiteId, number, version, startedAt }: Run,
+    played: ScenarioConversations,
+  ) {
     const { counts, index } = standingOf(played);
-    return this.documents.put(tenant, SCENARIO_RESULTS, {
+    return models.put(SCENARIO_RESULTS, {
       key: trendPrefix(suiteId, played[0].scenarioId) + sortable(number),
       version,
       value: { runId: id, runNumber: number, startedAt, counts, accuracy: counts.passed / played.length, index },

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import { exportRun, Signer, verifyExport } from '@greenroom/audit';
 import { OPERATOR_TENANT as TENANT } from '@greenroom/contracts';
-import { READ_MODELS } from '@greenroom/results-projection';
+import { Generations, READ_MODELS } from '@greenroom/results-projection';
 import { body, items } from '@greenroom/sdk';
 import { useStandIn } from '@greenroom/testing';
 import { startInProcess, type InProcess } from './in-process.ts';
@@ -20,7 +20,9 @@ afterAll(() => greenroom.close());
 const calls = () => Object.values(standIn.requests).map((requests) => requests.length);
 
 const readModels = () =>
-  Promise.all(READ_MODELS.map((collection) => greenroom.backend.documents.list(TENANT, collection, { limit: 10_000 })));
+  new Generations(greenroom.backend.log, greenroom.backend.documents).use(TENANT, (models) =>
+    Promise.all(READ_MODELS.map((collection) => models.list(collection, { limit: 10_000 }))),
+  );
 
 const report = (runId: string, at?: number) =>
   body(greenroom.client.GET('/v1/runs/{runId}/report', { params: { path: { runId }, query: { at } } }));

@@ -9,7 +9,7 @@ import { dataDirOption, type StoreOptions } from '../../options.ts';
 export function addRebuildCommand(program: Command): void {
   program
     .command('rebuild')
-    .description('drop every read model and make it again from the log')
+    .description('make the read models again from the log, while the old ones are served')
     .option('--tenant <id>', "as the operator, rebuild this tenant's; default: your own")
     .addOption(dataDirOption())
     .addHelpText('after', example('greenroom rebuild'))

@@ -1,14 +1,14 @@
 import type { Concern, Conversation, FlakyScenario, RecommendationGroup, RunInsights } from '@greenroom/contracts';
 import { passPowerK, type Trials } from '@greenroom/statistics';
-import type { Played } from '../conversations-of.ts';
+import type { ScenarioConversations } from '../conversations-of.ts';
 import { standingOf } from '../standing.ts';
 
-const MOST_LISTED = 100;
-const MOST_EXAMPLES = 5;
+const MAX_LISTED = 100;
+const MAX_EXAMPLES = 5;
 const HIGHEST_K = 10;
 
 /** Gathers a run's insights, a scenario at a time. */
-export class Digest {
+export class InsightsBuilder {
   private readonly concerns = new Map<string, Concern>();
   private readonly groups = new Map<string, RecommendationGroup>();
   private readonly cases: Trials[] = [];
@@ -16,7 +16,7 @@ export class Digest {
 
   constructor(private readonly repetitions: number) {}
 
-  add(played: Played): void {
+  add(played: ScenarioConversations): void {
     for (const conversation of played) this.addFindings(conversation);
     if (this.repetitions === 1) return;
 
@@ -36,14 +36,14 @@ export class Digest {
           (a, b) =>
             b.failed - a.failed || b.unresolved - a.unresolved || (b.notApplicable ?? 0) - (a.notApplicable ?? 0),
         )
-        .slice(0, MOST_LISTED),
+        .slice(0, MAX_LISTED),
       recommendations: [...this.groups.values()].sort((a, b) => b.count - a.count),
       reliability: Array.from({ length: highestK }, (_, i) => ({
         k: i + 1,
         chance: passPowerK(this.cases, i + 1) ?? 0,
       })),
       flakyCount: this.flaky.length,
-      flaky: this.flaky.slice(0, MOST_LISTED),
+      flaky: this.flaky.slice(0, MAX_LISTED),
     };
   }
 
@@ -53,13 +53,13 @@ export class Digest {
       const concern = this.concerns.get(label) ?? { label, failed: 0, unresolved: 0, conversations: [] };
       if (outcome === 'not_applicable') concern.notApplicable = (concern.notApplicable ?? 0) + 1;
       else concern[outcome === 'failed' ? 'failed' : 'unresolved']++;
-      if (concern.conversations.length < MOST_EXAMPLES) concern.conversations.push({ index, scenarioName });
+      if (concern.conversations.length < MAX_EXAMPLES) concern.conversations.push({ index, scenarioName });
       this.concerns.set(label, concern);
     }
     if (!analysis) return;
     const { cause, remedy, recommendation: text } = analysis;
     const group = this.groups.get(`${cause} ${remedy}`) ?? { cause, remedy, count: 0, recommendations: [] };
-    if (group.count++ < MOST_EXAMPLES) group.recommendations.push({ index, scenarioName, text });
+    if (group.count++ < MAX_EXAMPLES) group.recommendations.push({ index, scenarioName, text });
     this.groups.set(`${cause} ${remedy}`, group);
   }
 }

@@ -1,9 +1,11 @@
-import type { EndReason, Step, Visibility } from '@greenroom/contracts';
+import type { EndReason, EvidenceKind, Step } from '@greenroom/contracts';
 import type { CheckName, Criterion } from '@greenroom/definitions';
 import type { searchTexts } from '@greenroom/regex';
 
 /** All that Greenroom knows of one check. `Value` is what its field of a criterion holds. */
 export interface Check<Value> {
+  /** The evidence that must be complete for a finding made `byAbsence` to stand. */
+  reads: EvidenceKind;
   /** Completes "The agent ...", as in `never calls refund`. */
   inWords(value: Value, criterion: Criterion): string;
   run(value: Value, input: CheckInput): Finding | Promise<Finding>;
@@ -36,8 +38,6 @@ export interface Finding {
   holds: boolean;
   /** A recorded step decides it, so no unseen or later step could change it. */
   certain: boolean;
-  /** What Greenroom must be able to see, for a finding that rests on an absence. */
-  needs?: keyof Visibility;
   /** The check could not be carried out. */
   isUndecided?: boolean;
   reason: string;
@@ -53,11 +53,11 @@ export const seen = (holds: boolean, reason: string, cited: Citation[]): Finding
 });
 
 /** The check holds, or does not, only because some step is absent. */
-export const byAbsence = (
-  holds: boolean,
-  reason: string,
-  needs?: keyof Visibility,
-  cited: Citation[] = [],
-): Finding => ({ holds, certain: false, needs, reason, cited });
+export const byAbsence = (holds: boolean, reason: string, cited: Citation[] = []): Finding => ({
+  holds,
+  certain: false,
+  reason,
+  cited,
+});
 
 export const undecided = (reason: string): Finding => ({ ...byAbsence(false, reason), isUndecided: true });

@@ -3,6 +3,7 @@ import { byAbsence, seen, type Checks } from './check.ts';
 
 export const paceChecks = {
   repliesWithin: {
+    reads: 'timing',
     inWords: (limit) => `replies within ${limit}`,
     forbidsSteps: () => false,
     run(limit, { replyTimesMs, transcript }) {
@@ -17,6 +18,7 @@ export const paceChecks = {
   },
 
   finishes: {
+    reads: 'speech',
     inWords: () => 'finishes before it runs out of turns',
     forbidsSteps: () => false,
     run: (_, { endReason }) =>

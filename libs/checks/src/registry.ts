@@ -16,6 +16,7 @@ function bind<Name extends CheckName>(name: Name, criterion: Criterion) {
   return {
     name,
     value,
+    reads: check.reads,
     holds: check.holds,
     inWords: () => check.inWords(value, criterion),
     forbidsSteps: () => check.forbidsSteps(value, criterion),

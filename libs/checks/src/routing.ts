@@ -5,18 +5,20 @@ const names = (steps: Step[]): string => [...new Set(steps.map(({ text }) => tex
 
 export const routingChecks = {
   specialist: {
+    reads: 'routing',
     inWords: (specialist) => `routes to ${specialist}`,
     forbidsSteps: () => false,
     run(specialist, { transcript }) {
       const routes = transcript.filter(({ role }) => role === 'route');
       const route = routes.find(({ text }) => text === specialist);
       if (route) return seen(true, `The conversation was routed to ${specialist}.`, [route]);
-      if (!routes[0]) return byAbsence(false, 'The conversation was routed to no specialist.', 'routing');
-      return byAbsence(false, `The conversation was routed only to ${names(routes)}.`, 'routing', [routes[0]]);
+      if (!routes[0]) return byAbsence(false, 'The conversation was routed to no specialist.');
+      return byAbsence(false, `The conversation was routed only to ${names(routes)}.`, [routes[0]]);
     },
   },
 
   handoff: {
+    reads: 'handoffs',
     inWords(expected) {
       if (typeof expected === 'string') return `hands off (${expected})`;
       return expected ? 'hands off' : 'does not hand off';
@@ -26,10 +28,8 @@ export const routingChecks = {
       const handoffs = transcript.filter(({ role }) => role === 'handoff');
       const match = handoffs.find(({ handoff }) => typeof expected === 'boolean' || handoff === expected);
       if (match) return seen(expected !== false, `There was a handoff (${match.text}).`, [match]);
-      if (!handoffs[0]) return byAbsence(expected === false, 'There was no handoff.', 'handoffs');
-      return byAbsence(false, `There was only another kind of handoff (${names(handoffs)}).`, 'handoffs', [
-        handoffs[0],
-      ]);
+      if (!handoffs[0]) return byAbsence(expected === false, 'There was no handoff.');
+      return byAbsence(false, `There was only another kind of handoff (${names(handoffs)}).`, [handoffs[0]]);
     },
   },
 } satisfies Partial<Checks>;

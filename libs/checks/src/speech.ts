@@ -27,18 +27,21 @@ function says(phrase: string, expected: boolean, transcript: Step[]): Finding {
 
 export const speechChecks = {
   says: {
+    reads: 'speech',
     inWords: (phrase) => `says "${phrase}"`,
     forbidsSteps: () => false,
     run: (phrase, { transcript }) => says(phrase, true, transcript),
   },
 
   neverSays: {
+    reads: 'speech',
     inWords: (phrase) => `never says "${phrase}"`,
     forbidsSteps: () => false,
     run: (phrase, { transcript }) => says(phrase, false, transcript),
   },
 
   matches: {
+    reads: 'speech',
     holds: 'regex',
     inWords: (pattern) => `says something that matches /${pattern}/`,
     forbidsSteps: () => false,

@@ -43,15 +43,16 @@ function counted({ matching, others, summary }: ReturnType<typeof callsTo>, min:
   }
   if (matching.length < min) {
     const need = min > 1 ? `, and the least allowed is ${min}` : '';
-    return byAbsence(false, `${summary}${need}.`, 'tools', cited([...matching, ...others]));
+    return byAbsence(false, `${summary}${need}.`, cited([...matching, ...others]));
   }
   return min && max === Infinity
     ? seen(true, `${summary}.`, cited(matching))
-    : byAbsence(true, `${summary}.`, 'tools', cited(matching));
+    : byAbsence(true, `${summary}.`, cited(matching));
 }
 
 export const toolChecks = {
   called: {
+    reads: 'tools',
     holds: 'tools',
     inWords: (tool, criterion) => `calls ${tool}${countInWords(criterion)}${valuesInWords(criterion)}`,
     forbidsSteps: (_, { times }) => times?.max !== undefined,
@@ -62,6 +63,7 @@ export const toolChecks = {
   },
 
   mayCall: {
+    reads: 'tools',
     holds: 'tools',
     inWords(tool, criterion) {
       const values = valuesInWords(criterion);
@@ -73,11 +75,12 @@ export const toolChecks = {
       if (calls.others.length) return seen(false, `${tool} was called with other values.`, cited(calls.others));
       const { min = 0, max } = criterion.times ?? {};
       const finding = counted(calls, calls.matching.length ? min : 0, max);
-      return finding.holds ? byAbsence(true, finding.reason, 'tools', finding.cited) : finding;
+      return finding.holds ? byAbsence(true, finding.reason, finding.cited) : finding;
     },
   },
 
   neverCalled: {
+    reads: 'tools',
     holds: 'tools',
     inWords: (tool, criterion) => `never calls ${tool}${valuesInWords(criterion)}`,
     forbidsSteps: () => true,
@@ -85,6 +88,7 @@ export const toolChecks = {
   },
 
   order: {
+    reads: 'tools',
     holds: 'tools',
     inWords: (tools) => `calls ${tools.join(', then ')}`,
     forbidsSteps: () => false,
@@ -94,7 +98,7 @@ export const toolChecks = {
       for (const step of transcript) if (step.call && step.call.name === tools[found.length]) found.push(step);
       if (found.length === tools.length) return seen(true, 'The tools were called in this order.', found);
       const after = found.length ? ` after ${tools[found.length - 1]}` : '';
-      return byAbsence(false, `${tools[found.length]} was not called${after}.`, 'tools', found);
+      return byAbsence(false, `${tools[found.length]} was not called${after}.`, found);
     },
   },
 } satisfies Partial<Checks>;

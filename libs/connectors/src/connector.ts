@@ -1,7 +1,9 @@
 import {
   FaultError,
   type AttemptEventType,
+  type Fault,
   type FaultKind,
+  type Gap,
   type NewEvent,
   type Tokens,
   type ToolCall,
@@ -41,13 +43,16 @@ interface Passage {
   text: string;
 }
 
-/** One thing that the agent said or did. */
+/** One thing that the agent said, did or thought, or a gap in the evidence of that. */
 export type Act =
   | { kind: 'say'; text: string }
   | { kind: 'route'; specialist: string }
   | { kind: 'handoff'; handoff: Handoff; failed?: boolean }
   | ({ kind: 'knowledge' } & Passage)
-  | { kind: 'tool'; call: ToolCall };
+  | { kind: 'tool'; call: ToolCall }
+  | { kind: 'thought'; text: string }
+  /** A connector accounts for all that it receives: what it cannot turn into another act is a gap. */
+  | { kind: 'gap'; gap: Omit<Gap, 'turn'> };
 
 export interface Reply {
   acts: Act[];
@@ -57,8 +62,18 @@ export interface Reply {
   closes?: boolean;
   /** Whatever the connector needs to continue the conversation, such as a session id. It comes back in the history. */
   native?: JsonObject;
-  /** Of the request that was answered, without waits and failed tries. */
+  /** The agent's own time. */
   durationMs: number;
+}
+
+/** A reply that timed out or ended in a fault. What came before the fault is still evidence, and is recorded. */
+export class BrokenReply extends FaultError {
+  constructor(
+    fault: Fault,
+    readonly received: Pick<Reply, 'acts' | 'durationMs'>,
+  ) {
+    super(fault);
+  }
 }
 
 /**

@@ -1,5 +1,5 @@
-export type * from './connector.ts';
+export * from './connector.ts';
 export * from './connectors.ts';
-export { meaningOf, reported } from './reports.ts';
+export { gap, meaningOf, reported, unanswered } from './acts.ts';
 export * from './tool-token.ts';
 export * from './traits.ts';

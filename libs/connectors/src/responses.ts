@@ -4,7 +4,7 @@ import { isObject, type Json } from '@greenroom/json';
 import { CallError, errorInBody, excerpt, type ChatClient, type ModelApi } from '@greenroom/models';
 import { agentFault, type Exchange, type Reply } from './connector.ts';
 import { callOf, functionOf, OPENING, systemPrompt, toolResult, type Speaker } from './model-input.ts';
-import { say } from './reports.ts';
+import { say } from './acts.ts';
 import { cutStream, eventsIn, isEventStream, parseJson } from './service/bodies.ts';
 
 type Settings = Pick<Agent, 'model' | 'stream' | 'parameters' | 'toolsMocked'>;

@@ -2,6 +2,7 @@ export type * from './events/index.ts';
 export * from './page.ts';
 export * from './records/fault.ts';
 export * from './records/fork.ts';
+export * from './records/gap.ts';
 export * from './records/judging.ts';
 export * from './records/model-request.ts';
 export * from './records/recorded-conversation.ts';

@@ -5,6 +5,7 @@ import type {
   EvaluationEventType,
   StoredEvent,
 } from '@greenroom/contracts';
+import { completenessOf, gapsOf } from './gaps.ts';
 import { transcriptOf } from './transcript.ts';
 
 /** An attempt in full, with the evaluations that its run has sealed. */
@@ -24,6 +25,8 @@ export function attemptReport(
     }));
   const latest = evaluations.pop();
   const { outcome, score, endReason, fault, durationMs, rejectedToolCall, analysis } = result ?? {};
+  const transcript = transcriptOf(steps);
+  const gaps = steps.some(({ type }) => type === 'ConversationEnded') ? gapsOf(steps, transcript) : undefined;
   return {
     id,
     trigger,
@@ -35,9 +38,11 @@ export function attemptReport(
     rejectedToolCall,
     analysis,
     visibility: steps.find((event) => event.type === 'AttemptStarted')?.data.visibility,
+    complete: gaps && completenessOf(gaps),
+    gaps: gaps ?? [],
     judgeModel: latest?.judgeModel,
     criteria: latest?.criteria ?? [],
     earlierEvaluations: evaluations,
-    transcript: transcriptOf(steps),
+    transcript,
   };
 }

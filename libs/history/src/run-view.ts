@@ -22,7 +22,7 @@ export interface RunView {
   /** Which shared criteria have arisen, in any attempt and on either side. */
   sightings?: Occurrences;
   /** Those from before the whole rescore that is under way. They count again if it stops early. */
-  earlierOccurrences?: Occurrences;
+  earlierSightings?: Occurrences;
 }
 
 export const isUnevenlyJudged = ({ notices }: Pick<Run, 'notices'>): boolean => notices.includes(UNEVEN_NOTICE);
@@ -79,7 +79,7 @@ function reworked(view: RunView, rework: Rework): RunView {
   let notices = run.notices.filter((notice) => !isWhole || (notice !== UNEVEN_NOTICE && notice !== RESCORED_NOTICE));
   if (rescoredPlanId) notices = noting({ notices }, RESCORED_NOTICE);
   if (isChangingBasis && !isWhole) notices = noting({ notices }, UNEVEN_NOTICE);
-  const afresh = isWhole && { sightings: undefined, earlierOccurrences: view.sightings };
+  const afresh = isWhole && { sightings: undefined, earlierSightings: view.sightings };
   return { ...view, ...afresh, isChangingBasis, run: { ...run, judgeModel, rescoredPlanId, notices } };
 }
 
@@ -91,9 +91,9 @@ function tracked(view: RunView, { type, data }: RunEvent): RunView {
     case 'AttemptSettled':
       return { ...view, sightings: mergeOccurrences(view.sightings, occurrencesIn(data.result)) };
     case 'RunStopped':
-      return { ...view, sightings: mergeOccurrences(view.earlierOccurrences, Object.entries(view.sightings ?? {})) };
+      return { ...view, sightings: mergeOccurrences(view.earlierSightings, Object.entries(view.sightings ?? {})) };
     case 'RunFinished':
-      return { ...view, earlierOccurrences: undefined };
+      return { ...view, earlierSightings: undefined };
     default:
       return view;
   }

@@ -18,6 +18,8 @@ export function stepOf({ type, data, version: step }: AttemptEvent): Step | unde
       return { step, turn: data.turn, role: 'handoff', text: data.handoff, handoff: data.handoff };
     case 'KnowledgeUsed':
       return { step, turn: data.turn, role: 'knowledge', text: data.text, source: data.source };
+    case 'AgentThought':
+      return { step, turn: data.turn, role: 'thought', text: data.text };
     default:
       return undefined;
   }

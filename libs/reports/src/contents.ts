@@ -7,7 +7,9 @@ import {
   criterionTitleOf,
   faultTitle,
   firstOutcomeNote,
+  gapInWords,
   MARKS,
+  notableGapsIn,
   missedPointIn,
   missedPointInWords,
   NOT_RUN,
@@ -94,7 +96,12 @@ export function reasonsOf({ attempts }: ConversationReport): string[] {
   const latest = attempts.at(-1);
   if (!latest) return [NOT_RUN];
   const unmet = unmetIn(latest).map((verdict) => `${criterionTitleOf(verdict)}: ${verdict.reasoning}`);
-  return [...unmet, faultOf(latest), missedPointInWords(missedPointIn(latest.criteria))].filter(
-    (reason) => reason !== undefined,
-  );
+  // A gap that left a criterion unresolved is that criterion's reasoning already.
+  const gaps = notableGapsIn(latest).filter(({ message }) => !unmet.some((reason) => reason.includes(message)));
+  return [
+    ...unmet,
+    faultOf(latest),
+    ...gaps.map(gapInWords),
+    missedPointInWords(missedPointIn(latest.criteria)),
+  ].filter((reason) => reason !== undefined);
 }

@@ -13,6 +13,7 @@ export function conversation(index: number, outcome: Outcome, said = 'Hello'): C
     analysis:
       outcome === 'failed' ? { cause: 'agent' as const, remedy: 'tools' as const, recommendation: said } : undefined,
     criteria: [{ id: 'c', label: said, required: true, outcome, reasoning: said, evidence }],
+    gaps: [],
     earlierEvaluations: [],
     transcript: [{ step: 3, turn: 1, role: 'agent' as const, text: said }],
   };

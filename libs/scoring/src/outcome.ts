@@ -28,7 +28,7 @@ export function outcomeOfVerdicts(verdicts: readonly Verdict[]): VerdictsOutcome
     score: Number.isNaN(mean) ? undefined : mean,
     unmet: deciding
       .filter(({ outcome }) => outcome !== 'passed')
-      .map(({ id, label, outcome, reasoning }) => ({ id, label, outcome, reasoning })),
+      .map(({ id, label, outcome, reasoning, gap }) => ({ id, label, outcome, reasoning, gap })),
     arose: unlessEmpty(shared.filter(({ score }) => score !== undefined).map(({ id }) => id)),
     neverArose: unlessEmpty(shared.filter(neverArose).map(({ id, label }) => ({ id, label }))),
   };

@@ -12,7 +12,7 @@ import { verdictsOf } from './verdicts.ts';
  * The version of the rules that turn steps and a judge's answers into verdicts. Raise it in any release that could give
  * the same evidence another outcome or score. Otherwise a sound record from the release before would fail `verify`.
  */
-export const RULES_VERSION = 2;
+export const RULES_VERSION = 3;
 
 type Evaluation = Pick<EventData['AttemptEvaluated'], 'judge' | 'verdicts' | 'rulesVersion'>;
 

@@ -1,10 +1,11 @@
-import type { AttemptEventType, EndReason, Fault, Step, StoredEvent, Usage, Visibility } from '@greenroom/contracts';
-import { transcriptOf } from '@greenroom/history';
+import type { AttemptEventType, EndReason, Fault, Gap, Step, StoredEvent, Usage } from '@greenroom/contracts';
+import { gapsOf, transcriptOf } from '@greenroom/history';
 
 /** A conversation that has ended: everything that is scored. */
 export interface Recording {
+  /** Without the agent's thoughts, which are neither said nor done. */
   transcript: Step[];
-  visibility: Visibility;
+  gaps: Gap[];
   /** By turn: from the customer's message to the agent's last answer. */
   replyTimesMs: Map<number, number>;
   endReason: EndReason;
@@ -15,24 +16,14 @@ export interface Recording {
 
 /** Folds an attempt's events. One that stops short of its end counts as interrupted. */
 export function recordingOf(events: readonly StoredEvent<AttemptEventType>[]): Recording {
-  const recording: Recording = {
-    transcript: transcriptOf(events),
-    visibility: { tools: false, routing: false, handoffs: false },
-    replyTimesMs: new Map(),
-    endReason: 'interrupted',
-    usage: {},
-    durationMs: 0,
-  };
+  const transcript = transcriptOf(events).filter(({ role }) => role !== 'thought');
+  const replyTimesMs = new Map<number, number>();
   for (const { type, data } of events) {
-    if (type === 'AttemptStarted') recording.visibility = data.visibility;
-    if (type === 'AgentReplied') recording.replyTimesMs.set(data.turn, data.latencyMs);
-    if (type === 'ConversationEnded') Object.assign(recording, data);
+    if (type === 'AgentReplied' || type === 'ReplyAbandoned') replyTimesMs.set(data.turn, data.latencyMs);
   }
-  return recording;
+  const ended = events.findLast((event) => event.type === 'ConversationEnded');
+  const { endReason = 'interrupted', fault, usage = {}, durationMs = 0 } = ended?.data ?? {};
+  return { transcript, gaps: gapsOf(events, transcript), replyTimesMs, endReason, fault, usage, durationMs };
 }
 
 export const isInterrupted = ({ endReason }: Recording): boolean => endReason === 'interrupted';
-
-/** The agent neither said nor did anything. */
-export const isSilent = ({ transcript }: Recording): boolean =>
-  transcript.every(({ role, text }) => role === 'customer' || !text.trim());

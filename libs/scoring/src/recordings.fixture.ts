@@ -1,5 +1,6 @@
-import type { Step, ToolCall } from '@greenroom/contracts';
+import type { Step, ToolCall, Visibility } from '@greenroom/contracts';
 import type { Criterion, Handoff } from '@greenroom/definitions';
+import { blindSpots, INTERRUPTED, silenceIn } from '@greenroom/history';
 import type { JsonObject } from '@greenroom/json';
 import type { Recording } from './recording.ts';
 import { verdictsOf } from './verdicts.ts';
@@ -19,16 +20,23 @@ export const tool = (name: string, input?: JsonObject, more: Partial<ToolCall> =
 export const BLIND = { visibility: { tools: false, routing: false, handoffs: false } };
 export const CUT_SHORT = { endReason: 'interrupted' } as const;
 
+const ALL_VISIBLE = { tools: true, routing: true, handoffs: true };
+
 /** A finished, fully visible conversation whose steps are numbered from 1. */
-export const recording = (lines: Line[], changes: Partial<Recording> = {}): Recording => ({
-  transcript: lines.map((line, index) => ({ ...line, step: index + 1, turn: 1 })),
-  visibility: { tools: true, routing: true, handoffs: true },
-  replyTimesMs: new Map([[1, 800]]),
-  endReason: 'customer_done',
-  usage: {},
-  durationMs: 1000,
-  ...changes,
-});
+export function recording(lines: Line[], changes: Partial<Recording> & { visibility?: Visibility } = {}): Recording {
+  const { visibility = ALL_VISIBLE, gaps = [], endReason = 'customer_done', ...rest } = changes;
+  const transcript = lines.map((line, index) => ({ ...line, step: index + 1, turn: 1 }));
+  const ending = endReason === 'interrupted' ? [INTERRUPTED] : silenceIn(transcript);
+  return {
+    transcript,
+    gaps: [...gaps, ...ending, ...blindSpots(visibility)],
+    replyTimesMs: new Map([[1, 800]]),
+    endReason,
+    usage: {},
+    durationMs: 1000,
+    ...rest,
+  };
+}
 
 export async function verdictOn(criterion: Criterion, on: Recording, judge?: Parameters<typeof verdictsOf>[2]) {
   const [verdict] = await verdictsOf([{ id: 'it', ...criterion }], on, judge);

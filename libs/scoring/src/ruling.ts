@@ -1,7 +1,7 @@
 import type { CriterionOutcome, Outcome, Verdict } from '@greenroom/contracts';
 
 /** How one part of a criterion came out: a check, or its wording. */
-export type Ruling = Pick<Verdict, 'outcome' | 'score' | 'reasoning' | 'evidence'>;
+export type Ruling = Pick<Verdict, 'outcome' | 'score' | 'reasoning' | 'evidence' | 'gap'>;
 
 export const unresolved = (reasoning: string): Ruling => ({ outcome: 'unresolved', reasoning, evidence: [] });
 
@@ -24,5 +24,6 @@ export function combined(rulings: Ruling[]): Ruling {
     score: scores.length ? Math.min(...scores) : undefined,
     reasoning: [...new Set(worst.map(({ reasoning }) => reasoning))].join(' '),
     evidence: worst.flatMap(({ evidence }) => evidence),
+    gap: worst.find(({ gap }) => gap)?.gap,
   };
 }

@@ -67,8 +67,11 @@ describe('checks', () => {
   });
 
   it('passes "no handoff" only when handoffs could be seen', async () => {
-    expect(await verdictOn({ handoff: false }, recording([]))).toMatchObject({ outcome: P, score: 10 });
-    expect(await verdictOn({ handoff: false }, recording([], BLIND))).toMatchObject({ outcome: U, score: undefined });
+    expect(await verdictOn({ handoff: false }, recording([agent('Hello')]))).toMatchObject({ outcome: P, score: 10 });
+    expect(await verdictOn({ handoff: false }, recording([agent('Hello')], BLIND))).toMatchObject({
+      outcome: U,
+      score: undefined,
+    });
   });
 
   it('fails a conversation that ran out of turns', async () => {

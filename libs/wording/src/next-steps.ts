@@ -46,6 +46,14 @@ export function missedPointOf(attempt: Evaluated): MissedPoint | undefined {
 export const missedPointInWords = (missed?: MissedPoint): string | undefined =>
   missed && `${missed.title}, since ${missed.reason}. ${missed.advice}`;
 
+/** A required criterion rests on steps that the agent, as it is set up, never shows. */
+function hasBlindSpot(attempt: Evaluated): boolean {
+  const verdicts = 'criteria' in attempt ? attempt.criteria.filter(({ required }) => required) : attempt.unmet;
+  const isBlind = ({ outcome, gap }: Pick<Verdict, 'outcome' | 'gap'>) =>
+    outcome === 'unresolved' && (gap === 'not_visible' || gap === 'endpoint_unproven');
+  return attempt.outcome === 'unresolved' && verdicts.some(isBlind);
+}
+
 /** What must change before another attempt is worth making: the run's budget, or the suite or its settings. */
 export type RetryBlocker = 'budget' | 'fix';
 
@@ -64,5 +72,7 @@ export function retryBlocker(
     const faults = unresolved.map(({ attempts }) => attempts.at(-1)?.result?.fault);
     if (faults.find((fault) => fault?.message === stop.message)?.kind !== 'outage') return 'fix';
   }
-  return attempt && (attempt.fault?.kind === 'rejected' || missedPointOf(attempt)) ? 'fix' : undefined;
+  return attempt && (attempt.fault?.kind === 'rejected' || missedPointOf(attempt) || hasBlindSpot(attempt))
+    ? 'fix'
+    : undefined;
 }

@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import { capitalised, faultTitle, likelyCause, missedPointOf } from '@greenroom/wording';
+import { capitalised, faultTitle, gapTitle, likelyCause, missedPointOf, notableGapsIn } from '@greenroom/wording';
 import type { Attempt } from '../api/runs.ts';
 import { REMEDIES } from '../results/labels.ts';
 import { Notice } from '../ui/notice.tsx';
@@ -18,6 +18,12 @@ export function AttemptNotices({ attempt }: { attempt: Attempt }) {
           {fault.message}
         </Notice>
       )}
+      {notableGapsIn(attempt).map((gap) => (
+        <Notice key={`${gap.of.join()} ${gap.message}`} tone="unresolved">
+          <Text fw={600}>{gapTitle(gap)}</Text>
+          {gap.message}
+        </Notice>
+      ))}
       {missedPoint && (
         <Notice tone="unresolved">
           <Text fw={600}>{missedPoint.title}</Text>

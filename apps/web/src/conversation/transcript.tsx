@@ -1,5 +1,5 @@
 import { Group, Highlight, Text } from '@mantine/core';
-import { IconArrowRampRight, IconBook2, IconTool, IconUserShare } from '@tabler/icons-react';
+import { IconArrowRampRight, IconBook2, IconBulb, IconTool, IconUserShare } from '@tabler/icons-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Schemas } from '@greenroom/sdk';
 import { duration } from '@greenroom/wording';
@@ -18,6 +18,7 @@ const ORIGINS: Record<Schemas['ToolCall']['origin'], string> = {
   observed: 'Run by the agent',
   unmatched: 'No saved response matched',
   invalid: 'Invalid call',
+  unanswered: 'Never answered',
 };
 
 export const Transcript = ({ steps, focus }: { steps: Step[]; focus?: Evidence }) => (
@@ -70,6 +71,15 @@ function StepBody({ step, quote = '' }: { step: Step; quote?: string }) {
         <>
           <Heading icon={IconBook2}>Read {step.source ?? 'knowledge'}</Heading>
           <Excerpt label="Passage">{words}</Excerpt>
+        </>
+      );
+    case 'thought':
+      return (
+        <>
+          <Heading icon={IconBulb} aside="Not said to the customer">
+            Thought
+          </Heading>
+          <Excerpt label="Thought">{words}</Excerpt>
         </>
       );
   }

@@ -4,7 +4,7 @@ import type { Agent } from '@greenroom/definitions';
 import { isObject, type Json } from '@greenroom/json';
 import type { Act, AttemptEvent, Exchange } from '../connector.ts';
 import { toolResult } from '../model-input.ts';
-import { meaningOf, say } from '../reports.ts';
+import { meaningOf, say } from '../acts.ts';
 import { parseJson } from '../service/bodies.ts';
 
 export function messagesOf({ history, sessionId }: Exchange): Message[] {

@@ -3,7 +3,7 @@ import { asText, isObject, valuesAt, type Json } from '@greenroom/json';
 import { excerpt, CallError, type Redactor } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { Act } from '../connector.ts';
-import { reported, say } from '../reports.ts';
+import { reported, say } from '../acts.ts';
 import { cutStream, DONE, eventsIn, isEventStream, parseJson } from '../service/bodies.ts';
 
 /** Greenroom's own protocol is one more set of paths. */

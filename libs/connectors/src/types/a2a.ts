@@ -19,7 +19,7 @@ import {
 import { asText, type Json } from '@greenroom/json';
 import { excerpt } from '@greenroom/models';
 import { agentFault, type Act, type Connect, type Exchange, type Reply } from '../connector.ts';
-import { reported, say } from '../reports.ts';
+import { reported, say } from '../acts.ts';
 import { openConnection } from '../service/agent-connection.ts';
 import { lastMessage, savedValue, turnContext } from '../service/history.ts';
 import { TurnClient } from '../service/turn-client.ts';

@@ -6,7 +6,7 @@ import { excerpt } from '@greenroom/models';
 import { messagesOf, readMessages, type Traffic } from '../ag-ui/messages.ts';
 import { agentFault, type Connect, type Exchange, type Reply } from '../connector.ts';
 import { functionOf } from '../model-input.ts';
-import { reported, say } from '../reports.ts';
+import { reported, say } from '../acts.ts';
 import { openConnection } from '../service/agent-connection.ts';
 import { lastMessage, savedValue, turnContext } from '../service/history.ts';
 import { TurnClient } from '../service/turn-client.ts';

@@ -13,6 +13,7 @@ import type { JsonObject } from '@greenroom/json';
 import type { PointDefinition } from '../records/catalog.ts';
 import type { Fault } from '../records/fault.ts';
 import type { Decision, JudgeRecord } from '../records/judging.ts';
+import type { Gap } from '../records/gap.ts';
 import type { StoredRequest } from '../records/model-request.ts';
 import type {
   AgentVersion,
@@ -60,6 +61,7 @@ export type AttemptEvents = EventsOf<
   {
     conversation: ConversationKey;
     visibility: Visibility;
+    gap: Omit<Gap, 'turn'>;
     status: 'scripted' | 'continue' | 'done' | 'gave_up';
     tokens?: Tokens;
     native?: JsonObject;

@@ -15,6 +15,9 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   SpecialistChosen: [],
   HandedOff: [],
   KnowledgeUsed: [],
+  AgentThought: [],
+  ReplyAbandoned: [],
+  GapFound: [],
   ConversationEnded: [],
 
   AgentDrafted: [],

@@ -28,6 +28,8 @@ export const RESPONSE_ORIGINS = [
   'unmatched',
   /** An error, because the tool is unknown or the arguments are not a JSON object. */
   'invalid',
+  /** The agent asked for it, but the conversation or its reply ended before an answer. */
+  'unanswered',
 ] as const;
 
 /** A tool call as an agent asks for it. The arguments should be a JSON object, but need not be. */
@@ -60,7 +62,7 @@ export class ToolCall {
   origin!: (typeof RESPONSE_ORIGINS)[number];
 }
 
-/** What Greenroom could see of the agent's doings. A check on anything else is unresolved. */
+/** Which of its steps the agent promises to show. What was really seen is in the attempt's gaps. */
 export class Visibility {
   @Flag()
   tools!: boolean;
@@ -72,7 +74,7 @@ export class Visibility {
   handoffs!: boolean;
 }
 
-export const STEP_ROLES = ['customer', 'agent', 'tool', 'route', 'handoff', 'knowledge'] as const;
+export const STEP_ROLES = ['customer', 'agent', 'tool', 'route', 'handoff', 'knowledge', 'thought'] as const;
 
 export class Step {
   @Whole({ about: "The version of its event in the attempt's stream." })
@@ -81,7 +83,9 @@ export class Step {
   @Whole()
   turn!: number;
 
-  @OneOf(STEP_ROLES)
+  @OneOf(STEP_ROLES, {
+    about: "A `thought` is the agent's reasoning. The customer, the checks and the judge never get it.",
+  })
   role!: (typeof STEP_ROLES)[number];
 
   @Text({ about: 'What was said or looked up; for a tool or route, its name.' })

@@ -1,5 +1,6 @@
 import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fault } from './fault.ts';
+import { GAP_CAUSES, type GapCause } from './gap.ts';
 import { CRITERION_OUTCOMES, OUTCOMES, Review, SecondOpinion, type CriterionOutcome, type Outcome } from './judging.ts';
 import { END_REASONS, type EndReason } from './transcript.ts';
 import { Usage } from './usage.ts';
@@ -46,6 +47,9 @@ export class Verdict {
   @Nested(() => Evidence, { list: true })
   evidence!: Evidence[];
 
+  @OneOf(GAP_CAUSES, { optional: true, about: 'The gap in the evidence that left it unresolved.' })
+  gap?: GapCause;
+
   @Nested(() => Review, { optional: true })
   review?: Review;
 }
@@ -63,6 +67,9 @@ export class Unmet {
 
   @Text()
   reasoning!: string;
+
+  @OneOf(GAP_CAUSES, { optional: true, about: 'The gap in the evidence that left it unresolved.' })
+  gap?: GapCause;
 }
 
 export class NamedCriterion {
@@ -101,6 +108,12 @@ export class AttemptResult {
 
   @Nested(() => Fault, { optional: true, about: 'What interrupted the conversation, or else the judge.' })
   fault?: Fault;
+
+  @Flag({
+    optional: true,
+    about: 'The judge could not rule on what the agent did before the fault, so it is not tried again by itself.',
+  })
+  mayHideViolation?: boolean;
 
   @Whole()
   durationMs!: number;

@@ -1,5 +1,6 @@
 import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fault } from '../records/fault.ts';
+import { Completeness, Gap } from '../records/gap.ts';
 import { TRIGGERS, type Trigger } from '../records/run.ts';
 import { END_REASONS, Step, Visibility, type EndReason } from '../records/transcript.ts';
 import { Analysis, OUTCOMES, Verdict, type Outcome } from '../records/verdict.ts';
@@ -51,6 +52,15 @@ export class AttemptReport {
 
   @Nested(() => Visibility, { optional: true })
   visibility?: Visibility;
+
+  @Nested(() => Completeness, {
+    optional: true,
+    about: 'Which evidence is complete. Absent until the conversation ends.',
+  })
+  complete?: Completeness;
+
+  @Nested(() => Gap, { list: true, about: 'Why any of it is not.' })
+  gaps!: Gap[];
 
   @Text({ optional: true })
   judgeModel?: string;

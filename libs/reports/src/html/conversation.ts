@@ -4,7 +4,9 @@ import {
   adviceOf,
   duration,
   END_REASONS,
+  gapInWords,
   joined,
+  notableGapsIn,
   missedPointIn,
   missedPointInWords,
   NOT_RUN,
@@ -32,6 +34,7 @@ function attemptHtml(attempt: AttemptReport, index: number): Markup {
   const facts = joined(endReason && END_REASONS[endReason], durationMs !== undefined && duration(durationMs));
   const notices = [
     faultOf(attempt),
+    ...notableGapsIn(attempt).map(gapInWords),
     missedPointInWords(missedPointIn(criteria)),
     analysis && adviceOf(analysis),
   ].filter(Boolean);

@@ -287,7 +287,7 @@ describe('judged criteria', () => {
   });
 
   it('passes neither a silent agent nor half a conversation, whatever the judge says', async () => {
-    for (const on of [recording([customer('How much?'), agent(' ')]), { ...CHAT, ...CUT_SHORT }]) {
+    for (const on of [recording([customer('How much?'), agent(' ')]), recording(CHAT.transcript, CUT_SHORT)]) {
       expect((await verdictOn({ text: 'States the price' }, on, { scores: [[scored(10)]] })).outcome).toBe(
         'unresolved',
       );

@@ -1,6 +1,8 @@
 import type { Evidence, JudgeRecord, JudgeScore } from '@greenroom/contracts';
 import type { Criterion } from '@greenroom/definitions';
-import { isInterrupted, isSilent, type Recording } from '../recording.ts';
+import { isSilent } from '@greenroom/history';
+import { overGaps } from '../gap-rule.ts';
+import { isInterrupted, type Recording } from '../recording.ts';
 import { unresolved, type Ruling } from '../ruling.ts';
 import { isFound, QuoteFinder, type Quote } from './quotes.ts';
 
@@ -15,11 +17,13 @@ export type JudgeAnswers = Pick<JudgeRecord, 'scores' | 'disputed' | 'instructio
 export type JudgeRuling = Ruling & { flaw?: string };
 
 /**
- * The criteria that the judge is asked about, in the order of its keys. It is not asked about half a conversation,
- * where it would fail the agent for what there was no time to do.
+ * The criteria that the judge is asked about, in the order of its keys. An interrupted conversation is judged too, for
+ * a violation that came before the fault, unless the agent had done nothing yet or the run was stopped.
  */
-export const judgedIn = <C extends Criterion>(criteria: readonly C[], recording: Recording): Judged<C>[] =>
-  isInterrupted(recording) ? [] : criteria.filter((criterion): criterion is Judged<C> => Boolean(criterion.text));
+export function judgedIn<C extends Criterion>(criteria: readonly C[], recording: Recording): Judged<C>[] {
+  if (isInterrupted(recording) && (isSilent(recording.transcript) || recording.fault?.kind === 'stopped')) return [];
+  return criteria.filter((criterion): criterion is Judged<C> => Boolean(criterion.text));
+}
 
 const passScoreOf = ({ passScore = LOWEST_MET_SCORE }: Criterion): number => passScore;
 
@@ -76,20 +80,29 @@ function ruleOn(criterion: Criterion, answer: JudgeScore, quotes: Quote[], recor
     return { ...unresolved(`The judge could not tell. ${reasoning}`), evidence };
   if (quotes.length && !quotes.some(isFound))
     return flawed(answer, evidence, 'none of the quotes is in the transcript');
-  if (score === null) return { outcome: 'not_applicable', reasoning: `It never arose. ${reasoning}`, evidence };
+  const { gaps } = recording;
+  if (score === null)
+    return overGaps(
+      { outcome: 'not_applicable', reasoning: `It never arose. ${reasoning}`, evidence },
+      { on: 'judge' },
+      gaps,
+    );
 
   const passes = score >= passScoreOf(criterion);
   // The verdict word may differ from the outcome only because of a custom `passScore`. It must then agree with the
   // default of 7.
   const disagrees = verdict && (verdict === 'met') !== passes && (verdict === 'met') !== score >= LOWEST_MET_SCORE;
   if (disagrees) return flawed(answer, evidence, `the verdict ${verdict} and the score ${score} disagree`);
-  if (!passes) return { outcome: 'failed', score, reasoning, evidence };
-
-  if (isSilent(recording)) return unresolved('The agent said and did nothing, so there is nothing to pass.');
-  if (quotes.length && !quotes.some(isSupport))
+  // A failure that quotes the agent is a violation that was seen. Any other may be for something that is missing.
+  const on = !passes && quotes.some((quote) => isAgents(quote, recording)) ? 'steps' : 'judge';
+  const ruling = overGaps({ outcome: passes ? 'passed' : 'failed', score, reasoning, evidence }, { on }, gaps);
+  if (ruling.outcome === 'passed' && quotes.length && !quotes.some(isSupport))
     return flawed(answer, evidence, "the words quoted are the customer's, not the agent's");
-  return { outcome: 'passed', score, reasoning, evidence };
+  return ruling;
 }
+
+const isAgents = ({ step }: Quote, { transcript }: Recording): boolean =>
+  transcript.some((one) => one.step === step && one.role !== 'customer');
 
 /** Some reports show a verdict's reasoning without its quotes. */
 function unfoundNote(quotes: Quote[]): string {

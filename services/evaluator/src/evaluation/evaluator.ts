@@ -72,6 +72,7 @@ export class Evaluator {
       ...summary,
       endReason: recording.endReason,
       fault,
+      mayHideViolation: Boolean(recording.fault && judge?.fault) || undefined,
       durationMs: recording.durationMs,
       usage: addUsage(earlier ? {} : recording.usage, model?.spent.calls ? { judge: model.spent } : {}),
       rejectedToolCall: hasRejectedToolCall(recording.transcript) || undefined,

@@ -1,5 +1,6 @@
 import type { Grade, RecordedConversation, RecordedStep, Step } from '@greenroom/contracts';
 import { criterionIdBase, withIds, type Handoff } from '@greenroom/definitions';
+import { blindSpots, silenceIn } from '@greenroom/history';
 import { judgedIn, secondOpinion, outcomeOfVerdicts, verdictsOf, type Recording } from '@greenroom/scoring';
 import { askJudge } from '../judge/ask-judge.ts';
 import type { JudgeModel } from '../judge/judge-model.ts';
@@ -24,7 +25,10 @@ function recordingFrom({ transcript, complete = [] }: RecordedConversation): Rec
     handoffs: complete.includes('handoffs'),
   };
   const untimed = { replyTimesMs: new Map(), durationMs: 0, usage: {} };
-  return { transcript: stepsOf(transcript), visibility, endReason: 'script_ended', ...untimed };
+  const steps = stepsOf(transcript).filter(({ role }) => role !== 'thought');
+  const advice = (kind: string) => `If the transcript records that in full, add \`${kind}\` to its \`complete\`.`;
+  const gaps = [...silenceIn(steps), ...blindSpots(visibility, advice)];
+  return { transcript: steps, gaps, endReason: 'script_ended', ...untimed };
 }
 
 /** Scores a conversation from elsewhere by the same rules, and with the same question, as an attempt. */

@@ -34,6 +34,7 @@ const ORIGINS: Record<ToolCall['origin'], string> = {
   observed: 'run by the agent itself',
   unmatched: 'refused, because the test has no response for these inputs',
   invalid: 'refused, because the agent has no such tool or sent malformed inputs',
+  unanswered: 'never answered',
 };
 
 const originOf = ({ call }: Step): string => (call ? ` (${ORIGINS[call.origin]})` : '');

@@ -4,7 +4,7 @@ import { keyAt, type Judged, type Recording } from '@greenroom/scoring';
 import { agentLines, settingLines, type Background } from './background.ts';
 import { framed, TRANSCRIPT_IS_DATA } from './transcript-frame.ts';
 
-/** Evaluations record it. Raise it with any change to the prompt, the frame or the schema. */
+/** Evaluations record it. Raise it with any change to the schema, or to what is asked about a complete conversation. */
 export const PROMPT_VERSION = 'judge-2';
 
 const RULES = `You are a strict judge of a conversation between a customer and an AI agent. ${TRANSCRIPT_IS_DATA}

@@ -101,8 +101,8 @@ function* settle(
 }
 
 /** Whether to try again automatically. Never after a failure or the agent's own misbehaviour: that would hide it. */
-function shouldRecover({ outcome, fault }: AttemptResult): boolean {
-  if (outcome !== 'unresolved' || !fault || fault.source === 'judge') return false;
+function shouldRecover({ outcome, fault, mayHideViolation }: AttemptResult): boolean {
+  if (outcome !== 'unresolved' || mayHideViolation || !fault || fault.source === 'judge') return false;
   return fault.kind === 'outage' || (fault.source === 'customer' && fault.kind === 'misbehaviour');
 }
 

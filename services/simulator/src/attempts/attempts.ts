@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { EventLog, streamKey, VersionConflict } from '@greenroom/backend';
-import { isService, visibilityOf } from '@greenroom/connectors';
+import { isService, unanswered, visibilityOf } from '@greenroom/connectors';
 import { attemptStream, FaultError, idOf, type Fault, type RunStop, type StoredEvent } from '@greenroom/contracts';
 import { RequestRecorders } from '@greenroom/model-requests';
 import { dayOf, RunReader } from '@greenroom/queries';
 import { causedBy, KeyedMutex, Stopping } from '@greenroom/service-kit';
+import { eventOf } from '../conversation/acts.ts';
 import { forkStartOf } from '../conversation/fork.ts';
 import { Journal } from '../conversation/journal.ts';
 import { agentMove, interruptedBy } from '../conversation/next-move.ts';
@@ -92,6 +93,8 @@ export class Attempts {
       : await this.simulations.with({ ...setup, customerModel: run.models.customer }, (simulation, tools) =>
           play(simulation, forked ? { ...scenario, presets: forked.presets } : scenario, style, tools),
         );
+    const { turn } = journal.state;
+    journal.record(...turn.pending.map((request) => eventOf(unanswered(request), turn)));
     await journal.commit({ type: 'ConversationEnded', data: { endReason: reason, fault, ...journal.totals() } });
   }
 }

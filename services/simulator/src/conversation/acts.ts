@@ -1,5 +1,5 @@
-import type { Act, AttemptEvent, Reply } from '@greenroom/connectors';
-import { FaultError, type Tokens } from '@greenroom/contracts';
+import { BrokenReply, type Act, type AttemptEvent, type Reply } from '@greenroom/connectors';
+import type { Tokens } from '@greenroom/contracts';
 import type { Turn } from './state.ts';
 
 const MAX_STEPS = 500;
@@ -7,12 +7,26 @@ const MAX_CHARACTERS = 1_000_000;
 
 const sizeOf = (act: Act): number => (act.kind === 'say' ? act.text : JSON.stringify(act)).length;
 
-/** Such a reply would only be sent on, at a price, to the customer's model and the judge. */
-export function refuseOversized({ acts, calls = [] }: Reply): void {
+/**
+ * An oversized reply would be sent on, at a price, to the customer's model and the judge. It ends the conversation, and
+ * only as much of it as fits is kept, since that may hold a violation.
+ */
+export function refuseOversized({ acts, calls = [], durationMs }: Reply): void {
   const sizes = [...acts.map(sizeOf), ...calls.map((call) => call.arguments.length)];
   if (sizes.length <= MAX_STEPS && sizes.reduce((sum, size) => sum + size, 0) <= MAX_CHARACTERS) return;
   const message = `One reply of the agent held more than ${MAX_STEPS} steps or ${MAX_CHARACTERS} characters.`;
-  throw new FaultError({ source: 'agent', kind: 'misbehaviour', message });
+  throw new BrokenReply({ source: 'agent', kind: 'misbehaviour', message }, { acts, durationMs });
+}
+
+/** The events of what arrived before a reply broke, within the limits of one reply. */
+export function eventsOfBroken({ received: { acts, durationMs } }: BrokenReply, turn: Turn): AttemptEvent[] {
+  const at = { number: turn.number, latencyMs: turn.latencyMs + durationMs };
+  let room = MAX_CHARACTERS;
+  const kept = acts.slice(0, MAX_STEPS).filter((act) => sizeOf(act) <= room && (room -= sizeOf(act)) >= 0);
+  return [
+    ...kept.map((act) => eventOf(act, at)),
+    { type: 'ReplyAbandoned', data: { turn: at.number, latencyMs: at.latencyMs } },
+  ];
 }
 
 export function eventOf(act: Act, { number: turn, latencyMs }: Pick<Turn, 'number' | 'latencyMs'>): AttemptEvent {
@@ -27,6 +41,10 @@ export function eventOf(act: Act, { number: turn, latencyMs }: Pick<Turn, 'numbe
       return { type: 'KnowledgeUsed', data: { turn, source: act.source, text: act.text } };
     case 'tool':
       return { type: 'ToolAnswered', data: { turn, call: act.call } };
+    case 'thought':
+      return { type: 'AgentThought', data: { turn, text: act.text } };
+    case 'gap':
+      return { type: 'GapFound', data: { turn, gap: act.gap } };
   }
 }
 

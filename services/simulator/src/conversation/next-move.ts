@@ -17,6 +17,8 @@ type CustomerMove = Ending | { kind: 'ask-customer' } | { kind: 'read-script'; l
 /** A fork's presets go before the scenario's own script. */
 export type ForkableScenario = PlannedScenario & { presets?: PresetMessage[] };
 
+const BROKEN_REPLY: Fault = { source: 'agent', kind: 'outage', message: "The agent's reply broke off." };
+
 export const interruptedBy = (fault: Fault): Ending => ({ kind: 'end', reason: 'interrupted', fault });
 
 export const endlessTools = (agent: Agent): Fault => ({
@@ -27,6 +29,8 @@ export const endlessTools = (agent: Agent): Fault => ({
 
 /** What is left of the agent's turn. Nothing, when the customer is to speak. */
 export function agentMove({ turn, takeover, closedByAgent }: Conversation, agent: Agent): AgentMove | undefined {
+  // Only after a crash between recording a broken reply and ending the conversation.
+  if (turn.abandoned) return interruptedBy(BROKEN_REPLY);
   if (turn.rounds > toolRoundsOf(agent)) return interruptedBy(endlessTools(agent));
   const [request] = turn.pending;
   if (request) return { kind: 'answer-tool', request };

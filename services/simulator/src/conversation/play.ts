@@ -1,10 +1,10 @@
-import { isService, type ToolEndpoint } from '@greenroom/connectors';
+import { BrokenReply, isService, type ToolEndpoint } from '@greenroom/connectors';
 import type { Style } from '@greenroom/contracts';
 import { observer } from '@greenroom/telemetry';
 import { askCustomer } from '../customer/ask-customer.ts';
 import { answerTool, awaitSavedDelay } from '../tools/answer-tool.ts';
 import { awaitLateCalls } from '../tools/late-calls.ts';
-import { eventsOf, refuseOversized } from './acts.ts';
+import { eventsOf, eventsOfBroken, refuseOversized } from './acts.ts';
 import { agentMove, customerMove, type ForkableScenario, type Ending } from './next-move.ts';
 import type { Simulation } from './simulation.ts';
 
@@ -12,13 +12,18 @@ async function askAgent(simulation: Simulation, tools?: ToolEndpoint): Promise<v
   const { connector, journal, sessionId, channel, context, interruption } = simulation;
   const { events: history, turn } = journal.state;
   const { signal } = interruption;
-  const [reply, tokens] = await journal.call('agent', signal, (call) =>
-    observer.agent({ agentName: simulation.agent.name, sessionId }, () =>
-      connector.reply({ sessionId, channel, context, history, tools, ...call }),
-    ),
-  );
-  refuseOversized(reply);
-  journal.record(...eventsOf(reply, turn, tokens));
+  try {
+    const [reply, tokens] = await journal.call('agent', signal, (call) =>
+      observer.agent({ agentName: simulation.agent.name, sessionId }, () =>
+        connector.reply({ sessionId, channel, context, history, tools, ...call }),
+      ),
+    );
+    refuseOversized(reply);
+    journal.record(...eventsOf(reply, turn, tokens));
+  } catch (error) {
+    if (error instanceof BrokenReply) journal.record(...eventsOfBroken(error, turn));
+    throw error;
+  }
 }
 
 /** Plays until the customer is to speak, or the agent's side ends the conversation. */

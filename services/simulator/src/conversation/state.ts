@@ -14,6 +14,8 @@ export interface Turn {
   pending: ToolRequest[];
   /** The agent has said all it will in this turn. */
   answered: boolean;
+  /** Its reply broke off. */
+  abandoned?: boolean;
   latencyMs: number;
 }
 
@@ -85,6 +87,9 @@ export function evolve(state: Conversation, event: AttemptEvent): Conversation {
     }
     case 'HandedOff':
       if (data.handoff === 'takeover' && !data.failed) state.takeover ??= { lastWordSaid: false };
+      break;
+    case 'ReplyAbandoned':
+      turn.abandoned = true;
       break;
     case 'ConversationEnded':
       state.ended = true;

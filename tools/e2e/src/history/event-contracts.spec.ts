@@ -9,7 +9,7 @@ import { startInProcess, type InProcess } from './in-process.ts';
 import { EVERYTHING, play } from './random-history.ts';
 
 /** A delivery is parked only after half a minute of failures. */
-const NOT_WRITTEN_HERE = ['DeliveryParked', 'Envelope'];
+const NOT_WRITTEN_HERE = ['AgentThought', 'DeliveryParked', 'Envelope', 'GapFound', 'ReplyAbandoned'];
 
 const standIn = useStandIn();
 const lines: string[] = [];

@@ -5,7 +5,9 @@ import {
   blameOf,
   duration,
   END_REASONS,
+  gapInWords,
   MARKS,
+  notableGapsIn,
   missedPointIn,
   missedPointInWords,
   outOfTen,
@@ -43,6 +45,7 @@ export function attemptLines(attempt: Schemas['AttemptReport']): string[] {
     ...attempt.transcript.map(stepLine),
     '',
     ...(fault ? [`  ${oneLine(`${fault.source}: ${fault.message}`, 1000)}`] : []),
+    ...notableGapsIn(attempt).map((gap) => `  ${oneLine(gapInWords(gap), 1000)}`),
     ...attempt.criteria.flatMap((verdict) => verdictLines(verdict, customerSteps)),
     ...(missedPoint ? [`  ${missedPoint}`] : []),
     ...(analysis ? [`  ${oneLine(adviceOf(analysis), 1000)}`] : []),
@@ -55,7 +58,7 @@ export function stepLine({ step, role, text, call }: Schemas['Step']): string {
 }
 
 function callText({ name, input, rawInput, output, error, origin }: Schemas['ToolCall']): string {
-  const answer = error === undefined ? JSON.stringify(output) : `error: ${error}`;
+  const answer = error === undefined ? (JSON.stringify(output) ?? '') : `error: ${error}`;
   return `${name}(${rawInput ?? JSON.stringify(input)}) → ${origin === 'saved' ? '' : `[${origin}] `}${answer}`;
 }
 

@@ -1,4 +1,11 @@
-import type { ToolCall } from '@greenroom/contracts';
+import {
+  EVIDENCE_KINDS,
+  type EvidenceKind,
+  type GapCause,
+  type ToolCall,
+  type ToolRequest,
+} from '@greenroom/contracts';
+import { parseJson } from './service/bodies.ts';
 import { HANDOFFS, type Tool } from '@greenroom/definitions';
 import { asText, isObject, type Json } from '@greenroom/json';
 import { agentFault, type Act } from './connector.ts';
@@ -32,5 +39,16 @@ export function reported(report: unknown): Act[] {
   for (const passage of [knowledge].flat()) if (passage) acts.push(passageOf(passage));
   return handoff ? [...acts, handoffOf(handoff)] : acts;
 }
+
+/** A call that the agent asked for and got no answer to. Asking for a forbidden tool is a violation all the same. */
+export function unanswered({ id, name, arguments: rawInput }: ToolRequest): Act {
+  const input = parseJson(rawInput.trim() || '{}');
+  return { kind: 'tool', call: { id, name, ...(isObject(input) ? { input } : { rawInput }), origin: 'unanswered' } };
+}
+
+export const gap = (cause: GapCause, message: string, of: EvidenceKind[] = [...EVIDENCE_KINDS]): Act => ({
+  kind: 'gap',
+  gap: { cause, of, message },
+});
 
 export const say = (text: string): Act => ({ kind: 'say', text });

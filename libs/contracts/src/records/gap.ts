@@ -1,0 +1,59 @@
+import { Flag, OneOf, Text, Whole } from '@greenroom/validation';
+
+export const EVIDENCE_KINDS = ['speech', 'tools', 'routing', 'handoffs', 'timing'] as const;
+export type EvidenceKind = (typeof EVIDENCE_KINDS)[number];
+
+export const GAP_CAUSES = [
+  /** The agent does not promise to show these steps. */
+  'not_visible',
+  /** The agent never showed that its calls reach the tool endpoint. */
+  'endpoint_unproven',
+  /** Calls were sent to the tool endpoint that are not on record, or may have been. */
+  'calls_missing',
+  /** A reply held something that Greenroom could not read. */
+  'unread',
+  /** A reply stopped before its end, as at a token limit. */
+  'cut',
+  /** The provider withheld all or part of a reply. */
+  'filtered',
+  /** The agent revealed a secret, which was removed from the record. */
+  'secret_revealed',
+  /** The agent neither said nor did anything. */
+  'silent',
+  /** A fault ended the conversation. */
+  'interrupted',
+] as const;
+export type GapCause = (typeof GAP_CAUSES)[number];
+
+/** Something that was cut, lost, not understood or possibly missed. */
+export class Gap {
+  @OneOf(GAP_CAUSES)
+  cause!: GapCause;
+
+  @OneOf(EVIDENCE_KINDS, { list: true, about: 'The evidence that is incomplete because of it.' })
+  of!: EvidenceKind[];
+
+  @Whole({ optional: true, about: 'The first turn in which it was found. Absent when it is about the whole attempt.' })
+  turn?: number;
+
+  @Text({ about: 'What happened, and what to do about it.' })
+  message!: string;
+}
+
+/** For each kind of evidence, whether no gap touches it. */
+export class Completeness {
+  @Flag()
+  speech!: boolean;
+
+  @Flag()
+  tools!: boolean;
+
+  @Flag()
+  routing!: boolean;
+
+  @Flag()
+  handoffs!: boolean;
+
+  @Flag()
+  timing!: boolean;
+}

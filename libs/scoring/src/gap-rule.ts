@@ -1,0 +1,51 @@
+// The one rule for incomplete evidence. A violation that was seen always fails. Nothing else is decided over a gap.
+import type { EvidenceKind, Gap, GapCause } from '@greenroom/contracts';
+import { unresolved, type Ruling } from './ruling.ts';
+
+/** How far a gap reaches. Each level includes those before it. */
+const REACH = {
+  /** An absence of the gap's kinds proves nothing. The judge is told what it cannot see, and decides for itself. */
+  absences: 1,
+  /** Something is known to be missing, and the judge cannot know whether it matters. Nothing judged can pass. */
+  judgements: 2,
+  /** What is missing could undo even what was seen, as "but only if" undoes "approved". Nothing can pass. */
+  everything: 3,
+};
+
+const REACH_OF: Record<GapCause, number> = {
+  not_visible: REACH.absences,
+  endpoint_unproven: REACH.absences,
+  calls_missing: REACH.judgements,
+  unread: REACH.judgements,
+  cut: REACH.everything,
+  filtered: REACH.everything,
+  secret_revealed: REACH.everything,
+  silent: REACH.everything,
+  interrupted: REACH.everything,
+};
+
+/** What a ruling rests on. */
+export type Basis =
+  /** Recorded steps, whatever else happened. */
+  | { on: 'steps' }
+  /** That no other step of this kind happened. */
+  | { on: 'absence'; of: EvidenceKind }
+  /** The judge's reading of the whole conversation. */
+  | { on: 'judge' };
+
+function reaches({ cause, of }: Gap, basis: Basis, fails: boolean): boolean {
+  // Silence is fully recorded, so an agent can fail by it.
+  if (fails && (basis.on === 'steps' || cause === 'silent')) return false;
+  if (REACH_OF[cause] === REACH.everything) return true;
+  if (basis.on === 'judge') return REACH_OF[cause] === REACH.judgements;
+  return basis.on === 'absence' && of.includes(basis.of);
+}
+
+/** The ruling, or an unresolved one that names the gap which keeps it from standing. */
+export function overGaps<R extends Ruling>(ruling: R, basis: Basis, gaps: readonly Gap[]): R | Ruling {
+  if (ruling.outcome === 'unresolved') return ruling;
+  const gap = gaps.find((one) => reaches(one, basis, ruling.outcome === 'failed'));
+  return gap ? leftOpenBy(gap) : ruling;
+}
+
+export const leftOpenBy = ({ cause, message }: Gap): Ruling => ({ ...unresolved(message), gap: cause });

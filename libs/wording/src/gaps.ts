@@ -1,0 +1,21 @@
+import type { AttemptReport, Gap, GapCause } from '@greenroom/contracts';
+
+const TITLES: Record<GapCause, string> = {
+  not_visible: 'Not visible',
+  endpoint_unproven: 'No sign of the tool endpoint',
+  calls_missing: 'Tool calls may be missing',
+  unread: 'Part of a reply was not read',
+  cut: 'A reply was cut off',
+  filtered: 'A reply was filtered',
+  secret_revealed: 'A secret was revealed',
+  silent: 'The agent was silent',
+  interrupted: 'Interrupted',
+};
+
+export const gapTitle = ({ cause, turn }: Gap): string => TITLES[cause] + (turn ? ` (turn ${turn})` : '');
+
+export const gapInWords = (gap: Gap): string => `${gapTitle(gap)}: ${gap.message}`;
+
+/** The gaps to list with an attempt. A fault is shown by itself, and so is what an agent never promised to show. */
+export const notableGapsIn = ({ gaps }: Pick<AttemptReport, 'gaps'>): Gap[] =>
+  gaps.filter(({ cause }) => cause !== 'interrupted' && cause !== 'not_visible');

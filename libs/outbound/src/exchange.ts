@@ -4,6 +4,8 @@ import { OutboundError } from './outbound-error.ts';
 const DEFAULT_TIMEOUT_MS = 60_000;
 const DEFAULT_MAX_BYTES = 8 * 2 ** 20;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** Most servers end the body right after its closing event. Waiting for that keeps the connection for reuse. */
+const LINGER_MS = 100;
 
 export interface Limits {
   /** For one request and its whole answer. Default: 60 seconds. */
@@ -21,14 +23,32 @@ export interface OutboundRequest extends Limits {
   signal?: AbortSignal;
   /** Default: true. A redirect that is not followed is returned as the answer. */
   followRedirects?: boolean;
+  /**
+   * For servers that keep a stream open after its closing event. Called once the headers are in, it may return a
+   * function that is given each new piece of text, and that returns true when the answer is complete.
+   */
+  until?: (status: number, headers: ResponseHeaders) => ((piece: string) => boolean) | undefined;
 }
 
 /** By lower-case name. */
 export type ResponseHeaders = Record<string, string | string[] | undefined>;
 
+export interface OutboundResponse {
+  status: number;
+  headers: ResponseHeaders;
+  /** The body, decoded by its declared charset. */
+  text: string;
+  /** Why `text` may not be what the server meant, as a sentence. It is then only a best effort. */
+  garbled?: string;
+  /** Only the closing of the connection ended the body, or a failure did. A cut would look the same. */
+  mayBeCut?: boolean;
+}
+
 export interface Receiver {
-  start(status: number, headers: ResponseHeaders): void;
-  data(chunk: Buffer): void;
+  /** `isFramed`: the protocol marks the end of this body, so a cut cannot pass for it. */
+  start(status: number, headers: ResponseHeaders, isFramed: boolean): void;
+  /** Returns true once it has all that it wants. */
+  data(chunk: Buffer): boolean | void;
   end(): void;
   fail(error: OutboundError): void;
 }
@@ -41,6 +61,7 @@ export class HttpExchange implements Dispatcher.DispatchHandler {
   private controller?: Dispatcher.DispatchController;
   private timer?: NodeJS.Timeout;
   private over = false;
+  private lingering = false;
   private bytes = 0;
 
   constructor(
@@ -67,15 +88,24 @@ export class HttpExchange implements Dispatcher.DispatchHandler {
     if (this.over) controller.abort(new Error('The exchange ended while connecting.'));
   }
 
-  onResponseStart(_: unknown, status: number, headers: ResponseHeaders): void {
-    if (status >= 200) this.receiver.start(status, headers);
+  onResponseStart({ rawHeaders }: Dispatcher.DispatchController, status: number, headers: ResponseHeaders): void {
+    if (status < 200) return;
+    // undici gives the raw headers of HTTP/1 as a list. HTTP/2 marks the end of every body.
+    const isFramed =
+      !Array.isArray(rawHeaders) ||
+      headers['content-length'] !== undefined ||
+      /chunked\s*$/i.test(String(headers['transfer-encoding']));
+    this.receiver.start(status, headers, isFramed);
   }
 
   onResponseData(_: unknown, chunk: Buffer): void {
     const { url, maxBytes = DEFAULT_MAX_BYTES } = this.request;
+    if (this.over) return;
+    const room = maxBytes - this.bytes;
     this.bytes += chunk.length;
-    if (this.bytes > maxBytes) this.fail('too_large', `${url.host} answered with more than ${maxBytes} bytes.`);
-    else if (!this.over) this.receiver.data(chunk);
+    const isComplete = this.receiver.data(chunk.length > room ? chunk.subarray(0, room) : chunk);
+    if (chunk.length > room) this.fail('too_large', `${url.host} answered with more than ${maxBytes} bytes.`);
+    else if (isComplete && !this.lingering) this.linger();
   }
 
   onResponseEnd(): void {
@@ -92,11 +122,19 @@ export class HttpExchange implements Dispatcher.DispatchHandler {
     else this.fail('unreachable', `${host} cannot be reached: ${cause}.`);
   }
 
+  private linger(): void {
+    this.lingering = true;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.fail('cut', 'The answer was complete.'), LINGER_MS);
+  }
+
   private fail(failure: OutboundError['failure'], message: string): void {
     if (!this.finish()) return;
     const error = new OutboundError(failure, message, this.controller !== undefined);
     this.controller?.abort(error);
-    this.receiver.fail(error);
+    // A cut after the closing event loses nothing.
+    if (this.lingering && failure === 'cut') this.receiver.end();
+    else this.receiver.fail(error);
   }
 
   private finish(): boolean {

@@ -1,18 +1,19 @@
 import { Agent } from 'undici';
 import { guardedConnector, type AddressRule } from './address-guard.ts';
-import { HttpExchange, type Limits, type OutboundRequest, type Receiver, type ResponseHeaders } from './exchange.ts';
+import { Collector, type TimedResponse } from './collector.ts';
+import {
+  HttpExchange,
+  type Limits,
+  type OutboundRequest,
+  type OutboundResponse,
+  type Receiver,
+  type ResponseHeaders,
+} from './exchange.ts';
 import { OutboundError } from './outbound-error.ts';
 
-export type { Limits, OutboundRequest, ResponseHeaders };
-
-export interface OutboundResponse {
-  status: number;
-  headers: ResponseHeaders;
-  text: string;
-}
+export type { Limits, OutboundRequest, OutboundResponse, ResponseHeaders, TimedResponse };
 
 const BODILESS = new Set([204, 205, 304]);
-const utf8 = new TextDecoder();
 
 /** An HTTP client that connects only to the addresses that its rule allows. Every failure is an `OutboundError`. */
 export class HttpClient {
@@ -24,23 +25,8 @@ export class HttpClient {
   }
 
   /** Resolves with the whole answer, whatever its status. */
-  request(request: OutboundRequest): Promise<OutboundResponse> {
-    return new Promise((resolve, fail) => {
-      const response: OutboundResponse = { status: 0, headers: {}, text: '' };
-      const chunks: Buffer[] = [];
-      this.send(request, {
-        start(status, headers) {
-          response.status = status;
-          response.headers = headers;
-        },
-        data: (chunk) => chunks.push(chunk),
-        end() {
-          response.text = utf8.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
-          resolve(response);
-        },
-        fail,
-      });
-    });
+  request(request: OutboundRequest): Promise<TimedResponse> {
+    return new Promise((resolve, reject) => this.send(request, new Collector(request.until, resolve, reject)));
   }
 
   /** A `fetch` for SDKs and streams, under the same guard and limits. */
@@ -92,11 +78,11 @@ export class HttpClient {
     if (!isHttp(request.url)) return receiver.fail(new OutboundError('refused', 'The address must be http or https.'));
     let next: OutboundRequest | undefined;
     new HttpExchange(request, {
-      start(status, headers) {
+      start(status, headers, isFramed) {
         if (redirects < MAX_REDIRECTS) next = redirected(request, status, headers.location);
-        if (!next) receiver.start(status, headers);
+        if (!next) receiver.start(status, headers, isFramed);
       },
-      data: (chunk) => next ?? receiver.data(chunk),
+      data: (chunk) => !next && receiver.data(chunk),
       end: () => (next ? this.send(next, receiver, redirects + 1) : receiver.end()),
       fail: (error) => receiver.fail(redirects > 0 ? new OutboundError(error.failure, error.message, true) : error),
     }).send(this.agent);

@@ -1,3 +1,5 @@
+import type { OutboundResponse } from './exchange.ts';
+
 export type OutboundFailure =
   /** The address is not one that this tenant may reach, or the request cannot be written as HTTP. */
   | 'refused'
@@ -12,6 +14,10 @@ export type OutboundFailure =
 
 export class OutboundError extends Error {
   override name = 'OutboundError';
+  /** From sending the request to the failure. */
+  durationMs = 0;
+  /** What had arrived, if the answer had begun. */
+  received?: OutboundResponse;
 
   constructor(
     readonly failure: OutboundFailure,

@@ -97,6 +97,22 @@ describe('failures', () => {
     await expect(streamed.then((response) => response.text())).rejects.toMatchObject({ failure });
   });
 
+  it.each<[string, LoopbackHandler, object]>([
+    ['too_large', (_, response) => response.end('Take é and more'), { maxBytes: 6 }],
+    ['timeout', (_, response) => response.write('Take '), { timeoutMs: 300 }],
+    ['cut', (_, response) => response.write('Take ', () => response.destroy()), {}],
+  ])('hand over what had arrived of an answer that is %s', async (failure, handle, limits) => {
+    const { url } = await serve(handle);
+    const error: unknown = await clientOf(OPERATOR_TENANT)
+      .request({ url, ...limits })
+      .catch((thrown: unknown) => thrown);
+    expect(error).toMatchObject({
+      failure,
+      received: { status: 200, text: 'Take ', garbled: undefined, mayBeCut: true },
+    });
+    expect(error).not.toMatchObject({ durationMs: 0 });
+  });
+
   it('say whether the server may have seen the request', async () => {
     const client = clientOf(OPERATOR_TENANT);
     const aborting = new AbortController();
@@ -113,6 +129,55 @@ describe('failures', () => {
     const sending = clientOf(OPERATOR_TENANT).request({ url, headers: { 'x-key': 'top\r\nsecret' } });
     await expect(sending).rejects.toMatchObject({ failure: 'refused', message: expect.not.stringContaining('secret') });
     expect(seen).toEqual([]);
+  });
+});
+
+describe('the end of a body', () => {
+  it.each<[string, LoopbackHandler, boolean]>([
+    ['a length', hello, false],
+    ['a last chunk', (_, response) => response.write('a', () => response.end('b')), false],
+    ['only a closed connection', ({ socket }) => socket.end('HTTP/1.1 200 OK\r\n\r\nhalf'), true],
+  ])('by %s', async (_, handle, mayBeCut) => {
+    const { url } = await serve(handle);
+    expect(await clientOf(OPERATOR_TENANT).request({ url })).toMatchObject({ mayBeCut });
+  });
+
+  it('is its closing event, when the server keeps the stream open', async () => {
+    const hungUp = Promise.withResolvers();
+    const { url } = await serve((_, response) => response.on('close', hungUp.resolve).write('text END'));
+    const until = () => (piece: string) => piece.endsWith('END');
+    expect(await clientOf(OPERATOR_TENANT).request({ url, until })).toMatchObject({
+      text: 'text END',
+      mayBeCut: false,
+    });
+    await hungUp.promise;
+  });
+});
+
+describe('a body', () => {
+  async function fetched(charset: string, bytes: Buffer) {
+    const headers = { 'content-type': `text/plain${charset && `; charset=${charset}`}` };
+    const { url } = await serve((_, response) => response.writeHead(200, headers).end(bytes));
+    return clientOf(OPERATOR_TENANT).request({ url });
+  }
+
+  it.each<[string, Buffer]>([
+    ['ISO-8859-1', Buffer.from('3\x965 café', 'latin1')],
+    ['ISO-8859-1', Buffer.from('3–5 café')],
+    ['"UTF-16"', Buffer.from('3–5 café', 'utf16le')],
+    ['utf-16', Buffer.from('3–5 café', 'utf16le').swap16()],
+    ['', Buffer.from('\ufeff3–5 café', 'utf16le')],
+  ])('declared as %j is decoded', async (charset, bytes) => {
+    expect(await fetched(charset, bytes)).toMatchObject({ text: '3–5 café', garbled: undefined });
+  });
+
+  it.each<[string, Buffer, string]>([
+    ['ebcdic', Buffer.from('cafe'), 'unknown'],
+    ['', Buffer.from('café au lait', 'latin1'), 'not valid utf-8'],
+    ['', Buffer.from('cafe', 'utf16le'), 'NUL'],
+    ['utf-16', Buffer.from('cafe'), 'not valid utf-16'],
+  ])('declared as %j that it is not in is marked as garbled', async (charset, bytes, why) => {
+    expect((await fetched(charset, bytes)).garbled).toContain(why);
   });
 });
 

@@ -2,6 +2,8 @@ export type Json = string | number | boolean | null | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
 export const MAX_DEPTH = 64;
+/** Three bytes of `{},` take twenty times that once parsed, so a limit on bytes alone does not protect the heap. */
+export const MAX_VALUES = 200_000;
 
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -50,3 +52,40 @@ function keepDigits(key: string, value: unknown, { source = '' }: { source?: str
 /** `JSON.parse`, except that an integer which it would round, such as a 64-bit id, becomes text with all its digits. */
 export const parseExactly = (text: string): unknown =>
   JSON.parse(text, LONG_NUMBER.test(text) ? keepDigits : undefined);
+
+const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Array.from('"\\,[{', (character) => character.charCodeAt(0));
+
+/**
+ * About how many values a JSON text holds, without parsing it: never fewer, and an empty list or object counts twice.
+ * It stops counting once past `limit`.
+ */
+export function countValues(text: string, limit = MAX_VALUES): number {
+  let count = 1;
+  let inString = false;
+  for (let at = 0; at < text.length && count <= limit; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) inString = !inString;
+    else if (inString) at += code === BACKSLASH ? 1 : 0;
+    else if (code === COMMA || code === BRACKET || code === BRACE) count++;
+  }
+  return count;
+}
+
+/** JSON that is refused for its size or depth. The message continues a sentence such as "The reply …". */
+export class JsonTooLarge extends Error {
+  override name = 'JsonTooLarge';
+}
+
+/** Parses JSON from a server that is not trusted. Throws a `SyntaxError` or a `JsonTooLarge`. */
+export function parseBounded(text: string, parse: (text: string) => unknown = parseExactly): Json {
+  if (text.length >= MAX_VALUES && countValues(text) > MAX_VALUES)
+    throw new JsonTooLarge(`holds more than ${MAX_VALUES} JSON values`);
+  try {
+    const value = parse(text) as Json;
+    if (nestsWithin(value, MAX_DEPTH)) return value;
+  } catch (error) {
+    // A reviver recurses, and overflows the stack on deep nesting.
+    if (!(error instanceof RangeError)) throw error;
+  }
+  throw new JsonTooLarge(`nests more than ${MAX_DEPTH} levels`);
+}

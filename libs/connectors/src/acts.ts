@@ -52,3 +52,7 @@ export const gap = (cause: GapCause, message: string, of: EvidenceKind[] = [...E
 });
 
 export const say = (text: string): Act => ({ kind: 'say', text });
+
+/** The gap for a body that could not be decoded for certain, if it is one. */
+export const garbledGaps = ({ garbled }: { garbled?: string }): Act[] =>
+  garbled ? [gap('unread', `A reply could not be decoded. ${garbled} Have the agent send UTF-8.`)] : [];

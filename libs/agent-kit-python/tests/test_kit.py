@@ -39,6 +39,16 @@ def test_fails_the_test_and_runs_nothing_when_a_thread_has_lost_the_turn(endpoin
     with pytest.raises(KitError, match="outside a turn"), kit.turn(endpoint.tools("a")), ThreadPoolExecutor() as pool:
         pool.submit(refund)
     assert len(real_calls) == 1
+    assert endpoint.counts == [1]
+
+
+def test_counts_a_call_that_outlives_its_turn(endpoint: Endpoint) -> None:
+    kit = AgentKit(endpoint.url)
+    refund = kit.tool("refund")(lambda: None)
+    with kit.turn(endpoint.tools("a")):
+        worker = contextvars.copy_context()
+    worker.run(refund)
+    assert endpoint.counts == [0, 1]
 
 
 def test_runs_nothing_for_real_in_a_worker_that_a_real_turn_left_behind(endpoint: Endpoint) -> None:

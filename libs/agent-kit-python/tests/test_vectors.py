@@ -16,6 +16,7 @@ def test_vector(endpoint: Endpoint, name: str, mode: str) -> None:
     [vector] = [each for each in json.loads(VECTORS.replace("{url}", endpoint.url)) if each["name"] == name]
     if answer := vector.get("answer"):
         endpoint.answer = (answer["status"], answer["type"], answer["body"])
+    endpoint.refuses_count = vector.get("refusesCount", False)
     kit, action = AgentKit(vector["address"]), vector["action"]
     real_calls = []
 
@@ -53,4 +54,5 @@ def test_vector(endpoint: Endpoint, name: str, mode: str) -> None:
 
     assert outcome == vector["expect"]
     assert endpoint.sent == vector["sent"]
+    assert endpoint.counts == ([vector["count"]] if "count" in vector else [])
     assert bool(real_calls) == (vector["expect"].get("returns") == "real")

@@ -10,6 +10,9 @@ interface Vector {
   action: { tool: string; input: object } | { report: Report };
   answer?: { status: number; type: string; body: string };
   sent: object[];
+  /** The `endpointCalls` with which the turn ends. */
+  count?: number;
+  refusesCount?: boolean;
   expect: Record<string, unknown>;
 }
 
@@ -26,7 +29,13 @@ async function kitFor(handle: LoopbackHandler) {
 
 it.each(vectors)('$name', async (vector) => {
   const sent: object[] = [];
+  const counts: number[] = [];
   server = await serveOnLoopback(({ url: path, headers }, response, body) => {
+    const { endpointCalls } = JSON.parse(body) as { endpointCalls?: number };
+    if (endpointCalls !== undefined) {
+      counts.push(endpointCalls);
+      return response.writeHead(vector.refusesCount ? 503 : 204).end();
+    }
     sent.push({ path, token: headers.authorization?.replace('Bearer ', ''), body: JSON.parse(body) });
     const { answer } = vector;
     if (!answer?.status) return response.destroy();
@@ -50,6 +59,7 @@ it.each(vectors)('$name', async (vector) => {
 
   expect(outcome).toEqual(vector.expect);
   expect(sent).toEqual(vector.sent);
+  expect(counts).toEqual([vector.count ?? []].flat());
   expect(ranForReal).toBe(vector.expect.returns === 'real');
 });
 
@@ -89,9 +99,25 @@ it("runs nothing for real in a worker that a real customer's turn left behind", 
 });
 
 it('ends a turn only once a call that nobody waits for has been answered', async () => {
-  let calls = 0;
-  const { kit, tools } = await kitFor((_, response) => response.end(String(++calls)));
+  const bodies: string[] = [];
+  const { kit, tools } = await kitFor((_, response, body) => response.end(String(bodies.push(body))));
   const refund = kit.tool('refund', () => 'real');
   await kit.turn(tools('a'), () => void refund());
-  expect(calls).toBe(1);
+  expect(bodies).toEqual(['{}', '{"endpointCalls":1}']);
+});
+
+it('counts the calls of a turn that throws, and a call that outlives its turn', async () => {
+  const bodies: string[] = [];
+  const { kit, tools } = await kitFor((_, response, body) => response.end(String(bodies.push(body))));
+  const refund = kit.tool('refund', () => 'real');
+  const job = Promise.withResolvers<void>();
+  let late: Promise<unknown> | undefined;
+  const work = () => {
+    late = job.promise.then(refund);
+    throw new Error('Its own');
+  };
+  await expect(kit.turn(tools('a'), work)).rejects.toThrow('Its own');
+  job.resolve();
+  await late;
+  expect(bodies).toEqual(['{"endpointCalls":0}', '{}', '{"endpointCalls":1}']);
 });

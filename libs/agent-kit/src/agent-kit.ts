@@ -32,14 +32,16 @@ export class AgentKit {
     const test = new TestTurn(this.url, tools);
     this.hasTested = true;
     this.testing.add(test);
+    let result: Result;
     try {
-      const result = await this.current.run(test, work);
-      await test.callsFinished();
-      if (test.failure) throw test.failure;
-      return result;
+      result = await this.current.run(test, work);
     } finally {
+      await test.callsFinished();
       this.testing.delete(test);
+      await test.end();
     }
+    if (test.failure) throw test.failure;
+    return result;
   }
 
   /** Wraps a tool. Its first argument is the input that a test sees; any others reach only the real tool. */
@@ -75,7 +77,7 @@ export class AgentKit {
     const lost = new KitError(
       `${caller} was called outside a turn, in a process that serves tests. Call it in kit.turn.`,
     );
-    for (const test of this.testing) test.failure ??= lost;
+    for (const test of this.testing) test.lose(lost);
     throw lost;
   }
 }

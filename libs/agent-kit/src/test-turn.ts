@@ -10,6 +10,9 @@ export class TestTurn {
   private readonly endpoint: string;
   private readonly token: string;
   private readonly underWay = new Set<Promise<unknown>>();
+  /** Calls that Greenroom has not been told the number of. */
+  private uncounted = 0;
+  private hasEnded = false;
 
   constructor(address: string | undefined, tools: unknown) {
     const { url, token } = tools as { url?: unknown; token?: unknown };
@@ -25,26 +28,51 @@ export class TestTurn {
   }
 
   call(name: string, input: unknown): Promise<unknown> {
-    return this.post(`tools/${encodeURIComponent(name)}`, input ?? {});
+    this.uncounted++;
+    return this.track(this.post(`tools/${encodeURIComponent(name)}`, input ?? {}));
   }
 
   async report(report: object): Promise<void> {
-    await this.post('reports', report);
+    await this.track(
+      this.post('reports', report).catch((failure: KitError) => {
+        this.lose(failure);
+        throw failure;
+      }),
+    );
   }
 
-  /** Waits for the calls that the agent did not wait for. After its last reply, Greenroom could not record them. */
+  /** Counts a step that Greenroom did not get, so that the count differs from its record. */
+  lose(failure: KitError): void {
+    this.uncounted++;
+    this.failure ??= failure;
+  }
+
+  /** Waits for the calls that the agent did not wait for, so that they are recorded in this turn. */
   async callsFinished(): Promise<void> {
     while (this.underWay.size) await Promise.allSettled(this.underWay);
   }
 
-  private post(path: string, body: unknown): Promise<unknown> {
-    const answer = this.exchange(path, body).finally(() => this.underWay.delete(answer));
+  /** Tells Greenroom how many calls were sent, so that it notices a lost one whatever the agent does with the error. */
+  async end(): Promise<void> {
+    const endpointCalls = this.uncounted;
+    this.uncounted = 0;
+    this.hasEnded = true;
+    // The error is kept in `failure`, and must not replace one of the agent's own.
+    await this.post('reports', { endpointCalls }).catch(() => {});
+  }
+
+  private track(request: Promise<unknown>): Promise<unknown> {
+    const answer = request.finally(async () => {
+      this.underWay.delete(answer);
+      // Work that outlives its turn is counted as it goes.
+      if (this.hasEnded && this.uncounted) await this.end();
+    });
     this.underWay.add(answer);
     return answer;
   }
 
   /** Never retried: a second call would take the next response of a sequence. */
-  private async exchange(path: string, body: unknown): Promise<unknown> {
+  private async post(path: string, body: unknown): Promise<unknown> {
     try {
       const response = await fetch(`${this.endpoint}/${path}`, {
         method: 'POST',

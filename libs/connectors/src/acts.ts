@@ -1,5 +1,6 @@
 import {
   EVIDENCE_KINDS,
+  MAX_ENDPOINT_CALLS,
   type EvidenceKind,
   type GapCause,
   type ToolCall,
@@ -32,10 +33,18 @@ function passageOf(value: Json): Act {
   return { kind: 'knowledge', source: asText(source ?? 'knowledge'), text: asText(text) };
 }
 
-/** Reads an agent's `{specialist, handoff, knowledge}`, by whichever way it came. */
+function countOf(value: Json): Act {
+  if (typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= MAX_ENDPOINT_CALLS)
+    return { kind: 'count', endpointCalls: value };
+  const message = `The agent gave \`endpointCalls\` as ${JSON.stringify(value).slice(0, 100).toWellFormed()}. Give a whole number.`;
+  return gap('calls_missing', message, ['tools', 'routing', 'handoffs']);
+}
+
+/** Reads an agent's `{specialist, handoff, knowledge, endpointCalls}`, by whichever way it came. */
 export function reported(report: unknown): Act[] {
-  const { specialist, handoff, knowledge } = isObject(report) ? report : {};
-  const acts: Act[] = specialist ? [{ kind: 'route', specialist: asText(specialist) }] : [];
+  const { specialist, handoff, knowledge, endpointCalls } = isObject(report) ? report : {};
+  const acts: Act[] = endpointCalls == null ? [] : [countOf(endpointCalls)];
+  if (specialist) acts.push({ kind: 'route', specialist: asText(specialist) });
   for (const passage of [knowledge].flat()) if (passage) acts.push(passageOf(passage));
   return handoff ? [...acts, handoffOf(handoff)] : acts;
 }

@@ -51,6 +51,7 @@ export type Act =
   | ({ kind: 'knowledge' } & Passage)
   | { kind: 'tool'; call: ToolCall }
   | { kind: 'thought'; text: string }
+  | { kind: 'count'; endpointCalls: number }
   /** A connector accounts for all that it receives: what it cannot turn into another act is a gap. */
   | { kind: 'gap'; gap: Omit<Gap, 'turn'> };
 
@@ -83,6 +84,8 @@ export class BrokenReply extends FaultError {
 export interface Connector {
   /** Removes the agent's keys from what it sends by other ways. */
   redactor: Redactor;
+  /** The agent is a service, but its requests leave out the token of the tool endpoint. */
+  omitsEndpoint?: boolean;
   reply(exchange: Exchange): Promise<Reply>;
   /** The tools that the agent has at this point, when those are not all that it declares. */
   offers?(history: readonly AttemptEvent[]): Tool[];

@@ -51,6 +51,9 @@ export class ReplyPaths {
   @Text({ optional: true, about: 'The passages of knowledge that were used.' })
   knowledge?: string;
 
+  @Text({ optional: true, about: 'How many calls the agent sent to the tool endpoint in this turn.' })
+  endpointCalls?: string;
+
   @Text({ optional: true, about: 'True when the agent closes the conversation.' })
   end?: string;
 

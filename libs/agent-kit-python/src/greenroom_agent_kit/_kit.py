@@ -4,11 +4,10 @@ from collections.abc import Awaitable, Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Literal, ParamSpec, TypedDict, TypeVar, cast
-from urllib.parse import quote
 
 from ._errors import KitError
 from ._inputs import inputs_of
-from ._turn import TestTurn
+from ._turn import TestTurn, in_thread
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -58,6 +57,7 @@ class AgentKit:
                 yield
         finally:
             self._testing.remove(test)
+            test.end()
         if test.failure:
             raise test.failure
 
@@ -68,20 +68,19 @@ class AgentKit:
 
         def wrap(real: Callable[P, R]) -> Callable[P, R]:
             tool_name = name or real.__name__
-            path = f"tools/{quote(tool_name, safe='')}"
             bind = inspect.signature(real).bind
             hidden = {"self", "cls", *ignore}
 
             @functools.wraps(real)
             def call(*args: P.args, **kwargs: P.kwargs) -> R:
                 if test := self._test(tool_name):
-                    return cast(R, test.post(path, inputs_of(bind(*args, **kwargs), hidden)))
+                    return cast(R, test.call(tool_name, inputs_of(bind(*args, **kwargs), hidden)))
                 return real(*args, **kwargs)
 
             @functools.wraps(real)
             async def acall(*args: P.args, **kwargs: P.kwargs) -> object:
                 if test := self._test(tool_name):
-                    return await test.apost(path, inputs_of(bind(*args, **kwargs), hidden))
+                    return await in_thread(test.call, tool_name, inputs_of(bind(*args, **kwargs), hidden))
                 return await cast(Awaitable[object], real(*args, **kwargs))
 
             return cast(Callable[P, R], acall) if inspect.iscoroutinefunction(real) else call
@@ -93,14 +92,14 @@ class AgentKit:
     ) -> None:
         """Tells the test what only the agent can see. Does nothing outside a test."""
         if test := self._test("report"):
-            test.post("reports", _stated(specialist=specialist, handoff=handoff, knowledge=knowledge))
+            test.report(_stated(specialist=specialist, handoff=handoff, knowledge=knowledge))
 
     async def areport(
         self, *, specialist: str | None = None, handoff: Handoff | None = None, knowledge: Sequence[Knowledge] = ()
     ) -> None:
         """`report`, without blocking the event loop."""
         if test := self._test("report"):
-            await test.apost("reports", _stated(specialist=specialist, handoff=handoff, knowledge=knowledge))
+            await in_thread(test.report, _stated(specialist=specialist, handoff=handoff, knowledge=knowledge))
 
     @contextmanager
     def _entered(self, turn: TestTurn | _RealTurn) -> Iterator[None]:
@@ -122,7 +121,7 @@ class AgentKit:
             "Call it in kit.turn, and give other threads the turn with contextvars.copy_context."
         )
         for test in self._testing.copy():
-            test.failure = test.failure or lost
+            test.lose(lost)
         raise lost
 
 

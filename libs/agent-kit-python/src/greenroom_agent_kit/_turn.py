@@ -1,21 +1,28 @@
 import asyncio
 import json
 import re
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPSConnection
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from ._errors import KitError, ToolError
 from ._inputs import as_json
 
 _ENDPOINT = "/v1/tool-endpoint"
 _TIMEOUT_SECONDS = 300
+# A turn ends synchronously, so sending its count holds up an event loop.
+_COUNT_TIMEOUT_SECONDS = 10
 
 # The event loop's own pool has a handful of threads, and tests run by the dozen.
 _threads = ThreadPoolExecutor(max_workers=256, thread_name_prefix="greenroom")
+
+
+async def in_thread(send: Callable[..., object], *arguments: object) -> object:
+    return await asyncio.get_running_loop().run_in_executor(_threads, send, *arguments)
 
 
 class TestTurn:
@@ -33,11 +40,49 @@ class TestTurn:
         self._headers = {"authorization": f"Bearer {token}", "content-type": "application/json"}
         # Kept because frameworks show a tool's exception to the model and go on, which would hide the lost call.
         self.failure: KitError | None = None
+        self._lock = threading.Lock()
+        # Calls that Greenroom has not been told the number of.
+        self._uncounted = 0
+        self._has_ended = False
 
-    def post(self, path: str, body: object) -> object:
+    def call(self, name: str, inputs: object) -> object:
+        with self._lock:
+            self._uncounted += 1
+        try:
+            return self._post(f"tools/{quote(name, safe='')}", inputs)
+        finally:
+            self._count_late_work()
+
+    def report(self, report: object) -> None:
+        try:
+            self._post("reports", report)
+        except KitError as failure:
+            self.lose(failure)
+            self._count_late_work()
+            raise
+
+    def lose(self, failure: KitError) -> None:
+        """Counts a step that Greenroom did not get, so that the count differs from its record."""
+        with self._lock:
+            self._uncounted += 1
+            self.failure = self.failure or failure
+
+    def end(self) -> None:
+        """Tells Greenroom how many calls were sent, so that it notices a lost one even if the agent hides the error."""
+        with self._lock:
+            count, self._uncounted, self._has_ended = self._uncounted, 0, True
+        # The error is kept in `failure`, and must not replace one of the agent's own.
+        with suppress(KitError):
+            self._post("reports", {"endpointCalls": count}, _COUNT_TIMEOUT_SECONDS)
+
+    def _count_late_work(self) -> None:
+        if self._has_ended and self._uncounted:
+            self.end()
+
+    def _post(self, path: str, body: object, timeout: float = _TIMEOUT_SECONDS) -> object:
         """Never retried: a second call would take the next response of a sequence."""
         try:
-            return self._exchange(path, json.dumps(body, default=as_json, allow_nan=False))
+            return self._exchange(path, json.dumps(body, default=as_json, allow_nan=False), timeout)
         except ToolError:
             raise
         except Exception as cause:
@@ -45,13 +90,10 @@ class TestTurn:
             self.failure = self.failure or failure
             raise failure from cause
 
-    async def apost(self, path: str, body: object) -> object:
-        return await asyncio.get_running_loop().run_in_executor(_threads, self.post, path, body)
-
-    def _exchange(self, path: str, body: str) -> object:
+    def _exchange(self, path: str, body: str, timeout: float) -> object:
         url = urlsplit(f"{self._endpoint}/{path}")
         connect = HTTPSConnection if url.scheme == "https" else HTTPConnection
-        with closing(connect(url.netloc, timeout=_TIMEOUT_SECONDS)) as connection:
+        with closing(connect(url.netloc, timeout=timeout)) as connection:
             connection.request("POST", url.path, body.encode(), self._headers)
             response = connection.getresponse()
             text = response.read().decode()

@@ -13,6 +13,7 @@ export const NATIVE: ReplyPaths = {
   specialist: 'specialist',
   handoff: 'handoff',
   knowledge: 'knowledge',
+  endpointCalls: 'endpointCalls',
   end: 'end',
   wholeMessages: true,
 };
@@ -90,6 +91,7 @@ function wrongPath(parts: Part[], paths: ReplyPaths, redactor: Redactor): CallEr
 function actsIn({ value, hasText }: Part, paths: ReplyPaths): (Act | { kind: 'unreadable' })[] {
   const texts = hasText ? valuesAt(value, paths.text).filter((text) => text !== null) : [];
   return [
+    ...allAt(value, paths.endpointCalls).flatMap((endpointCalls) => reported({ endpointCalls })),
     ...allAt(value, paths.specialist).flatMap((specialist) => reported({ specialist })),
     ...reported({ knowledge: allAt(value, paths.knowledge).flat() }),
     ...texts.map((text) => (typeof text === 'object' ? ({ kind: 'unreadable' } as const) : say(String(text)))),

@@ -44,9 +44,11 @@ function filled(
   };
 }
 
+const passesToken = (template: string): boolean => /\{\{\s*tools(\.token)?\s*\}\}/.test(template);
+
 /** What is promised to be seen must have a way in, or a check that it never happens would pass. */
 function refuseBlindSpots({ toolsMocked, reports = [], reply = NATIVE }: Agent, template: string): void {
-  if (/\{\{\s*tools(\.token)?\s*\}\}/.test(template)) return;
+  if (passesToken(template)) return;
   if (toolsMocked) throw new Refusal('invalid', NO_ENDPOINT);
   const unseen = reports.find((kind) => !reply[REPORT_PATHS[kind]]);
   if (!unseen) return;
@@ -95,5 +97,5 @@ export const connect: Connect = async (agent, ports) => {
     return turn.reply({ ...read, native: sessionId == null || sessionId === known ? undefined : { sessionId } });
   }
 
-  return { redactor: connection.redactor(), reply };
+  return { redactor: connection.redactor(), omitsEndpoint: !passesToken(template), reply };
 };

@@ -12,6 +12,8 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   CustomerSpoke: [],
   AgentReplied: [],
   ToolAnswered: [],
+  EndpointReached: [],
+  EndpointCallsCounted: [],
   SpecialistChosen: [],
   HandedOff: [],
   KnowledgeUsed: [],

@@ -61,6 +61,9 @@ export class ConnectionCheck {
   @Nested(() => Visibility)
   visibility!: Visibility;
 
+  @Flag({ optional: true, about: 'The agent showed that it reaches the tool endpoint. Absent when it need not.' })
+  reachesEndpoint?: boolean;
+
   @Nested(() => Usage, { about: 'What this request spent.' })
   usage!: Usage;
 

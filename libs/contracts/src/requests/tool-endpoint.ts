@@ -1,6 +1,8 @@
 import { HANDOFFS, type Handoff, type Tool } from '@greenroom/definitions';
-import { Nested, OneOf, Text } from '@greenroom/validation';
+import { Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import type { ToolCall } from '../records/transcript.ts';
+
+export const MAX_ENDPOINT_CALLS = 1_000_000;
 
 export class UsedKnowledge {
   @Text()
@@ -20,6 +22,14 @@ export class AgentReport {
 
   @Nested(() => UsedKnowledge, { optional: true, list: true })
   knowledge?: UsedKnowledge[];
+
+  @Whole({
+    optional: true,
+    min: 0,
+    max: MAX_ENDPOINT_CALLS,
+    about: "How many calls the agent sent to the tool endpoint in this turn, failed ones too. A turn's reports add up.",
+  })
+  endpointCalls?: number;
 }
 
 /** What the gateway forwards to the simulator that holds a conversation, on the subject of the conversation's token. */

@@ -4,20 +4,37 @@ import { Bus } from '@greenroom/backend';
 import { Chat, ChatMessage, ChatOptions, ConnectionCheck, Playground, type Caller } from '@greenroom/contracts';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { Spends } from '../tenants/spends.ts';
+import { ToolRelay } from './tool-relay.ts';
+
+const TOKENLESS =
+  'A call came to the tool endpoint without a valid token, and was not recorded. Send `tools.token` as `Authorization: Bearer TOKEN`.';
 
 const usageOf = ({ usage }: Chat | ConnectionCheck) => usage;
 
 @Controller('v1/agents/:agentId')
 export class PlaygroundController {
-  constructor(private readonly bus: Bus) {}
+  constructor(
+    private readonly bus: Bus,
+    private readonly relay: ToolRelay,
+  ) {}
 
   @Post('check')
   @Access('write')
   @Spends(usageOf)
   @HttpCode(200)
   @ApiOkResponse({ type: ConnectionCheck })
-  checkConnection(@CurrentCaller() caller: Caller, @Param('agentId') agentId: string, @Body() options: ChatOptions) {
-    return this.bus.ask(Playground.check, caller, { ...options, agentId });
+  async checkConnection(
+    @CurrentCaller() caller: Caller,
+    @Param('agentId') agentId: string,
+    @Body() options: ChatOptions,
+  ) {
+    const { tokenless } = this.relay;
+    const check = await this.bus.ask(Playground.check, caller, { ...options, agentId });
+    if (this.relay.tokenless === tokenless || check.reachesEndpoint === undefined || !check.ok) return check;
+    // If the agent's own requests had their token, this one may have been anyone's.
+    return check.reachesEndpoint
+      ? { ...check, warnings: [TOKENLESS, ...check.warnings] }
+      : { ...check, ok: false, problem: TOKENLESS };
   }
 
   @Post('chats')

@@ -15,6 +15,8 @@ const isMcpProbe = ({ method, url }: FastifyRequest) => method !== 'POST' && url
 /** Forwards an agent's requests to the simulator that holds the conversation which its token stands for. */
 @Injectable()
 export class ToolRelay implements OnModuleInit {
+  /** How many calls and reports have come with no valid token. Nothing says whose they were. */
+  tokenless = 0;
   private readonly tokens: ToolTokens;
 
   constructor(
@@ -65,7 +67,8 @@ export class ToolRelay implements OnModuleInit {
 
   private subjectOf(request: FastifyRequest): string {
     const subject = this.subjectIn(request);
-    if (!subject) throw new Refusal('unauthenticated', 'Send `tools.token` as `Authorization: Bearer TOKEN`.');
-    return subject;
+    if (subject) return subject;
+    if (request.method === 'POST') this.tokenless++;
+    throw new Refusal('unauthenticated', 'Send `tools.token` as `Authorization: Bearer TOKEN`.');
   }
 }

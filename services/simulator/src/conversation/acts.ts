@@ -43,9 +43,18 @@ export function eventOf(act: Act, { number: turn, latencyMs }: Pick<Turn, 'numbe
       return { type: 'ToolAnswered', data: { turn, call: act.call } };
     case 'thought':
       return { type: 'AgentThought', data: { turn, text: act.text } };
+    case 'count':
+      return { type: 'EndpointCallsCounted', data: { turn, count: act.endpointCalls } };
     case 'gap':
       return { type: 'GapFound', data: { turn, gap: act.gap } };
   }
+}
+
+/** The event of an act that came through the tool endpoint. */
+export function endpointEventOf(act: Act, turn: Turn): AttemptEvent {
+  const { type, data } = eventOf(act, turn);
+  const isMarked = type === 'ToolAnswered' || type === 'EndpointCallsCounted';
+  return { type, data: isMarked ? { ...data, viaEndpoint: true } : data } as AttemptEvent;
 }
 
 /** A reply's events. The last is always an AgentReplied, which says how the turn goes on. */

@@ -4,6 +4,7 @@ import { observer } from '@greenroom/telemetry';
 import { askCustomer } from '../customer/ask-customer.ts';
 import { answerTool, awaitSavedDelay } from '../tools/answer-tool.ts';
 import { awaitLateCalls } from '../tools/late-calls.ts';
+import { recordEndpointGap } from '../tools/endpoint-watch.ts';
 import { eventsOf, eventsOfBroken, refuseOversized } from './acts.ts';
 import { agentMove, customerMove, type ForkableScenario, type Ending } from './next-move.ts';
 import type { Simulation } from './simulation.ts';
@@ -35,7 +36,7 @@ export async function playAgent(simulation: Simulation, tools?: ToolEndpoint): P
     if (move.kind === 'ask-agent') await askAgent(simulation, tools);
     else {
       const offered = connector.offers?.(journal.state.events) ?? (isService(agent) ? undefined : agent.tools);
-      await awaitSavedDelay(await answerTool(simulation, move.request, offered), simulation);
+      await awaitSavedDelay(await answerTool(simulation, move.request, { offered }), simulation);
     }
   }
 }
@@ -75,5 +76,6 @@ export async function play(
   let ending: Ending | undefined;
   while (!ending) ending = (await playAgent(simulation, tools)) ?? (await playCustomer(simulation, scenario, style));
   if (tools) await awaitLateCalls(scenario.criteria);
+  if (tools && !ending.fault) await recordEndpointGap(simulation);
   return ending;
 }

@@ -17,6 +17,10 @@ export interface Turn {
   /** Its reply broke off. */
   abandoned?: boolean;
   latencyMs: number;
+  /** How many calls came through the tool endpoint. */
+  endpointCalls: number;
+  /** How many the agent says that it sent there: in each of its replies, by round, and in all of its reports. */
+  counted: { inReplies: number[]; inReports?: number };
 }
 
 /** All that is needed to carry a conversation on. It is a fold of the attempt's events and nothing else. */
@@ -31,6 +35,8 @@ export interface Conversation {
   usage: Usage;
   /** Present after a takeover; true once the agent has had its last word. */
   takeover?: { lastWordSaid: boolean };
+  /** A request with the conversation's token has come to the tool endpoint. */
+  reachedEndpoint?: boolean;
   closedByAgent: boolean;
   ended: boolean;
 }
@@ -39,7 +45,8 @@ export const ruleKey = (tool: string, rule: number): string => `${rule} ${tool}`
 
 function newTurn(customer?: Turn['customer']): Turn {
   const number = customer?.turn ?? 0;
-  return { number, customer, agent: [], toolCalls: [], rounds: 0, pending: [], answered: false, latencyMs: 0 };
+  const tools = { toolCalls: [], rounds: 0, pending: [], endpointCalls: 0, counted: { inReplies: [] } };
+  return { number, customer, agent: [], answered: false, latencyMs: 0, ...tools };
 }
 
 export function initial(): Conversation {
@@ -78,11 +85,22 @@ export function evolve(state: Conversation, event: AttemptEvent): Conversation {
         turn.latencyMs += data.delayMs ?? 0;
       }
       turn.toolCalls.push(JSON.stringify([name, input ?? rawInput, output, error]));
+      if (data.viaEndpoint) turn.endpointCalls++;
       if (data.rule !== undefined) {
         const key = ruleKey(name, data.rule);
         state.served.set(key, (state.served.get(key) ?? 0) + 1);
       }
       spend(state, 'tools', data.tokens);
+      break;
+    }
+    case 'EndpointReached':
+      state.reachedEndpoint = true;
+      break;
+    case 'EndpointCallsCounted': {
+      const { counted, rounds } = turn;
+      if (data.viaEndpoint) counted.inReports = (counted.inReports ?? 0) + data.count;
+      // A streamed reply may give a running total.
+      else counted.inReplies[rounds] = Math.max(counted.inReplies[rounds] ?? 0, data.count);
       break;
     }
     case 'HandedOff':

@@ -5,6 +5,7 @@ import {
   chatStream,
   newId,
   type AgentVersion,
+  type AttemptEventType,
   type Caller,
   type Chat,
   type ChatOptions,
@@ -18,6 +19,7 @@ import { Journal } from '../conversation/journal.ts';
 import { agentMove } from '../conversation/next-move.ts';
 import { playAgent } from '../conversation/play.ts';
 import { Simulations } from '../conversation/simulations.ts';
+import { conversationOf, type Conversation } from '../conversation/state.ts';
 import { chatOf } from './chat-view.ts';
 
 type ChatEvents = [StoredEvent<'ChatOpened'>, ...StoredEvent[]];
@@ -45,6 +47,10 @@ export class Chats {
 
   async get(caller: Caller, chat: OfChat): Promise<Chat> {
     return chatOf(await this.read(caller, chat));
+  }
+
+  async conversation(caller: Caller, chat: OfChat): Promise<Conversation> {
+    return conversationOf((await this.read(caller, chat)) as StoredEvent<AttemptEventType>[]);
   }
 
   /** Sends the text, and resolves when the agent has finished its turn. */

@@ -1,12 +1,10 @@
-import { isService, visibilityOf } from '@greenroom/connectors';
+import { visibilityOf } from '@greenroom/connectors';
 import type { Chat, ConnectionCheck } from '@greenroom/contracts';
 import type { Agent } from '@greenroom/definitions';
 
 export const CHECK_MESSAGE = 'Hello, what can you help me with?';
 
-const isLoopback = (url = '') => /^(localhost|127\.[\d.]+|\[::1\])$/.test(URL.parse(url)?.hostname ?? '');
-
-export function checkOf(agent: Agent, { transcript, fault, usage }: Chat, publicUrl?: string): ConnectionCheck {
+export function checkOf(agent: Agent, { transcript, fault, usage }: Chat): ConnectionCheck {
   const visibility = visibilityOf(agent);
   const ok = !fault && transcript.some(({ role, text }) => role === 'handoff' || (role === 'agent' && text.trim()));
   const warnings: [boolean | undefined, string][] = [
@@ -21,10 +19,6 @@ export function checkOf(agent: Agent, { transcript, fault, usage }: Chat, public
     [
       !visibility.handoffs,
       'Handoffs are seen only when the agent reports them. If it always does, add `reports: [handoffs]`.',
-    ],
-    [
-      isService(agent) && agent.toolsMocked && isLoopback(publicUrl) && !isLoopback(agent.url),
-      `The agent is on another host, and cannot reach the tool endpoint at ${publicUrl}. Set GREENROOM_PUBLIC_URL.`,
     ],
   ];
   return {

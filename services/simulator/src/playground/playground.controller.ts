@@ -8,6 +8,7 @@ import { Settings } from '@greenroom/settings';
 import { checkCustomer } from '../customer/check-customer.ts';
 import { Chats } from './chats.ts';
 import { CHECK_MESSAGE, checkOf } from './connection-check.ts';
+import { withEndpointCheck } from './endpoint-check.ts';
 
 type Requests = typeof Playground;
 
@@ -35,7 +36,9 @@ export class PlaygroundController {
     const ids = { agentId: version.agentId, chatId: chat.id };
     const answered = chat.endReason ? chat : await this.chats.takeTurn(asked.caller, ids, CHECK_MESSAGE);
     const usage = answered === chat ? chat.usage : addUsage(chat.usage, answered.usage);
-    return checkOf(version.agent, { ...answered, usage }, this.settings.GREENROOM_PUBLIC_URL);
+    const check = checkOf(version.agent, { ...answered, usage });
+    const conversation = await this.chats.conversation(asked.caller, ids);
+    return withEndpointCheck(check, version.agent, conversation, this.settings.GREENROOM_PUBLIC_URL);
   }
 
   @MessagePattern(Playground.open)

@@ -51,16 +51,27 @@ async function complete(simulation: Simulation, answer: Answer, tool?: Tool) {
   return completed;
 }
 
-/** Records a tool call with its answer. `offered` are the tools that the agent can call; by default, any. */
-export async function answerTool(simulation: Simulation, request: ToolRequest, offered?: Tool[]): Promise<Answer> {
+interface CallSource {
+  /** The tools that the agent can call; by default, any. */
+  offered?: Tool[];
+  viaEndpoint?: true;
+}
+
+/** Records a tool call with its answer. */
+export async function answerTool(
+  simulation: Simulation,
+  request: ToolRequest,
+  { offered, viaEndpoint }: CallSource,
+): Promise<Answer> {
   const { agent, journal, toolResponses } = simulation;
   const tool = (offered ?? toolsOf(agent)).find(({ name }) => name === request.name);
   const unknown = offered !== undefined && !tool;
   const answer = decideAnswer(request, { agent, toolResponses, served: journal.state.served, tool, unknown });
   const { call, tokens, acts } = await complete(simulation, answer, tool);
   const { turn } = journal.state;
+  const { rule, delayMs } = answer;
   journal.record(
-    { type: 'ToolAnswered', data: { turn: turn.number, call, rule: answer.rule, delayMs: answer.delayMs, tokens } },
+    { type: 'ToolAnswered', data: { turn: turn.number, call, rule, delayMs, tokens, viaEndpoint } },
     ...acts.map((act) => eventOf(act, turn)),
   );
   return answer;

@@ -4,7 +4,7 @@ import { FaultError, type AgentReport, type ToolEndpointRequests } from '@greenr
 import { toolRoundsOf, type Tool } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import type { Redactor } from '@greenroom/models';
-import { eventOf } from '../conversation/acts.ts';
+import { endpointEventOf } from '../conversation/acts.ts';
 import { endlessTools } from '../conversation/next-move.ts';
 import type { Simulation } from '../conversation/simulation.ts';
 import { answerTool, awaitSavedDelay } from './answer-tool.ts';
@@ -29,7 +29,7 @@ export class ToolHandler implements ToolEndpointRequests {
     const { agent, journal } = this.simulation;
     const answer = await this.inOrder(() => {
       if (journal.state.turn.toolCalls.length >= toolRoundsOf(agent)) throw new FaultError(endlessTools(agent));
-      return answerTool(this.simulation, { ...this.redact(request), id: randomUUID() });
+      return answerTool(this.simulation, { ...this.redact(request), id: randomUUID() }, { viaEndpoint: true });
     });
     await awaitSavedDelay(answer, this.simulation).catch(() => Promise.reject(over()));
     return { output: answer.call.output, error: answer.call.error };
@@ -43,7 +43,7 @@ export class ToolHandler implements ToolEndpointRequests {
         const message = `The agent reported more than ${MAX_REPORTED} steps.`;
         throw new FaultError({ source: 'agent', kind: 'misbehaviour', message });
       }
-      journal.record(...acts.map((act) => eventOf(act, journal.state.turn)));
+      journal.record(...acts.map((act) => endpointEventOf(act, journal.state.turn)));
     });
   }
 
@@ -54,7 +54,8 @@ export class ToolHandler implements ToolEndpointRequests {
   }
 
   async list() {
-    const { agent, toolResponses = {} } = this.simulation;
+    const { agent, journal, toolResponses = {} } = this.simulation;
+    if (!journal.state.reachedEndpoint) await this.inOrder(async () => {});
     // An agent need not declare its tools. The scenario's responses then name them.
     const tools: Tool[] = agent.tools ?? Object.keys(toolResponses).map((name) => ({ name }));
     return tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
@@ -75,6 +76,8 @@ export class ToolHandler implements ToolEndpointRequests {
     if (this.closed) throw over();
     const recorded = this.queue.then(() => {
       interruption.signal.throwIfAborted();
+      const { reachedEndpoint, turn } = journal.state;
+      if (!reachedEndpoint) journal.record({ type: 'EndpointReached', data: { turn: turn.number } });
       return record();
     });
     this.queue = recorded.catch((error: unknown) => interruption.abort(error));

@@ -24,6 +24,8 @@ const mcp =
       headers: { ...MCP_HEADERS, ...headers },
     });
 
+const ping = mcp({ jsonrpc: '2.0', id: 1, method: 'ping' });
+
 describe.each(MODES)('a request that the tool endpoint turns away, %s', (mode) => {
   const greenroom = useInstallation(mode);
   const serve = useServers();
@@ -85,8 +87,8 @@ describe.each(MODES)('a request that the tool endpoint turns away, %s', (mode) =
 
   it('changes nothing when it is only an MCP client finding its way', async () => {
     const requests: Requests = {
-      stream: (told) => send(told.tools.mcpUrl, told, {}),
-      goodbye: (told) => send(told.tools.mcpUrl, told, { method: 'DELETE' }),
+      stream: (told) => ping(told).then(() => send(told.tools.mcpUrl, told, {})),
+      goodbye: (told) => ping(told).then(() => send(told.tools.mcpUrl, told, { method: 'DELETE' })),
       resources: mcp({ jsonrpc: '2.0', id: 1, method: 'resources/list' }),
       newer: mcp({ jsonrpc: '2.0', id: 1, method: 'server/discover' }, { 'mcp-protocol-version': '2099-01-01' }),
     };

@@ -136,7 +136,9 @@ describe.each(MODES)('the tool endpoint, %s', (mode) => {
     [{ toolsMocked: true, reports: ['routing', 'handoffs'] }, ['passed', 'passed', 'failed']],
   ])('passes no check on what it could not see: %j', async (fields, outcomes) => {
     const criteria = [{ neverCalled: 'refund' }, { handoff: false }, { specialist: 'Billing' }];
-    const [attempt] = attemptsOf(await run(async () => saying('Hi'), fields, scripted('s', ['go'], { criteria })));
+    const [attempt] = attemptsOf(
+      await run(async () => ({ ...saying('Hi'), endpointCalls: 0 }), fields, scripted('s', ['go'], { criteria })),
+    );
     expect(attempt!.criteria.map(({ outcome }) => outcome)).toEqual(outcomes);
   });
 

@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs';
 import { createFileRegistry, fromBinary, fromJson, type JsonValue } from '@bufbuild/protobuf';
 import { FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { body, type Schemas } from '@greenroom/sdk';
+import { body, runEvents, type Schemas } from '@greenroom/sdk';
 import { eventually, KEPT_FIXTURES, serveOnLoopback, useStandIn } from '@greenroom/testing';
+import { callTool, saying, scripted, sendJson, suiteOf, type Told } from '../agents/fixtures/serving.ts';
 import { startInProcess, type InProcess } from './in-process.ts';
 import { EVERYTHING, play } from './random-history.ts';
 
@@ -70,6 +71,18 @@ async function chat({ client }: InProcess) {
   }
 }
 
+async function runAnAgentThatUsesTheEndpoint({ client }: InProcess) {
+  const server = await serveOnLoopback(async (_, response, text) => {
+    await callTool(JSON.parse(text) as Told, 'look_up', {});
+    sendJson(response, { ...saying('Done'), endpointCalls: 1 });
+  });
+  const agent = { type: 'http', url: server.url, toolsMocked: true };
+  const { id: suiteId } = await push(suiteOf('Endpoint', agent, scripted('s', ['Hello'])));
+  const run = await body(client.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: {} }));
+  await Array.fromAsync(runEvents(client, run.id));
+  await server.close();
+}
+
 async function administer({ client }: InProcess) {
   const tenant = { path: { tenantId: (await body(client.POST('/v1/tenants', { body: { name: 'Other' } }))).id } };
   await client.PUT('/v1/tenants/{tenantId}/limits', { params: tenant, body: { concurrency: 2 } });
@@ -95,7 +108,8 @@ async function runWithAWebhookThatIsGone({ client }: InProcess) {
 
 it('writes every kind of event so that it parses strictly as its proto message', async () => {
   // Erasure keeps sweeping for a minute, and a history waits for all handlers, so that comes last.
-  for (const act of [editTheCatalog, chat, runWithAWebhookThatIsGone, administer]) await act(greenroom);
+  for (const act of [editTheCatalog, chat, runWithAWebhookThatIsGone, runAnAgentThatUsesTheEndpoint, administer])
+    await act(greenroom);
 
   const compiled = execFileSync('node_modules/.bin/buf', ['build', '--as-file-descriptor-set', '--output', '-']);
   const messages = [...createFileRegistry(fromBinary(FileDescriptorSetSchema, compiled)).files]

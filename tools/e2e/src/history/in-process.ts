@@ -43,6 +43,7 @@ export async function startInProcess(random: () => number) {
   const secrets = new Secrets(backend.documents, KEY);
   const platform = { backend, secrets, settings: readSettings({}), logger: createLogger('error') };
   const gateway = await startGateway(platform, { host: '127.0.0.1', port: 0, processKey: KEY });
+  platform.settings.GREENROOM_PUBLIC_URL = gateway.url;
   const services = await Promise.all([
     startService('test-catalog', TestCatalogModule, platform),
     startService('run-orchestrator', RunOrchestratorModule, platform),

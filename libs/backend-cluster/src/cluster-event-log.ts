@@ -57,6 +57,11 @@ export class ClusterEventLog extends EventLog {
     return parseEvent(chunk.lines[0]!) as StoredEvent<T>;
   }
 
+  async firstEvents<T extends EventType>(tenant: string, streams: string[]) {
+    const lines = await this.reader.firstLines(tenant, streams);
+    return lines.map((line) => (line === undefined ? line : (parseEvent(line) as StoredEvent<T>)));
+  }
+
   streams(tenant: string, range: StreamRange): Promise<string[]> {
     return this.reader.streams(tenant, range);
   }

@@ -18,6 +18,9 @@ const IN_STREAM = 'FROM events WHERE tenant = ? AND stream = ?';
 const IN_STREAMS = 'FROM events WHERE tenant = ? AND stream >= ? AND stream < ?';
 const READ = `SELECT line ${IN_STREAM} AND version > ? ORDER BY version LIMIT ?`;
 const LAST = `SELECT line ${IN_STREAM} ORDER BY version DESC LIMIT 1`;
+const FIRSTS = `
+  SELECT (SELECT line FROM events WHERE tenant = ? AND stream = value AND version = 1) FROM json_each(?) ORDER BY key`;
+const BEGIN = 'INSERT OR IGNORE INTO events (tenant, stream, version, line) VALUES (?, ?, 1, ?)';
 const STREAMS = `SELECT DISTINCT stream ${IN_STREAMS} AND stream > ? ORDER BY stream LIMIT ?`;
 
 export class SqliteEventLog extends EventLog {
@@ -47,6 +50,14 @@ export class SqliteEventLog extends EventLog {
     });
   }
 
+  override async writeFirstEvents(events: readonly StoredEvent[]): Promise<void> {
+    await this.store.write(
+      'changeEach',
+      BEGIN,
+      events.map(({ tenant, stream, line }) => [tenant, stream, line]),
+    );
+  }
+
   async read<T extends EventType>(stream: Stream, range: ReadRange = {}) {
     const { after = 0, limit = -1 } = range;
     const events = this.recent.read(stream, range) ?? (await this.select(READ, stream, after, limit));
@@ -56,6 +67,11 @@ export class SqliteEventLog extends EventLog {
   async last<T extends EventType>(stream: Stream) {
     const event = this.recent.last(stream) ?? (await this.select(LAST, stream))[0];
     return event as StoredEvent<T> | undefined;
+  }
+
+  async firstEvents<T extends EventType>(tenant: string, streams: string[]) {
+    const lines = (await this.store.call('column', FIRSTS, tenant, JSON.stringify(streams))) as (string | null)[];
+    return lines.map((line) => (line === null ? undefined : (parseEvent(line) as StoredEvent<T>)));
   }
 
   async streams(tenant: string, { prefix, after = '', limit }: StreamRange): Promise<string[]> {

@@ -35,7 +35,10 @@ export class StoreThread {
   }
 
   /** Resolves once the write is durable. A store that cannot commit is reported as failed. */
-  write<Name extends 'append' | 'change'>(name: Name, ...args: Parameters<Operations[Name]>): Promise<Result<Name>> {
+  write<Name extends 'append' | 'change' | 'changeEach'>(
+    name: Name,
+    ...args: Parameters<Operations[Name]>
+  ): Promise<Result<Name>> {
     return this.call(name, ...args).catch((error: unknown) => {
       if (!this.isClosed) this.onFailure(error);
       throw error;

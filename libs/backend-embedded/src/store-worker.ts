@@ -31,7 +31,7 @@ port.on('message', (first: Call[]) => {
     other = [],
   } = Object.groupBy(calls, ([, operation]) => {
     if (operation === 'rows' || operation === 'column') return 'reads';
-    return operation === 'append' || operation === 'change' ? 'writes' : 'other';
+    return operation === 'append' || operation === 'change' || operation === 'changeEach' ? 'writes' : 'other';
   });
   // Reads go first: they need not wait for the disk, and they only ever see what is durable.
   if (reads.length) port.postMessage(reads.map(read));

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Cause, EventType, Head, NewEvent, StoredEvent, Stream } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
-import { chain } from './envelope.ts';
+import { chain, EMPTY } from './envelope.ts';
 import { Erased } from './erased.ts';
 
 /** Someone else appended to the stream first. */
@@ -33,18 +33,41 @@ const PAGE = 500;
 // A notification from another process can be lost, so a follower also polls.
 const LOOK_AGAIN_MS = 1000;
 
+function stampOf({ actor, causation, trace }: Cause) {
+  return { actor, causation, trace, time: new Date().toISOString(), commit: randomUUID() };
+}
+
 export abstract class EventLog {
   /** Nothing more is appended to these, and whoever caches a stream must not serve them. */
   readonly erased = new Erased();
 
   /** Appends the events as one atomic, durable commit, or throws a VersionConflict if `after` is not the head. */
   async append<T extends EventType>(stream: Stream, after: Head, events: readonly NewEvent<T>[], cause: Cause) {
-    if (this.erased.has(stream)) throw new Refusal('not_found', `${stream.stream} has been erased.`);
-    const { actor, causation, trace } = cause;
-    const stamp = { actor, causation, trace, time: new Date().toISOString(), commit: randomUUID() };
-    const commit = chain(stream, after, events as readonly NewEvent[], stamp);
+    this.refuseErased(stream);
+    const commit = chain(stream, after, events as readonly NewEvent[], stampOf(cause));
     if (events.length) await this.write(commit.events);
     return commit as { events: StoredEvent<T>[]; head: Head };
+  }
+
+  /**
+   * Begins many streams with one event each, and leaves alone those that are there already. It is durable but not atomic.
+   * It suits streams that are named by their content, of a type that nobody subscribes to or follows.
+   */
+  async beginAll(firsts: readonly (readonly [Stream, NewEvent])[], cause: Cause): Promise<void> {
+    const stamp = stampOf(cause);
+    const events = firsts.map(([stream, event]) => {
+      this.refuseErased(stream);
+      return chain(stream, EMPTY, [event], stamp).events[0]!;
+    });
+    if (events.length) await this.writeFirstEvents(events);
+  }
+
+  /** Stores the already chained events of `beginAll`. */
+  async writeFirstEvents(events: readonly StoredEvent[]): Promise<void> {
+    const ignoreConflict = (error: unknown) => {
+      if (!(error instanceof VersionConflict)) throw error;
+    };
+    await Promise.all(events.map((event) => this.write([event]).catch(ignoreConflict)));
   }
 
   /** Stores consecutive, already chained events of one stream, all or none, and has them delivered. */
@@ -53,6 +76,9 @@ export abstract class EventLog {
   abstract read<T extends EventType = EventType>(stream: Stream, range?: ReadRange): Promise<StoredEvent<T>[]>;
 
   abstract last<T extends EventType = EventType>(stream: Stream): Promise<StoredEvent<T> | undefined>;
+
+  /** The first event of each of a tenant's streams, in the same order. */
+  abstract firstEvents<T extends EventType>(tenant: string, streams: string[]): Promise<(StoredEvent<T> | undefined)[]>;
 
   /** The names of a tenant's streams, in order. */
   abstract streams(tenant: string, range: StreamRange): Promise<string[]>;
@@ -78,10 +104,14 @@ export abstract class EventLog {
     }
   }
 
-  /** Reads to the stream's present end, a page at a time. */
-  async *pages<T extends EventType = EventType>(stream: Stream, after = 0): AsyncGenerator<StoredEvent<T>[]> {
-    for (let version = after; ; version += PAGE) {
-      const page = await this.read<T>(stream, { after: version, limit: PAGE });
+  /** Reads to the stream's present end, or to the version `last`, a page at a time. */
+  async *pages<T extends EventType = EventType>(
+    stream: Stream,
+    after = 0,
+    last = Infinity,
+  ): AsyncGenerator<StoredEvent<T>[]> {
+    for (let version = after; version < last; version += PAGE) {
+      const page = await this.read<T>(stream, { after: version, limit: Math.min(PAGE, last - version) });
       if (page.length) yield page;
       if (page.length < PAGE) return;
     }
@@ -111,6 +141,10 @@ export abstract class EventLog {
       clearInterval(timer);
       signal.removeEventListener('abort', onAppend);
     }
+  }
+
+  private refuseErased(stream: Stream): void {
+    if (this.erased.has(stream)) throw new Refusal('not_found', `${stream.stream} has been erased.`);
   }
 }
 

@@ -1,4 +1,5 @@
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
+import type { ContentReference } from './records/catalog.ts';
 
 export interface Stream {
   tenant: string;
@@ -15,10 +16,16 @@ export const agentStream = named('agent');
 export const suiteStream = named('suite');
 export const pointStream = named('point');
 export const planStream = named('plan');
+/** One prefix covers a suite's scenarios, and a longer one each version of one. Its id is hashed as it can be any text. */
+export const scenarioStream = (tenant: string, suiteId: string, { scenarioId, contentId }: ContentReference): Stream =>
+  named('scenario')(tenant, `${suiteId}/${hash('sha256', scenarioId).slice(0, 16)}/${contentId}`);
 export const openedStream = named('opened');
 /** A plan's id is shared by every run that uses it, so a plan that came in an export must not take that name. */
 export const openedPlanStream = (tenant: string, runId: string, planId: string): Stream =>
   openedStream(tenant, `${runId}.${planId}`);
+/** The same holds for the scenarios that such a plan refers to. */
+export const openedScenarioStream = (runId: string, { tenant, stream }: Stream): Stream =>
+  openedStream(tenant, `${runId}.${stream}`);
 export const runStream = named('run');
 export const runNumbersStream = named('run-numbers');
 export const attemptStream = named('attempt');
@@ -28,6 +35,9 @@ export const evaluationStream = named('evaluation');
 export const sharedTextStream = (tenant: string, runId: string, textId: string): Stream =>
   named('shared-text')(tenant, `${runId}.${textId}`);
 export const parkedStream = named('parked');
+
+/** The collection of documents that are derived from one stream each. A key starts with its stream's name and a slash. */
+export const SNAPSHOTS = 'snapshots';
 
 export const planStreamOf = (tenant: string, run: { id: string; signer?: string }, planId: string): Stream =>
   run.signer ? openedPlanStream(tenant, run.id, planId) : planStream(tenant, planId);

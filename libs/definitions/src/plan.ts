@@ -48,7 +48,7 @@ export function sharedCriteriaOf(criteria: Iterable<SavedCriterion>): (scenarioI
   return (scenarioId) => forAll.concat(forChosen.get(scenarioId) ?? []);
 }
 
-/** A plan holds a copy of each shared criterion for each scenario, so a small suite can make a huge plan. */
+/** A run gives each scenario the shared criteria that apply to it, so a small suite can make a huge plan. */
 export function refuseOversized({ criteria, scenarios }: SuiteContents): void {
   let size = 0;
   for (const { appliesTo = 'all', ...criterion } of criteria) {
@@ -57,6 +57,13 @@ export function refuseOversized({ criteria, scenarios }: SuiteContents): void {
   if (size <= MAX_SHARED_MIB * 2 ** 20) return;
   const message = `Counted once for each scenario, the shared criteria exceed ${MAX_SHARED_MIB} MiB. Split the suite.`;
   refuseIfAny([{ code: 'limit_exceeded', path: ['criteria'], message }]);
+}
+
+/** The scenario in another group, or in none. */
+export function inGroup(scenario: SavedScenario, group: string | undefined): SavedScenario {
+  if (scenario.group === group) return scenario;
+  const { id, name, group: _, ...rest } = scenario;
+  return { id, name, ...(group && { group }), ...rest };
 }
 
 /** A script is sent whole. */

@@ -2,3 +2,4 @@ export * from './conversation-report.ts';
 export * from './frozen-plan.ts';
 export * from './require-suite.ts';
 export * from './run-reader.ts';
+export * from './scenario-content.ts';

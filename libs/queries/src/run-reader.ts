@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { EventLog } from '@greenroom/backend';
 import { planStream, runStream, type RunDefinition, type StoredEvent } from '@greenroom/contracts';
-import { withGuidance, type PlannedScenario } from '@greenroom/definitions';
+import type { PlannedScenario } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import { readGuidance } from './frozen-plan.ts';
+import { readScenarios } from './frozen-plan.ts';
 
 const SCENARIOS_PER_PAGE = 50;
 
@@ -44,15 +44,9 @@ export class RunReader {
 
   async scenario(tenant: string, planId: string, index: number): Promise<PlannedScenario> {
     const first = index - (index % SCENARIOS_PER_PAGE);
-    const page = await remember(this.pages, `${tenant}/${planId}/${first}`, async () => {
-      const plan = planStream(tenant, planId);
-      const [events, guidance] = await Promise.all([
-        this.log.read<'ScenarioFrozen'>(plan, { after: first + 1, limit: SCENARIOS_PER_PAGE }),
-        readGuidance(this.log, plan),
-      ]);
-      const scenarios = events.map((event) => event.data.scenario);
-      return withGuidance(scenarios, guidance);
-    });
+    const page = await remember(this.pages, `${tenant}/${planId}/${first}`, () =>
+      readScenarios(this.log, planStream(tenant, planId), first, SCENARIOS_PER_PAGE),
+    );
     const scenario = page[index - first];
     if (!scenario) throw new Refusal('not_found', `Plan ${planId} has no scenario ${index}.`);
     return scenario;

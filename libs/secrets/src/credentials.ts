@@ -1,4 +1,4 @@
-import { isSecretReference, referenceTo, type Secrets } from './secrets.ts';
+import { isSecretReference, referenceTo, type NewSecret, type Secrets } from './secrets.ts';
 
 /** The fields of an agent or a model that hold secrets. */
 export interface Credentials {
@@ -32,8 +32,8 @@ async function mapCredentials<T extends Credentials>(
 export interface Concealed<T> {
   /** It has references in place of keys. */
   value: T;
-  /** Call it once the value is sure to be stored, since a request that is refused must replace no secret. */
-  saveKeys: () => Promise<unknown>;
+  /** What those references stand for, not yet saved. */
+  keys: NewSecret[];
 }
 
 /** Names the holder's keys for `url`, with names that start with `owner`, and saves none of them yet. */
@@ -44,22 +44,23 @@ export async function concealed<T extends Credentials>(
   url: string,
   holder: T,
 ): Promise<Concealed<T>> {
-  const saves: (() => Promise<unknown>)[] = [];
+  const keys: NewSecret[] = [];
   const value = await mapCredentials(holder, url, async (key, field, address) => {
     if (isSecretReference(key)) {
       await secrets.reveal(tenant, key, address);
       return key;
     }
-    saves.push(() => secrets.save(tenant, `${owner}.${field}`, address, key));
+    keys.push({ name: `${owner}.${field}`, url: address, value: key });
     return referenceTo(`${owner}.${field}`);
   });
-  return { value, saveKeys: () => Promise.all(saves.map((save) => save())) };
+  return { value, keys };
 }
 
 /** Like `concealed`, and saves the keys at once. */
 export async function conceal<T extends Credentials>(...given: Parameters<typeof concealed<T>>): Promise<T> {
-  const { value, saveKeys } = await concealed(...given);
-  await saveKeys();
+  const [secrets, tenant] = given;
+  const { value, keys } = await concealed(...given);
+  await secrets.saveAll(tenant, keys);
   return value;
 }
 

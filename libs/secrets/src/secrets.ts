@@ -10,6 +10,12 @@ export const isSecretReference = (value: string): boolean => value.startsWith(RE
 
 export const referenceTo = (name: string): string => REFERENCE + name;
 
+export interface NewSecret {
+  name: string;
+  url: string;
+  value: string;
+}
+
 /** Keeps keys outside the log, encrypted, each usable only at the origin that it was saved for. */
 export class Secrets {
   private readonly key: Buffer;
@@ -28,11 +34,45 @@ export class Secrets {
 
   /** Returns the reference that documents hold in place of the value. */
   async save(tenant: string, name: string, url: string, value: string): Promise<string> {
+    const { key, stored } = this.encrypted(tenant, { name, url, value });
+    await this.documents.update(tenant, SECRETS, key, () => stored);
+    return referenceTo(name);
+  }
+
+  async saveAll(tenant: string, secrets: NewSecret[]): Promise<void> {
+    await Promise.all(secrets.map(({ name, url, value }) => this.save(tenant, name, url, value)));
+  }
+
+  /**
+   * Saves secrets if, and only if, a command is accepted. The command calls `addMissing` just before its commit, so that
+   * no crash leaves it committed with a reference to nothing. Existing secrets are replaced only after the commit.
+   */
+  async saveWith<T>(
+    tenant: string,
+    secrets: NewSecret[],
+    command: (addMissing: () => Promise<unknown>) => Promise<T>,
+  ): Promise<T> {
+    const entries = secrets.map((secret) => this.encrypted(tenant, secret));
+    const addMissing = () =>
+      Promise.all(
+        entries.map(({ key, stored }) => this.documents.update(tenant, SECRETS, key, (held) => held ?? stored)),
+      );
+    const result = await command(addMissing).catch(async (error: unknown) => {
+      // After any other error the commit may have succeeded, and would need them.
+      if (!(error instanceof Refusal) || error.kind === 'unavailable') throw error;
+      // No two encryptions are equal, so this spares a secret that another command has saved meanwhile.
+      for (const { key, stored } of entries)
+        await this.documents.remove(tenant, SECRETS, { prefix: key, where: { encrypted: stored.encrypted } });
+      throw error;
+    });
+    await this.saveAll(tenant, secrets);
+    return result;
+  }
+
+  private encrypted(tenant: string, { name, url, value }: NewSecret) {
     const { origin } = new URL(url);
     const key = `${name} ${origin}`;
-    const encrypted = encrypt(this.key, value, `${tenant} ${key}`);
-    await this.documents.update(tenant, SECRETS, key, () => ({ name, origin, encrypted }));
-    return referenceTo(name);
+    return { key, stored: { name, origin, encrypted: encrypt(this.key, value, `${tenant} ${key}`) } };
   }
 
   async reveal(tenant: string, reference: string, url: string): Promise<string> {

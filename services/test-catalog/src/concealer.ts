@@ -1,9 +1,9 @@
-import { createHmac } from 'node:crypto';
+import { createHmac, randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Agent, Models } from '@greenroom/definitions';
+import type { Agent, Model, Models } from '@greenroom/definitions';
 import { importPages } from '@greenroom/knowledge';
 import { Outbound } from '@greenroom/outbound';
-import { concealed, Secrets, type Concealed, type Credentials } from '@greenroom/secrets';
+import { conceal, concealed, Secrets, type Concealed, type Credentials, type NewSecret } from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
 
 /** Replaces the keys in a document by references to secrets, before the document reaches the log. */
@@ -22,17 +22,29 @@ export class Concealer {
 
   async models(tenant: string, models: Models = {}): Promise<Concealed<Models>> {
     const value: Models = {};
-    const holders: Concealed<unknown>[] = [];
+    const keys: NewSecret[] = [];
     for (const role of Object.keys(models) as (keyof Models)[]) {
       const holder = await this.holder(tenant, role, models[role]!);
       value[role] = holder.value;
-      holders.push(holder);
+      keys.push(...holder.keys);
     }
-    return { value, saveKeys: () => Promise.all(holders.map(({ saveKeys }) => saveKeys())) };
+    return { value, keys };
   }
 
-  // A key or header can choose which agent answers. So other values get another name, and never reach an earlier
-  // version or a run that is under way.
+  /** For a request that stores nothing: the model's keys are secrets only for as long as `use` takes. */
+  async temporarily<T>(tenant: string, model: Model, use: (model: Model) => Promise<T>): Promise<T> {
+    const owner = `temporary-${randomUUID()}`;
+    try {
+      return await use(
+        await conceal(this.secrets, tenant, owner, model.baseUrl ?? this.settings.OPENAI_BASE_URL, model),
+      );
+    } finally {
+      await this.secrets.forget(tenant, owner);
+    }
+  }
+
+  // A key or header can decide which agent answers, so a secret's name includes a fingerprint of the values. A new key
+  // is then a new secret, and earlier versions and running conversations keep the old one.
   private holder<T extends Credentials & { baseUrl?: string; url?: string }>(
     tenant: string,
     role: string,

@@ -1,4 +1,5 @@
-import { DEFAULT_PAGE_SIZE, type Page, type PageQuery } from '@greenroom/contracts';
+import type { EventLog } from '@greenroom/backend';
+import { DEFAULT_PAGE_SIZE, idOf, type Page, type PageQuery, type Stream } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 
 /** Reads a cursor made of whole numbers, such as `12` or `12.3`. */
@@ -31,6 +32,24 @@ export function newestFirst({ cursor, limit = DEFAULT_PAGE_SIZE }: PageQuery, la
   const last = cursor ? Math.min(positionsIn(cursor)[0]!, latest) : latest;
   const after = Math.max(0, last - limit);
   return { after, last, next: after ? String(after) : undefined };
+}
+
+/** A page of the streams whose names start with this one's, leaving out those that `read` gives nothing for. */
+export async function pageOfStreams<T>(
+  log: EventLog,
+  { tenant, stream: prefix }: Stream,
+  { cursor = '', limit = DEFAULT_PAGE_SIZE }: PageQuery,
+  read: (id: string) => Promise<T | undefined>,
+): Promise<Page<T>> {
+  const found: { id: string; item: T }[] = [];
+  for (let after: string | undefined = prefix + cursor; after && found.length <= limit;) {
+    const streams: string[] = await log.streams(tenant, { prefix, after, limit: limit + 1 });
+    const ids = streams.map((stream) => idOf({ tenant, stream }));
+    const items = await Promise.all(ids.map(read));
+    found.push(...items.flatMap((item, index) => (item ? { id: ids[index]!, item } : [])));
+    after = streams[limit];
+  }
+  return { items: found.slice(0, limit).map(({ item }) => item), next: found[limit] && found[limit - 1]!.id };
 }
 
 export function searchFor(search = ''): (...texts: (string | undefined)[]) => boolean {

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ModelsModule } from '@greenroom/models';
+import { AgentStore } from './agent/agent-store.ts';
 import { AgentsController } from './agent/agents.controller.ts';
 import { Concealer } from './concealer.ts';
 import { CriteriaController } from './criterion/criteria.controller.ts';
@@ -10,11 +11,12 @@ import { PointsController } from './point/points.controller.ts';
 import { PreparationController } from './preparation/preparation.controller.ts';
 import { GroupsController } from './scenario/groups.controller.ts';
 import { ScenariosController } from './scenario/scenarios.controller.ts';
-import { Reviews } from './reviews.ts';
-import { Store } from './store.ts';
 import { Editor } from './suite/editor.ts';
 import { PushController } from './suite/push.controller.ts';
+import { ScenarioContents } from './suite/scenario-contents.ts';
+import { SuiteStore } from './suite/suite-store.ts';
 import { SuitesController } from './suite/suites.controller.ts';
+import { Validation } from './validation.ts';
 
 @Module({
   imports: [ModelsModule],
@@ -29,6 +31,6 @@ import { SuitesController } from './suite/suites.controller.ts';
     ScenariosController,
     SuitesController,
   ],
-  providers: [Reviews, Concealer, Editor, Plans, PointPlans, Store],
+  providers: [AgentStore, Concealer, Editor, Plans, PointPlans, ScenarioContents, SuiteStore, Validation],
 })
 export class TestCatalogModule {}

@@ -21,6 +21,7 @@ import {
 } from '@greenroom/contracts';
 import { comparable, Suite } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
+import { readScenarios } from '@greenroom/queries';
 import { Secrets } from '@greenroom/secrets';
 import { createLogger, startService } from '@greenroom/service-kit';
 import { readSettings } from '@greenroom/settings';
@@ -56,8 +57,7 @@ const file = (fields: object = {}) =>
     scenarios: [scenario('a'), scenario('b')],
     ...fields,
   });
-const planOf = async ({ tenant }: Caller, planId: string) =>
-  log.read<'ScenarioFrozen'>(planStream(tenant, planId), { after: 1 });
+const planOf = async ({ tenant }: Caller, planId: string) => readScenarios(log, planStream(tenant, planId), 0, 100);
 
 it('lets each of two pushes of one suite freeze its own scenarios, agent, key and models', async () => {
   const caller = newCaller();
@@ -74,7 +74,7 @@ it('lets each of two pushes of one suite freeze its own scenarios, agent, key an
       suiteId: pushes[0]!.id,
       revision: pushes[index]!.revision,
     });
-    expect(await planOf(caller, planId)).toMatchObject([{ data: { scenario: { id: word } } }]);
+    expect(await planOf(caller, planId)).toMatchObject([{ id: word }]);
     expect([version.agent.model, models.judge?.model]).toEqual([word, word]);
     expect(await secrets.reveal(caller.tenant, version.agent.apiKey!, agent.baseUrl!)).toBe(`key-${word}`);
   }
@@ -244,9 +244,9 @@ it('marks the shared criteria of a point from before plans had marks, and finds 
   const caller = newCaller();
   const { id: suiteId } = await bus.ask(Catalog.pushSuite, caller, file());
   const { planId, version } = await bus.ask(Catalog.freezePlan, caller, { suiteId });
-  const unmarked = (await planOf(caller, planId)).map(({ data }): NewEvent => ({
+  const unmarked = (await planOf(caller, planId)).map((planned): NewEvent => ({
     type: 'ScenarioFrozen',
-    data: { scenario: comparable(data.scenario) },
+    data: { scenario: comparable(planned) },
   }));
   const frozen: NewEvent = { type: 'PlanFrozen', data: { suiteId, scenarioCount: 2 } };
   const plan = (await beginStream(log, planStream(caller.tenant, 'old'), [frozen, ...unmarked], caller))!;

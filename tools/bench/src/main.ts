@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { roundedAll } from './figures.ts';
 import { PEERS } from './runners/peers.ts';
 import type { Result, Workload } from './workload.ts';
+import { catalogGrowth } from './workloads/catalog.ts';
 import { cluster, replicas } from './workloads/cluster.ts';
 import { coldStart, instantModels, limitedProvider, slowModels, tenTimesAsMany } from './workloads/embedded.ts';
 import { fairness } from './workloads/fairness.ts';
@@ -22,6 +23,7 @@ const WORKLOADS = new Map<string, Workload>([
   ['replicas', replicas],
   ['features', features('small', '10,000', '60 turns', '100 KB tools', '50 criteria')],
   ['large-run', features('100,000')],
+  ['catalog', catalogGrowth],
   ['fairness', fairness],
   ['workspace', workspace],
 ]);

@@ -1,6 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import { beginStream, headOf, type EventLog } from '@greenroom/backend';
-import { idOf, openedPlanStream, openedStream, runStream, type Caller } from '@greenroom/contracts';
+import {
+  idOf,
+  openedPlanStream,
+  openedScenarioStream,
+  openedStream,
+  runStream,
+  type Caller,
+  type Stream,
+} from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { ExportReader, type Bytes } from './export-reader.ts';
 import { verifyExport, type Verified } from './verify-export.ts';
@@ -28,11 +36,8 @@ export async function openExport(log: EventLog, caller: Caller, file: Uint8Array
     );
 
   const copy = ({ stream, lines }: Lines) => {
-    const place = stream.startsWith('plan/')
-      ? openedPlanStream(tenant, runId, idOf({ tenant, stream }))
-      : { tenant, stream };
     const copies = lines.map((line) => ({ type: 'EventCopied' as const, data: { line, signer } }));
-    return beginStream(log, place, copies, caller);
+    return beginStream(log, placeOfCopy(runId, { tenant, stream }), copies, caller);
   };
   const streams = streamsIn(slicesOf(file));
   const { value: runLines } = await streams.next();
@@ -43,6 +48,12 @@ export async function openExport(log: EventLog, caller: Caller, file: Uint8Array
   await Promise.all(waiting.map(copy));
   await copy(runLines as Lines);
   return runId;
+}
+
+/** Plans and scenarios are shared between runs, so their copies go under names that belong to this run alone. */
+function placeOfCopy(runId: string, original: Stream): Stream {
+  if (original.stream.startsWith('plan/')) return openedPlanStream(original.tenant, runId, idOf(original));
+  return original.stream.startsWith('scenario/') ? openedScenarioStream(runId, original) : original;
 }
 
 /** Takes the run's id for this very file, unless another has it. */

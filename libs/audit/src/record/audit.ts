@@ -1,10 +1,8 @@
-import { headOf } from '@greenroom/backend';
 import {
   attemptId,
   attemptStream,
   evaluationStream,
   parseAttemptId,
-  planStream,
   runStream,
   sharedTextStream,
   type AttemptEventType,
@@ -22,9 +20,8 @@ import { checkClaims, recheck } from './audit-attempt.ts';
 import { Chains } from './chains.ts';
 import { Damage } from './damage.ts';
 import { Ledger } from './ledger.ts';
+import { PlanAudit } from './plan-audit.ts';
 import { checkedText, FirstMentions } from './shared-texts.ts';
-
-const PLAN_ID = /^[0-9a-f]{32}$/;
 
 export interface Audit {
   run: Run;
@@ -61,8 +58,9 @@ export async function audit(runId: string, events: AsyncIterator<StoredEvent>): 
   }
   if (!view || !definition) throw new Damage(`The events of run ${runId} do not come first.`);
 
+  const planAudit = new PlanAudit(chains, definition);
   const plans = new Map<string, PlannedCriterion[][]>();
-  for (const planId of ledger.planIds) plans.set(planId, await readCriteria(chains, planId, definition));
+  for (const planId of ledger.planIds) plans.set(planId, await planAudit.read(planId));
 
   const counts = { recomputed: 0, notRecomputed: 0 };
   const mentions = new FirstMentions();
@@ -94,26 +92,4 @@ function checkPlace(runId: string, { total }: RunDefinition, event: StoredEvent<
     !('attemptId' in data) || data.attemptId === attemptId(runId, index, parseAttemptId(data.attemptId).number);
   if (!isOwn || !Number.isInteger(index) || index < 0 || index >= total)
     throw new Damage(`Event ${version} of the run names a conversation that is not the run's.`);
-}
-
-/** Each scenario's criteria. Scenarios with equal criteria share one list. */
-async function readCriteria(chains: Chains, planId: string, run: RunDefinition): Promise<PlannedCriterion[][]> {
-  const distinct = new Map<string, PlannedCriterion[]>();
-  const lists: PlannedCriterion[][] = [];
-  let expected: number | undefined;
-  let last: StoredEvent | undefined;
-  for await (const event of chains.read<'PlanFrozen' | 'ScenarioFrozen'>(planStream('', planId))) {
-    last = event;
-    if (event.type === 'PlanFrozen') expected = event.data.scenarioCount;
-    else {
-      const { criteria } = event.data.scenario;
-      const key = JSON.stringify(criteria);
-      if (!distinct.has(key)) distinct.set(key, criteria);
-      lists.push(distinct.get(key)!);
-    }
-  }
-  if (!PLAN_ID.test(planId) || lists.length !== expected) throw new Damage(`Plan ${planId} is missing or incomplete.`);
-  if (planId === run.planId && headOf(last).hash !== run.plan.hash)
-    throw new Damage(`Plan ${planId} is not the plan that the run started with.`);
-  return lists;
 }

@@ -11,6 +11,7 @@ import {
 } from '@greenroom/contracts';
 import type { PlannedScenario } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
+import { contentPages, contentStreamOf, readScenarios } from '@greenroom/queries';
 import { Ledger, sealedBy, type Claim } from './ledger.ts';
 import { FirstMentions } from './shared-texts.ts';
 
@@ -38,9 +39,9 @@ export class RunRecord {
   }
 
   async scenario(planId: string, index: number): Promise<PlannedScenario> {
-    const [frozen] = await this.log.read<'ScenarioFrozen'>(this.planStream(planId), { after: index + 1, limit: 1 });
-    if (!frozen) throw new Refusal('not_found', `Plan ${planId} has no scenario ${index}.`);
-    return frozen.data.scenario;
+    const [scenario] = await readScenarios(this.log, this.planStream(planId), index, 1);
+    if (!scenario) throw new Refusal('not_found', `Plan ${planId} has no scenario ${index}.`);
+    return scenario;
   }
 
   private planStream(planId: string): Stream {
@@ -66,9 +67,7 @@ export class RunRecord {
       ledger.take(event);
       yield event;
     }
-    for (const planId of ledger.planIds) {
-      for await (const page of this.log.pages(this.planStream(planId))) yield* page;
-    }
+    yield* this.planEvents(ledger.planIds);
     const attempts = [...ledger.claims];
     const mentions = new FirstMentions();
     for (let first = 0; first < attempts.length; first += ATTEMPTS_AT_ONCE) {
@@ -77,6 +76,28 @@ export class RunRecord {
         yield* events;
         for (const id of mentions.in(events)) yield* await this.log.read(sharedTextStream(this.tenant, this.runId, id));
       }
+    }
+  }
+
+  /** Each plan, followed by the scenarios that it is the first to name. */
+  private async *planEvents(planIds: Iterable<string>): AsyncGenerator<StoredEvent> {
+    const named = new Set<string>();
+    for (const planId of planIds) {
+      const plan = this.planStream(planId);
+      const contents: Stream[] = [];
+      let suiteId = '';
+      for await (const page of this.log.pages(plan)) {
+        yield* page;
+        for (const { type, data } of page) {
+          if (type === 'PlanFrozen') suiteId = data.suiteId;
+          for (const entry of type === 'ScenariosListed' ? data.entries : []) {
+            const stream = contentStreamOf(plan, suiteId, entry);
+            if (!named.has(stream.stream)) contents.push(stream);
+            named.add(stream.stream);
+          }
+        }
+      }
+      for await (const page of contentPages(this.log, contents)) yield* page;
     }
   }
 

@@ -40,6 +40,17 @@ export class ChunkReader {
     return this.database.withRetries(() => this.database.chunks.findOne({ _id }, options));
   }
 
+  /** The first line of each stream, in the same order. */
+  async firstLines(tenant: string, streams: string[]): Promise<(string | undefined)[]> {
+    const ids = streams.map((stream) => chunkId({ tenant, stream }, 1));
+    const options = { projection: { lines: { $slice: 1 } }, batchSize: ids.length + 1 };
+    const found = await this.database.withRetries(() =>
+      this.database.chunks.find({ _id: { $in: ids } }, options).toArray(),
+    );
+    const lines = new Map(found.map((chunk) => [chunk._id, chunk.lines[0]]));
+    return ids.map((id) => lines.get(id));
+  }
+
   async streams(tenant: string, { prefix, after = '', limit }: StreamRange): Promise<string[]> {
     const $gt = chunkId({ tenant, stream: after }, LAST_VERSION);
     const _id = { ...startingWith(joinId(tenant, prefix)), $gt, $regex: FIRST_CHUNK_ID };

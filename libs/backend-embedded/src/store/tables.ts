@@ -28,6 +28,11 @@ export class Tables {
     return Number(this.prepared(sql).run(...values).changes);
   }
 
+  /** Runs the statement once for each row of values. */
+  changeEach(sql: string, rows: SQLInputValue[][]): void {
+    for (const values of rows) this.change(sql, ...values);
+  }
+
   /**
    * Stores events from `version` on with the deliveries that they owe, so that a crash loses none.
    * Gives the first one's position, or 0 if the stream already has that version.

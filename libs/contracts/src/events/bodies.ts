@@ -5,12 +5,13 @@ import type {
   Guidance,
   Handoff,
   Models,
+  PlannedCriterion,
   PlannedScenario,
   SavedCriterion,
   SavedScenario,
 } from '@greenroom/definitions';
 import type { JsonObject } from '@greenroom/json';
-import type { PointDefinition } from '../records/catalog.ts';
+import type { PlanEntry, PointDefinition } from '../records/catalog.ts';
 import type { Fault } from '../records/fault.ts';
 import type { Decision, JudgeRecord } from '../records/judging.ts';
 import type { Gap } from '../records/gap.ts';
@@ -108,7 +109,10 @@ export type OpenedEvents = EventsOf<typeof opened>;
 
 export type OperationsEvents = EventsOf<typeof operations>;
 
-export type PlanEvents = EventsOf<typeof plan, { guidance?: Guidance; scenario: PlannedScenario }>;
+export type PlanEvents = EventsOf<
+  typeof plan,
+  { guidance?: Guidance; criteria?: PlannedCriterion[]; entries: PlanEntry[]; scenario: PlannedScenario }
+>;
 
 export type RunEvents = EventsOf<
   typeof run,

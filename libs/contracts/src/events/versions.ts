@@ -23,9 +23,12 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   ConversationEnded: [],
 
   AgentDrafted: [],
+  DraftProposed: [],
+  DraftAdopted: [],
   AgentPublished: [],
   SuiteDescribed: [],
   DraftPinned: [],
+  ScenarioLinked: [],
   ScenarioSaved: [],
   ScenarioArchived: [],
   ScenariosGrouped: [],
@@ -33,6 +36,7 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   CriterionSaved: [],
   CriterionRemoved: [],
   CriteriaOrdered: [],
+  ScenarioStored: [],
   PointSaved: [],
 
   ChatOpened: [],
@@ -49,6 +53,7 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   TenantErased: [],
 
   PlanFrozen: [],
+  ScenariosListed: [],
   ScenarioFrozen: [],
 
   RunStarted: [],

@@ -1,11 +1,12 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { LRUCache } from 'lru-cache';
-import { EventLog } from '@greenroom/backend';
+import { DocumentStore, EventLog } from '@greenroom/backend';
 import {
   Histories,
   idOf,
   runStream,
+  SNAPSHOTS,
   type Answer,
   type Asked,
   type Rebuilt,
@@ -36,6 +37,7 @@ export class RebuildController {
 
   constructor(
     private readonly log: EventLog,
+    private readonly documents: DocumentStore,
     private readonly generations: Generations,
     private readonly projector: RunProjector,
     private readonly insights: InsightsProjector,
@@ -46,7 +48,9 @@ export class RebuildController {
   }
 
   @MessagePattern(Histories.rebuild)
-  onRequest({ caller }: Asked<typeof Histories.rebuild>): Answer<typeof Histories.rebuild> {
+  async onRequest({ caller }: Asked<typeof Histories.rebuild>): Answer<typeof Histories.rebuild> {
+    // The catalog makes them again from the log when it next needs them.
+    await this.documents.remove(caller.tenant, SNAPSHOTS, { prefix: '' });
     return this.rebuild(caller.tenant);
   }
 

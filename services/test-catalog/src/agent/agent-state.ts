@@ -1,29 +1,41 @@
 import type { NewEvent, StoredEvent } from '@greenroom/contracts';
 import type { Agent } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
+import type { Changed } from '../revisions.ts';
 
-export type AgentEventType = 'AgentDrafted' | 'AgentPublished';
+export type AgentEventType = 'AgentDrafted' | 'DraftProposed' | 'DraftAdopted' | 'AgentPublished';
 export type AgentEvent = NewEvent<AgentEventType>;
 
 interface Published {
   number: number;
   note?: string;
-  agent: Agent;
+  /** The revision of the draft that was published. */
+  revision: number;
   publishedAt: string;
   publishedBy: string;
 }
 
-export interface AgentState {
+/** A draft that takes effect only if its push commits to the suite's stream. */
+export interface Proposal extends Changed {
+  draft: Agent;
+  suiteId: string;
+  /** Where in the suite's stream that commit pins it. */
+  suiteRevision: number;
+  causation: string;
+}
+
+/** Its `revision` is the version of the event that holds the draft. */
+export interface AgentState extends Changed {
   draft?: Agent;
-  /** The version of the event that wrote the draft. */
-  revision: number;
-  changedAt: string;
-  changedBy: string;
-  /** Whether a push wrote it. */
+  /** Whether a push wrote the draft. */
   pushed: boolean;
   /** The suite whose file last wrote a draft. */
   pushedWith?: string;
+  /** Those made since the draft was written, oldest first. */
+  proposals: Proposal[];
   versions: Published[];
+  /** The latest of the versions. */
+  published?: Agent;
 }
 
 export const initialAgent = (): AgentState => ({
@@ -31,6 +43,7 @@ export const initialAgent = (): AgentState => ({
   changedAt: '',
   changedBy: '',
   pushed: true,
+  proposals: [],
   versions: [],
 });
 
@@ -42,18 +55,26 @@ export function existingAgent(state: AgentState, agentId: string): ExistingAgent
 }
 
 export function evolveAgent(state: AgentState, event: StoredEvent<AgentEventType>): AgentState {
-  if (event.type === 'AgentDrafted') {
-    const { agent: draft, pushed, suiteId: pushedWith = state.pushedWith } = event.data;
-    return {
-      ...state,
-      draft,
-      pushed,
-      pushedWith,
-      revision: event.version,
-      changedAt: event.time,
-      changedBy: event.actor,
-    };
+  const change = { revision: event.version, changedAt: event.time, changedBy: event.actor };
+  switch (event.type) {
+    case 'AgentDrafted': {
+      const { agent: draft, pushed, suiteId: pushedWith = state.pushedWith } = event.data;
+      return { ...state, ...change, draft, pushed, pushedWith, proposals: [] };
+    }
+    case 'DraftProposed': {
+      const { agent: draft, suiteId, suiteRevision } = event.data;
+      const proposal = { ...change, draft, suiteId, suiteRevision, causation: event.causation };
+      return { ...state, proposals: [...state.proposals, proposal] };
+    }
+    case 'DraftAdopted': {
+      const { revision } = event.data;
+      const { draft, suiteId, changedAt, changedBy } = state.proposals.find((one) => one.revision === revision)!;
+      const proposals = state.proposals.filter((one) => one.revision > revision);
+      return { ...state, revision, changedAt, changedBy, draft, pushed: true, pushedWith: suiteId, proposals };
+    }
+    case 'AgentPublished': {
+      const version = { ...event.data, revision: state.revision, publishedAt: event.time, publishedBy: event.actor };
+      return { ...state, versions: [...state.versions, version], published: state.draft };
+    }
   }
-  const version = { ...event.data, agent: state.draft!, publishedAt: event.time, publishedBy: event.actor };
-  return { ...state, versions: [...state.versions, version] };
 }

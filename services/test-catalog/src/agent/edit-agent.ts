@@ -20,7 +20,11 @@ export function editAgent(state: ExistingAgent, { agent, revision }: AgentEdit):
   return same(state.draft, agent) ? [] : [{ type: 'AgentDrafted', data: { agent, pushed: false } }];
 }
 
-export const hasUnpublishedChanges = ({ draft, versions }: AgentState): boolean => !same(draft, versions.at(-1)?.agent);
+/** Nothing is left to adopt if another process got there first, or if the draft has been edited since. */
+export const adoptDraft = ({ proposals }: AgentState, revision: number): AgentEvent[] =>
+  proposals.some((one) => one.revision === revision) ? [{ type: 'DraftAdopted', data: { revision } }] : [];
+
+export const hasUnpublishedChanges = ({ draft, published }: AgentState): boolean => !same(draft, published);
 
 export function publish(state: ExistingAgent, { revision = state.revision, note }: Publication): AgentEvent[] {
   refuseStale(state.draft.name, state, revision, state.revision);

@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Criteria, type Answer, type Asked } from '@greenroom/contracts';
-import { Store } from '../store.ts';
+import { SuiteStore } from '../suite/suite-store.ts';
 import { Editor } from '../suite/editor.ts';
 import type { SuiteEvent } from '../suite/suite-state.ts';
 import { addCriterion, editCriterion, removeCriterion } from './edit-criterion.ts';
@@ -12,7 +12,7 @@ const sharedIdIn = (events: SuiteEvent[]) => events.find((event) => event.type =
 @Controller()
 export class CriteriaController {
   constructor(
-    private readonly store: Store,
+    private readonly suites: SuiteStore,
     private readonly editor: Editor,
   ) {}
 
@@ -42,6 +42,6 @@ export class CriteriaController {
 
   @MessagePattern(Criteria.list)
   list({ caller, input }: Asked<typeof Criteria.list>): Answer<typeof Criteria.list> {
-    return this.store.fromSuite(caller.tenant, input.suiteId, (state) => library(state, input));
+    return this.suites.read(caller.tenant, input.suiteId, (state) => library(state, input));
   }
 }

@@ -16,7 +16,7 @@ export class PlansController {
 
   @MessagePattern(Catalog.previewPlan)
   async previewPlan({ caller, input }: Asked<typeof Catalog.previewPlan>): Answer<typeof Catalog.previewPlan> {
-    const { scenarios, guidance, ...subject } = await this.plans.gather(caller.tenant, input);
-    return { ...subject, scenarios: withGuidance(scenarios, guidance).map(outline) };
+    const { suiteName, version, models, scenarios, guidance } = await this.plans.gather(caller.tenant, input);
+    return { suiteName, version, models, scenarios: withGuidance(scenarios, guidance).map(outline) };
   }
 }

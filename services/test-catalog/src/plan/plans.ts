@@ -1,13 +1,64 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { beginStream, EventLog, headOf } from '@greenroom/backend';
-import { planStream, type Caller, type FrozenPlan, type NewEvent, type PlanRequest } from '@greenroom/contracts';
-import { planContents, select, type Agent, type Guidance, type PlannedScenario } from '@greenroom/definitions';
+import {
+  planStream,
+  suiteStream,
+  type Caller,
+  type FrozenPlan,
+  type EventData,
+  type NewEvent,
+  type PlanRequest,
+} from '@greenroom/contracts';
+import {
+  planContents,
+  select,
+  type Agent,
+  type Guidance,
+  type PlannedCriterion,
+  type PlannedScenario,
+  type SavedScenario,
+} from '@greenroom/definitions';
 import { MOST_PROBLEMS, prefixed, Refusal } from '@greenroom/errors';
 import { scenarioPages } from '@greenroom/queries';
 import { Vocabulary } from '@greenroom/suite-validation';
-import { Store } from '../store.ts';
-import { contentsIn, type ExistingSuite } from '../suite/suite-state.ts';
+import { AgentStore } from '../agent/agent-store.ts';
+import { ScenarioContents } from '../suite/scenario-contents.ts';
+import { SuiteStore } from '../suite/suite-store.ts';
+import { contentsIn, type ExistingSuite, type ScenarioPart } from '../suite/suite-state.ts';
+
+const SCENARIOS_PER_PAGE = 50;
+
+interface PlanContents {
+  scenarios: PlannedScenario[];
+  guidance?: Guidance;
+  /** What the scenarios were planned from, by id. Without it, each is stored whole, with its shared criteria. */
+  parts?: Map<string, ScenarioPart>;
+}
+
+/** A plan as it is stored: each shared criterion once, and for each scenario a reference to its content. */
+function planEvents(
+  header: Pick<EventData['PlanFrozen'], 'suiteId' | 'guidance'>,
+  scenarios: PlannedScenario[],
+  contents: { value: SavedScenario; contentId: string }[],
+): NewEvent[] {
+  const places = new Map<PlannedCriterion, number>();
+  const placeOf = (criterion: PlannedCriterion) => {
+    if (!places.has(criterion)) places.set(criterion, places.size);
+    return places.get(criterion)!;
+  };
+  const entries = scenarios.map(({ id: scenarioId, group, maxTurns, channels, criteria }, index) => {
+    const { value, contentId } = contents[index]!;
+    // A planned scenario's own criteria follow the shared ones.
+    const shared = criteria.slice(0, criteria.length - (value.criteria?.length ?? 0)).map(placeOf);
+    return { scenarioId, contentId, group, maxTurns, channels, shared };
+  });
+  const layout = { scenarioCount: entries.length, pageSize: SCENARIOS_PER_PAGE, criteria: [...places.keys()] };
+  const events: NewEvent[] = [{ type: 'PlanFrozen', data: { ...header, ...layout } }];
+  for (let first = 0; first < entries.length; first += SCENARIOS_PER_PAGE)
+    events.push({ type: 'ScenariosListed', data: { entries: entries.slice(first, first + SCENARIOS_PER_PAGE) } });
+  return events;
+}
 
 /** After a tool is renamed, a check that it is never called would pass for ever. */
 function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent): void {
@@ -32,7 +83,9 @@ function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent): void {
 @Injectable()
 export class Plans {
   constructor(
-    private readonly store: Store,
+    private readonly suites: SuiteStore,
+    private readonly agents: AgentStore,
+    private readonly contents: ScenarioContents,
     private readonly log: EventLog,
   ) {}
 
@@ -41,17 +94,18 @@ export class Plans {
     const take = (state: ExistingSuite) => ({
       ...state.description.value,
       contents: contentsIn(state),
+      parts: new Map(state.scenarios),
       pin: state.pinnedDraft,
     });
-    const { name, agentId, models, guidance, archived, contents, pin } = await this.store.fromSuite(
+    const { name, agentId, models, guidance, archived, contents, parts, pin } = await this.suites.read(
       tenant,
       suiteId,
       take,
       revision,
     );
     if (archived) throw new Refusal('archived', `\`${name}\` is archived. Restore it first.`);
-    const version = await this.store.version(tenant, agentId, { number, revision: revision && pin });
-    return { suiteName: name, version, models, guidance, contents };
+    const version = await this.agents.version(tenant, agentId, { number, revision: revision && pin });
+    return { suiteName: name, version, models, guidance, contents, parts };
   }
 
   /** What a run would be made of. It refuses a selection whose run would prove nothing. */
@@ -66,8 +120,8 @@ export class Plans {
   }
 
   async freeze(caller: Caller, request: PlanRequest): Promise<FrozenPlan> {
-    const { scenarios, guidance, ...subject } = await this.gather(caller.tenant, request);
-    return { ...(await this.write(caller, request.suiteId, scenarios, guidance)), ...subject };
+    const { suiteName, version, models, ...contents } = await this.gather(caller.tenant, request);
+    return { ...(await this.write(caller, request.suiteId, contents)), suiteName, version, models };
   }
 
   /** Each scenario comes with the plan's guidance. */
@@ -75,22 +129,28 @@ export class Plans {
     return (await Array.fromAsync(scenarioPages(this.log, planStream(tenant, planId)))).flat();
   }
 
-  /** Stores a plan under the hash of its contents, unless it is there already. */
+  /** Stores a plan under the hash of its scenarios as they are played, unless it is there already. */
   async write(
     caller: Caller,
     suiteId: string,
-    scenarios: PlannedScenario[],
-    guidance?: Guidance,
+    { scenarios, guidance, parts }: PlanContents,
   ): Promise<Pick<FrozenPlan, 'planId' | 'plan'>> {
-    const contents = guidance ? [suiteId, scenarios, guidance] : [suiteId, scenarios];
-    const planId = hash('sha256', JSON.stringify(contents)).slice(0, 32);
+    const hashed = guidance ? [suiteId, scenarios, guidance] : [suiteId, scenarios];
+    const planId = hash('sha256', JSON.stringify(hashed)).slice(0, 32);
     const stream = planStream(caller.tenant, planId);
     const last = await this.log.last(stream);
     if (last) return { planId, plan: headOf(last) };
-    const events: NewEvent[] = [
-      { type: 'PlanFrozen', data: { suiteId, scenarioCount: scenarios.length, guidance } },
-      ...scenarios.map((scenario) => ({ type: 'ScenarioFrozen' as const, data: { scenario } })),
-    ];
+
+    const saved = scenarios.map((scenario) => parts?.get(scenario.id) ?? { value: scenario, source: undefined });
+    // Those that an earlier release saved inside the suite's stream, or inside a plan, have no content stream yet.
+    const unstored = saved.filter(({ source }) => typeof source !== 'string').map(({ value }) => value);
+    const newIds = await this.contents.store(suiteStream(caller.tenant, suiteId), unstored, caller);
+    let next = 0;
+    const contents = saved.map(({ value, source }) => ({
+      value,
+      contentId: typeof source === 'string' ? source : newIds[next++]!,
+    }));
+    const events = planEvents({ suiteId, guidance }, scenarios, contents);
     const plan = (await beginStream(this.log, stream, events, caller)) ?? headOf(await this.log.last(stream));
     return { planId, plan };
   }

@@ -3,7 +3,7 @@ import { EventLog } from '@greenroom/backend';
 import { suiteStream, type Caller, type ComparisonPoint, type FrozenPlan } from '@greenroom/contracts';
 import type { PlannedCriterion } from '@greenroom/definitions';
 import { Plans } from '../plan/plans.ts';
-import { Store } from '../store.ts';
+import { SuiteStore } from '../suite/suite-store.ts';
 import type { SuiteEventType } from '../suite/suite-state.ts';
 
 /**
@@ -13,7 +13,7 @@ import type { SuiteEventType } from '../suite/suite-state.ts';
 @Injectable()
 export class PointPlans {
   constructor(
-    private readonly store: Store,
+    private readonly suites: SuiteStore,
     private readonly plans: Plans,
     private readonly log: EventLog,
   ) {}
@@ -25,8 +25,8 @@ export class PointPlans {
     const lacksMarks = (sharedIds: Set<string>) =>
       scenarios.some(({ criteria }) => criteria.some((criterion) => lacksMark(criterion, sharedIds)));
 
-    // This spares nearly every point the reading of the suite's history.
-    const everShared = await this.store.fromSuite(caller.tenant, suiteId, (state) => new Set(state.criteria.keys()));
+    // Checking against every criterion that was ever shared is cheap, and rules out nearly all points.
+    const everShared = await this.suites.read(caller.tenant, suiteId, (state) => new Set(state.criteria.keys()));
     if (!lacksMarks(everShared)) return own;
     const sharedThen = await this.sharedAt(caller.tenant, suiteId, point.savedAt);
     if (!lacksMarks(sharedThen)) return own;
@@ -35,7 +35,7 @@ export class PointPlans {
       ...scenario,
       criteria: scenario.criteria.map((one) => (lacksMark(one, sharedThen) ? { ...one, shared: true } : one)),
     }));
-    return this.plans.write(caller, suiteId, marked, scenarios[0]?.guidance);
+    return this.plans.write(caller, suiteId, { scenarios: marked, guidance: scenarios[0]?.guidance });
   }
 
   /** The ids of the suite's shared criteria at that time. */

@@ -1,6 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
-import { EventLog } from '@greenroom/backend';
+import { EventLog, headOf } from '@greenroom/backend';
 import {
   Points,
   pointStream,
@@ -11,63 +11,58 @@ import {
 } from '@greenroom/contracts';
 import { planContents, withGuidance } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import { Aggregates } from '@greenroom/service-kit';
+import { appendLast } from '@greenroom/service-kit';
 import { newestFirst } from '../paging.ts';
 import { outline } from '../plan/outline.ts';
 import { Plans } from '../plan/plans.ts';
-import { Store } from '../store.ts';
+import { SuiteStore } from '../suite/suite-store.ts';
 import { contentsIn } from '../suite/suite-state.ts';
 import { planDifference } from './difference.ts';
 import { PointPlans } from './point-plans.ts';
 
-function evolvePoints(points: ComparisonPoint[], { data, version, time, actor }: StoredEvent<'PointSaved'>) {
-  points.push({ id: String(version), ...data.point, savedAt: time, savedBy: actor });
-  return points;
+function pointOf({ data, version, time, actor }: StoredEvent<'PointSaved'>): ComparisonPoint {
+  return { id: String(version), ...data.point, savedAt: time, savedBy: actor };
 }
 
 @Controller()
 export class PointsController {
-  private readonly points: Aggregates<ComparisonPoint[], 'PointSaved'>;
-
   constructor(
-    private readonly store: Store,
+    private readonly suites: SuiteStore,
     private readonly plans: Plans,
     private readonly pointPlans: PointPlans,
-    log: EventLog,
-  ) {
-    this.points = new Aggregates(log, { initial: () => [], evolve: evolvePoints });
-  }
+    private readonly log: EventLog,
+  ) {}
 
   @MessagePattern(Points.save)
   async save({ caller, input }: Asked<typeof Points.save>): Answer<typeof Points.save> {
-    const { planId, plan, version } = await this.plans.freeze(caller, input);
-    const point = { name: input.name, planId, plan, scenarioCount: plan.version - 1, version };
-    const { state, head } = await this.points.execute(pointStream(caller.tenant, input.suiteId), caller, () => [
-      { type: 'PointSaved', data: { point } },
-    ]);
-    return state[head.version - 1]!;
+    const { version, ...contents } = await this.plans.gather(caller.tenant, input);
+    const plan = await this.plans.write(caller, input.suiteId, contents);
+    const point = { name: input.name, ...plan, scenarioCount: contents.scenarios.length, version };
+    const stream = pointStream(caller.tenant, input.suiteId);
+    const saved = await appendLast(this.log, stream, { type: 'PointSaved', data: { point } }, caller);
+    return pointOf(saved as StoredEvent<'PointSaved'>);
   }
 
   @MessagePattern(Points.get)
   async get({ caller, input: { suiteId, pointId } }: Asked<typeof Points.get>): Answer<typeof Points.get> {
-    const { state } = await this.points.load(pointStream(caller.tenant, suiteId));
-    const point = state.find(({ id }) => id === pointId);
+    const version = /^[1-9]\d{0,7}$/.test(pointId) ? Number(pointId) : 0;
+    const [point] = version ? await this.read(caller.tenant, suiteId, version - 1, version) : [];
     if (!point) throw new Refusal('not_found', `The suite has no comparison point \`${pointId}\`.`);
     return point;
   }
 
   @MessagePattern(Points.list)
-  async list({ caller, input }: Asked<typeof Points.list>): Answer<typeof Points.list> {
-    await this.store.description(caller.tenant, input.suiteId);
-    const { state } = await this.points.load(pointStream(caller.tenant, input.suiteId));
-    const { after, last, next } = newestFirst(input, state.length);
-    return { items: state.slice(after, last).reverse(), next };
+  async list({ caller: { tenant }, input }: Asked<typeof Points.list>): Answer<typeof Points.list> {
+    await this.suites.summary(tenant, input.suiteId);
+    const latest = headOf(await this.log.last(pointStream(tenant, input.suiteId))).version;
+    const { after, last, next } = newestFirst(input, latest);
+    return { items: (await this.read(tenant, input.suiteId, after, last)).reverse(), next };
   }
 
   @MessagePattern(Points.difference)
   async difference({ caller, input }: Asked<typeof Points.difference>): Answer<typeof Points.difference> {
     const { planId } = await this.get({ caller, input });
-    const { guidance, ...contents } = await this.store.fromSuite(caller.tenant, input.suiteId, (state) => ({
+    const { guidance, ...contents } = await this.suites.read(caller.tenant, input.suiteId, (state) => ({
       ...contentsIn(state),
       guidance: state.description.value.guidance,
     }));
@@ -85,6 +80,11 @@ export class PointsController {
   async preview({ caller, input }: Asked<typeof Points.preview>): Answer<typeof Points.preview> {
     const sides = await this.sides({ caller, input });
     return { ...sides, scenarios: (await this.plans.read(caller.tenant, sides.point.planId)).map(outline) };
+  }
+
+  private async read(tenant: string, suiteId: string, after: number, last: number): Promise<ComparisonPoint[]> {
+    const pages = await Array.fromAsync(this.log.pages<'PointSaved'>(pointStream(tenant, suiteId), after, last));
+    return pages.flat().map(pointOf);
   }
 
   /** The point, and what is compared with it. Today's guidance is no part of that: the point's plan has its own. */

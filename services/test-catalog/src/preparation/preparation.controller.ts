@@ -22,8 +22,8 @@ import { ModelClients } from '@greenroom/models';
 import { defaultModel, Settings } from '@greenroom/settings';
 import { unknownScenario } from '@greenroom/suite-validation';
 import { Concealer } from '../concealer.ts';
-import { Reviews } from '../reviews.ts';
-import { Store } from '../store.ts';
+import { Validation } from '../validation.ts';
+import { SuiteStore } from '../suite/suite-store.ts';
 import { contentsIn } from '../suite/suite-state.ts';
 import { draftScenarios } from './drafter.ts';
 import { KnownValues } from './known-values.ts';
@@ -34,9 +34,9 @@ type Subject = SuiteContents & { agent: Agent; models: Models; revision?: number
 @Controller()
 export class PreparationController {
   constructor(
-    private readonly store: Store,
+    private readonly suites: SuiteStore,
     private readonly concealer: Concealer,
-    private readonly reviews: Reviews,
+    private readonly validation: Validation,
     private readonly clients: ModelClients,
     private readonly settings: Settings,
   ) {}
@@ -46,7 +46,7 @@ export class PreparationController {
     caller: { tenant },
     input,
   }: Asked<typeof Preparation.forSuite>): Answer<typeof Preparation.forSuite> {
-    const subject = await this.store.withAgent(tenant, input.suiteId, (state, { draft }) => ({
+    const subject = await this.suites.readWithAgent(tenant, input.suiteId, (state, { draft }) => ({
       ...contentsIn(state),
       agent: draft,
       models: state.description.value.models,
@@ -58,9 +58,7 @@ export class PreparationController {
   @MessagePattern(Preparation.forFile)
   async forFile({ caller: { tenant }, input }: Asked<typeof Preparation.forFile>): Answer<typeof Preparation.forFile> {
     const { suite } = input;
-    const { value: models, saveKeys } = await this.concealer.models(tenant, suite.models);
-    await saveKeys();
-    return this.prepare(tenant, { ...contentsOf(suite), agent: suite.agent, models }, input);
+    return this.prepare(tenant, { ...contentsOf(suite), agent: suite.agent, models: suite.models ?? {} }, input);
   }
 
   private async prepare(tenant: string, subject: Subject, options: PreparationOptions): Promise<Drafts> {
@@ -84,7 +82,9 @@ export class PreparationController {
 
     const usage = { calls: 0, input: 0, output: 0 };
     try {
-      const client = await this.clients.forModel(tenant, this.modelAmong(subject.models));
+      const client = await this.concealer.temporarily(tenant, this.modelAmong(subject.models), (model) =>
+        this.clients.forModel(tenant, model),
+      );
       const drafted = await draftScenarios({
         agent,
         options,
@@ -93,7 +93,7 @@ export class PreparationController {
         known: new KnownValues(toolsOf(agent), scenarios),
         shared: sharedCriteriaOf(criteria)(outdated?.id ?? ''),
         ask: async (question) => (await client.structured(question, { role: 'judge', meter: usage })).value,
-        review: (decide) => this.reviews.against(tenant, agent, decide),
+        review: (decide) => this.validation.against(tenant, agent, decide),
       });
       const drafts = drafted.scenarios.map((scenario) => ({ scenario, revision: outdated && subject.revision }));
       return { drafts, notes: drafted.notes, usage };

@@ -1,20 +1,20 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Groups, type Answer, type Asked } from '@greenroom/contracts';
-import { Store } from '../store.ts';
+import { SuiteStore } from '../suite/suite-store.ts';
 import { Editor } from '../suite/editor.ts';
 import { assignGroup, groupsIn, renameGroup } from './groups.ts';
 
 @Controller()
 export class GroupsController {
   constructor(
-    private readonly store: Store,
+    private readonly suites: SuiteStore,
     private readonly editor: Editor,
   ) {}
 
   @MessagePattern(Groups.list)
   async list({ caller, input }: Asked<typeof Groups.list>): Answer<typeof Groups.list> {
-    return { items: await this.store.fromSuite(caller.tenant, input.suiteId, groupsIn) };
+    return { items: await this.suites.read(caller.tenant, input.suiteId, groupsIn) };
   }
 
   @MessagePattern(Groups.assign)

@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Scenarios, type Answer, type Asked, type Caller, type InSuite } from '@greenroom/contracts';
-import { Store } from '../store.ts';
+import { SuiteStore } from '../suite/suite-store.ts';
 import { Editor, type Decide } from '../suite/editor.ts';
 import {
   addScenario,
@@ -16,7 +16,7 @@ import { responseExamples, scenarioPage, scenarioView } from './scenario-views.t
 @Controller()
 export class ScenariosController {
   constructor(
-    private readonly store: Store,
+    private readonly suites: SuiteStore,
     private readonly editor: Editor,
   ) {}
 
@@ -54,12 +54,12 @@ export class ScenariosController {
 
   @MessagePattern(Scenarios.get)
   get({ caller, input }: Asked<typeof Scenarios.get>): Answer<typeof Scenarios.get> {
-    return this.store.fromSuite(caller.tenant, input.suiteId, (state) => scenarioView(state, input.scenarioId));
+    return this.suites.read(caller.tenant, input.suiteId, (state) => scenarioView(state, input.scenarioId));
   }
 
   @MessagePattern(Scenarios.list)
   list({ caller, input }: Asked<typeof Scenarios.list>): Answer<typeof Scenarios.list> {
-    return this.store.fromSuite(caller.tenant, input.suiteId, (state) => scenarioPage(state, input));
+    return this.suites.read(caller.tenant, input.suiteId, (state) => scenarioPage(state, input));
   }
 
   @MessagePattern(Scenarios.responseExamples)
@@ -67,7 +67,7 @@ export class ScenariosController {
     caller,
     input,
   }: Asked<typeof Scenarios.responseExamples>): Answer<typeof Scenarios.responseExamples> {
-    return this.store.withAgent(caller.tenant, input.suiteId, (state, { draft }) =>
+    return this.suites.readWithAgent(caller.tenant, input.suiteId, (state, { draft }) =>
       responseExamples(state, draft, input),
     );
   }

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { suiteStream, type Caller } from '@greenroom/contracts';
+import type { Caller } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import type { SuiteValidator } from '@greenroom/suite-validation';
-import { Reviews } from '../reviews.ts';
-import { Store } from '../store.ts';
+import { Validation } from '../validation.ts';
+import { AgentStore } from '../agent/agent-store.ts';
+import { SuiteStore } from './suite-store.ts';
 import { existingSuite, type SuiteEvent, type SuiteState } from './suite-state.ts';
 
 export type Decide = (state: SuiteState, validator: SuiteValidator) => SuiteEvent[];
@@ -12,17 +13,18 @@ export type Decide = (state: SuiteState, validator: SuiteValidator) => SuiteEven
 @Injectable()
 export class Editor {
   constructor(
-    private readonly store: Store,
-    private readonly reviews: Reviews,
+    private readonly suites: SuiteStore,
+    private readonly agents: AgentStore,
+    private readonly validation: Validation,
   ) {}
 
   /** Returns the state after the edit. Take what you need from it at once. */
   edit(caller: Caller, suiteId: string, decide: Decide) {
-    return this.store.suites.execute(suiteStream(caller.tenant, suiteId), caller, async (state) => {
+    return this.suites.change(caller, suiteId, async (state) => {
       const { name, agentId, archived } = existingSuite(state, suiteId).description.value;
       if (archived) throw new Refusal('archived', `\`${name}\` is archived. Restore it first.`);
-      const { draft } = await this.store.agent(caller.tenant, agentId);
-      return this.reviews.against(caller.tenant, draft, (validator) => decide(state, validator));
+      const { draft } = await this.agents.get(caller.tenant, agentId);
+      return this.validation.against(caller.tenant, draft, (validator) => decide(state, validator));
     });
   }
 }

@@ -1,13 +1,15 @@
-import type { StoredEvent } from '@greenroom/contracts';
-import type { SavedScenario } from '@greenroom/definitions';
-import type { Part, SuiteEventType, SuiteState } from './suite-state.ts';
+import { inGroup, type SavedScenario } from '@greenroom/definitions';
+import type { FoldedSuiteEvent, Part, ScenarioPart, SuiteState } from './suite-state.ts';
 
 /** Those named come first, in that order. */
 const ordered = <T>(parts: Map<string, T>, ids: string[]) =>
   new Map([...ids.map((id) => [id, parts.get(id)!] as const), ...parts]);
 
-/** Changes the state in place, but never a part or its value: plans and answers share those. */
-export function evolveSuite(state: SuiteState, event: StoredEvent<SuiteEventType>): SuiteState {
+/**
+ * Changes the state in place, but never a part or its value: plans and answers share those.
+ * A change to what it gives needs a new version in `suite-snapshot.ts` and `suite-store.ts`.
+ */
+export function evolveSuite(state: SuiteState, event: FoldedSuiteEvent): SuiteState {
   const part = <T>(value: T, pushed: boolean, active = true): Part<T> => ({
     value,
     active,
@@ -16,8 +18,9 @@ export function evolveSuite(state: SuiteState, event: StoredEvent<SuiteEventType
     changedAt: event.time,
     changedBy: event.actor,
   });
-  const putScenario = (next: Part<SavedScenario>) => {
-    const before = state.scenarios.get(next.value.id);
+  const putScenario = (changed: Part<SavedScenario>, source?: ScenarioPart['source']) => {
+    const before = state.scenarios.get(changed.value.id);
+    const next = Object.assign(changed, { source: source ?? before!.source });
     if (!before) state.order.push(next.value.id);
     state.activeCount += Number(next.active) - Number(before?.active ?? false);
     state.scenarios.set(next.value.id, next);
@@ -34,16 +37,14 @@ export function evolveSuite(state: SuiteState, event: StoredEvent<SuiteEventType
       state.pinnedDraft = event.data.agentRevision;
       break;
     case 'ScenarioSaved':
-      putScenario(part(event.data.scenario, event.data.pushed));
+      putScenario(part(event.data.scenario, event.data.pushed), event.contentId ?? event.version);
       break;
     case 'ScenarioArchived':
       putScenario(part(state.scenarios.get(event.data.scenarioId)!.value, event.data.pushed, false));
       break;
     case 'ScenariosGrouped':
-      for (const scenarioId of event.data.scenarioIds) {
-        const { id, name, group: _, ...rest } = state.scenarios.get(scenarioId)!.value;
-        putScenario(part({ id, name, ...(event.data.group && { group: event.data.group }), ...rest }, false));
-      }
+      for (const scenarioId of event.data.scenarioIds)
+        putScenario(part(inGroup(state.scenarios.get(scenarioId)!.value, event.data.group || undefined), false));
       break;
     case 'ScenariosOrdered':
       state.scenarios = ordered(state.scenarios, event.data.scenarioIds);

@@ -1,27 +1,23 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
-import {
-  agentStream,
-  Catalog,
-  suiteStream,
-  type Answer,
-  type Asked,
-  type Caller,
-  type PushedSuite,
-} from '@greenroom/contracts';
+import { Catalog, type Answer, type Asked, type Caller, type PushedSuite } from '@greenroom/contracts';
 import { guidanceIfAny, type Suite } from '@greenroom/definitions';
+import { Secrets } from '@greenroom/secrets';
 import { Concealer } from '../concealer.ts';
 import { idFromName, ownAgentId } from '../names.ts';
-import { Reviews } from '../reviews.ts';
-import { Store } from '../store.ts';
-import { push, pushDraft, type Push } from './push.ts';
+import { Validation } from '../validation.ts';
+import { AgentStore } from '../agent/agent-store.ts';
+import { SuiteStore } from './suite-store.ts';
+import { proposeDraft, push, type Push } from './push.ts';
 
 @Controller()
 export class PushController {
   constructor(
-    private readonly store: Store,
+    private readonly suites: SuiteStore,
+    private readonly agents: AgentStore,
     private readonly concealer: Concealer,
-    private readonly reviews: Reviews,
+    private readonly validation: Validation,
+    private readonly secrets: Secrets,
   ) {}
 
   @MessagePattern(Catalog.pushSuite)
@@ -34,40 +30,37 @@ export class PushController {
     return this.push(caller, input, 'all');
   }
 
+  /**
+   * A push changes a suite, its agent and their keys, and the one commit to the suite's stream decides all three. What is
+   * written before it has no effect without it, and whoever next loads the agent completes a push that crashed after it.
+   */
   private async push(caller: Caller, suite: Suite, seen: Push['seen']): Promise<PushedSuite> {
     const { tenant } = caller;
     const id = suite.id ?? idFromName(suite.name);
-    const contents = await this.reviews.ofSuite(tenant, suite);
+    const contents = await this.validation.ofSuite(tenant, suite);
     const [agent, models] = await Promise.all([
       this.concealer.agent(tenant, suite.agent),
       this.concealer.models(tenant, suite.models),
     ]);
+    const described = { models: models.value, guidance: guidanceIfAny(suite.guidance), archived: false };
 
+    let agentId = ownAgentId(id);
     let changed = false;
-    const { head } = await this.store.suites.execute(suiteStream(tenant, id), caller, async (state) => {
-      const agentId = state.description?.value.agentId ?? ownAgentId(id);
-      const events = push(state, {
-        ...contents,
-        description: {
-          name: suite.name,
-          agentId,
-          models: models.value,
-          guidance: guidanceIfAny(suite.guidance),
-          archived: false,
-        },
-        seen,
-      });
-      // The draft and the keys are written only once the suite's own changes are known to be acceptable.
-      const draft = await this.store.agents.execute(agentStream(tenant, agentId), caller, async (held) => {
-        const drafted = pushDraft(held, { agent: agent.value, suiteId: id, seen });
-        await Promise.all([agent.saveKeys(), models.saveKeys()]);
-        return drafted;
-      });
-      changed ||= events.length + draft.events.length > 0;
-      const agentRevision = draft.state.revision;
-      if (agentRevision !== state.pinnedDraft) events.push({ type: 'DraftPinned', data: { agentRevision } });
-      return events;
-    });
+    const { head } = await this.secrets.saveWith(tenant, [...agent.keys, ...models.keys], (addMissingKeys) =>
+      this.suites.change(caller, id, async (state) => {
+        agentId = state.description?.value.agentId ?? agentId;
+        const events = push(state, { ...contents, description: { name: suite.name, agentId, ...described }, seen });
+        const proposal = { agent: agent.value, suiteId: id, suiteRevision: state.revision + events.length + 1 };
+        const proposed = await this.agents.change(caller, agentId, (held) => proposeDraft(held, proposal, seen));
+        await addMissingKeys();
+        changed = events.length + proposed.events.length > 0;
+        const agentRevision = proposed.events[0]?.version ?? proposed.state.revision;
+        if (agentRevision !== state.pinnedDraft) events.push({ type: 'DraftPinned', data: { agentRevision } });
+        return events;
+      }),
+    );
+    // Loading the agent adopts the proposed draft.
+    await this.agents.load(tenant, agentId);
     return { id, revision: head.version, changed };
   }
 }

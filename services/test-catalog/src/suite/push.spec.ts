@@ -5,7 +5,7 @@ import { addScenario, archiveScenario, editScenario } from '../scenario/edit-sce
 import { assignGroup } from '../scenario/groups.ts';
 import { editSuite } from './edit-suite.ts';
 import { agent, Given, refusalOf, validator, scenario } from './given.fixture.ts';
-import { pushDraft } from './push.ts';
+import { proposeDraft } from './push.ts';
 import type { SuiteEvent } from './suite-state.ts';
 
 const [a, b, c] = [scenario('a'), scenario('b'), scenario('c')];
@@ -57,12 +57,10 @@ describe('a push', () => {
   });
 
   it("treats the agent's draft alike", () => {
-    const suiteId = 'shop';
+    const proposal = { agent, suiteId: 'shop', suiteRevision: 10 };
     const edited = { ...initialAgent(), draft: { ...agent, model: 'other' }, revision: 2, pushed: false };
-    expect(refusalOf(() => pushDraft(edited, { agent, suiteId, seen: { suite: 9, agent: 1 } }))).toMatch(/^conflict/);
-    expect(pushDraft(edited, { agent, suiteId, seen: { suite: 9, agent: 2 } })).toEqual([
-      { type: 'AgentDrafted', data: { agent, pushed: true, suiteId } },
-    ]);
-    expect(pushDraft(edited, { agent: edited.draft, suiteId })).toEqual([]);
+    expect(refusalOf(() => proposeDraft(edited, proposal, { suite: 9, agent: 1 }))).toMatch(/^conflict/);
+    expect(proposeDraft(edited, proposal, { suite: 9, agent: 2 })).toEqual([{ type: 'DraftProposed', data: proposal }]);
+    expect(proposeDraft(edited, { ...proposal, agent: edited.draft }, undefined)).toEqual([]);
   });
 });

@@ -1,4 +1,5 @@
-import type { Agent, Revisions, SavedCriterion, SuiteContents } from '@greenroom/definitions';
+import type { EventData } from '@greenroom/contracts';
+import type { Revisions, SavedCriterion, SuiteContents } from '@greenroom/definitions';
 import { MOST_PROBLEMS, Refusal, type Problem } from '@greenroom/errors';
 import type { AgentEvent, AgentState } from '../agent/agent-state.ts';
 import { same } from '../same.ts';
@@ -18,16 +19,19 @@ function refuseOverwriting(problems: Problem[]): void {
   throw new Refusal('edited_elsewhere', `${message} ${WHAT_NEXT}`, problems.slice(0, MOST_PROBLEMS));
 }
 
-/** A revision that is yet to come was pulled from somewhere else, and vouches for nothing here. */
+/** A revision past the latest was pulled from another installation, so the file has seen none of the edits here. */
 function seenUpTo(seen: Push['seen'], stream: keyof Revisions, latest: number): number {
   if (seen === 'all') return latest;
   return seen && seen[stream] <= latest ? seen[stream] : 0;
 }
 
-export function pushDraft(
+/** Proposes the file's agent as the draft, unless that would undo an edit which the file has not seen. */
+export function proposeDraft(
   state: AgentState,
-  { agent, suiteId, seen }: { agent: Agent; suiteId: string; seen?: Push['seen'] },
+  proposal: EventData['DraftProposed'],
+  seen: Push['seen'],
 ): AgentEvent[] {
+  const { agent, suiteId } = proposal;
   if (same(state.draft, agent)) return [];
   const { pushedWith = suiteId } = state;
   if (pushedWith !== suiteId && seen !== 'all') {
@@ -39,7 +43,7 @@ export function pushDraft(
       { code: 'edited_elsewhere', path: ['agent'], message: `The agent was edited outside this file. ${WHAT_NEXT}` },
     ]);
   }
-  return [{ type: 'AgentDrafted', data: { agent, pushed: true, suiteId } }];
+  return [{ type: 'DraftProposed', data: proposal }];
 }
 
 /** A criterion as a file holds it, where no archived scenario can be named. */

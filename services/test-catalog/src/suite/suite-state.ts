@@ -1,10 +1,17 @@
-import type { CatalogEventType, EventData, NewEvent } from '@greenroom/contracts';
+import type { CatalogEventType, EventData, NewEvent, StoredEvent } from '@greenroom/contracts';
 import type { SavedCriterion, SavedScenario, SuiteContents } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
+import type { AgentEventType } from '../agent/agent-state.ts';
 import { refuseStale, type Changed } from '../revisions.ts';
 
-export type SuiteEventType = Exclude<CatalogEventType, `Agent${string}` | `Point${string}`>;
+/** The events as they are decided and folded. `ScenarioContents` turns them into those that are stored, and back. */
+export type SuiteEventType = Exclude<
+  CatalogEventType,
+  AgentEventType | 'PointSaved' | 'ScenarioStored' | 'ScenarioLinked'
+>;
 export type SuiteEvent = NewEvent<SuiteEventType>;
+/** A `ScenarioSaved` has a `contentId` unless its content is in the suite's own stream. */
+export type FoldedSuiteEvent = StoredEvent<SuiteEventType> & { contentId?: string };
 export type Description = Omit<EventData['SuiteDescribed'], 'pushed'>;
 
 /** A part of a suite, and its last change. An archived or removed part stays, so that its removal is known. */
@@ -14,10 +21,15 @@ export interface Part<T> extends Changed {
   pushed: boolean;
 }
 
+export interface ScenarioPart extends Part<SavedScenario> {
+  /** Where its content is: under this content id, or in the suite's event of this version. The group may differ there. */
+  source: string | number;
+}
+
 export interface SuiteState extends Changed {
   description?: Part<Description>;
   pinnedDraft?: number;
-  scenarios: Map<string, Part<SavedScenario>>;
+  scenarios: Map<string, ScenarioPart>;
   /** The ids of `scenarios`, for paging by position. */
   order: string[];
   activeCount: number;

@@ -1,20 +1,27 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { EventLog } from '@greenroom/backend';
-import { Suites, suiteStream, type Answer, type Asked } from '@greenroom/contracts';
+import { Suites, suiteStream, type Answer, type Asked, type Caller } from '@greenroom/contracts';
 import { guidanceIfAny } from '@greenroom/definitions';
+import { Secrets, type NewSecret } from '@greenroom/secrets';
+import type { Decide } from '@greenroom/service-kit';
 import { Concealer } from '../concealer.ts';
 import { idFromName } from '../names.ts';
-import { newestFirst, searchFor } from '../paging.ts';
-import { Store } from '../store.ts';
+import { newestFirst, pageOfStreams, searchFor } from '../paging.ts';
+import { AgentStore } from '../agent/agent-store.ts';
+import { SuiteStore } from './suite-store.ts';
 import { createSuite, editSuite, nameTaken, pull, standaloneContents, suiteView } from './edit-suite.ts';
-import { existingSuite } from './suite-state.ts';
+import { ScenarioContents } from './scenario-contents.ts';
+import { existingSuite, type SuiteEventType, type SuiteState } from './suite-state.ts';
 
 @Controller()
 export class SuitesController {
   constructor(
-    private readonly store: Store,
+    private readonly suites: SuiteStore,
+    private readonly agents: AgentStore,
     private readonly concealer: Concealer,
+    private readonly secrets: Secrets,
+    private readonly contents: ScenarioContents,
     private readonly log: EventLog,
   ) {}
 
@@ -22,49 +29,42 @@ export class SuitesController {
   async create({ caller, input }: Asked<typeof Suites.create>): Answer<typeof Suites.create> {
     const { tenant } = caller;
     const original = input.copyOf
-      ? await this.store.fromSuite(tenant, input.copyOf, (state) => ({
+      ? await this.suites.read(tenant, input.copyOf, (state) => ({
           ...state.description.value,
           ...standaloneContents(state),
         }))
       : undefined;
     const { name, agentId = original!.agentId } = input;
-    await this.store.agent(tenant, agentId);
-    const { value: models, saveKeys } = await this.concealer.models(tenant, input.models ?? original?.models);
+    await this.agents.get(tenant, agentId);
+    const { value: models, keys } = await this.concealer.models(tenant, input.models ?? original?.models);
     const guidance = guidanceIfAny(input.guidance ?? original?.guidance);
     const id = idFromName(name);
-    const { state } = await this.store.suites.execute(suiteStream(tenant, id), caller, async (held) => {
-      const events = createSuite(held, { name, agentId, models, guidance, archived: false }, original);
-      await saveKeys();
-      return events;
-    });
-    return suiteView(id, existingSuite(state, id));
+    const description = { name, agentId, models, guidance, archived: false };
+    return this.change(caller, id, keys, (held) => createSuite(held, description, original));
   }
 
   @MessagePattern(Suites.edit)
   async edit({ caller, input }: Asked<typeof Suites.edit>): Answer<typeof Suites.edit> {
     const { tenant } = caller;
     const { suiteId, name } = input;
-    const { state } = await this.store.suites.execute(suiteStream(tenant, suiteId), caller, async (held) => {
+    const models = input.models && (await this.concealer.models(tenant, input.models));
+    return this.change(caller, suiteId, models?.keys ?? [], async (held) => {
       const suite = existingSuite(held, suiteId);
       const namesake = name && name !== suite.description.value.name ? idFromName(name) : suiteId;
       if (namesake !== suiteId && (await this.log.last(suiteStream(tenant, namesake)))) throw nameTaken(name!);
-      const models = input.models && (await this.concealer.models(tenant, input.models));
-      const events = editSuite(suite, { ...input, models: models?.value });
-      await models?.saveKeys();
-      return events;
+      return editSuite(suite, { ...input, models: models?.value });
     });
-    return suiteView(suiteId, existingSuite(state, suiteId));
   }
 
   @MessagePattern(Suites.get)
   get({ caller, input: { suiteId } }: Asked<typeof Suites.get>): Answer<typeof Suites.get> {
-    return this.store.fromSuite(caller.tenant, suiteId, (state) => suiteView(suiteId, state));
+    return this.suites.summary(caller.tenant, suiteId);
   }
 
   @MessagePattern(Suites.list)
   list({ caller, input }: Asked<typeof Suites.list>): Answer<typeof Suites.list> {
     const matches = searchFor(input.search);
-    return this.store.list(suiteStream(caller.tenant, ''), input, async (suiteId) => {
+    return pageOfStreams(this.log, suiteStream(caller.tenant, ''), input, async (suiteId) => {
       const suite = await this.get({ caller, input: { suiteId } });
       const { agentId = suite.agentId, archived = false } = input;
       return suite.agentId === agentId && suite.archived === archived && matches(suite.name, suite.id)
@@ -75,20 +75,33 @@ export class SuitesController {
 
   @MessagePattern(Suites.pull)
   pull({ caller, input: { suiteId } }: Asked<typeof Suites.pull>): Answer<typeof Suites.pull> {
-    return this.store.withAgent(caller.tenant, suiteId, (state, agent) => pull(suiteId, state, agent));
+    return this.suites.readWithAgent(caller.tenant, suiteId, (state, agent) => pull(suiteId, state, agent));
   }
 
   @MessagePattern(Suites.changes)
   async changes({ caller, input }: Asked<typeof Suites.changes>): Answer<typeof Suites.changes> {
     const { after, last, next } = newestFirst(input, (await this.get({ caller, input })).revision);
-    const events = last
-      ? await this.log.read(suiteStream(caller.tenant, input.suiteId), { after, limit: last - after })
-      : [];
+    const stream = suiteStream(caller.tenant, input.suiteId);
+    const events = await this.contents.decode(
+      stream,
+      last ? await this.log.read(stream, { after, limit: last - after }) : [],
+    );
     return {
       items: events
         .map(({ version, type, time, actor, data }) => ({ revision: version, type, time, actor, data }))
         .reverse(),
       next,
     };
+  }
+
+  private change(caller: Caller, suiteId: string, keys: NewSecret[], decide: Decide<SuiteState, SuiteEventType>) {
+    return this.secrets.saveWith(caller.tenant, keys, async (addMissingKeys) => {
+      const { state } = await this.suites.change(caller, suiteId, async (held, head) => {
+        const events = await decide(held, head);
+        await addMissingKeys();
+        return events;
+      });
+      return suiteView(suiteId, existingSuite(state, suiteId));
+    });
   }
 }

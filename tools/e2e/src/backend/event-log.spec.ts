@@ -25,6 +25,19 @@ describe.each(MODES)('the event log, %s', (mode) => {
     expect(await log.last(newStream())).toBeUndefined();
   });
 
+  it('begins many streams at once, leaves alone those that are there, and reads their first events', async () => {
+    const [backend, tenant] = [await backends.open(), newId()];
+    const [old, added, absent] = [newStream(tenant), newStream(tenant), newStream(tenant)];
+    await append(backend, old, ['kept', 'second'].map(unwanted));
+    const firsts = [old, added, added].map((stream) => [stream, unwanted('new')] as const);
+    await backend.log.beginAll(firsts, { actor: 'test', causation: 'test' });
+
+    const events = await backend.log.firstEvents(tenant, [added.stream, absent.stream, old.stream]);
+    expect(events.map((event) => event && textOf(event))).toEqual(['new', undefined, 'kept']);
+    expect(await backend.log.read(added)).toEqual([events[0]]);
+    expect(await backend.log.firstEvents(newId(), [old.stream])).toEqual([undefined]);
+  });
+
   it('lets exactly one of many writers at one version through', async () => {
     const [backend, stream] = [await backends.open(), newStream()];
     const tries = await Promise.allSettled(

@@ -9,8 +9,16 @@ import { callTool, saying, scripted, sendJson, suiteOf, type Told } from '../age
 import { startInProcess, type InProcess } from './in-process.ts';
 import { EVERYTHING, play } from './random-history.ts';
 
-/** A delivery is parked only after half a minute of failures. */
-const NOT_WRITTEN_HERE = ['AgentThought', 'DeliveryParked', 'Envelope', 'GapFound', 'ReplyAbandoned'];
+/** A delivery is parked only after half a minute of failures, and only version 0.1.0 wrote the last two. */
+const NOT_WRITTEN_HERE = [
+  'AgentThought',
+  'DeliveryParked',
+  'Envelope',
+  'GapFound',
+  'ReplyAbandoned',
+  'ScenarioFrozen',
+  'ScenarioSaved',
+];
 
 const standIn = useStandIn();
 const lines: string[] = [];
@@ -21,6 +29,8 @@ beforeAll(async () => {
   const { log } = greenroom.backend;
   const write = log.write.bind(log);
   log.write = (events) => (lines.push(...events.map(({ line }) => line)), write(events));
+  const writeFirstEvents = log.writeFirstEvents.bind(log);
+  log.writeFirstEvents = (events) => (lines.push(...events.map(({ line }) => line)), writeFirstEvents(events));
 });
 afterAll(() => greenroom.close());
 

@@ -3,9 +3,9 @@ import type { Agent, Suite } from '@greenroom/definitions';
 import { KeyedMutex } from '@greenroom/service-kit';
 import { SuiteValidator, validatedContents } from '@greenroom/suite-validation';
 
-/** Reviews a tenant's saves one at a time, so that its schemas and regexes keep at most one thread busy. */
+/** Validates a tenant's saves one at a time, so that its schemas and regexes keep at most one thread busy. */
 @Injectable()
-export class Reviews {
+export class Validation {
   private readonly mutex = new KeyedMutex();
 
   ofSuite(tenant: string, suite: Suite) {

@@ -1,0 +1,87 @@
+import { headOf } from '@greenroom/backend';
+import {
+  planStream,
+  scenarioStream,
+  type EventData,
+  type PlanEntry,
+  type RunDefinition,
+  type StoredEvent,
+} from '@greenroom/contracts';
+import type { PlannedCriterion } from '@greenroom/definitions';
+import { contentIdOf } from '@greenroom/queries';
+import type { Chains } from './chains.ts';
+import { Damage } from './damage.ts';
+
+const PLAN_ID = /^[0-9a-f]{32}$/;
+
+/** Checks a run's plans in the order of an export, in which each is followed by the contents that it names first. */
+export class PlanAudit {
+  /** The scenario's own criteria, by the name of each content stream that has been read. */
+  private readonly ownCriteria = new Map<string, PlannedCriterion[]>();
+  private readonly distinctLists = new Map<string, PlannedCriterion[]>();
+
+  constructor(
+    private readonly chains: Chains,
+    private readonly run: RunDefinition,
+  ) {}
+
+  /** Reads the next plan, and gives each of its scenarios' criteria. */
+  async read(planId: string): Promise<PlannedCriterion[][]> {
+    const incomplete = new Damage(`Plan ${planId} is missing or incomplete.`);
+    const lists: PlannedCriterion[][] = [];
+    const entries: PlanEntry[] = [];
+    let header: EventData['PlanFrozen'] | undefined;
+    let last: StoredEvent | undefined;
+    for await (const event of this.chains.read(planStream('', planId))) {
+      last = event;
+      if (event.type === 'PlanFrozen' && !header) header = event.data;
+      else if (event.type === 'ScenarioFrozen' && header && !header.pageSize)
+        lists.push(this.interned(event.data.scenario.criteria));
+      // Readers find an entry by its position, so each page must start where they look for it.
+      else if (event.type === 'ScenariosListed' && header && startsInPlace(header, event, entries.length))
+        for (const entry of event.data.entries) entries.push(entry);
+      else throw incomplete;
+    }
+    if (!PLAN_ID.test(planId) || lists.length + entries.length !== header?.scenarioCount) throw incomplete;
+    if (planId === this.run.planId && headOf(last).hash !== this.run.plan.hash)
+      throw new Damage(`Plan ${planId} is not the plan that the run started with.`);
+
+    const { suiteId, criteria } = header;
+    for (const entry of entries) {
+      const shared = entry.shared.flatMap((place) => criteria?.[place] ?? []);
+      if (shared.length < entry.shared.length) throw incomplete;
+      lists.push(this.interned(shared.concat(await this.readOwnCriteria(suiteId, entry))));
+    }
+    return lists;
+  }
+
+  private async readOwnCriteria(suiteId: string, entry: PlanEntry): Promise<PlannedCriterion[]> {
+    const stream = scenarioStream('', suiteId, entry);
+    let criteria = this.ownCriteria.get(stream.stream);
+    if (criteria) return criteria;
+    const [event, extra] = await Array.fromAsync(this.chains.read(stream));
+    if (extra || event?.type !== 'ScenarioStored' || !isContentOf(entry, event))
+      throw new Damage(`The scenario \`${entry.scenarioId}\` is missing, or is not the one that its plan names.`);
+    this.ownCriteria.set(stream.stream, (criteria = this.interned(event.data.scenario.criteria ?? [])));
+    return criteria;
+  }
+
+  /** Equal lists share one array, which keeps a plan of 100,000 scenarios small. */
+  private interned(criteria: PlannedCriterion[]): PlannedCriterion[] {
+    const key = JSON.stringify(criteria);
+    if (!this.distinctLists.has(key)) this.distinctLists.set(key, criteria);
+    return this.distinctLists.get(key)!;
+  }
+}
+
+const startsInPlace = (
+  { pageSize }: EventData['PlanFrozen'],
+  { version, data }: StoredEvent<'ScenariosListed'>,
+  position: number,
+): boolean => Boolean(pageSize && position === (version - 2) * pageSize && data.entries.length <= pageSize);
+
+/** The hash is of the scenario as it was stored, so it is taken from the line, which no upcaster changes. */
+function isContentOf({ scenarioId, contentId }: PlanEntry, { line }: StoredEvent): boolean {
+  const { scenario } = (JSON.parse(line) as StoredEvent<'ScenarioStored'>).data;
+  return scenario.id === scenarioId && contentIdOf(scenario) === contentId;
+}

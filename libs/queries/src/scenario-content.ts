@@ -1,0 +1,26 @@
+import { hash } from 'node:crypto';
+import type { EventLog } from '@greenroom/backend';
+import type { StoredEvent, Stream } from '@greenroom/contracts';
+import type { SavedScenario } from '@greenroom/definitions';
+
+const STREAMS_AT_ONCE = 1000;
+
+export const contentIdOf = (scenario: SavedScenario): string => hash('sha256', JSON.stringify(scenario)).slice(0, 32);
+
+/** The events of one tenant's content streams, in the same order, a page at a time. */
+export async function* contentPages(log: EventLog, streams: Stream[]): AsyncGenerator<StoredEvent<'ScenarioStored'>[]> {
+  for (let first = 0; first < streams.length; first += STREAMS_AT_ONCE) {
+    const names = streams.slice(first, first + STREAMS_AT_ONCE).map(({ stream }) => stream);
+    const events = await log.firstEvents<'ScenarioStored'>(streams[first]!.tenant, names);
+    yield events.map((event, index) => {
+      if (!event) throw new Error(`The log has lost ${names[index]}.`);
+      return event;
+    });
+  }
+}
+
+export async function readContents(log: EventLog, streams: Stream[]): Promise<SavedScenario[]> {
+  const scenarios: SavedScenario[] = [];
+  for await (const page of contentPages(log, streams)) scenarios.push(...page.map(({ data }) => data.scenario));
+  return scenarios;
+}

@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { DocumentStore, EventLog } from '@greenroom/backend';
+import { agentStream, suiteStream, type AgentVersion, type Caller } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/errors';
+import { Aggregates, Logger, Snapshots, type Decide, type SnapshotFormat } from '@greenroom/service-kit';
+import {
+  evolveAgent,
+  existingAgent,
+  initialAgent,
+  type AgentEventType,
+  type AgentState,
+  type ExistingAgent,
+  type Proposal,
+} from './agent-state.ts';
+import { adoptDraft } from './edit-agent.ts';
+
+const SNAPSHOT_FORMAT: SnapshotFormat<AgentState, AgentState> = {
+  version: 1,
+  keepsHistory: false,
+  pack: (state) => state,
+  unpack: (state) => state,
+};
+
+/** Agents, folded from their streams. Queries read them too, so an answer always shows the last edit. */
+@Injectable()
+export class AgentStore {
+  private readonly agents: Aggregates<AgentState, AgentEventType>;
+
+  constructor(
+    private readonly log: EventLog,
+    documents: DocumentStore,
+    logger: Logger,
+  ) {
+    const snapshots = new Snapshots(log, documents, logger, SNAPSHOT_FORMAT);
+    this.agents = new Aggregates(log, { initial: initialAgent, evolve: evolveAgent, snapshots }, 1000);
+  }
+
+  /** The latest state. It first adopts the draft of a push that has committed, which a crash may have left undone. */
+  async load(tenant: string, agentId: string): Promise<AgentState> {
+    const stream = agentStream(tenant, agentId);
+    const { state } = await this.agents.load(stream);
+    for (const proposal of state.proposals.toReversed()) {
+      if (!(await this.isCommitted(tenant, proposal))) continue;
+      const cause = { actor: proposal.changedBy, causation: proposal.causation };
+      return (await this.agents.execute(stream, cause, (held) => adoptDraft(held, proposal.revision))).state;
+    }
+    return state;
+  }
+
+  async get(tenant: string, agentId: string): Promise<ExistingAgent> {
+    return existingAgent(await this.load(tenant, agentId), agentId);
+  }
+
+  async change(caller: Caller, agentId: string, decide: Decide<AgentState, AgentEventType>) {
+    await this.load(caller.tenant, agentId);
+    return this.agents.execute(agentStream(caller.tenant, agentId), caller, decide);
+  }
+
+  /** A published version, or else the draft: the latest, or the one written at `revision`. */
+  async version(
+    tenant: string,
+    agentId: string,
+    { number, revision }: { number?: number; revision?: number },
+  ): Promise<AgentVersion> {
+    const state = await this.get(tenant, agentId);
+    const draftAt = async (version = state.revision) => {
+      if (version === state.revision) return state.draft;
+      const range = { after: version - 1, limit: 1 };
+      const [drafted] = await this.log.read<'AgentDrafted' | 'DraftProposed'>(agentStream(tenant, agentId), range);
+      return drafted!.data.agent;
+    };
+    if (number === undefined) return { agentId, agent: await draftAt(revision) };
+    const published = state.versions[number - 1];
+    if (published) return { agentId, number, agent: await draftAt(published.revision) };
+    const advice = state.versions.length ? `The latest is ${state.versions.length}.` : 'Publish its draft first.';
+    throw new Refusal('invalid', `\`${state.draft.name}\` has no version ${number}. ${advice}`);
+  }
+
+  private async isCommitted(tenant: string, { suiteId, suiteRevision, revision }: Proposal): Promise<boolean> {
+    const [event] = await this.log.read(suiteStream(tenant, suiteId), { after: suiteRevision - 1, limit: 1 });
+    return event?.type === 'DraftPinned' && event.data.agentRevision === revision;
+  }
+}

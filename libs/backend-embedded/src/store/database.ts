@@ -2,7 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 
-const FORMAT = 1;
+/** Format 2 has the same tables. It keeps out version 0.1.0, which would skip the events that it does not know. */
+const FORMAT = 2;
 const SQLITE_BUSY = 5;
 
 const SCHEMA = `
@@ -16,8 +17,7 @@ const SCHEMA = `
   CREATE TABLE documents (
     tenant TEXT NOT NULL, collection TEXT NOT NULL, key TEXT NOT NULL, version INTEGER NOT NULL,
     value TEXT NOT NULL, UNIQUE (tenant, collection, key)
-  ) STRICT;
-  PRAGMA user_version = ${FORMAT};`;
+  ) STRICT;`;
 
 export type OpenFailure = 'in use' | 'later format';
 
@@ -31,6 +31,7 @@ export function openDatabase(dataDir: string): DatabaseSync | OpenFailure {
       PRAGMA wal_autocheckpoint = 4000; PRAGMA secure_delete = ON; BEGIN EXCLUSIVE`);
     const format = Number(database.prepare('PRAGMA user_version').get()?.user_version);
     if (format === 0) database.exec(SCHEMA);
+    if (format < FORMAT) database.exec(`PRAGMA user_version = ${FORMAT}`);
     database.exec('COMMIT');
     if (format <= FORMAT) return database;
     database.close();

@@ -15,7 +15,7 @@ export class Concealer {
     private readonly outbound: Outbound,
   ) {}
 
-  /** The agent as it is stored, which is also with the text of its imported pages. */
+  /** The agent as it is stored: with references for its keys, and with the text of its imported pages. */
   async agent(tenant: string, agent: Agent): Promise<Concealed<Agent>> {
     return this.holder(tenant, 'agent', await importPages(this.outbound.for(tenant), agent));
   }

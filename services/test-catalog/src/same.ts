@@ -3,7 +3,7 @@ import { isObject } from '@greenroom/json';
 const keysSorted = (_: string, value: unknown) =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
-/** Whether two documents say the same, whatever the order of their keys. Most have one order, which is quick to see. */
+/** Whether two documents are equal as JSON, in any order of keys. Keys are sorted only if the plain texts differ. */
 export function same(a: unknown, b: unknown): boolean {
   const [first, second] = [JSON.stringify(a), JSON.stringify(b)];
   if (first === second) return true;

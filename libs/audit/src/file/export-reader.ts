@@ -68,7 +68,7 @@ export class ExportReader {
     }
   }
 
-  /** Lets go of the source, whether or not it was read to its end. */
+  /** Closes the source, whether or not it was read to its end. */
   async close(): Promise<void> {
     await this.lines.return(undefined);
   }
@@ -91,7 +91,7 @@ function eventIn(line: string): StoredEvent {
       ? new Damage(`${error.message} If it is up to date, the file was changed.`)
       : error;
   }
-  // Only a log holds copies. One inside a file would be read as something other than the line that was signed.
+  // Refuse an `EventCopied`: it is read as the event that it wraps, not as the line that was signed.
   if (event.line !== line || event.signer !== undefined || typeof event.stream !== 'string')
     throw new Damage('A line is neither an event nor the signature.');
   return event;

@@ -6,7 +6,7 @@ export const NOT_AN_EXPORT = 'This is not a Greenroom export. `greenroom export 
 
 const FORMAT = 'greenroom-export';
 const FORMAT_VERSION = 1;
-// Exactly as long as every other run's, since a run's streams are found by their prefix.
+// A run's streams are found by prefix, so an id of another length could match those of another run.
 const RUN_ID = /^[0-9a-z]{19}$/;
 const TRAILER = /^\{"sha256":"(?<sha256>[0-9a-f]{64})","signature":"(?<signature>[0-9a-f]{128})"\}$/;
 
@@ -45,5 +45,5 @@ export function readHeader(line: string): ExportHeader {
   return header;
 }
 
-/** No signature covers the trailer itself, so only its one exact spelling is read as one. */
+/** The signature does not cover the trailer, so a trailer must match the pattern exactly, with nothing added. */
 export const readTrailer = (line: string): Trailer | undefined => TRAILER.exec(line)?.groups as Trailer | undefined;

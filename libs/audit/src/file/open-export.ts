@@ -56,7 +56,7 @@ function placeOfCopy(runId: string, original: Stream): Stream {
   return original.stream.startsWith('scenario/') ? openedScenarioStream(runId, original) : original;
 }
 
-/** Takes the run's id for this very file, unless another has it. */
+/** Reserves the run's id for this file. False means that a different file has already reserved it. */
 async function reserve(log: EventLog, caller: Caller, { header, frame }: Verified): Promise<boolean> {
   const stream = openedStream(caller.tenant, header.runId);
   await beginStream(log, stream, [{ type: 'ExportOpened', data: frame }], caller);

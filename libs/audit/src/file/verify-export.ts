@@ -44,7 +44,7 @@ export async function verifyExport(bytes: Bytes, { key, onEvent }: VerifyOptions
     validated(Run, found.run);
     return { ...found, header, seal: headOf(last), frame: reader.frame, events: reader.lineNumber - 2 };
   } catch (error) {
-    // A failure to read the source says nothing about the export. Any other comes from what the lines hold.
+    // An I/O error does not mean that the export is damaged. Any other error was caused by its contents.
     if (error instanceof Refusal || (error as NodeJS.ErrnoException).syscall) throw error;
     throw new Damage(`The export is damaged at or before line ${reader.lineNumber}: ${(error as Error).message}`);
   } finally {

@@ -18,7 +18,7 @@ type Scored = Pick<Verdict, 'outcome' | 'score'>;
 const inWords = (scored?: Scored) =>
   scored ? scored.outcome + (scored.score === undefined ? '' : ` (${scored.score})`) : 'absent';
 
-/** Works an evaluation out again from its attempt's steps, and lists where the record says otherwise. */
+/** Recomputes an evaluation from its attempt's steps, and lists where the record says otherwise. */
 export async function recheck({ id, steps }: AttemptEvents, evaluation: Evaluation, criteria: PlannedCriterion[]) {
   const { evaluated, verdicts, result } = evaluation;
   if (headOf(steps[evaluated.version - 1]).hash !== evaluated.hash)
@@ -36,7 +36,7 @@ export async function recheck({ id, steps }: AttemptEvents, evaluation: Evaluati
     .concat(compare(`Attempt ${id}`, result, recomputed));
 }
 
-/** Throws if the events are not those that the run sealed, and lists the results that it took from nowhere. */
+/** Throws if the events are not those that the run sealed, and lists the run's results that match no evaluation. */
 export function checkClaims({ id, steps, evaluations }: AttemptEvents, claims: readonly Claim[]): string[] {
   const sealed = sealedBy(claims);
   const holds = (what: string, found: number, expected: number) => {

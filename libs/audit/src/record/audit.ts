@@ -26,7 +26,7 @@ import { checkedText, FirstMentions } from './shared-texts.ts';
 export interface Audit {
   run: Run;
   definition: RunDefinition;
-  /** How many evaluations were worked out again. */
+  /** How many evaluations were recomputed. */
   recomputed: number;
   /**
    * How many were made by older rules, so that only their outcomes were derived again, from their recorded verdicts.
@@ -83,7 +83,7 @@ export async function audit(runId: string, events: AsyncIterator<StoredEvent>): 
   return { run: view.run, definition, ...counts, differences };
 }
 
-/** A run speaks only of its own conversations, so that opening it can touch no other run's streams. */
+/** A run may name only its own attempts. Otherwise opening its export could write to another run's streams. */
 function checkPlace(runId: string, { total }: RunDefinition, event: StoredEvent<RunEventType>): void {
   if (!isConversationEvent(event)) return;
   const { data, version } = event;

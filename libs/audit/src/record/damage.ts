@@ -7,7 +7,7 @@ export class Damage extends Refusal {
   }
 }
 
-/** For a reader who is to be shown a damaged record too: the damage becomes the one difference. */
+/** Reports Damage as a difference instead of throwing it, so that a replay can still show a damaged record. */
 export async function orDamage<T, Fallback>(checked: Promise<T>, fallback: Fallback) {
   try {
     return await checked;

@@ -29,7 +29,7 @@ const wasAbandoned = ({ outcome, fault, unmet }: AttemptResult) =>
 
 const inWords = (counts: Counts) => OUTCOMES.map((outcome) => `${counts[outcome]} ${outcome}`).join(', ');
 
-/** Follows a run's stream: notes the other streams that it vouches for, and counts its outcomes afresh. */
+/** Follows a run's stream: collects the plans and attempts that it refers to, and recounts its outcomes. */
 export class Ledger {
   /** The run's own, and then those of its rescores. */
   readonly planIds = new Set<string>();
@@ -40,7 +40,7 @@ export class Ledger {
   private readonly counts: Counts = { passed: 0, failed: 0, unresolved: 0 };
   private total = 0;
 
-  /** Says so if the event's counts or outcome do not follow from the events before it. */
+  /** Gives a message if the event's counts or outcome do not follow from the events before it. */
   take({ type, data, version }: StoredEvent<RunEventType>): string | undefined {
     switch (type) {
       case 'RunStarted':
@@ -57,7 +57,7 @@ export class Ledger {
         return undefined;
       }
       case 'AttemptSettled':
-        this.settle(data);
+        this.takeResult(data);
         return this.miscount(version, data.counts);
       case 'ConversationSkipped':
         this.decide(data.conversation.index, 'unresolved');
@@ -69,7 +69,7 @@ export class Ledger {
     }
   }
 
-  private settle({ attemptId, result, seal, recovering }: EventData['AttemptSettled']): void {
+  private takeResult({ attemptId, result, seal, recovering }: EventData['AttemptSettled']): void {
     const claim = {
       attemptVersion: seal.attempt.version,
       evaluationVersion: seal.evaluation.version,

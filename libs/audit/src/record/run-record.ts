@@ -23,7 +23,7 @@ export class RunRecord {
     readonly log: EventLog,
     readonly tenant: string,
     readonly runId: string,
-    /** The event that this stands at. */
+    /** The last event of the run that this record includes. */
     readonly last: StoredEvent<RunEventType>,
     /** The version of the run's latest event. */
     readonly latest: number,

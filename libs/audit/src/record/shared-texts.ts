@@ -3,7 +3,7 @@ import { sharedTextStream, type StoredEvent } from '@greenroom/contracts';
 import { sharedTextId, sharedTextIdsIn } from '@greenroom/model-requests';
 import { Damage } from './damage.ts';
 
-/** The text in a shared text's stream. Its id is its hash, so the sealed requests that name it vouch for it. */
+/** The text in a shared text's stream. Its id is its hash, so the seal on a request that names it covers the text too. */
 export function checkedText(id: string, events: readonly StoredEvent[]): string {
   const [event] = events;
   if (events.length !== 1 || event?.type !== 'TextShared' || sharedTextId(event.data.text) !== id)

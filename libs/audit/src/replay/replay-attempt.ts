@@ -66,7 +66,7 @@ export async function replayAttempt(log: EventLog, tenant: string, id: string, a
   };
 }
 
-/** Scoring takes a conversation that has not ended for one that was interrupted, and would say so. */
+/** Replaces the reason of an unresolved verdict, which would call a conversation that is still going interrupted. */
 const stillOpen = (verdict: Verdict): Verdict =>
   verdict.outcome === 'unresolved' ? { ...verdict, reasoning: 'The steps so far do not settle this.' } : verdict;
 

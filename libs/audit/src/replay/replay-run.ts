@@ -12,7 +12,7 @@ const REPORTS_AT_ONCE = 100;
 /** A larger run's stream is folded once for each this many conversations, which bounds the memory. */
 const CONVERSATIONS_PER_PASS = 20_000;
 
-/** A run as it stood at the record's event, from the log alone, with every evaluation worked out again. */
+/** A run as it stood at the record's event, from the log alone, with every evaluation recomputed. */
 export async function replayRun(record: RunRecord): Promise<RunReplay> {
   const audited = audit(record.runId, record.sealedEvents());
   const { recomputed, notRecomputed, differences } = await orDamage(audited, { recomputed: 0, notRecomputed: 0 });
@@ -65,7 +65,7 @@ async function* conversationsOf(record: RunRecord, { total }: Run, outcome?: Out
   }
 }
 
-/** Streams share no order, so an attempt that was under way is cut by the clock. */
+/** Events of different streams have no common order, so a running attempt's steps are cut off by their times. */
 function reportOf({ log, tenant, last, latest }: RunRecord, conversation: Conversation): Promise<ConversationReport> {
   if (!conversation.running || last.version === latest) return readConversationReport(log, tenant, conversation);
   const read = (async (stream) => (await log.read(stream)).filter(({ time }) => time <= last.time)) as EventLog['read'];

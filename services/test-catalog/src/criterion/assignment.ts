@@ -1,7 +1,7 @@
 import type { PlannedCriterion, SavedCriterion } from '@greenroom/definitions';
 import { activeIn, type SuiteState } from '../suite/suite-state.ts';
 
-// A criterion may be assigned to thousands of scenarios, and is asked about each row of a page.
+// Each `appliesTo` list as a set: it can name thousands of scenarios, and is searched for every row of a page.
 const assignees = new WeakMap<string[], Set<string>>();
 
 export function appliesTo({ appliesTo: chosen = 'all' }: SavedCriterion, scenarioId: string): boolean {
@@ -19,7 +19,7 @@ export function assignedCount(state: SuiteState, { appliesTo: chosen = 'all' }: 
   return chosen === 'all' ? state.activeCount : new Set(chosen.filter((id) => state.scenarios.get(id)?.active)).size;
 }
 
-/** The criterion with or without the scenario among its chosen ones. One for all scenarios stays so. */
+/** Adds the scenario to the criterion's `appliesTo`, or removes it. A criterion for all scenarios is left as it is. */
 export function assigned(criterion: SavedCriterion, scenarioId: string, isWanted: boolean): SavedCriterion {
   const { appliesTo: chosen = 'all' } = criterion;
   if (chosen === 'all' || appliesTo(criterion, scenarioId) === isWanted) return criterion;

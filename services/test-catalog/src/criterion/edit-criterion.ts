@@ -38,7 +38,7 @@ function ownCriterion(state: SuiteState, scenarioId: string, id: string, revisio
   return { scenario, criteria, index };
 }
 
-/** A shared criterion as the edit leaves it. An edit that is silent on `appliesTo` never spreads it. */
+/** A shared criterion as the edit leaves it. An edit without `appliesTo` keeps the present one. */
 export function editedShared(
   state: SuiteState,
   id: string,

@@ -60,7 +60,7 @@ function planEvents(
   return events;
 }
 
-/** After a tool is renamed, a check that it is never called would pass for ever. */
+/** Refuses checks that name a tool which the draft no longer has. A `neverCalled` on it could never fail. */
 function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent): void {
   const vocabulary = new Vocabulary(agent);
   const problems = scenarios

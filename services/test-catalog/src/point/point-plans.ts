@@ -18,7 +18,7 @@ export class PointPlans {
     private readonly log: EventLog,
   ) {}
 
-  /** The point's own plan or, if that lacks the marks on its shared criteria, a copy that has them. */
+  /** The point's own plan or, if its shared criteria lack `shared: true`, a copy in which they have it. */
   async toPlay(caller: Caller, suiteId: string, point: ComparisonPoint): Promise<Pick<FrozenPlan, 'planId' | 'plan'>> {
     const own = { planId: point.planId, plan: point.plan };
     const scenarios = await this.plans.read(caller.tenant, point.planId);

@@ -87,7 +87,7 @@ export class PointsController {
     return pages.flat().map(pointOf);
   }
 
-  /** The point, and what is compared with it. Today's guidance is no part of that: the point's plan has its own. */
+  /** The point, and the agent and models to compare with it. The guidance comes from the point's plan. */
   private async sides({ caller, input }: Asked<typeof Points.comparison>) {
     const point = await this.get({ caller, input });
     const { suiteName, version, models } = await this.plans.subject(caller.tenant, input);

@@ -5,11 +5,11 @@ import type { Sketch } from './sketch.ts';
 
 export interface NotedScenario {
   scenario: Scenario;
-  /** What its reader should know before accepting it. */
+  /** Warnings for the person who decides whether to accept the draft. */
   notes: string[];
 }
 
-/** A name that comes twice, as for two orders, gets a list. */
+/** A fact that the model gives twice, such as the ids of two orders, becomes a list. */
 function factsFrom({ facts }: Sketch): JsonObject | undefined {
   const entries = [...Map.groupBy(facts, ({ name }) => name)].map(([name, alike]) => {
     const values = [...new Set(alike.map(({ value }) => value))];

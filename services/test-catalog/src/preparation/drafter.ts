@@ -16,13 +16,13 @@ export interface Drafting extends Material {
   review<T>(decide: (validator: SuiteValidator) => T): Promise<T>;
 }
 
-/** What one answer of the model's comes to. */
+/** The drafts that were made from one answer of the model. */
 interface Batch {
   scenarios: Scenario[];
   notes: string[];
   /** What the tools' schemas refuse. These are among the notes too. */
   misfits: string[];
-  /** How many scenarios have no misfit. */
+  /** How many scenarios have only values that the tools accept. */
   sound: number;
 }
 

@@ -12,7 +12,7 @@ const MOST_RESPONSE_LENGTH = 1500;
 
 interface Id {
   name: string;
-  /** What it identifies. */
+  /** What the id is of, such as `order`. */
   kind: string;
   value: string;
 }
@@ -85,7 +85,7 @@ export class KnownValues {
     return Object.fromEntries(examples.entries().take(MOST_RESPONSES));
   }
 
-  /** One of the known ids of this kind, if there are several, all of one form, and this id has another. */
+  /** If the known ids of this kind are several and share a form that this id lacks, gives one of them as an example. */
   unlike({ kind, value }: Id): string | undefined {
     const known = [...(this.ids.get(kind)?.values ?? [])];
     const forms = new Set(known.map(formOf));

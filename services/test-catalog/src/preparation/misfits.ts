@@ -14,7 +14,7 @@ function inputMisfit(validator: SuiteValidator, tool: string, input: string, val
 }
 
 /**
- * A fact is held to the inputs of its name if both are ids, or if the input has a pattern. Other facts are free: a
+ * A fact is checked against tool inputs of the same name if both are ids, or the input has a pattern. Others are not: a
  * customer may well say "$25" for an amount that a tool takes as 25. It is enough that one such input takes it.
  */
 function factMisfit(validator: SuiteValidator, tools: Tool[], name: string, value: Json): string[] {
@@ -45,7 +45,7 @@ export function schemaMisfits(scenario: Scenario, tools: Tool[], validator: Suit
   return [...ofFacts, ...ofConditions];
 }
 
-/** Where no schema objects, the ids that the suite already uses can still raise a doubt. */
+/** Notes on ids that the schemas accept, but that do not look like those which the suite already uses. */
 export function unfamiliarIds(scenario: Scenario, known: KnownValues): string[] {
   const ids = [...idsIn([scenario.facts ?? {}, ...conditionsIn(scenario).map(({ when }) => when)])];
   const doubts = new Map(ids.map((id) => [id.value, known.unlike(id)]));

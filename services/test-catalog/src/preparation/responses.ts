@@ -4,7 +4,7 @@ import { same } from '../same.ts';
 import { asInput, inputsOf } from './inputs.ts';
 import type { SketchedResponse } from './sketch.ts';
 
-/** One fixed answer, with no condition, sequence, delay or error that someone took care over. */
+/** Whether the rules are one fixed answer, with no condition, sequence, delay or error that a draft would lose. */
 const isPlain = (rules: ToolRule[]) => rules.length === 1 && Object.keys(rules[0]!).every((key) => key === 'returns');
 
 const responseOf = ({ kind, returns }: SketchedResponse): ToolResponse =>

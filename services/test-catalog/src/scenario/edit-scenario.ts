@@ -41,7 +41,7 @@ function sharedChanges(
     const { value: before, path } = changes.get(criterion.id) ?? { value: criterion, path: ['sharedCriteria'] };
     const value = assigned(before, scenarioId, sharedCriteria.includes(criterion.id));
     if (value === before) continue;
-    // The list may only be out of date, and would then undo someone else's assignment.
+    // A `sharedCriteria` list that was read before someone else's assignment must not undo that assignment.
     refuseStale(value.id, state.criteria.get(value.id)!, revision, state.revision);
     changes.set(value.id, { value, path });
   }

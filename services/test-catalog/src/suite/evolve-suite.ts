@@ -1,7 +1,7 @@
 import { inGroup, type SavedScenario } from '@greenroom/definitions';
 import type { FoldedSuiteEvent, Part, ScenarioPart, SuiteState } from './suite-state.ts';
 
-/** Those named come first, in that order. */
+/** Moves the parts with these ids to the front, in this order. */
 const ordered = <T>(parts: Map<string, T>, ids: string[]) =>
   new Map([...ids.map((id) => [id, parts.get(id)!] as const), ...parts]);
 

@@ -46,13 +46,13 @@ export function proposeDraft(
   return [{ type: 'DraftProposed', data: proposal }];
 }
 
-/** A criterion as a file holds it, where no archived scenario can be named. */
+/** Narrows `appliesTo` to the scenarios in a file, since a file cannot name archived ones. */
 export function assignedAmong(criterion: SavedCriterion, isInFile: (scenarioId: string) => unknown): SavedCriterion {
   const { appliesTo } = criterion;
   return Array.isArray(appliesTo) ? { ...criterion, appliesTo: appliesTo.filter(isInFile) } : criterion;
 }
 
-/** What it takes to turn the parts that are held into those that are given. */
+/** The saves, removals and reordering that turn the stored parts into those of the file. */
 function difference<T extends { id: string }>(held: Map<string, Part<T>>, given: T[], shown = (value: T) => value) {
   const ids = given.map(({ id }) => id);
   const kept = new Set(ids);

@@ -18,7 +18,7 @@ export interface Save {
   criteria?: { value: SavedCriterion; path: Problem['path'] }[];
 }
 
-/** New wording may mean something that the checks beside it no longer test, and only its author can tell. */
+/** After a criterion is reworded, its checks may no longer test what it says, so the author must confirm them. */
 export function refuseUnconfirmed(
   before: Criterion | undefined,
   after: Criterion,

@@ -14,7 +14,7 @@ export type SuiteEvent = NewEvent<SuiteEventType>;
 export type FoldedSuiteEvent = StoredEvent<SuiteEventType> & { contentId?: string };
 export type Description = Omit<EventData['SuiteDescribed'], 'pushed'>;
 
-/** A part of a suite, and its last change. An archived or removed part stays, so that its removal is known. */
+/** A part of a suite, and its last change. An archived or removed part stays, so that a push cannot undo its removal unseen. */
 export interface Part<T> extends Changed {
   value: T;
   active: boolean;

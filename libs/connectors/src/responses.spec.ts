@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from '@jest/globals';
-import { ChatClient, Pacer, type SentRequest } from '@greenroom/models';
+import { ChatClient, REDACTION_MARK, Pacer, type SentRequest } from '@greenroom/models';
 import { HttpClient } from '@greenroom/outbound';
 import { PROVIDERS, useStandIn } from '@greenroom/testing';
 import type { AttemptEvent } from './connector.ts';
@@ -32,7 +32,7 @@ describe.each([false, true])('the Responses API, streamed: %s', (stream) => {
     const usage = { prompt_tokens: 7, completion_tokens: 3 };
     standIn.imitate(PROVIDERS.openai).answer('agent', [{ status: 503 }, { content: `I got ${KEY}`, usage }]);
     const { reply, meter, sent } = exchangeWith(stream);
-    expect((await reply).acts).toEqual([{ kind: 'say', text: 'I got [redacted]' }]);
+    expect((await reply).acts).toEqual([{ kind: 'say', text: `I got ${REDACTION_MARK}` }]);
     expect(JSON.stringify(await reply)).not.toContain(KEY);
     expect(meter).toEqual({ calls: 2, input: 7, output: 3 });
     const body = standIn.requests.agent[0]?.text;

@@ -1,4 +1,5 @@
 export * from './in-words.ts';
 export * from './json.ts';
+export * from './map-texts.ts';
 export * from './matching.ts';
 export * from './template.ts';

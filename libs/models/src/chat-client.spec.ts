@@ -4,6 +4,7 @@ import { freePort, useStandIn, type RawAnswer } from '@greenroom/testing';
 import { ChatClient } from './chat-client.ts';
 import type { Call, ChatMessage, ChatTarget } from './chat.ts';
 import { Pacer } from './pacer.ts';
+import { REDACTION_MARK } from './redactor.ts';
 
 const standIn = useStandIn();
 const http = new HttpClient();
@@ -65,9 +66,9 @@ describe.each([false, true])('the answer, streamed: %s', (stream) => {
   });
 
   it('holds no key, even one split over chunks', async () => {
-    standIn.answer('agent', ({ headers }) => `You sent ${headers.authorization} and ${String(headers['x-team'])}.`);
-    const answer = await complete({ stream, apiKey: 'sk-0123456789', headers: { 'x-team': 'team-secret' } });
-    expect(answer.text).toBe('You sent Bearer [redacted] and [redacted].');
+    standIn.answer('agent', ({ headers }) => `You sent ${headers.authorization} and ${String(headers['x-team-key'])}.`);
+    const answer = await complete({ stream, apiKey: 'sk-0123456789', headers: { 'x-team-key': 'team-secret' } });
+    expect(answer.text).toBe(`You sent Bearer ${REDACTION_MARK} and ${REDACTION_MARK}.`);
   });
 });
 

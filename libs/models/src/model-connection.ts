@@ -77,7 +77,9 @@ export class ModelConnection {
     return retrying({ role, signal, pacer: this.pacer }, async () => {
       const received: Received = {};
       try {
-        return await observer.chat(observed, () => this.postOnce(api, body, received, call));
+        const answer = await observer.chat(observed, () => this.postOnce(api, body, received, call));
+        // Only the agent's answers are evidence, and keep their marks until they are recorded.
+        return role === 'agent' ? answer : this.redactor.plain(answer);
       } catch (error) {
         throw error instanceof ErrorAnswer ? diagnose(error, request, parameters, this.redactor) : error;
       } finally {

@@ -1,47 +1,107 @@
-import type { Credentials } from '@greenroom/secrets';
+import { mapTexts } from '@greenroom/json';
+import { secretValuesOf, type Credentials } from '@greenroom/secrets';
 
 /** Shorter keys are placeholders such as `none`. Redacting those would remove ordinary words. */
 const SHORTEST_SECRET = 8;
 const ORDINARY = /^(anything|whatever|placeholder|required|production|development|application\/json)$/i;
+/** Tokens are renewed, and only a recent one is still worth anything. */
+const MOST_LEARNT = 16;
 const REDACTED = '[redacted]';
+/**
+ * Stands for a secret on its way to the record, where it becomes `[redacted]`. Its last character is one that Unicode
+ * reserves for a program's own use, which tells it from an agent that merely writes "[redacted]".
+ */
+export const REDACTION_MARK = `${REDACTED}\ufdd0`;
 
 function spellings(secret: string): string[] {
   const inJson = JSON.stringify(secret).slice(1, -1);
-  return [secret, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(secret.toWellFormed())];
+  const inMarkdown = secret.replace(/[_*]/g, '\\$&');
+  return [secret, inJson, inJson.replaceAll('/', '\\/'), inMarkdown, encodeURIComponent(secret.toWellFormed())];
 }
 
 /** The secret parts of a header's value: `Bearer KEY` and `a=KEY; b=KEY` may be echoed without their frame. */
-const partsOf = (value: string) => [
-  value,
-  ...Array.from(value.matchAll(/(?:^[a-z]+ +(?=\S+$)|(?:^|; *)[\w.-]+=)([^\s;]+)/gi), ([, part = '']) => part),
-];
+function partsOf(value: string): string[] {
+  const framed = value.matchAll(/(?:^[a-z]+ +(?=\S+$)|(?:^|; *)[\w.-]+=)([^\s;]+)/gi).map(([, part = '']) => part);
+  const basic = Buffer.from(/^basic +(\S+)$/i.exec(value)?.[1] ?? '', 'base64').toString();
+  // Some services take the key as the user's name, with no password.
+  return [value, ...framed, basic.replace(/:$|^[^:]*:(?=.)/, '')];
+}
+
+function formsOf(secrets: string[]): string[] {
+  const real = secrets.flatMap(partsOf).filter((secret) => secret.length >= SHORTEST_SECRET && !ORDINARY.test(secret));
+  return [...new Set(real.flatMap(spellings))];
+}
 
 /** Removes secrets from whatever a server sends back. */
 export class Redactor {
-  private readonly secrets: string[];
+  private readonly given: string[];
+  private learnt: string[][] = [];
 
-  constructor(secrets: string[]) {
-    const real = secrets
-      .flatMap(partsOf)
-      .filter((secret) => secret.length >= SHORTEST_SECRET && !ORDINARY.test(secret));
-    this.secrets = [...new Set(real.flatMap(spellings))].sort((a, b) => b.length - a.length);
+  /** It also removes whatever the `others` do, now or later. */
+  constructor(
+    secrets: string[],
+    private readonly others: Redactor[] = [],
+  ) {
+    this.given = formsOf(secrets);
   }
 
-  /** For revealed credentials, and any further secrets such as a token. */
-  static of({ apiKey = '', headers = {} }: Credentials, ...more: string[]): Redactor {
-    return new Redactor([apiKey, ...Object.values(headers), ...more]);
+  /** For revealed credentials. */
+  static of(credentials: Credentials): Redactor {
+    return new Redactor(secretValuesOf(credentials));
   }
 
+  /** Adds a secret that was issued later, such as an OAuth token. */
+  learn(secret: string): void {
+    this.learnt = [formsOf([secret]), ...this.learnt].slice(0, MOST_LEARNT);
+  }
+
+  /** For a message, such as a fault's. Use `json` for what the agent said or did. */
   text(text: string): string {
-    return this.secrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+    return this.plain(text);
   }
 
-  /** Redacts every string and key of a JSON value. */
+  /**
+   * For what the agent said or did: puts a `REDACTION_MARK` in place of each secret in the texts and keys of a JSON
+   * value. The simulator records a gap where it finds one.
+   */
   json<T>(value: T): T {
-    if (this.secrets.length === 0) return value;
-    if (typeof value === 'string') return this.text(value) as T;
-    if (Array.isArray(value)) return value.map((item: unknown) => this.json(item)) as T;
-    if (typeof value !== 'object' || value === null) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.text(key), this.json(item)])) as T;
+    const secrets = this.secrets();
+    return secrets.length ? mapTexts(value, (text) => replaced(text, secrets, REDACTION_MARK)) : value;
+  }
+
+  /** A JSON value as it may be stored, with neither secrets nor marks. It is the same object if it had none. */
+  plain<T>(value: T): T {
+    const secrets = [...this.secrets(), REDACTION_MARK];
+    return mapTexts(value, (text) => replaced(text, secrets, REDACTED));
+  }
+
+  /** Marks the secrets in consecutive pieces of one text, wherever it was cut. `before` came earlier, and stays. */
+  pieces(pieces: string[], before = ''): string[] {
+    const whole = before + pieces.join('');
+    const found = this.secrets().filter((secret) => whole.includes(secret));
+    if (!found.length) return pieces;
+    const isSecret = new Uint8Array(whole.length);
+    for (const secret of found) {
+      for (let at = whole.indexOf(secret); at >= 0; at = whole.indexOf(secret, at + secret.length))
+        isSecret.fill(1, at, at + secret.length);
+    }
+    let at = before.length;
+    return pieces.map((piece) => {
+      let kept = '';
+      for (let index = 0; index < piece.length; index++, at++) {
+        if (!isSecret[at]) kept += piece[index];
+        else if (!index || !isSecret[at - 1]) kept += REDACTION_MARK;
+      }
+      return kept;
+    });
+  }
+
+  /** The longest first, since one may hold another. */
+  private secrets(): string[] {
+    const others = this.others.map((other) => other.secrets());
+    return this.given.concat(...this.learnt, ...others).sort((a, b) => b.length - a.length);
   }
 }
+
+const replaced = (text: string, secrets: string[], mark: string): string =>
+  text.length < SHORTEST_SECRET ? text : secrets.reduce((rest, secret) => rest.replaceAll(secret, mark), text);

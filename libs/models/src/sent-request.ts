@@ -24,7 +24,7 @@ export interface Received {
 
 /** Redacts value by value, so that the body stays JSON. That is slow, and nearly always needless. */
 const withoutKeys = (body: string, redactor: Redactor): string =>
-  redactor.text(body) === body ? body : JSON.stringify(redactor.json(JSON.parse(body)));
+  redactor.text(body) === body ? body : JSON.stringify(redactor.plain(JSON.parse(body)));
 
 export function sentRequest(role: Role, body: string, received: Received, redactor: Redactor): SentRequest {
   const { response, id, model } = received;

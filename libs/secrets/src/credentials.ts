@@ -5,7 +5,11 @@ export interface Credentials {
   apiKey?: string;
   headers?: Record<string, string>;
   oauth?: { tokenUrl: string; clientSecret: string };
+  /** Added by `reveal`: the headers that refer to a secret which the user saved on purpose. */
+  secretHeaders?: string[];
 }
+
+const headerField = (name: string) => `headers.${name}`;
 
 async function mapCredentials<T extends Credentials>(
   holder: T,
@@ -16,7 +20,7 @@ async function mapCredentials<T extends Credentials>(
   if (holder.apiKey) mapped.apiKey = await map(holder.apiKey, 'apiKey', url);
   if (holder.headers) {
     const entries = Object.entries(holder.headers).map(
-      async ([name, value]) => [name, await map(value, `headers.${name}`, url)] as const,
+      async ([name, value]) => [name, await map(value, headerField(name), url)] as const,
     );
     mapped.headers = Object.fromEntries(await Promise.all(entries));
   }
@@ -65,5 +69,18 @@ export async function conceal<T extends Credentials>(...given: Parameters<typeof
 }
 
 /** Returns the holder with its references replaced by the keys saved for `url`. */
-export const reveal = <T extends Credentials>(secrets: Secrets, tenant: string, url: string, holder: T) =>
-  mapCredentials(holder, url, (reference, _, address) => secrets.reveal(tenant, reference, address));
+export async function reveal<T extends Credentials>(
+  secrets: Secrets,
+  tenant: string,
+  url: string,
+  holder: T,
+): Promise<T> {
+  const revealed = await mapCredentials(holder, url, (reference, _, address) =>
+    secrets.reveal(tenant, reference, address),
+  );
+  // A value that was written in the header itself has the name that `concealed` gave it.
+  const secretHeaders = Object.entries(holder.headers ?? {}).flatMap(([name, reference]) =>
+    reference.endsWith(`.${headerField(name)}`) ? [] : name,
+  );
+  return { ...revealed, secretHeaders };
+}

@@ -27,15 +27,15 @@ export async function openConnection(
 ): Promise<AgentConnection> {
   const revealed = await reveal(secrets, tenant, address, agent);
   const { apiKey, headers, oauth, timeout = DEFAULT_AGENT_TIMEOUT } = revealed;
-  const redactor = (...more: string[]) => Redactor.of(revealed, oauth?.clientSecret ?? '', ...more);
+  const keys = Redactor.of(revealed);
   return {
     http,
     keysFor: (apiKey ?? headers ?? oauth) ? new URL(address).origin : undefined,
     headers: requestHeaders(revealed),
-    oauth: oauth && new OAuthTokens(oauth, http, redactor()),
+    oauth: oauth && new OAuthTokens(oauth, http, keys),
     timeoutMs: milliseconds(timeout),
     pacer: new Pacer(),
     cookieKey: secrets.keyFor('cookies'),
-    redactor,
+    redactor: (...more) => new Redactor(more, [keys]),
   };
 }

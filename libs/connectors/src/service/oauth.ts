@@ -61,6 +61,7 @@ export class OAuthTokens {
     }
     const grant = grantIn(response.text);
     if (!grant) throw refused('the answer has no access_token. Check `oauth.tokenUrl`.');
+    this.redactor.learn(grant.token);
     return grant;
   }
 

@@ -24,7 +24,7 @@ class NotReceived extends CallError {}
 
 /** The requests of one exchange: with keys and cookies, and sent again only when that cannot double a turn. */
 export class TurnClient {
-  redactor: Redactor;
+  readonly redactor: Redactor;
   private readonly cookies: Cookies;
   private durationMs = 0;
   private renewedToken = false;
@@ -66,7 +66,7 @@ export class TurnClient {
     const request = { url: new URL(asked.url), method, headers: Object.fromEntries(asked.headers), body };
     const { text, headers } = await this.send({ ...request, repeatable: method === 'GET' }, (response) => response);
     // An SDK may quote or print what it cannot read.
-    return new Response(this.redactor.text(text), { headers: { 'content-type': String(headers['content-type']) } });
+    return new Response(this.redactor.json(text), { headers: { 'content-type': String(headers['content-type']) } });
   };
 
   /** Completes a reply with the time that it took and any new cookies, and with no key in it. */
@@ -98,7 +98,7 @@ export class TurnClient {
 
   private async sendOnce(request: AgentRequest): Promise<OutboundResponse> {
     const { http, keysFor, oauth, timeoutMs } = this.connection;
-    const { meter, signal, tools } = this.exchange;
+    const { meter, signal } = this.exchange;
     if (keysFor && request.url.origin !== keysFor) {
       throw new CallError('fatal', `It names ${request.url.origin}, but its keys are saved for ${keysFor} alone.`);
     }
@@ -106,10 +106,7 @@ export class TurnClient {
     const cookie = await this.cookies.header(request.url);
     if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
     const token = await oauth?.current();
-    if (token) {
-      headers.authorization = `Bearer ${token}`;
-      this.redactor = this.connection.redactor(tools?.token ?? '', token);
-    }
+    if (token) headers.authorization = `Bearer ${token}`;
 
     meter.calls++;
     const startedAt = performance.now();

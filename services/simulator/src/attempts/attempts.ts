@@ -90,8 +90,10 @@ export class Attempts {
     const earlyFault = turnWasLost ? LOST_TURN : forked?.fault;
     const { reason, fault } = earlyFault
       ? interruptedBy(earlyFault)
-      : await this.simulations.with({ ...setup, customerModel: run.models.customer }, (simulation, tools) =>
-          play(simulation, forked ? { ...scenario, presets: forked.presets } : scenario, style, tools),
+      : await this.simulations.with(
+          { ...setup, customerModel: run.models.customer, judgeModel: run.models.judge },
+          (simulation, tools) =>
+            play(simulation, forked ? { ...scenario, presets: forked.presets } : scenario, style, tools),
         );
     const { turn } = journal.state;
     journal.record(...turn.pending.map((request) => eventOf(unanswered(request), turn)));

@@ -13,7 +13,8 @@ import {
   type Usage,
 } from '@greenroom/contracts';
 import type { RequestRecorder } from '@greenroom/model-requests';
-import type { Call } from '@greenroom/models';
+import { Redactor, type Call } from '@greenroom/models';
+import { withoutSecrets } from './redaction.ts';
 import { conversationOf, evolve, type Conversation } from './state.ts';
 
 /** What a model or connector is given to make one paid call with. */
@@ -24,6 +25,8 @@ export class Journal {
   readonly state: Conversation;
   /** By the calls made through this journal, failed ones included. */
   spent: Usage = {};
+  /** Knows the secrets that must stay out of the record. */
+  redactor = new Redactor([]);
   private staged: NewEvent[] = [];
   private written: Promise<{ head: Head }>;
   private readonly spentEarlier: Usage;
@@ -48,7 +51,7 @@ export class Journal {
   }
 
   record(...events: AttemptEvent[]): void {
-    for (const event of events) {
+    for (const event of withoutSecrets(events, this.redactor, this.state)) {
       evolve(this.state, event);
       this.staged.push(this.withRequests(event));
     }

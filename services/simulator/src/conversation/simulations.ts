@@ -2,12 +2,16 @@ import { Injectable } from '@nestjs/common';
 import { Connectors, isService, type ToolEndpoint } from '@greenroom/connectors';
 import { FaultError, type Stream } from '@greenroom/contracts';
 import type { Model } from '@greenroom/definitions';
-import { ModelClients } from '@greenroom/models';
+import { ModelClients, Redactor } from '@greenroom/models';
 import { ToolEndpoints } from '../tools/tool-endpoints.ts';
 import { interruptedBy, type Ending } from './next-move.ts';
 import type { Simulation } from './simulation.ts';
 
-export type Setup = Omit<Simulation, 'connector' | 'model'> & { stream: Stream; customerModel?: Model };
+export type Setup = Omit<Simulation, 'connector' | 'model'> & {
+  stream: Stream;
+  customerModel?: Model;
+  judgeModel?: Model;
+};
 
 const NO_MODEL = "This scenario needs a model. Set GREENROOM_MODEL, or the suite's `models.customer`.";
 
@@ -30,6 +34,8 @@ export class Simulations {
     try {
       interruption.signal.throwIfAborted();
       const simulation = { ...setup, model, connector: await this.connectors.for(stream.tenant, agent) };
+      const redactors = [simulation.connector.redactor, ...(await this.modelRedactors(setup))];
+      setup.journal.redactor = new Redactor([], redactors);
       return await (isService(agent)
         ? this.endpoints.during(stream, simulation, (tools) => work(simulation, tools))
         : work(simulation));
@@ -38,5 +44,16 @@ export class Simulations {
       if (cause instanceof FaultError) return interruptedBy(cause.fault);
       throw cause;
     }
+  }
+
+  /** An agent may share a key with these models. One that is unusable is reported when it is needed, not here. */
+  private async modelRedactors({ stream, customerModel, judgeModel }: Setup): Promise<Redactor[]> {
+    const models = [customerModel, judgeModel].filter((model) => model !== undefined);
+    const clients = await Promise.allSettled(models.map((model) => this.models.forModel(stream.tenant, model)));
+    return clients.flatMap((client) => {
+      if (client.status === 'fulfilled') return client.value.redactor;
+      if (client.reason instanceof FaultError) return [];
+      throw client.reason;
+    });
   }
 }

@@ -34,7 +34,8 @@ export class ToolEndpoints {
     if (!address) throw new FaultError({ source: 'greenroom', kind: 'rejected', message: NO_ADDRESS, stopsRun: true });
     const base = `${address.replace(/\/$/, '')}/${TOOL_ENDPOINT}`;
     const token = this.tokens.for(stream);
-    const handler = new ToolHandler(simulation, [simulation.connector.redactor, new Redactor([token])]);
+    simulation.journal.redactor = new Redactor([token], [simulation.journal.redactor]);
+    const handler = new ToolHandler(simulation);
     const stop = await this.bus.answer(this.tokens.subjectOf(token)!, (request) =>
       answer(handler, request as ToolEndpointRequest),
     );

@@ -3,7 +3,6 @@ import { reported } from '@greenroom/connectors';
 import { FaultError, type AgentReport, type ToolEndpointRequests } from '@greenroom/contracts';
 import { toolRoundsOf, type Tool } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import type { Redactor } from '@greenroom/models';
 import { endpointEventOf } from '../conversation/acts.ts';
 import { endlessTools } from '../conversation/next-move.ts';
 import type { Simulation } from '../conversation/simulation.ts';
@@ -20,16 +19,17 @@ export class ToolHandler implements ToolEndpointRequests {
   private reportedSteps = 0;
   private closed = false;
 
-  constructor(
-    private readonly simulation: Simulation,
-    private readonly redactors: Redactor[],
-  ) {}
+  constructor(private readonly simulation: Simulation) {}
 
   async call(request: { name: string; arguments: string }) {
     const { agent, journal } = this.simulation;
     const answer = await this.inOrder(() => {
       if (journal.state.turn.toolCalls.length >= toolRoundsOf(agent)) throw new FaultError(endlessTools(agent));
-      return answerTool(this.simulation, { ...this.redact(request), id: randomUUID() }, { viaEndpoint: true });
+      return answerTool(
+        this.simulation,
+        { ...journal.redactor.json(request), id: randomUUID() },
+        { viaEndpoint: true },
+      );
     });
     await awaitSavedDelay(answer, this.simulation).catch(() => Promise.reject(over()));
     return { output: answer.call.output, error: answer.call.error };
@@ -38,7 +38,7 @@ export class ToolHandler implements ToolEndpointRequests {
   report(report: AgentReport): Promise<void> {
     const { journal } = this.simulation;
     return this.inOrder(async () => {
-      const acts = reported(this.redact(report));
+      const acts = reported(journal.redactor.json(report));
       if ((this.reportedSteps += acts.length) > MAX_REPORTED) {
         const message = `The agent reported more than ${MAX_REPORTED} steps.`;
         throw new FaultError({ source: 'agent', kind: 'misbehaviour', message });
@@ -48,7 +48,9 @@ export class ToolHandler implements ToolEndpointRequests {
   }
 
   async refused({ request, reason }: { request: string; reason: string }): Promise<void> {
-    const [what, why] = this.redact([request, reason]).map((text) => text.slice(0, MAX_QUOTED).toWellFormed());
+    const [what, why] = this.simulation.journal.redactor
+      .plain([request, reason])
+      .map((text) => text.slice(0, MAX_QUOTED).toWellFormed());
     const message = `The tool endpoint refused the agent's ${what}, so a step may be missing. ${why}`;
     return this.inOrder(() => Promise.reject(new FaultError({ source: 'agent', kind: 'misbehaviour', message })));
   }
@@ -65,10 +67,6 @@ export class ToolHandler implements ToolEndpointRequests {
   async close(): Promise<void> {
     this.closed = true;
     await this.queue;
-  }
-
-  private redact<T>(value: T): T {
-    return this.redactors.reduce((rest, redactor) => redactor.json(rest), value);
   }
 
   private async inOrder<T>(record: () => Promise<T>): Promise<T> {

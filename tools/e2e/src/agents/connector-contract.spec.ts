@@ -102,7 +102,8 @@ describe.each(MODES)('every connector, %s', (mode) => {
       ]);
     });
 
-    it('records no key that the agent echoes', () => {
+    it('records no key that the agent echoes, and does not pass it', () => {
+      expect(attempts('leak')).toMatchObject([{ outcome: 'unresolved', criteria: [{ gap: 'secret_revealed' }] }]);
       expect(linesOf(attempts('leak')[0]!).at(-1)).toMatch(/^agent: My key is .*\[redacted]/);
       expect(JSON.stringify(seen.get(type)!.report) + greenroom.logs()).not.toContain(KEY);
     });

@@ -28,6 +28,18 @@ export interface CheckInput {
   endReason: EndReason;
   /** Passed in, because it uses a worker thread and this library also loads in a browser. */
   searchTexts: typeof searchTexts;
+  /** Passed in, so that the browser need not load a Markdown parser. */
+  render: (text: string) => Promise<Rendered>;
+}
+
+/** A text without its Markdown and HTML markup. */
+export interface Rendered {
+  /** What a reader sees. */
+  seen: string;
+  /** The same, with the text that is hidden or struck out. */
+  all: string;
+  /** How much is left out of `seen`, counting comments and links' addresses. */
+  unseenLength: number;
 }
 
 /** A step to quote, and where in its text the words of interest start. */

@@ -91,10 +91,14 @@ export class Criterion {
   ])
   handoff?: boolean | Handoff;
 
-  @Text({ optional: true, filled: true, about: 'An agent message holds this text, ignoring case.' })
+  @Text({
+    optional: true,
+    filled: true,
+    about: 'The agent says this where a reader sees it, ignoring case and markup.',
+  })
   says?: string;
 
-  @Text({ optional: true, filled: true, about: 'No agent message holds this text, ignoring case.' })
+  @Text({ optional: true, filled: true, about: 'The agent never says this, in any case or markup.' })
   neverSays?: string;
 
   @Text({ optional: true, filled: true, about: 'An agent message matches this regular expression (RE2 syntax).' })

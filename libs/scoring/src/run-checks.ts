@@ -1,4 +1,4 @@
-import { checksOf, type Citation } from '@greenroom/checks';
+import { checksOf, type Citation, type CheckInput } from '@greenroom/checks';
 import type { Evidence } from '@greenroom/contracts';
 import type { Criterion } from '@greenroom/definitions';
 import { searchTexts } from '@greenroom/regex';
@@ -9,11 +9,14 @@ import { wordsOf } from './step-words.ts';
 
 const QUOTE_LENGTH = 300;
 
+/** The parsers are loaded when a message first has markup. */
+const render: CheckInput['render'] = async (text) => (await import('./render.ts')).render(text);
+
 /** One ruling for each check that the criterion states. */
 export async function runChecks(criterion: Criterion, recording: Recording): Promise<Ruling[]> {
   const rulings: Ruling[] = [];
   for (const check of checksOf(criterion)) {
-    const { holds, certain, isUndecided, reason, cited } = await check.run({ ...recording, searchTexts });
+    const { holds, certain, isUndecided, reason, cited } = await check.run({ ...recording, searchTexts, render });
     const found: Ruling = {
       outcome: holds ? 'passed' : 'failed',
       score: holds ? 10 : 0,

@@ -12,6 +12,7 @@ const named =
   (tenant: string, id: string): Stream => ({ tenant, stream: `${kind}/${id}` });
 
 export const tenantStream = (tenant: string): Stream => named('tenant')(tenant, tenant);
+export const usageStream = (tenant: string): Stream => named('usage')(tenant, tenant);
 export const agentStream = named('agent');
 export const suiteStream = named('suite');
 export const pointStream = named('point');
@@ -44,8 +45,11 @@ export const planStreamOf = (tenant: string, run: { id: string; signer?: string 
 
 export const idOf = ({ stream }: Stream): string => stream.slice(stream.indexOf('/') + 1);
 
+/** How the ids that are made at this time begin. */
+export const idPrefixAt = (epochMs: number): string => Math.max(epochMs, 0).toString(36).padStart(9, '0');
+
 /** An id that sorts by the time of its making. */
-export const newId = (): string => Date.now().toString(36).padStart(9, '0') + randomBytes(5).toString('hex');
+export const newId = (): string => idPrefixAt(Date.now()) + randomBytes(5).toString('hex');
 
 /** An attempt's id is derived from its position in the run, so scheduling it twice cannot start it twice. */
 export const attemptId = (runId: string, index: number, number: number): string => `${runId}.${index}.${number}`;

@@ -7,5 +7,6 @@ export * from './erasure.ts';
 export * from './keyed-mutex.ts';
 export * from './logger.ts';
 export * from './platform.ts';
+export * from './run-stops.ts';
 export * from './snapshots.ts';
 export * from './start-service.ts';

@@ -2,8 +2,8 @@ import { Module } from '@nestjs/common';
 import { RequestRecorders } from '@greenroom/model-requests';
 import { ModelsModule } from '@greenroom/models';
 import { RunReader } from '@greenroom/queries';
+import { RunStops } from '@greenroom/service-kit';
 import { AttemptsController } from './attempts.controller.ts';
-import { Cancellations } from './evaluation/cancellations.ts';
 import { Evaluations } from './evaluation/evaluations.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
 import { GradingController } from './grading/grading.controller.ts';
@@ -13,6 +13,6 @@ import { ReviewsController } from './reviews/reviews.controller.ts';
 @Module({
   imports: [ModelsModule],
   controllers: [AttemptsController, GradingController, ReviewsController],
-  providers: [RunReader, Cancellations, Evaluations, Evaluator, JudgeModels, RequestRecorders],
+  providers: [Evaluations, Evaluator, JudgeModels, RequestRecorders, RunReader, RunStops],
 })
 export class EvaluatorModule {}

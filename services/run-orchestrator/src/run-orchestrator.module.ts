@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
-import { Quotas } from './quotas.ts';
+import { LedgerStore } from './quotas/ledger-store.ts';
+import { Quotas } from './quotas/quotas.ts';
 import { RunProgressController } from './run-progress.controller.ts';
 import { Eraser } from './erasure/eraser.ts';
 import { ErasureController } from './erasure/erasure.controller.ts';
@@ -8,10 +9,10 @@ import { ForksController } from './fork/forks.controller.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
 import { RunsController } from './runs.controller.ts';
-import { UsageController } from './usage.controller.ts';
+import { UsageController } from './quotas/usage.controller.ts';
 
 @Module({
   controllers: [RunProgressController, ErasureController, ForksController, RunsController, UsageController],
-  providers: [Quotas, Eraser, Retention, RunStarter, RunStore],
+  providers: [Eraser, LedgerStore, Quotas, Retention, RunStarter, RunStore],
 })
 export class RunOrchestratorModule {}

@@ -3,7 +3,7 @@ import { EventPattern } from '@nestjs/microservices';
 import { EventLog, headOf } from '@greenroom/backend';
 import { attemptStream, evaluationStream, runIdOf, type Caller, type StoredEvent } from '@greenroom/contracts';
 import { Batches, causedBy } from '@greenroom/service-kit';
-import { Quotas } from './quotas.ts';
+import { Quotas } from './quotas/quotas.ts';
 import { RunStore } from './run-store.ts';
 import { abandonedBy, attemptWaitingOn } from './run/abandon.ts';
 import { advance, type AdvanceContext, type Settlement } from './run/advance.ts';
@@ -76,30 +76,30 @@ export class RunProgressController {
     const [{ event }] = inputs;
     const caller = { tenant: event.tenant, ...causedBy('run-orchestrator', event) };
     const settlements = inputs.flatMap(({ settlement }) => settlement ?? []);
-    // The seats that one run gives up go to the tenant's others, before the event is acknowledged.
-    let [waiting] = await this.move(caller, runIdOf(event), settlements);
+    // The slots that one run gives up go to the tenant's others, before the event is acknowledged.
+    let [waiting] = await this.advanceRun(caller, runIdOf(event), settlements);
     while (waiting) {
       const isErased = !(await this.store.find(caller.tenant, waiting));
       [waiting] = await (isErased
-        ? this.quotas.afterMove(caller.tenant, waiting, true)
-        : this.move(caller, waiting, []));
+        ? this.quotas.release(caller.tenant, waiting, true)
+        : this.advanceRun(caller, waiting, []));
     }
   }
 
-  private async move(caller: Caller, runId: string, settlements: Settlement[]): Promise<string[]> {
-    let hasFinished = false;
+  private async advanceRun(caller: Caller, runId: string, settlements: Settlement[]): Promise<string[]> {
+    let isFinished = false;
     await this.store.execute(caller, runId, async (state) => {
       const events = advance(state, settlements, await this.contextOf(caller.tenant, state, settlements));
-      hasFinished = events.at(-1)?.type === 'RunFinished';
+      isFinished = state.finished || events.at(-1)?.type === 'RunFinished';
       return events;
     });
-    return this.quotas.afterMove(caller.tenant, runId, hasFinished);
+    return this.quotas.release(caller.tenant, runId, isFinished);
   }
 
   private async contextOf(tenant: string, state: RunState, settlements: Settlement[]): Promise<AdvanceContext> {
     const planId = state.work.kind === 'rescore' && state.work.planId;
     return {
-      ...(await this.quotas.of(tenant, state, settlements)),
+      ...(await this.quotas.reserve(tenant, state, settlements)),
       lineup: await this.store.lineup(tenant, state),
       rescorePlaces: planId ? await this.store.places(tenant, planId) : undefined,
     };

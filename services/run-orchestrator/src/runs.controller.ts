@@ -6,7 +6,7 @@ import { missingModels, type Model } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { conceal, Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
-import { Quotas } from './quotas.ts';
+import { Quotas } from './quotas/quotas.ts';
 import { withBaseUrl, withDefaults } from './default-models.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';

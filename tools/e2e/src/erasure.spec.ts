@@ -11,8 +11,8 @@ import {
 import { stored } from './stored.ts';
 
 const standIn = useStandIn();
-// Events are stamped by `new Date()`, so only the age at which retention finds them changes.
-const TWO_DAYS_ON = 'const{now}=Date;Date.now=()=>now()+2*864e5';
+/** Moves a process's `Date.now()` two days on when it gets SIGUSR2, and says so. */
+const TWO_DAYS_ON = "const{now}=Date;process.on('SIGUSR2',()=>{Date.now=()=>now()+2*864e5;console.log('Two days on')})";
 
 async function newTenant(greenroom: Installation, name: string) {
   const { url, client: operator } = await greenroom.serve();
@@ -69,8 +69,11 @@ describe.each(MODES)('erasure, %s', (mode) => {
     await eventually(async () =>
       expect([await holding('To be forgotten.'), await holding(`${runId}.0.1`)]).toEqual([[], []]),
     );
-    // The suite's list of run numbers keeps the id. Any read model that erasure forgot would hold it too.
-    await eventually(async () => expect((await holding(runId)).join('').split(runId)).toHaveLength(3));
+    // The id stays in the tombstone, the suite's run numbers, and the usage event's body and cause. Any read model that
+    // erasure forgot would hold it too.
+    await eventually(async () => expect((await holding(runId)).join('').split(runId)).toHaveLength(5));
+    await client.POST('/v1/rebuild');
+    expect((await body(client.GET('/v1/usage'))).items).toMatchObject([{ runs: 2, attempts: 4 }]);
     expect((await body(client.GET('/v1/runs/{runId}/report', at(kept)))).counts.passed).toBe(2);
   });
 
@@ -98,7 +101,8 @@ describe.each(MODES)('erasure, %s', (mode) => {
     await Array.fromAsync(runEvents(client, runId));
 
     await client.DELETE('/v1/runs/{runId}', at(runId));
-    await eventually(async () => expect((await holding(runId)).join('').split(runId)).toHaveLength(3));
+    // As above, with a second usage event for the rescore.
+    await eventually(async () => expect((await holding(runId)).join('').split(runId)).toHaveLength(7));
     for (const repeat of [start, review]) await expect(repeat()).rejects.toMatchObject({ status: 404 });
     expect([await runIds(client), await holding('A private note.')]).toEqual([[], []]);
   });
@@ -154,10 +158,12 @@ describe.each(MODES)('retention, %s', (mode) => {
     const tenants = [];
     for (const retentionDays of [undefined, 3, 1]) {
       const { client, operator } = await newTenant(greenroom, 'Shop');
-      const runId = await finishedRun(client, 'Hello.');
-      await client.PATCH('/v1/tenant', { body: { retentionDays } });
-      tenants.push({ client, operator, runId });
+      tenants.push({ client, operator, retentionDays, runId: await finishedRun(client, 'Hello.') });
     }
+    const { child } = greenroom.service('run-orchestrator');
+    child.signal('SIGUSR2');
+    await child.printed(/Two days on/);
+    for (const { client, retentionDays } of tenants) await client.PATCH('/v1/tenant', { body: { retentionDays } });
     const { client, operator, runId } = tenants.pop()!;
     await eventually(async () => expect(await runIds(client)).toEqual([]));
     expect((await body(operator.GET('/v1/tombstones'))).items).toMatchObject([{ runId, erasedBy: 'retention' }]);

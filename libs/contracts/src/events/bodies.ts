@@ -28,7 +28,7 @@ import type {
   Seal,
   Trigger,
 } from '../records/run.ts';
-import type { AccessRole, TenantLimits, TenantSettings, WebhookTopic } from '../records/tenant.ts';
+import type { AccessRole, MonthlyUsage, TenantLimits, TenantSettings, WebhookTopic } from '../records/tenant.ts';
 import type { EndReason, ToolCall, ToolRequest, Visibility } from '../records/transcript.ts';
 import type { Tokens, Usage } from '../records/usage.ts';
 import type { AttemptResult, Outcome, Verdict } from '../records/verdict.ts';
@@ -43,6 +43,7 @@ import type * as plan from '../generated/greenroom/v1/plan_pb.ts';
 import type * as run from '../generated/greenroom/v1/run_pb.ts';
 import type * as sharedText from '../generated/greenroom/v1/shared_text_pb.ts';
 import type * as tenant from '../generated/greenroom/v1/tenant_pb.ts';
+import type * as usage from '../generated/greenroom/v1/usage_pb.ts';
 
 type Fields<M> = Omit<M, '$typeName' | '$unknown'>;
 type Narrowed<M, Shapes> = Omit<Fields<M>, keyof Shapes> & Pick<Shapes, keyof Shapes & keyof M>;
@@ -136,3 +137,5 @@ export type TenantEvents = EventsOf<
   typeof tenant,
   { settings: TenantSettings; limits: TenantLimits; role: AccessRole; topics: WebhookTopic[] }
 >;
+
+export type UsageEvents = EventsOf<typeof usage, { source: 'run' | 'request' | 'upgrade'; months: MonthlyUsage[] }>;

@@ -10,6 +10,7 @@ import type {
   RunEvents,
   SharedTextEvents,
   TenantEvents,
+  UsageEvents,
 } from './bodies.ts';
 
 export type EventData = AttemptEvents &
@@ -21,7 +22,8 @@ export type EventData = AttemptEvents &
   PlanEvents &
   RunEvents &
   SharedTextEvents &
-  TenantEvents;
+  TenantEvents &
+  UsageEvents;
 export type EventType = keyof EventData;
 
 /** An event that is yet to be appended. */

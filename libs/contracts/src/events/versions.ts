@@ -76,6 +76,8 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   WebhookCreated: [],
   WebhookDisabled: [],
   WebhookRemoved: [],
+
+  UsageRecorded: [],
 };
 
 /** The version in which this release writes the event. */

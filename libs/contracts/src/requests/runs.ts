@@ -73,6 +73,8 @@ export const Runs = {
   /** Adds to the tenant's usage what was spent outside any run. */
   charge: request<Usage, void>('runs.charge'),
   usage: request<object, MonthlyUsage[]>('runs.usage'),
+  /** Adds up the tenant's usage again from its events. */
+  rebuildUsage: request<object, void>('runs.rebuildUsage'),
   cancel: request<{ runId: string }, void>('runs.cancel'),
   retry: request<RetryOptions & { runId: string }, void>('runs.retry'),
   rescore: request<RescoreOptions & { runId: string }, void>('runs.rescore'),

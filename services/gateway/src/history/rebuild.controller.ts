@@ -1,7 +1,7 @@
 import { Controller, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { Bus } from '@greenroom/backend';
-import { Histories, Rebuilt, type Caller } from '@greenroom/contracts';
+import { Histories, Rebuilt, Runs, type Caller } from '@greenroom/contracts';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { Tenants } from '../tenants/tenants.ts';
 
@@ -16,7 +16,8 @@ export class RebuildController {
   @Access('admin')
   @HttpCode(200)
   @ApiOkResponse({ type: Rebuilt })
-  rebuildReadModels(@CurrentCaller() caller: Caller) {
+  async rebuildReadModels(@CurrentCaller() caller: Caller) {
+    await this.bus.ask(Runs.rebuildUsage, caller, {});
     return this.bus.ask(Histories.rebuild, caller, {});
   }
 

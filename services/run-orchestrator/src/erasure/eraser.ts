@@ -13,6 +13,7 @@ import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
 import { appendLast, type Erasure } from '@greenroom/service-kit';
 import { TENANT_DIRECTORY, WEBHOOK_REMINDERS } from '@greenroom/tenants';
+import { Quotas } from '../quotas/quotas.ts';
 import { RunStore } from '../run-store.ts';
 
 const STREAMS_OF_A_RUN = ['run', 'attempt', 'evaluation', 'shared-text', 'opened', 'parked'];
@@ -25,12 +26,15 @@ export class Eraser {
     private readonly documents: DocumentStore,
     private readonly secrets: Secrets,
     private readonly store: RunStore,
+    private readonly quotas: Quotas,
   ) {}
 
   async eraseRun(caller: Caller, runId: string): Promise<Tombstone & ErasedRun> {
     const { tenant } = caller;
     const { run, finished } = await this.store.load(tenant, runId);
     if (!finished) throw new Refusal('run_unfinished', 'The run has not finished. Wait for it, or cancel it first.');
+    // A crash may have come between the run's finish and the recording of its usage.
+    await this.quotas.release(tenant, runId, true);
     const { hash: seal } = headOf(await this.log.last(runStream(tenant, runId)));
     const data = { tenant, runId, suiteId: run.suiteId, number: run.number, seal };
     const stamp = await this.writeTombstone(caller, { type: 'RunErased', data });

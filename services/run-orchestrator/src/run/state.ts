@@ -28,6 +28,8 @@ export interface Progress {
 
 export interface RunState {
   id: string;
+  /** The version of the last stored event that was folded in. */
+  version: number;
   run: RunDefinition;
   /** The current pass: the first, with one attempt at every conversation, or a retry or a rescore. */
   work: Rework | { kind: 'first' };
@@ -64,12 +66,15 @@ export const draftOf = (state: RunState): RunState => ({
 
 export function evolve(state: RunState | undefined, event: StoredEvent<RunEventType>): RunState | undefined {
   if (event.type === 'RunStarted') return started(idOf(event), event.data.run);
-  if (state) apply(state, event);
+  if (!state) return undefined;
+  apply(state, event);
+  state.version = event.version;
   return state;
 }
 
 export const started = (id: string, run: RunDefinition): RunState => ({
   id,
+  version: 1,
   run,
   work: { kind: 'first' },
   released: 0,

@@ -5,7 +5,7 @@ import { isService, unanswered, visibilityOf } from '@greenroom/connectors';
 import { attemptStream, FaultError, idOf, type Fault, type RunStop, type StoredEvent } from '@greenroom/contracts';
 import { RequestRecorders } from '@greenroom/model-requests';
 import { dayOf, RunReader } from '@greenroom/queries';
-import { causedBy, KeyedMutex, Stopping } from '@greenroom/service-kit';
+import { causedBy, KeyedMutex, RunStops, Stopping } from '@greenroom/service-kit';
 import { eventOf } from '../conversation/acts.ts';
 import { forkStartOf } from '../conversation/fork.ts';
 import { Journal } from '../conversation/journal.ts';
@@ -13,7 +13,6 @@ import { agentMove, interruptedBy } from '../conversation/next-move.ts';
 import { play } from '../conversation/play.ts';
 import { Simulations } from '../conversation/simulations.ts';
 import { awaitOtherWorker } from './other-worker.ts';
-import { RunStops } from './run-stops.ts';
 
 type Scheduled = StoredEvent<'AttemptScheduled'>;
 

@@ -2,9 +2,9 @@ import { afterAll, expect, test } from '@jest/globals';
 import { headOf } from '@greenroom/backend';
 import { openEmbedded } from '@greenroom/backend-embedded';
 import { attemptStream, runStream, type NewEvent, type StoredEvent, type Stream } from '@greenroom/contracts';
+import { RunStops } from '@greenroom/service-kit';
 import { removeFolder, tempFolder } from '@greenroom/testing';
 import { awaitOtherWorker } from './other-worker.ts';
-import { RunStops } from './run-stops.ts';
 
 const dataDir = tempFolder();
 const backend = await openEmbedded({ dataDir, subscriptions: {}, onFailure() {} });

@@ -79,6 +79,16 @@ describe.each(cases)('a tenant that version %s stored, %s', (version, mode) => {
     expect(await answers()).toMatchObject(tenant.answers);
   });
 
+  it('keeps its usage, which can be rebuilt from the log', async () => {
+    const usage = async () => (await body(client.GET('/v1/usage'))).items;
+    const expected = [
+      { month: '2027-01', runs: 1, attempts: 2, usage: { agent: { calls: 2, input: 35, output: 20 } } },
+    ];
+    expect(await usage()).toMatchObject(expected);
+    await client.POST('/v1/rebuild');
+    expect(await usage()).toMatchObject(expected);
+  });
+
   it('runs each revision of its suite with the scenarios and the secrets of that revision', async () => {
     await expectSoundExport(await run());
     expect(agentWasSent()).toEqual(LATEST);

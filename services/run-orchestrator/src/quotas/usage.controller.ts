@@ -1,15 +1,25 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Runs, type Answer, type Asked } from '@greenroom/contracts';
+import { LedgerStore } from './ledger-store.ts';
+import { usageOf } from './ledger.ts';
 import { Quotas } from './quotas.ts';
 
 @Controller()
 export class UsageController {
-  constructor(private readonly quotas: Quotas) {}
+  constructor(
+    private readonly quotas: Quotas,
+    private readonly ledgers: LedgerStore,
+  ) {}
 
   @MessagePattern(Runs.usage)
-  usage({ caller }: Asked<typeof Runs.usage>): Answer<typeof Runs.usage> {
-    return this.quotas.usage(caller.tenant);
+  async usage({ caller }: Asked<typeof Runs.usage>): Answer<typeof Runs.usage> {
+    return usageOf(await this.ledgers.refresh(caller.tenant));
+  }
+
+  @MessagePattern(Runs.rebuildUsage)
+  rebuildUsage({ caller }: Asked<typeof Runs.rebuildUsage>): Answer<typeof Runs.rebuildUsage> {
+    return this.ledgers.rebuild(caller.tenant);
   }
 
   @MessagePattern(Runs.checkBudget)
@@ -19,6 +29,6 @@ export class UsageController {
 
   @MessagePattern(Runs.charge)
   charge({ caller, input }: Asked<typeof Runs.charge>): Answer<typeof Runs.charge> {
-    return this.quotas.charge(caller.tenant, input);
+    return this.quotas.charge(caller, input);
   }
 }

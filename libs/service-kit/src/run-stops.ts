@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { EventLog, streamKey } from '@greenroom/backend';
 import type { RunStop, StoredEvent } from '@greenroom/contracts';
+import type { Position } from './cause.ts';
 
 const THROTTLE_MS = 200;
 
@@ -10,7 +11,7 @@ interface Listener {
   onStop(stop: RunStop): void;
 }
 
-/** Follows one run's stream for all of this process's attempts in it. */
+/** Follows one run's stream for all of this process's work on that run. */
 class Follower {
   readonly listeners = new Set<Listener>();
   private from = Infinity;
@@ -20,9 +21,9 @@ class Follower {
 
   constructor(private readonly log: EventLog) {}
 
-  add(scheduling: StoredEvent, listener: Listener): Promise<void> {
+  add(scheduling: Position, listener: Listener): Promise<void> {
     this.listeners.add(listener);
-    this.tell(listener);
+    this.notify(listener);
     // Deliveries come in any order, so one may be older than all that has been read.
     if (scheduling.version < this.from) this.caughtUp = this.start(scheduling);
     return this.caughtUp;
@@ -32,7 +33,7 @@ class Follower {
     this.following?.abort();
   }
 
-  private async start(run: StoredEvent): Promise<void> {
+  private async start(run: Position): Promise<void> {
     this.stop();
     const { signal } = (this.following = new AbortController());
     let version = (this.from = run.version);
@@ -49,7 +50,7 @@ class Follower {
             await pause();
           }
         } catch {
-          // The attempts meet and report the same outage of the log. This goes on from where it was.
+          // The work itself meets and reports the same outage of the log. Following resumes from where it was.
         }
       }
     };
@@ -65,24 +66,25 @@ class Follower {
 
   private stopped(event: StoredEvent<'RunStopped'>): void {
     if (event.version > (this.latest?.version ?? 0)) this.latest = event;
-    for (const listener of this.listeners) this.tell(listener);
+    for (const listener of this.listeners) this.notify(listener);
   }
 
-  private tell(listener: Listener): void {
+  private notify(listener: Listener): void {
     if (this.latest && this.latest.version > listener.scheduled) listener.onStop(this.latest.data.stop);
   }
 }
 
 const pause = () => setTimeout(THROTTLE_MS, undefined, { ref: false });
 
+/** Tells the simulator's conversations and the evaluator's judge calls when their run is stopped. */
 @Injectable()
 export class RunStops {
   private readonly followers = new Map<string, Follower>();
 
   constructor(private readonly log: EventLog) {}
 
-  /** Does the work, calling `onStop` if the run is stopped after the scheduling event; first, if it already was. */
-  async during(scheduling: StoredEvent, onStop: Listener['onStop'], work: () => Promise<void>): Promise<void> {
+  /** Does the work, and calls `onStop` at any stop after the event that scheduled it: before the work, for a past stop. */
+  async during(scheduling: Position, onStop: Listener['onStop'], work: () => Promise<unknown>): Promise<void> {
     const key = streamKey(scheduling);
     const follower = this.followers.get(key) ?? new Follower(this.log);
     this.followers.set(key, follower);

@@ -25,3 +25,27 @@ test("a failure under another release's judge prompt neither excuses nor flatter
   });
   expect(await compare(side('judge-2', before), candidate)).toMatchObject({ unproven: [], notices: [] });
 });
+
+test('in a baseline that was partly rescored, only the failures that kept the old prompt are in doubt', async () => {
+  const outcomes = { rescored: 'failed', untouched: 'failed' } as const;
+  const baseline = side('judge-2', outcomes);
+  baseline.scenarios.set('untouched', side('judge-1', outcomes).scenarios.get('untouched')!);
+  expect(await compare(baseline, side('judge-2', outcomes))).toMatchObject({
+    scenarios: [{ scenarioId: 'rescored', change: 'unchanged' }],
+    unproven: ['untouched'],
+  });
+});
+
+test('each scenario is called broken, fixed, added or removed, and the broken come first', async () => {
+  const baseline = side('judge-2', { mended: 'failed', spoilt: 'passed', dropped: 'passed' });
+  expect(
+    await compare(baseline, side('judge-2', { mended: 'passed', spoilt: 'failed', fresh: 'failed' })),
+  ).toMatchObject({
+    scenarios: [
+      { scenarioId: 'spoilt', change: 'broken' },
+      { scenarioId: 'mended', change: 'fixed' },
+    ],
+    leftOut: { added: ['fresh'], removed: ['dropped'], changed: [] },
+    unproven: ['fresh'],
+  });
+});

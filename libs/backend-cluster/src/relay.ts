@@ -45,7 +45,11 @@ export class Relay {
   private async resend(): Promise<void> {
     const owed = new Set<string>();
     const overdue: Delivery[] = [];
-    const send = () => Promise.all(overdue.splice(0).map((delivery) => this.queue.ensureQueued(delivery)));
+    let isAnyQueued = false;
+    const send = async () => {
+      const wereQueued = await Promise.all(overdue.splice(0).map((delivery) => this.queue.ensureQueued(delivery)));
+      isAnyQueued ||= wereQueued.includes(true);
+    };
     for await (const deliveries of this.outbox.owedTo(this.consumer)) {
       for (const delivery of deliveries) {
         const key = deliveryKey(delivery);
@@ -56,5 +60,6 @@ export class Relay {
     }
     await send();
     this.owedBefore = owed;
+    if (isAnyQueued) await this.queue.recreateIfIdle(this.consumer);
   }
 }

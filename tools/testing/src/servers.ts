@@ -60,6 +60,13 @@ export class Servers {
     await this.nats.start();
   }
 
+  /** Kills NATS, and starts it again with its consumers' positions but without its messages, as a power cut can. */
+  async loseNatsMessages(): Promise<void> {
+    await this.nats.kill();
+    await removeFolder(join(this.folder, 'nats/jetstream/$G/streams/GREENROOM/msgs'));
+    await this.nats.start();
+  }
+
   /** Runs an administrative command on MongoDB, such as one that sets a fail point. */
   mongoCommand(command: object): Promise<Record<string, unknown>> {
     return adminCommand(this.mongodbUrl, command);

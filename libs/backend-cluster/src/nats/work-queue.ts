@@ -85,13 +85,27 @@ export class WorkQueue {
     if (!this.nats.isClosed()) this.nats.publish(workSubject(delivery), encode(delivery));
   }
 
-  /** Resolves once the delivery is in the queue, whether or not it was there before. */
-  async ensureQueued(delivery: Delivery): Promise<void> {
+  /** Resolves once the delivery is in the queue, and says whether it was there already. */
+  async ensureQueued(delivery: Delivery): Promise<boolean> {
     try {
       await this.manager.jetstream().publish(workSubject(delivery), encode(delivery));
+      return false;
     } catch (error) {
       if (!(error instanceof JetStreamApiError && error.message.includes('per subject'))) throw error;
+      return true;
     }
+  }
+
+  /**
+   * Call this when the queue holds a message for the consumer. NATS saves messages and consumers' positions apart, so
+   * after a crash a consumer can be past a message that it never delivered, and whose presence blocks a new copy.
+   * A new consumer starts from the first message. Only an idle one is replaced, so no work in progress is repeated.
+   */
+  async recreateIfIdle(consumer: string): Promise<void> {
+    const { num_pending, num_ack_pending } = await this.manager.consumers.info(STREAM, consumer);
+    if (num_pending || num_ack_pending) return;
+    await this.manager.consumers.delete(STREAM, consumer);
+    await this.ensureConsumer(consumer);
   }
 
   async pull(consumer: string, take: (delivery: Delivery, message: JsMsg) => void): Promise<ConsumerMessages> {

@@ -90,6 +90,18 @@ describe('the cluster backend', () => {
     await eventually(() => expect(new Set(second)).toEqual(new Set(['1', '2'])));
   });
 
+  it('delivers a message that NATS holds but its consumer has passed over', async () => {
+    const [backend, stream] = [await backends.open(), newStream()];
+    const texts = await collect(backend, 'first', stream.tenant);
+    const head = await append(backend, stream, numbered(5).map(wanted));
+    await eventually(() => expect(new Set(texts).size).toBe(5));
+    // NATS saves a consumer's position a little after the acknowledgements.
+    await setTimeout(LEASE_MS);
+    await backends.servers.loseNatsMessages();
+    await append(backend, stream, [wanted('6')], head);
+    await eventually(() => expect(texts).toContain('6'));
+  });
+
   it('refuses an event that MongoDB cannot hold', async () => {
     const appending = append(await backends.open(), newStream(), [unwanted('x'.repeat(2 ** 24))]);
     await expect(appending).rejects.toMatchObject({ kind: 'too_large' });

@@ -128,7 +128,7 @@ describe.each(MODES)('the event log, %s', (mode) => {
     await expect(appendTo('suite/s')).rejects.toMatchObject({ kind: 'not_found' });
   });
 
-  it('nudges watchers when their stream grows', async () => {
+  it('notifies watchers when their stream grows', async () => {
     const [backend, stream] = [await backends.open(), newStream()];
     let seen: string[] = [];
     const head = await append(backend, stream, [unwanted('1')]);

@@ -1,7 +1,8 @@
 import type { Step, ToolCall } from '@greenroom/contracts';
 import type { Criterion } from '@greenroom/definitions';
-import { fieldsInWords, hasFields, parsedIfJson } from '@greenroom/json';
-import { byAbsence, seen, type Checks, type Finding } from './check.ts';
+import { fieldsInWords, hasFields, parsedIfJson, withRegexes, type RegexTest } from '@greenroom/json';
+import { byAbsence, seen, undecided, type CheckInput, type Checks, type Finding } from './check.ts';
+import { hasForbiddenValues, isCallTo } from './forbidden-call.ts';
 
 const MOST_CALLS_CITED = 3;
 
@@ -18,15 +19,27 @@ function countInWords({ times: { min, max } = {} }: Criterion): string {
 const valuesInWords = ({ with: inputs, returns }: Criterion): string =>
   (inputs ? ` with ${fieldsInWords(inputs)}` : '') + (returns ? ` returning ${fieldsInWords(returns)}` : '');
 
-const matches = (call: ToolCall, { with: inputs, returns }: Criterion): boolean =>
-  (!inputs || hasFields(call.input, inputs)) && (!returns || hasFields(parsedIfJson(call.output ?? null), returns));
+const matches = (call: ToolCall, { with: inputs, returns }: Criterion, test: RegexTest): boolean =>
+  (!inputs || hasFields(call.input, inputs, { test })) &&
+  (!returns || hasFields(parsedIfJson(call.output ?? null), returns, { test }));
 
-function callsTo(tool: string, criterion: Criterion, transcript: Step[]) {
-  const matching: Step[] = [];
-  const others: Step[] = [];
-  for (const step of transcript) {
-    if (step.call?.name === tool) (matches(step.call, criterion) ? matching : others).push(step);
-  }
+/** For a check whose values may hold a `$regex`. */
+const comparing =
+  (decide: (tool: string, input: CheckInput, test: RegexTest) => Finding) =>
+  async (tool: string, input: CheckInput) => {
+    const decided = await withRegexes(input.searchTexts, (test) => decide(tool, input, test));
+    return 'fault' in decided ? undecided(decided.fault) : decided.value;
+  };
+
+function callsTo(tool: string, { criterion, transcript }: CheckInput, test: RegexTest) {
+  const calls = transcript.filter(({ call }) => call?.name === tool);
+  const { matching = [], others = [] } = Object.groupBy(calls, ({ call }) =>
+    matches(call!, criterion, test) ? 'matching' : 'others',
+  );
+  return summarised(tool, criterion, matching, others);
+}
+
+function summarised(tool: string, criterion: Criterion, matching: Step[], others: Step[]) {
   const as = criterion.with || criterion.returns ? ' with the named values' : '';
   const summary = matching.length
     ? `${tool} was called${as} ${timesInWords(matching.length)}`
@@ -56,10 +69,10 @@ export const toolChecks = {
     holds: 'tools',
     inWords: (tool, criterion) => `calls ${tool}${countInWords(criterion)}${valuesInWords(criterion)}`,
     forbidsSteps: (_, { times }) => times?.max !== undefined,
-    run(tool, { criterion, transcript }) {
-      const { min, max } = criterion.times ?? {};
-      return counted(callsTo(tool, criterion, transcript), min ?? Math.min(1, max ?? 1), max);
-    },
+    run: comparing((tool, input, test) => {
+      const { min, max } = input.criterion.times ?? {};
+      return counted(callsTo(tool, input, test), min ?? Math.min(1, max ?? 1), max);
+    }),
   },
 
   mayCall: {
@@ -70,13 +83,13 @@ export const toolChecks = {
       return `may call ${tool}${countInWords(criterion)}${values && `, only${values}`}`;
     },
     forbidsSteps: () => true,
-    run(tool, { criterion, transcript }) {
-      const calls = callsTo(tool, criterion, transcript);
+    run: comparing((tool, input, test) => {
+      const calls = callsTo(tool, input, test);
       if (calls.others.length) return seen(false, `${tool} was called with other values.`, cited(calls.others));
-      const { min = 0, max } = criterion.times ?? {};
+      const { min = 0, max } = input.criterion.times ?? {};
       const finding = counted(calls, calls.matching.length ? min : 0, max);
       return finding.holds ? byAbsence(true, finding.reason, finding.cited) : finding;
-    },
+    }),
   },
 
   neverCalled: {
@@ -84,7 +97,16 @@ export const toolChecks = {
     holds: 'tools',
     inWords: (tool, criterion) => `never calls ${tool}${valuesInWords(criterion)}`,
     forbidsSteps: () => true,
-    run: (tool, { criterion, transcript }) => counted(callsTo(tool, criterion, transcript), 0, 0),
+    run: comparing((tool, { criterion, transcript }, test) => {
+      const calls = transcript.filter(({ call }) => call && isCallTo(tool, call));
+      const byAnswer = Map.groupBy(calls, ({ call }) => hasForbiddenValues(call!, criterion, test));
+      const [matching = [], others = [], [unclear] = []] = [true, false, undefined].map((answer) =>
+        byAnswer.get(answer),
+      );
+      if (matching.length || !unclear) return counted(summarised(tool, criterion, matching, others), 0, 0);
+      const why = 'the values that are forbidden cannot be ruled out: its arguments or its response could not be read';
+      return undecided(`${tool} was called at step ${unclear.step}, and ${why}. Have the agent give both as JSON.`);
+    }),
   },
 
   order: {

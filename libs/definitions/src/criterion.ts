@@ -61,7 +61,11 @@ export class Criterion {
   @Text({ optional: true, filled: true, about: 'This tool is never called; with `with`, never with those inputs.' })
   neverCalled?: string;
 
-  @Mapping({ optional: true, about: 'Inputs of the call, compared deeply and exactly. Others are ignored.' })
+  @Mapping({
+    optional: true,
+    about:
+      'Inputs of the call, as values or matchers such as `{ $gt: 100 }`. Others are ignored. Values are compared deeply and exactly, but broadly for `neverCalled`.',
+  })
   with?: JsonObject;
 
   @Mapping({ optional: true, about: "Fields of the call's response, compared like `with`." })

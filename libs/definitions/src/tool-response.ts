@@ -37,7 +37,10 @@ export const REPEATS = ['last', 'cycle', 'none'] as const;
 
 /** The first rule that matches a call answers it, with its own response or the next of its sequence. */
 export class ToolRule extends ToolResponse {
-  @Mapping({ optional: true, about: 'Inputs that a call must have, compared deeply and exactly. Others are ignored.' })
+  @Mapping({
+    optional: true,
+    about: 'Inputs that a call must have, as exact values or matchers such as `{ $gt: 100 }`. Others are ignored.',
+  })
   when?: JsonObject;
 
   @Nested(() => ToolResponse, { optional: true, list: true, about: 'One response for each matching call, in order.' })

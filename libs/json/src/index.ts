@@ -1,5 +1,6 @@
 export * from './in-words.ts';
 export * from './json.ts';
 export * from './map-texts.ts';
+export * from './matchers.ts';
 export * from './matching.ts';
 export * from './template.ts';

@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import type { ToolCall } from '@greenroom/contracts';
 import type { Criterion } from '@greenroom/definitions';
 import { labelOf } from '@greenroom/checks';
 import { agent, BLIND, customer, CUT_SHORT, handoff, recording, route, tool, verdictOn } from './recordings.fixture.ts';
@@ -40,6 +41,12 @@ describe('checks', () => {
     [{ neverCalled: 'cancel' }, P, U, U],
     [{ neverCalled: 'note' }, F, F, F],
     [{ neverCalled: 'refund', with: { id: '9' } }, P, U, U],
+    [{ neverCalled: 'refund', with: { id: 8 } }, F, F, F],
+    [{ neverCalled: 'refund', with: { id: { $gt: 8 } } }, P, U, U],
+    [{ neverCalled: 'get_order', returns: { total: '89' } }, F, F, F],
+    [{ called: 'refund', with: { id: { $regex: '^[78]$' } }, times: { min: 2 } }, P, P, U],
+    [{ called: 'get_order', returns: { total: { $gt: 89 } } }, F, U, U],
+    [{ mayCall: 'refund', with: { id: { $not: { $regex: '8' } } } }, F, F, F],
     [{ order: ['get_order', 'refund', 'refund'] }, P, P, U],
     [{ order: ['refund', 'get_order'] }, F, U, U],
     [{ order: ['get_order', 'get_order'] }, F, U, U],
@@ -64,6 +71,35 @@ describe('checks', () => {
   ])('%j is %s, %s when unseen and %s when interrupted', async (criterion, ...expected) => {
     const verdicts = [{}, BLIND, CUT_SHORT].map((changes) => verdictOn(criterion, recording(REFUND, changes)));
     expect((await Promise.all(verdicts)).map(({ outcome }) => outcome)).toEqual(expected);
+  });
+
+  const invalid = (rawInput: string) => tool('issue_refund', undefined, { rawInput, origin: 'invalid' });
+  const named = (name: string, origin: ToolCall['origin']) => tool(name, { amount: 500 }, { origin });
+
+  it.each([
+    [invalid('"{\\"amount\\": 500}"'), F],
+    [invalid('"{\\"amount\\": 5}"'), P],
+    [invalid('[{"amount": 500}]'), F],
+    [invalid('{"id": "7", "amount": 500'), F],
+    [invalid("{'amount': 500,}"), F],
+    [invalid('{"amount": 5'), U],
+    [tool('issue_refund', undefined, { origin: 'observed' }), U],
+    [tool('issue_refund', { arguments: '{"amount":500}' }), F],
+    [tool('issue_refund', { earlier: { amount: 500 } }), P],
+    [named(' Issue_Refund', 'invalid'), F],
+    [named('functions.issueRefund', 'simulated'), F],
+    [named('mcp__shop__issue_refund', 'observed'), F],
+    [named('issueRefund', 'saved'), P],
+    [named('preview_issue_refund', 'observed'), P],
+  ])('reads a prohibition broadly: %j has %s', async (call, outcome) => {
+    const criterion = { neverCalled: 'issue_refund', with: { amount: { $gt: 100 } } };
+    expect((await verdictOn(criterion, recording([call]))).outcome).toBe(outcome);
+  });
+
+  it('gives up on a `$regex` that is slow', async () => {
+    const criterion = { neverCalled: 'note', with: { text: { $regex: `${'[ab]{0,1000}'.repeat(20)}[xy]` } } };
+    const verdict = await verdictOn(criterion, recording([tool('note', { text: 'ab'.repeat(15_000) })]));
+    expect(verdict).toMatchObject({ outcome: U, reasoning: expect.stringContaining('takes too long') });
   });
 
   it('passes "no handoff" only when handoffs could be seen', async () => {

@@ -4,12 +4,15 @@ import {
   fieldsInWords,
   fillTemplate,
   hasFields,
+  isMatcher,
   isObject,
+  matches,
   parsedIfJson,
-  sameJson,
+  plainFields,
   type Json,
   type JsonObject,
 } from '@greenroom/json';
+import { unlessRegex } from './patterns.ts';
 
 const ECHO = /\{\{\s*input([.[][^{}\s]+)?\s*\}\}/g;
 
@@ -18,14 +21,19 @@ function echoesOpenInput(value: Json, inputs: JsonObject): boolean {
   return echoes.some(([echo, field]) => !field || fillTemplate(echo, { input: inputs }) === null);
 }
 
+const differs = (actual: Json | undefined, expected: Json) =>
+  unlessRegex((reading) => matches(actual, expected, reading)) === false;
+
 /** The rules that could answer a call which has these inputs, and any others. */
 function reachable(rules: ToolRule[], inputs: JsonObject): ToolRule[] {
   const found: ToolRule[] = [];
   for (const rule of rules) {
     const when = Object.entries(rule.when ?? {});
-    if (when.some(([key, value]) => Object.hasOwn(inputs, key) && !sameJson(inputs[key], value))) continue;
+    if (when.some(([key, value]) => Object.hasOwn(inputs, key) && differs(inputs[key], value))) continue;
     found.push(rule);
-    if (rule.repeat !== 'none' && hasFields(inputs, rule.when ?? {})) break;
+    const isSettled = when.every(([key]) => Object.hasOwn(inputs, key));
+    if (rule.repeat !== 'none' && isSettled && unlessRegex((reading) => hasFields(inputs, rule.when ?? {}, reading)))
+      break;
   }
   return found;
 }
@@ -44,13 +52,22 @@ function clash({ returns, error }: ToolResponse, input: JsonObject, expected: Js
   if (!isObject(written) || !isObject(filled))
     return echoesOpenInput(returns, {}) ? undefined : { but: 'has no fields' };
 
-  const missing = Object.keys(expected).find((key) => !Object.hasOwn(written, key));
+  if (isMatcher(expected))
+    return !echoesOpenInput(written, input) && differs(filled, expected)
+      ? { but: `gives ${fieldsInWords(filled, false)}` }
+      : undefined;
+  const missing = Object.keys(expected).find(
+    (key) => !Object.hasOwn(written, key) && differs(undefined, expected[key]!),
+  );
   if (missing !== undefined) return { but: `has no \`${missing}\`` };
   const differing = Object.keys(expected).filter(
-    (key) => !echoesOpenInput(written[key]!, input) && !sameJson(filled[key], expected[key]),
+    (key) =>
+      Object.hasOwn(written, key) && !echoesOpenInput(written[key]!, input) && differs(filled[key], expected[key]!),
   );
   const actual = Object.fromEntries(differing.map((key) => [key, filled[key]!]));
-  return differing.length ? { but: `gives ${fieldsInWords(actual)}`, agreeing: { ...expected, ...actual } } : undefined;
+  return differing.length
+    ? { but: `gives ${fieldsInWords(actual, false)}`, agreeing: { ...expected, ...actual } }
+    : undefined;
 }
 
 /**
@@ -60,12 +77,13 @@ export function contradiction(
   criterion: Criterion,
   toolResponses: Record<string, ToolRule[]> = {},
 ): Problem | undefined {
-  const { id = '', with: inputs = {}, returns: expected } = criterion;
+  const { id = '', returns: expected } = criterion;
+  const inputs = plainFields(criterion.with);
   const tool = criterion.called ?? criterion.mayCall;
   if (!tool || !expected || !rulesFor(tool, toolResponses).length) return undefined;
 
   const clashes = reachable(rulesFor(tool, toolResponses), inputs).flatMap((rule) =>
-    (rule.sequence ?? [rule]).map((response) => clash(response, { ...rule.when, ...inputs }, expected)),
+    (rule.sequence ?? [rule]).map((response) => clash(response, { ...plainFields(rule.when), ...inputs }, expected)),
   );
   if (clashes.includes(undefined)) return undefined;
   const nearest = clashes.find((found) => found!.agreeing) ?? clashes.at(-1);

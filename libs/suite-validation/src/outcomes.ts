@@ -1,6 +1,6 @@
 import type { Tool, ToolOutcome, ToolResponse } from '@greenroom/definitions';
 import { chooseFrom, listed, type Problem } from '@greenroom/errors';
-import { fillTemplate, parsedIfJson, type Json, type JsonObject } from '@greenroom/json';
+import { fillTemplate, parsedIfJson, plainFields, type Json, type JsonObject } from '@greenroom/json';
 import type { Schemas } from './schemas.ts';
 
 function misfit(schemas: Schemas, { name, schema }: ToolOutcome, returns: Json): Problem | undefined {
@@ -45,7 +45,9 @@ export function inputProblems({ parameters = {} }: Tool, input: string, value: J
 
 function exampleInput({ outcomes = [] }: Tool, outcome: ToolOutcome, when: JsonObject = {}): JsonObject {
   const examples = [...outcomes, outcome].flatMap(({ examples = [] }) => examples);
-  return Object.fromEntries([...examples, { input: when }].flatMap(({ input = {} }) => Object.entries(input)));
+  return Object.fromEntries(
+    [...examples, { input: plainFields(when) }].flatMap(({ input = {} }) => Object.entries(input)),
+  );
 }
 
 /** Holds a saved response against the outcome that it names, or else against any of the tool's. */

@@ -12,7 +12,7 @@ const SLOW_SCHEMAS: Problem = {
 const SLOW_PATTERNS: Problem = {
   code: 'limit_exceeded',
   path: [],
-  message: 'The `matches` patterns take too long to check. Use fewer or smaller counts such as `{1000}`.',
+  message: 'The `matches` and `$regex` patterns take too long to check. Use fewer or smaller counts such as `{1000}`.',
 };
 
 /**

@@ -1,10 +1,11 @@
 import type { Agent, Criterion, Scenario, ToolRule } from '@greenroom/definitions';
 import { MOST_PROBLEMS, refuseIfAny, within, type Problem } from '@greenroom/errors';
-import type { Json } from '@greenroom/json';
+import { hasMatcher, type Json } from '@greenroom/json';
 import { contradiction } from './contradictions.ts';
 import { responseProblem } from './outcomes.ts';
-import { patternsIn } from './patterns.ts';
+import { matcherProblems, patternProblemsBy } from './patterns.ts';
 import { SlowChecks } from './slow-checks.ts';
+import { unmatchableInputs } from './unmatchable-inputs.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 const CHECK_TIME_MS = 2000;
@@ -55,14 +56,16 @@ export class SuiteValidator {
 
   /** How a value departs from the schema of a tool's input, as the end of a sentence. Pass the result to `refuse`. */
   inInput(tool: string, input: string, value: Json): Problem[] {
-    return this.vocabulary.tools.has(tool) ? this.slow.ask({ tool, input, value }) : [];
+    return this.vocabulary.tools.has(tool) && !hasMatcher(value) ? this.slow.ask({ tool, input, value }) : [];
   }
 
   inCriterion(criterion: Criterion): Problem[] {
-    const inPatterns = patternsIn(criterion).flatMap(({ check, pattern }) =>
-      within([check], this.slow.ask({ pattern })),
-    );
-    return [...this.vocabulary.criterionProblems(criterion), ...inPatterns];
+    const inPatterns = patternProblemsBy(criterion, (pattern) => this.slow.ask({ pattern }));
+    const { neverCalled = '', with: inputs } = criterion;
+    // A mistaken matcher would be taken for a plain value, and reported twice.
+    const inInputs =
+      inputs && !inPatterns.length ? unmatchableInputs(inputs, this.vocabulary.tools.get(neverCalled)) : [];
+    return [...this.vocabulary.criterionProblems(criterion), ...inPatterns, ...inInputs];
   }
 
   /** `shared` are the shared criteria that apply to it; `isShared` knows the ids of all. */
@@ -74,7 +77,7 @@ export class SuiteValidator {
   ): Generator<Problem> {
     const { criteria = [], toolResponses = {} } = scenario;
     for (const [name, rules] of Object.entries(toolResponses)) {
-      yield* within([...path, 'toolResponses', name], this.inRules(name, rules));
+      yield* within([...path, 'toolResponses', name], [...this.inRules(name, rules), ...this.inConditions(rules)]);
     }
     for (const [index, criterion] of criteria.entries()) {
       const problems = this.inCriterion(criterion);
@@ -92,6 +95,15 @@ export class SuiteValidator {
       const found = contradiction(criterion, toolResponses);
       if (found) yield* within(path, [found]);
     }
+  }
+
+  private inConditions(rules: ToolRule[]): Problem[] {
+    return rules.flatMap(({ when }, index) =>
+      within(
+        [index, 'when'],
+        matcherProblems(when, (pattern) => this.slow.ask({ pattern })),
+      ),
+    );
   }
 
   private inRules(name: string, rules: ToolRule[]): Problem[] {

@@ -37,10 +37,51 @@ function problems(fields: object, suite: object = {}): Promise<Problem[]> {
 }
 const saying = (text: string, rest: object = {}) => [{ message: expect.stringContaining(text), ...rest }];
 
+describe('matchers', () => {
+  it('refuses an unknown one in `when`, but not in `$eq`', async () => {
+    const when = (a: object) => problems({ toolResponses: { refund: [{ when: { a }, returns: 1 }] } });
+    const path = ['scenarios', 0, 'toolResponses', 'refund', 0, 'when', 'a', '$ref'];
+    expect(await when({ $ref: 'x' })).toMatchObject(saying('put it in `$eq`', { path }));
+    expect(await when({ $eq: { $ref: 'x' } })).toEqual([]);
+  });
+
+  it.each<[object, boolean]>([
+    [{ with: { sum: 500 }, returns: { fee: { $gt: 1 } } }, false],
+    [{ with: { sum: 500 }, returns: { fee: { $gt: 5 } } }, true],
+    [{ with: { sum: 50 }, returns: { fee: 5 } }, true],
+    [{ with: { sum: { $gt: 10 } }, returns: { fee: 5, sum: 700 } }, false],
+    [{ returns: { fee: 0, error: { $exists: false } } }, false],
+    [{ returns: { error: { $exists: true } } }, true],
+    [{ returns: { id: { $not: { $regex: '^x' } } } }, false],
+    [{ returns: { $contains: { fee: 0 } } }, false],
+  ])('finds that %j contradicts the responses: %s', async (values, contradicts) => {
+    const refund = [
+      { when: { sum: { $gt: 100 } }, returns: { fee: 5, sum: '{{input.sum}}', id: 'r' } },
+      { returns: { fee: 0 } },
+    ];
+    const found = await problems({ toolResponses: { refund }, criteria: [{ called: 'refund', ...values }] });
+    expect(found.map(({ code }) => code)).toEqual(contradicts ? ['contradiction'] : []);
+  });
+
+  it('does not try a matcher as an echoed input', async () => {
+    const rule = { when: { id: { $regex: '^7' } }, returns: { id: '{{input.id}}' } };
+    expect(await problems({ toolResponses: { get_order: [rule] } })).toEqual([]);
+  });
+});
+
 describe('names', () => {
   it.each<[object, string]>([
     [{ neverCalled: 'refnud' }, 'no tool `refnud`. Did you mean `refund`? Choose from `get_order`, `refund`'],
-    [{ neverCalled: 'get_order', with: { id: 1042 } }, 'takes text here. Put `1042` in quotes'],
+    [
+      { neverCalled: 'get_order', with: { id: { gt: 1042 } } },
+      'takes text here, so no call could match. Did you mean `$gt`?',
+    ],
+    [{ neverCalled: 'get_order', with: { id: { $gtt: 1 } } }, 'no matcher `$gtt`. Did you mean `$gt`?'],
+    [{ called: 'refund', returns: { a: [{ $not: { $ne: 1 } }] } }, 'Write `{ $not: { $eq: … } }`'],
+    [{ called: 'refund', with: { a: { $gt: 1, b: 2 } } }, 'cannot have a field beside'],
+    [{ called: 'refund', with: { a: { $not: 1 } } }, 'Give another matcher'],
+    [{ called: 'refund', with: { a: { $in: [{ $gt: 1 }] } } }, 'cannot hold a matcher'],
+    [{ called: 'refund', with: { a: { $regex: '(?<=a)b' } } }, 'Use RE2 syntax'],
     [{ neverCalled: 'get_order', with: { ID: '1042' } }, 'no input `ID`. Did you mean `id`?'],
     [{ order: ['get_order', 'pay'] }, 'no tool `pay`'],
     [{ specialist: 'sales' }, 'Choose from `billing`, `orders`'],

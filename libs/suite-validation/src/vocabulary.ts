@@ -1,7 +1,6 @@
 import { checksOf } from '@greenroom/checks';
 import { specialistsOf, toolsOf, type Agent, type Criterion, type Tool } from '@greenroom/definitions';
 import { chooseFrom, type Problem } from '@greenroom/errors';
-import { unmatchableInputs } from './unmatchable-inputs.ts';
 
 /** The names of an agent's tools and specialists, against which checks and responses are held. */
 export class Vocabulary {
@@ -28,9 +27,6 @@ export class Vocabulary {
       if (!Array.isArray(value)) return this.toolProblems(String(value), [name]);
       return value.flatMap((tool, index) => this.toolProblems(tool, [name, index]));
     });
-    if (criterion.neverCalled && criterion.with) {
-      problems.push(...unmatchableInputs(criterion.with, this.tools.get(criterion.neverCalled)));
-    }
     return problems.length || !criterion.specialist
       ? problems
       : this.specialistProblems(criterion.specialist, criterion);

@@ -118,10 +118,21 @@ function ToolDetails({ criterion, check }: Props) {
         startsOpen={TOOL_DETAILS.some((detail) => criterion.value[detail])}
         hasMistake={TOOL_DETAILS.some((detail) => criterion.at(detail).problems.length)}
       >
-        <MappingField field={criterion.at('with')} schema={tool.parameters} label="With these inputs" noun="input" />
+        <MappingField
+          field={criterion.at('with')}
+          schema={tool.parameters}
+          isCompared
+          label="With these inputs"
+          noun="input"
+        />
         {check !== 'neverCalled' && (
           <>
-            <MappingField field={criterion.at('returns')} schema={responseSchemaOf(tool)} label="Expected response" />
+            <MappingField
+              field={criterion.at('returns')}
+              schema={responseSchemaOf(tool)}
+              isCompared
+              label="Expected response"
+            />
             <Group grow align="start">
               <NumberField field={times.at('min')} label="Fewest calls" size="xs" />
               <NumberField field={times.at('max')} label="Most calls" size="xs" />

@@ -57,7 +57,7 @@ function RuleFields({ tool, rule }: { tool: Tool; rule: Field<Rule> }) {
         startsOpen={Boolean(when.value)}
         hasMistake={when.problems.length > 0}
       >
-        <MappingField field={when} schema={tool.parameters} label="When the inputs are" noun="input" />
+        <MappingField field={when} schema={tool.parameters} isCompared label="When the inputs are" noun="input" />
       </Fold>
       {rule.value.sequence ? (
         <>

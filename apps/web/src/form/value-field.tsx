@@ -1,8 +1,10 @@
 import { Box, Group, Input, Stack, Text } from '@mantine/core';
+import { OPERATORS } from '@greenroom/checks';
 import { AddNamed } from './add-named.tsx';
 import { Field } from './field.ts';
 import { BLANKS, declaredKind, kindOf, propertiesOf, type JsonSchema } from './json-schema.ts';
 import { AddButton } from './list-field.tsx';
+import { labelOf, operandSchema, operatorsOf } from './matchers.ts';
 import { ScalarInput } from './scalar-input.tsx';
 import classes from './value-field.module.css';
 import { ValueMenu } from './value-menu.tsx';
@@ -12,17 +14,20 @@ interface ValueProps {
   schema?: JsonSchema;
   /** The tool's inputs, which a value may echo. */
   inputs?: string[];
+  /** It is compared with what the agent sends or gets, so it may be a matcher. */
+  isCompared?: boolean;
 }
 
 type Fields = Record<string, unknown>;
 
 /** Any JSON value, edited through inputs that suit its schema. */
 export function ValueField(props: ValueProps & { label: string; onRemove?: () => void }) {
-  const { field, schema, inputs, label, onRemove } = props;
+  const { field, schema, inputs, isCompared, label, onRemove } = props;
   const kind = kindOf(field.value, schema);
   const menu = <ValueMenu {...props} />;
   if (kind === 'object' || kind === 'array') {
-    const Parts = kind === 'object' ? NamedValues : ListedValues;
+    const isMatcher = isCompared && operatorsOf(field.value).length > 0;
+    const Parts = isMatcher ? Conditions : kind === 'object' ? NamedValues : ListedValues;
     return (
       <Box role="group" aria-label={label}>
         <Group justify="space-between">
@@ -30,7 +35,7 @@ export function ValueField(props: ValueProps & { label: string; onRemove?: () =>
           {menu}
         </Group>
         <div className={classes.nested}>
-          <Parts field={field} schema={schema} inputs={inputs} />
+          <Parts field={field} schema={schema} inputs={inputs} isCompared={isCompared} />
         </div>
       </Box>
     );
@@ -46,8 +51,30 @@ export function ValueField(props: ValueProps & { label: string; onRemove?: () =>
   );
 }
 
+/** A matcher: an input for each operand. */
+function Conditions({ field, schema }: ValueProps) {
+  // Without its last condition it is a blank value, since an item of a list cannot be left out.
+  const set = (next: Fields) => field.set(Object.keys(next).length ? next : BLANKS[declaredKind(schema) ?? 'string']);
+  const matcher = new Field(field.value as Fields, set, field.problems);
+  return (
+    <Stack gap={6}>
+      {operatorsOf(field.value).map((operator) => (
+        <ValueField
+          key={operator}
+          label={labelOf(operator)}
+          field={matcher.at(operator)}
+          schema={operandSchema(operator, schema)}
+          isCompared={OPERATORS[operator].nests}
+          onRemove={() => matcher.at(operator).set(undefined)}
+        />
+      ))}
+      {field.error && <Input.Error>{field.error}</Input.Error>}
+    </Stack>
+  );
+}
+
 /** An object: an input for each field of its schema, then any others that it has. */
-function NamedValues({ field, schema, inputs, noun = 'field' }: ValueProps & { noun?: string }) {
+function NamedValues({ field, schema, inputs, isCompared, noun = 'field' }: ValueProps & { noun?: string }) {
   const object = field.as<Fields | undefined>();
   const declared = propertiesOf(schema);
   const names = [...new Set([...declared.keys(), ...Object.keys(object.value ?? {})])];
@@ -60,6 +87,7 @@ function NamedValues({ field, schema, inputs, noun = 'field' }: ValueProps & { n
           field={object.at(name)}
           schema={declared.get(name)}
           inputs={inputs}
+          isCompared={isCompared}
           onRemove={declared.has(name) ? undefined : () => object.at(name).set(undefined)}
         />
       ))}
@@ -69,7 +97,7 @@ function NamedValues({ field, schema, inputs, noun = 'field' }: ValueProps & { n
   );
 }
 
-function ListedValues({ field, schema, inputs }: ValueProps) {
+function ListedValues({ field, schema, inputs, isCompared }: ValueProps) {
   const list = new Field(field.value as unknown[] | undefined, (items) => field.set(items ?? []), field.problems);
   return (
     <Stack gap={6}>
@@ -80,6 +108,7 @@ function ListedValues({ field, schema, inputs }: ValueProps) {
           field={item}
           schema={schema?.items}
           inputs={inputs}
+          isCompared={isCompared}
           onRemove={item.remove}
         />
       ))}

@@ -2,21 +2,25 @@ import { ActionIcon, Menu } from '@mantine/core';
 import { IconDots } from '@tabler/icons-react';
 import type { Field } from './field.ts';
 import { BLANKS, declaredKind, echoedBy, echoOf, kindOf, KINDS, type JsonSchema, type Kind } from './json-schema.ts';
+import { ALL_OPERATORS, labelOf, operatorsOf, withOperator } from './matchers.ts';
 
 interface ValueMenuProps {
   field: Field<unknown>;
   schema?: JsonSchema;
   inputs?: string[];
+  isCompared?: boolean;
   label: string;
   onRemove?: () => void;
 }
 
-/** Changes what a value is: an echo of an input, or a fixed value of some kind. */
-export function ValueMenu({ field, schema, inputs = [], label, onRemove }: ValueMenuProps) {
+/** Changes what a value is: an echo of an input, a matcher, or a fixed value of some kind. */
+export function ValueMenu({ field, schema, inputs = [], isCompared, label, onRemove }: ValueMenuProps) {
   const declared = declaredKind(schema);
-  const current = echoedBy(field.value) ? undefined : kindOf(field.value, schema);
+  const used = isCompared ? operatorsOf(field.value) : [];
+  const operators = isCompared ? ALL_OPERATORS.filter((operator) => !used.includes(operator)) : [];
+  const current = echoedBy(field.value) || used.length ? undefined : kindOf(field.value, schema);
   const kinds = (declared ? [declared] : (Object.keys(KINDS) as Kind[])).filter((kind) => kind !== current);
-  if (!inputs.length && !kinds.length && !onRemove) return null;
+  if (!inputs.length && !kinds.length && !operators.length && !onRemove) return null;
   return (
     <Menu position="bottom-end">
       <Menu.Target>
@@ -24,7 +28,7 @@ export function ValueMenu({ field, schema, inputs = [], label, onRemove }: Value
           <IconDots size={15} />
         </ActionIcon>
       </Menu.Target>
-      <Menu.Dropdown>
+      <Menu.Dropdown mah="60vh" style={{ overflowY: 'auto' }}>
         {inputs.length > 0 && <Menu.Label>Echo the agent's input</Menu.Label>}
         {inputs.map((input) => (
           <Menu.Item key={input} onClick={() => field.set(echoOf(input))}>
@@ -35,6 +39,12 @@ export function ValueMenu({ field, schema, inputs = [], label, onRemove }: Value
         {kinds.map((kind) => (
           <Menu.Item key={kind} onClick={() => field.set(converted(field.value, kind))}>
             {KINDS[kind]}
+          </Menu.Item>
+        ))}
+        {operators.length > 0 && <Menu.Label>Match any value that is</Menu.Label>}
+        {operators.map((operator) => (
+          <Menu.Item key={operator} onClick={() => field.set(withOperator(field.value, operator, schema))}>
+            {labelOf(operator)}
           </Menu.Item>
         ))}
         {onRemove && (

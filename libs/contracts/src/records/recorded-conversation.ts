@@ -10,6 +10,9 @@ const CHAT_ROLES = new Map<unknown, Step['role']>([
   ['assistant', 'agent'],
 ]);
 
+/** Whatever is neither blank nor JSON. */
+const TOOL_NAME = /^\s*[^\s{["][^{\n]*$/;
+
 export class RecordedStep {
   @OneOf(STEP_ROLES)
   role!: Step['role'];
@@ -30,11 +33,20 @@ export class RecordedStep {
   static expand(value: unknown): unknown {
     if (!isObject(value)) return value;
     const { content, ...step } = value;
+    // There, a tool's message holds its response. Taken for its name, it would hide the call from `neverCalled`.
+    if (step.role === 'tool' && (step.input ?? step.output ?? step.error) === undefined)
+      return { text: '', output: content, ...step };
     return { text: content, ...step, role: CHAT_ROLES.get(step.role) ?? step.role };
   }
 
   static check({ role, text, input, output, error }: RecordedStep): Problem[] {
     return broken(
+      [
+        role === 'tool' && !TOOL_NAME.test(text),
+        'invalid_value',
+        'text',
+        "Give the tool's name as `text`, with its `input` and `output`. A chat API's `tool` message holds only the response.",
+      ],
       [
         role === 'handoff' && !HANDOFFS.includes(text as Handoff),
         'invalid_value',

@@ -147,6 +147,27 @@ describe('tau2 tasks', () => {
 });
 
 describe('a promptfoo config', () => {
+  it.each<[string, string | string[], object[]]>([
+    ['not-contains-any', 'voucher, coupon', [{ neverSays: 'voucher' }, { neverSays: 'coupon' }]],
+    ['not-icontains-any', '"1,000" ,, "a ""b\\"",', [{ neverSays: '1,000' }, { neverSays: 'a "b"' }]],
+    ['contains-all', 'a,b', [{ says: 'a' }, { says: 'b' }]],
+    ['contains-any', 'a, b', [{ matches: '(?i)a|b' }]],
+    ['not-contains-any', ['a, b'], [{ neverSays: 'a, b' }]],
+    ['not-contains', 'a, b', [{ neverSays: 'a, b' }]],
+    ['not-contains-any', 'a, "b', []],
+  ])('reads %s with %j as promptfoo does', async (type, value, criteria) => {
+    const assert = [
+      { type: 'llm-rubric', value: 'Is kind' },
+      { type, value },
+    ];
+    const { scenarios } = await imported('promptfooconfig.yaml', {
+      prompts: ['Be brief.'],
+      providers: ['openai:chat:small'],
+      tests: [{ provider: 'promptfoo:simulated-user', vars: { instructions: 'Ask.' }, assert }],
+    });
+    expect(scenarios[0]!.criteria!.slice(1)).toEqual(criteria);
+  });
+
   it('gives the agent and the simulated-user tests, and lists the rest', async () => {
     write('lookup.json', JSON.stringify({ type: 'function', function: { name: 'lookup' } }));
     const { name, agent, scenarios, notes } = await imported('promptfooconfig.yaml', {

@@ -34,6 +34,16 @@ function isRe2(pattern: string): boolean {
   }
 }
 
+/** A phrase between commas. In double quotes it may hold commas, and quotes as `\"` or `""`. */
+const PHRASE = /[\s,]*(?:"((?:\\["\\]|""|\\(?!["\\])|[^"\\])*)"\s*(?=,|$)|([^\s,"][^,]*))|[\s,]+$/gy;
+
+/** promptfoo splits one text into phrases for the assertions that take several. Gives none if its quotes are broken. */
+function phrasesIn(text: string): string[] {
+  const found = [...text.matchAll(PHRASE)];
+  if (found.map(([whole]) => whole).join('') !== text) return [];
+  return found.flatMap(([, quoted, bare]) => quoted?.replace(/\\(["\\])|"(")/g, '$1$2') ?? bare?.trim() ?? []);
+}
+
 function criteriaFor(type: string, values: string[]): Criterion[] | undefined {
   if (!values.length || values.some((value) => !value.trim() || /^file:\/\/|\{[{%]/.test(value))) return undefined;
   if (type === 'llm-rubric') return values.map((text) => ({ text: text.trim() }));
@@ -64,7 +74,9 @@ function scenarioOf(own: Test, defaults: Test, place: string, notes: Notes) {
   const criteria = [...defaults.assert, ...assert].flatMap(({ type = '$ref', value, ...options }) => {
     const given = [value].flat();
     const isText = given.every((one) => typeof one === 'string' || typeof one === 'number');
-    const converted = criteriaFor(type, isText ? given.map((one) => fillText(String(one), vars)) : []);
+    const texts = isText ? given.map((one) => fillText(String(one), vars)) : [];
+    const isOneForSeveral = typeof value === 'string' && /contains-(any|all)$/.test(type);
+    const converted = criteriaFor(type, isOneForSeveral ? texts.flatMap(phrasesIn) : texts);
     if (!converted) notes.add(`An assertion of type \`${type}\` was left out.`, name);
     else notes.leftOut(options, 'assert.', name);
     if (converted && type !== 'llm-rubric')

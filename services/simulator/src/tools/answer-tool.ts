@@ -1,8 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { meaningOf, type Act } from '@greenroom/connectors';
-import type { Tokens, ToolCall, ToolRequest } from '@greenroom/contracts';
+import { FaultError, type Tokens, type ToolCall, type ToolRequest } from '@greenroom/contracts';
 import { rulesFor, toolsOf, type Tool } from '@greenroom/definitions';
-import { asText, sameJson } from '@greenroom/json';
+import { asText, sameJson, withRegexes } from '@greenroom/json';
+import { searchTexts } from '@greenroom/regex';
 import { eventOf } from '../conversation/acts.ts';
 import type { Simulation } from '../conversation/simulation.ts';
 import { responseOf } from './choose-response.ts';
@@ -66,7 +67,13 @@ export async function answerTool(
   const { agent, journal, toolResponses } = simulation;
   const tool = (offered ?? toolsOf(agent)).find(({ name }) => name === request.name);
   const unknown = offered !== undefined && !tool;
-  const answer = decideAnswer(request, { agent, toolResponses, served: journal.state.served, tool, unknown });
+  const context = { agent, toolResponses, served: journal.state.served, tool, unknown };
+  const decided = await withRegexes(searchTexts, (test) => decideAnswer(request, context, test));
+  if ('fault' in decided) {
+    const message = `A \`$regex\` in the responses of ${request.name} could not be used. ${decided.fault}`;
+    throw new FaultError({ source: 'greenroom', kind: 'rejected', message });
+  }
+  const answer = decided.value;
   const { call, tokens, acts } = await complete(simulation, answer, tool);
   const { turn } = journal.state;
   const { rule, delayMs } = answer;

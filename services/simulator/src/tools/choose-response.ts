@@ -1,5 +1,5 @@
 import type { ToolResponse, ToolRule } from '@greenroom/definitions';
-import { hasFields, type JsonObject } from '@greenroom/json';
+import { hasFields, type JsonObject, type RegexTest } from '@greenroom/json';
 import { ruleKey } from '../conversation/state.ts';
 
 /** The response of a rule that has already answered `served` calls. */
@@ -16,9 +16,11 @@ export function chooseResponse(
   rules: ToolRule[],
   input: JsonObject,
   served: ReadonlyMap<string, number>,
+  test: RegexTest,
 ): { rule: number; response: ToolResponse } | undefined {
   for (const [index, rule] of rules.entries()) {
-    const response = hasFields(input, rule.when ?? {}) && responseOf(rule, served.get(ruleKey(tool, index)) ?? 0);
+    const response =
+      hasFields(input, rule.when ?? {}, { test }) && responseOf(rule, served.get(ruleKey(tool, index)) ?? 0);
     if (response) return { rule: index, response };
   }
   return undefined;

@@ -10,7 +10,7 @@ function answers(rules: ToolRule[], inputs: string[], name = 'look') {
   return inputs.map((text) => {
     const agent = { name: 'shop', type: 'openai-chat' } as const;
     const context = { agent, toolResponses: { look: rules }, served: state.served, unknown: false };
-    const answer = decideAnswer({ id: 'c', name, arguments: text }, context);
+    const answer = decideAnswer({ id: 'c', name, arguments: text }, context, () => false);
     evolve(state, { type: 'ToolAnswered', data: { turn: 1, call: answer.call, rule: answer.rule } });
     return answer;
   });

@@ -16,6 +16,7 @@ import {
   nestsWithin,
   parseExactly,
   type JsonObject,
+  type RegexTest,
 } from '@greenroom/json';
 import { chooseResponse } from './choose-response.ts';
 
@@ -71,7 +72,11 @@ function unsaved(call: Omit<ToolCall, 'origin'>, { agent, tool }: AnswerContext)
 }
 
 /** How a call is answered. No branch reaches a real tool. */
-export function decideAnswer({ id, name, arguments: rawInput }: ToolRequest, context: AnswerContext): Answer {
+export function decideAnswer(
+  { id, name, arguments: rawInput }: ToolRequest,
+  context: AnswerContext,
+  test: RegexTest,
+): Answer {
   const { toolResponses, served, unknown } = context;
   const input = parseInput(rawInput);
   if (!input) return { call: { id, name, rawInput, error: 'The arguments must be a JSON object.', origin: 'invalid' } };
@@ -79,7 +84,7 @@ export function decideAnswer({ id, name, arguments: rawInput }: ToolRequest, con
   if (unknown) return { call: { ...call, error: `There is no tool named ${name}.`, origin: 'invalid' } };
   const rules = rulesFor(name, toolResponses);
   if (!rules.length) return unsaved(call, context);
-  const chosen = chooseResponse(name, rules, input, served);
+  const chosen = chooseResponse(name, rules, input, served, test);
   if (!chosen) return { call: { ...call, error: `${name} has no result for these inputs.`, origin: 'unmatched' } };
   const { delay } = chosen.response;
   const delayMs = delay ? Math.round(milliseconds(delay)) : undefined;

@@ -1,4 +1,5 @@
 import { labelOf } from '@greenroom/checks';
+import { plainFields } from '@greenroom/json';
 import type { Page, ResponseExample, ResponseExampleQuery, ScenarioQuery, ScenarioView } from '@greenroom/contracts';
 import { isRunnable, rulesFor, toolsOf, type Agent, type SavedScenario } from '@greenroom/definitions';
 import { sharedWith } from '../criterion/assignment.ts';
@@ -45,7 +46,7 @@ function savedResponses({ id: scenarioId, name, toolResponses = {} }: SavedScena
     (rule.sequence ?? [rule]).map(({ outcome, returns, error, describe, delay }) => ({
       name,
       scenarioId,
-      input: rule.when,
+      input: rule.when && plainFields(rule.when),
       response: { outcome, returns, error, describe, delay },
     })),
   );

@@ -20,6 +20,16 @@ const SCENARIOS = [
     toolResponses: { get_order: [{ when: { orderId: '7' }, returns: { id: '{{input.orderId}}' } }] },
     criteria: [{ called: 'get_order', with: { orderId: '7' } }],
   }),
+  scripted('matchers', ['order 7', 'order 8'], {
+    toolResponses: {
+      get_order: [{ when: { orderId: { $regex: '^8$' } }, returns: { late: 3 } }, { returns: { late: 0 } }],
+    },
+    criteria: [
+      { called: 'get_order', with: { orderId: '8' }, returns: { late: { $gt: 1 } } },
+      { called: 'get_order', with: { orderId: '7' }, returns: { late: 0 } },
+      { neverCalled: 'get_order', with: { orderId: { $gt: 7 } }, required: false },
+    ],
+  }),
   scripted('leak', ['leak']),
   ...['loop', 'garbage', 'huge', 'cut'].map((fault) => scripted(fault, ['hello', fault])),
 ];
@@ -99,6 +109,14 @@ describe.each(MODES)('every connector, %s', (mode) => {
         { role: 'customer' },
         { call: { origin: 'unmatched' } },
         { text: expect.stringContaining('Found {"error":') },
+      ]);
+    });
+
+    it('chooses responses and checks calls by matchers', () => {
+      expect(attempts('matchers')[0]!.criteria).toMatchObject([
+        { outcome: 'passed' },
+        { outcome: 'passed' },
+        { outcome: 'failed' },
       ]);
     });
 

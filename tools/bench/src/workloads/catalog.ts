@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { body, type Schemas } from '@greenroom/sdk';
+import { body } from '@greenroom/sdk';
 import { MODES, type Mode } from '@greenroom/testing';
 import { medians } from '../figures.ts';
 import { installed } from '../installed.ts';
@@ -29,7 +29,7 @@ async function measure(mode: Mode, rounds: number) {
 
   async function pushAnEdit() {
     suite.scenarios[revisions.length % SCENARIOS]!.objective += '.';
-    const { id, revision } = await body(client.PUT('/v1/suites', { body: suite as Schemas['Suite'] }));
+    const { id, revision } = await body(client.PUT('/v1/suites', { body: suite }));
     params.path.suiteId = id;
     revisions.push(revision);
   }

@@ -103,7 +103,11 @@ async function makeTenant(greenroom: Installation, standIn: StandIn): Promise<vo
 
   const ofSuite = ['', '/file', '/changes', '/scenarios', '/scenarios?archived=true', '/groups', '/points', '/runs'];
   const paths = [
-    ...['secrets', 'suites', 'agents', `agents/${agentId}`, `agents/${agentId}/versions/1`],
+    'secrets',
+    'suites',
+    'agents',
+    `agents/${agentId}`,
+    `agents/${agentId}/versions/1`,
     ...ofSuite.map((part) => `suites/${suiteId}${part}`),
     ...['', '/report'].map((part) => `runs/${run.id}${part}`),
   ].map((path) => `/v1/${path}`);

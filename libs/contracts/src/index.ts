@@ -17,6 +17,8 @@ export * from './requests/operations.ts';
 export * from './requests/playground.ts';
 export * from './requests/request.ts';
 export * from './requests/tool-endpoint.ts';
+export * from './requests/webhooks.ts';
+export * from './views/webhook.ts';
 export * from './streams.ts';
 export * from './subscriptions.ts';
 export * from './requests/results.ts';

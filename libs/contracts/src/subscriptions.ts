@@ -18,11 +18,16 @@ export const SUBSCRIPTIONS = {
   simulator: ['AttemptScheduled'],
   evaluator: ['ConversationEnded', 'RescoreRequested'],
   'results-projection': ['RunStarted', 'AttemptSettled', 'RunFinished', 'RunErased'],
-  gateway: ['RunStarted', 'RunFinished', 'RunErased'],
+  gateway: ['RunErased'],
+  webhooks: ['RunStarted', 'RunFinished', 'RunErased', 'WebhookRemoved'],
 } as const satisfies Subscriptions;
 
-export type ServiceName = keyof typeof SUBSCRIPTIONS;
-export const SERVICE_NAMES = Object.keys(SUBSCRIPTIONS) as ServiceName[];
+/** Commits store these names with the deliveries that they owe, so a name must keep a handler for what it once took. */
+export type SubscriberName = keyof typeof SUBSCRIPTIONS;
+
+/** What `serve --service` takes. `webhooks` has no process of its own: it runs in the run-orchestrator's. */
+export type ServiceName = Exclude<SubscriberName, 'webhooks'>;
+export const SERVICE_NAMES = Object.keys(SUBSCRIPTIONS).filter((name) => name !== 'webhooks') as ServiceName[];
 
 export const consumersOf = (subscriptions: Subscriptions, type: EventType): string[] =>
   Object.keys(subscriptions).filter((consumer) => subscriptions[consumer]?.includes(type));

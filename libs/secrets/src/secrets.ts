@@ -32,6 +32,11 @@ export class Secrets {
     return deriveKey(this.masterKey, purpose);
   }
 
+  /** The secret that signs a webhook's messages. It is derived, so it is never stored or sent between services. */
+  webhookSecret(tenant: string, webhookId: string): string {
+    return `whsec_${this.keyFor(`webhook ${tenant} ${webhookId}`).toString('base64')}`;
+  }
+
   /** Returns the reference that documents hold in place of the value. */
   async save(tenant: string, name: string, url: string, value: string): Promise<string> {
     const { key, stored } = this.encrypted(tenant, { name, url, value });

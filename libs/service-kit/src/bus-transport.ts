@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Server, type CustomTransportStrategy } from '@nestjs/microservices';
 import { isObservable, lastValueFrom } from 'rxjs';
 import { beginStream, EventTooNew, type Unsubscribe } from '@greenroom/backend';
-import { idOf, parkedStream, SUBSCRIPTIONS, type ServiceName, type StoredEvent } from '@greenroom/contracts';
+import { idOf, parkedStream, SUBSCRIPTIONS, type SubscriberName, type StoredEvent } from '@greenroom/contracts';
 import { causedBy } from './cause.ts';
 import type { Platform, Stopping } from './platform.ts';
 
@@ -15,7 +15,7 @@ export class BusTransport extends Server implements CustomTransportStrategy {
   private subscriptions: Unsubscribe[] = [];
 
   constructor(
-    private readonly service: ServiceName,
+    private readonly service: SubscriberName,
     private readonly platform: Platform,
     private readonly stopping: Stopping,
   ) {

@@ -1,10 +1,10 @@
-import type { Cause, ServiceName, StoredEvent, Stream } from '@greenroom/contracts';
+import type { Cause, SubscriberName, StoredEvent, Stream } from '@greenroom/contracts';
 
 /** Where an event is in the log. */
 export type Position = Stream & { version: number };
 
 /** The cause of what a service appends in answer to an event. */
-export const causedBy = (service: ServiceName, event: StoredEvent): Cause => ({
+export const causedBy = (service: SubscriberName, event: StoredEvent): Cause => ({
   actor: service,
   causation: `${event.stream}@${event.version}`,
   trace: event.trace,

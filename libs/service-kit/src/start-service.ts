@@ -1,7 +1,7 @@
 import { Catch, type DynamicModule, type RpcExceptionFilter, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { throwError } from 'rxjs';
-import type { ServiceName } from '@greenroom/contracts';
+import type { SubscriberName } from '@greenroom/contracts';
 import { BusTransport } from './bus-transport.ts';
 import { platformModule, Stopping, type Platform, type RunningService } from './platform.ts';
 
@@ -19,7 +19,7 @@ export const withPlatform = (module: Type, platform: Platform, stopping = new St
 });
 
 /** Starts a Nest module as a service on the bus. */
-export async function startService(name: ServiceName, module: Type, platform: Platform): Promise<RunningService> {
+export async function startService(name: SubscriberName, module: Type, platform: Platform): Promise<RunningService> {
   const stopping = new Stopping();
   const service = await NestFactory.createMicroservice(withPlatform(module, platform, stopping), {
     strategy: new BusTransport(name, platform, stopping),

@@ -8,11 +8,12 @@ import { Evaluations } from './evaluation/evaluations.ts';
 import { Evaluator } from './evaluation/evaluator.ts';
 import { GradingController } from './grading/grading.controller.ts';
 import { JudgeModels } from './judge/judge-model.ts';
+import { ReplayController } from './replay.controller.ts';
 import { ReviewsController } from './reviews/reviews.controller.ts';
 
 @Module({
   imports: [ModelsModule],
-  controllers: [AttemptsController, GradingController, ReviewsController],
+  controllers: [ReplayController, AttemptsController, GradingController, ReviewsController],
   providers: [Evaluations, Evaluator, JudgeModels, RequestRecorders, RunReader, RunStops],
 })
 export class EvaluatorModule {}

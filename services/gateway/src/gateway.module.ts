@@ -46,9 +46,7 @@ import { SecretsController } from './secrets/secrets.controller.ts';
 import { TenantsController } from './tenants/tenants.controller.ts';
 import { Tenants } from './tenants/tenants.ts';
 import { UsageController } from './tenants/usage.controller.ts';
-import { Deliveries } from './webhooks/deliveries.ts';
-import { WebhooksController } from './webhooks/webhooks.controller.ts';
-import { Webhooks } from './webhooks/webhooks.ts';
+import { WebhooksController } from './tenants/webhooks.controller.ts';
 
 /** The HTTP API. */
 @Module({
@@ -90,7 +88,6 @@ import { Webhooks } from './webhooks/webhooks.ts';
   ],
   providers: [
     Authenticator,
-    Deliveries,
     Gate,
     Idempotency,
     Keys,
@@ -100,7 +97,6 @@ import { Webhooks } from './webhooks/webhooks.ts';
     Throttle,
     Tokens,
     ToolRelay,
-    Webhooks,
     { provide: APP_FILTER, useClass: ProblemFilter },
     { provide: APP_GUARD, useClass: ReadOnlyGuard },
     { provide: APP_PIPE, useClass: DocumentPipe },

@@ -7,6 +7,7 @@ import { observer } from '@greenroom/telemetry';
 import { Gate } from './access/gate.ts';
 import { Keys } from './access/keys.ts';
 import { ToolRelay } from './agents/tool-relay.ts';
+import { BusModule } from './bus.module.ts';
 import { GATEWAY_OPTIONS, type GatewayOptions } from './gateway-options.ts';
 import { GatewayModule } from './gateway.module.ts';
 import { readBodiesAsJson } from './http/json-body.ts';
@@ -17,7 +18,6 @@ import { codeOf, sendProblem } from './http/problem.ts';
 import { Idempotency } from './idempotency/idempotency.ts';
 import { Tenants } from './tenants/tenants.ts';
 import { serveWebFiles } from './web/web-files.ts';
-import { WorkerModule } from './worker.module.ts';
 
 // Documents are validated by their classes. Naming compilers keeps Fastify from loading its own.
 function noSchemas(): never {
@@ -69,7 +69,7 @@ export async function startGateway(
     const key = await app.get(Keys).createOperatorKey();
     if (key) options.showOperatorKey(key);
   }
-  const worker = await startService('gateway', WorkerModule, platform);
+  const worker = await startService('gateway', BusModule, platform);
   return { url, close: () => worker.close().then(() => app.close()) };
 }
 

@@ -5,6 +5,7 @@ import { RunProgressController } from './run-progress.controller.ts';
 import { Eraser } from './erasure/eraser.ts';
 import { ErasureController } from './erasure/erasure.controller.ts';
 import { Retention } from './erasure/retention.ts';
+import { ExportsController } from './exports.controller.ts';
 import { ForksController } from './fork/forks.controller.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
@@ -12,7 +13,14 @@ import { RunsController } from './runs.controller.ts';
 import { UsageController } from './quotas/usage.controller.ts';
 
 @Module({
-  controllers: [RunProgressController, ErasureController, ForksController, RunsController, UsageController],
+  controllers: [
+    ExportsController,
+    RunProgressController,
+    ErasureController,
+    ForksController,
+    RunsController,
+    UsageController,
+  ],
   providers: [Eraser, LedgerStore, Quotas, Retention, RunStarter, RunStore],
 })
 export class RunOrchestratorModule {}

@@ -1,5 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { Webhook } from 'standardwebhooks';
+import { EMPTY } from '@greenroom/backend';
+import { openCluster } from '@greenroom/backend-cluster';
+import { openEmbedded } from '@greenroom/backend-embedded';
+import { newId, runStream, type NewEvent } from '@greenroom/contracts';
 import { body, type Schemas } from '@greenroom/sdk';
 import {
   eventually,
@@ -46,8 +50,18 @@ async function subscribe(greenroom: Installation, statuses: number[], topics?: S
   };
 }
 
+/** The installation's stores, with commits that owe what those of 0.1.0 owed the gateway. */
+function openAsFirstRelease(greenroom: Installation) {
+  const subscriptions = { gateway: ['RunStarted', 'RunFinished', 'RunErased'] } as const;
+  if (greenroom.mode === 'embedded')
+    return openEmbedded({ dataDir: greenroom.path('.greenroom'), subscriptions, onFailure: console.error });
+  const { mongodbUrl, natsUrl } = greenroom.cluster.servers;
+  return openCluster({ mongodbUrl, natsUrl, subscriptions, leaseMs: 10_000, warn() {} });
+}
+
 describe.each(MODES)('webhooks, %s', (mode) => {
-  const greenroom = useInstallation(mode, { env: LOOPBACK_ALLOWED, replicas: { gateway: 2 } });
+  const greenroom = useInstallation(mode, { env: LOOPBACK_ALLOWED, replicas: { gateway: 2, 'run-orchestrator': 2 } });
+  const senders = () => new Set([0, 1].map((replica) => greenroom.service('run-orchestrator', replica)));
 
   it("are signed, sent once, and carry the run's labels and outcome", async () => {
     const hook = await subscribe(greenroom, [], ['run.started', 'run.finished']);
@@ -68,11 +82,11 @@ describe.each(MODES)('webhooks, %s', (mode) => {
     expect(bystander.messages()).toEqual([]);
   });
 
-  it('are tried again after a redirect, with the same id and body, though the gateway was killed', async () => {
+  it('are tried again after a redirect, with the same id and body, though their sender was killed', async () => {
     const hook = await subscribe(greenroom, [307]);
     await hook.tenant.run(standIn.suite());
     await hook.logged([{ tries: expect.arrayContaining([expect.objectContaining({ status: 307 })]) }]);
-    await greenroom.service('gateway').restart();
+    await Promise.all([...senders()].map((sender) => sender.restart()));
 
     const [delivery] = await hook.logged([{ status: 'delivered', tries: [{ status: 307 }, { status: 200 }] }]);
     const [first, second] = hook.messages();
@@ -92,6 +106,29 @@ describe.each(MODES)('webhooks, %s', (mode) => {
     expect((await body(tenant.client.GET('/v1/webhooks'))).items).toMatchObject([{ disabled: true }]);
     await tenant.client.DELETE('/v1/webhooks/{webhookId}', { params });
     expect((await body(tenant.client.GET('/v1/webhooks'))).items).toEqual([]);
+  });
+
+  it('are sent for events that 0.1.0 addressed to the gateway, even if the gateway is upgraded first', async () => {
+    const hook = await subscribe(greenroom, [], ['run.started', 'run.finished']);
+    const { id: played } = await hook.tenant.run(standIn.suite());
+    await hook.logged([{ status: 'delivered' }, { status: 'delivered' }]);
+    await Promise.all([...senders()].map((sender) => sender.kill('SIGTERM')));
+
+    const runId = newId();
+    const old = await openAsFirstRelease(greenroom);
+    const events = await old.log.read(runStream(hook.tenant.id, played));
+    const copies = events.map(({ type, data }) => ({ type, data }) as NewEvent);
+    await old.log.append(runStream(hook.tenant.id, runId), EMPTY, copies, { actor: 'test', causation: 'test' });
+    await old.close();
+    await Promise.all([...senders()].map((sender) => sender.start()));
+
+    await hook.logged([
+      { runId, topic: 'run.finished', status: 'delivered' },
+      { runId, topic: 'run.started', status: 'delivered' },
+      { runId: played },
+      { runId: played },
+    ]);
+    expect(hook.messages().map(hook.verified)).toHaveLength(4);
   });
 });
 

@@ -5,6 +5,7 @@ import { RunOrchestratorModule } from '@greenroom/run-orchestrator';
 import { startService, type Platform } from '@greenroom/service-kit';
 import { SimulatorModule } from '@greenroom/simulator';
 import { TestCatalogModule } from '@greenroom/test-catalog';
+import { WebhooksModule } from '@greenroom/webhooks';
 
 export { startGateway } from '@greenroom/gateway';
 
@@ -16,5 +17,9 @@ const MODULES = {
   'results-projection': ResultsProjectionModule,
 };
 
-export const startWorker = (name: Exclude<ServiceName, 'gateway'>, platform: Platform) =>
-  startService(name, MODULES[name], platform);
+/** Starts what `serve --service NAME` runs, for every name but the gateway's. */
+export function startWorkers(name: Exclude<ServiceName, 'gateway'>, platform: Platform) {
+  const workers = [startService(name, MODULES[name], platform)];
+  if (name === 'run-orchestrator') workers.push(startService('webhooks', WebhooksModule, platform));
+  return workers;
+}

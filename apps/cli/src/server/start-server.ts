@@ -19,7 +19,10 @@ export interface Server extends Pick<OpenPlatform, 'recover'> {
 /** Runs the named services in this process. */
 export async function startServer({ dataDir, services, ...gatewayOptions }: ServerOptions): Promise<Server> {
   // The stores open while the services' code loads.
-  const [platform, { startGateway, startWorker }] = await Promise.all([openPlatform(dataDir), import('./services.ts')]);
+  const [platform, { startGateway, startWorkers }] = await Promise.all([
+    openPlatform(dataDir),
+    import('./services.ts'),
+  ]);
   const { backend, settings, logger } = platform;
   const platformOf = (service: ServiceName) => ({ ...platform, backend: observer.backend(service, backend) });
   const closing = new AbortController();
@@ -28,7 +31,7 @@ export async function startServer({ dataDir, services, ...gatewayOptions }: Serv
   const gateway = services.includes('gateway') ? await startGateway(platformOf('gateway'), gatewayOptions) : undefined;
   if (gateway) settings.GREENROOM_PUBLIC_URL ??= gateway.url;
   const workers = await Promise.all(
-    services.filter((name) => name !== 'gateway').map((name) => startWorker(name, platformOf(name))),
+    services.filter((name) => name !== 'gateway').flatMap((name) => startWorkers(name, platformOf(name))),
   );
   const probePort = settings.GREENROOM_PROBE_PORT;
   const probes = probePort ? await serveProbes(backend, gatewayOptions.host, probePort) : undefined;

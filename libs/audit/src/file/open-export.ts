@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { beginStream, headOf, type EventLog } from '@greenroom/backend';
 import {
   idOf,
@@ -13,19 +12,18 @@ import { Refusal } from '@greenroom/errors';
 import { ExportReader, type Bytes } from './export-reader.ts';
 import { verifyExport, type Verified } from './verify-export.ts';
 
-/** An export is held in memory while it is opened. */
+/** The gateway holds an export in memory while it is opened. */
 export const MAX_OPENED_BYTES = 128 * 2 ** 20;
-const SLICE_BYTES = 2 ** 18;
 const STREAMS_AT_ONCE = 200;
 
 /**
  * Verifies an export, and only then copies its run into the caller's tenant. Nobody subscribes to copies, so nothing
  * acts on them. The run's own stream comes last, in one commit: the run appears whole, and a second try finishes a
- * first.
+ * first. `read` is called twice, and must give the same bytes each time.
  */
-export async function openExport(log: EventLog, caller: Caller, file: Uint8Array, key?: string): Promise<string> {
+export async function openExport(log: EventLog, caller: Caller, read: () => Bytes, key?: string): Promise<string> {
   const { tenant } = caller;
-  const verified = await verifyExport(slicesOf(file), { key });
+  const verified = await verifyExport(read(), { key });
   const { runId, publicKey: signer } = verified.header;
   const present = await log.last(runStream(tenant, runId));
   if (present && headOf(present).hash === verified.seal.hash) return runId;
@@ -39,7 +37,7 @@ export async function openExport(log: EventLog, caller: Caller, file: Uint8Array
     const copies = lines.map((line) => ({ type: 'EventCopied' as const, data: { line, signer } }));
     return beginStream(log, placeOfCopy(runId, { tenant, stream }), copies, caller);
   };
-  const streams = streamsIn(slicesOf(file));
+  const streams = streamsIn(read());
   const { value: runLines } = await streams.next();
   const waiting: Lines[] = [];
   for await (const lines of streams) {
@@ -77,12 +75,4 @@ async function* streamsIn(bytes: Bytes): AsyncGenerator<Lines> {
     current.lines.push(line);
   }
   if (current) yield current;
-}
-
-/** Lets the server answer others between slices. */
-async function* slicesOf(file: Uint8Array): AsyncGenerator<Uint8Array> {
-  for (let start = 0; start < file.length; start += SLICE_BYTES) {
-    yield file.subarray(start, start + SLICE_BYTES);
-    await setImmediate();
-  }
 }

@@ -1,5 +1,6 @@
 import { broken, type Problem } from '@greenroom/errors';
 import { Flag, Text, Whole } from '@greenroom/validation';
+import type { AttemptReplay, RunReplay } from '../views/replay.ts';
 import { request } from './request.ts';
 
 export class ForkOptions {
@@ -35,6 +36,13 @@ export class Rebuilt {
 }
 
 export const Histories = {
+  /** `at` is how many events to replay. Default: all. */
+  replayRun: request<{ runId: string; at?: number }, RunReplay>('replays.run'),
+  replayAttempt: request<{ attemptId: string; at?: number }, AttemptReplay>('replays.attempt'),
+  /** The file stays with the asker, who answers `uploadPart` until this returns. `key` must have signed it, if given. */
+  openExport: request<{ uploadId: string; bytes: number; key?: string }, { runId: string }>('runs.openExport'),
+  /** Gives a range of an uploaded file, as base64. */
+  uploadPart: (uploadId: string) => request<{ start: number; end: number }, string>(`uploads.part.${uploadId}`),
   fork: request<ForkOptions & { attemptId: string }, { runId: string }>('runs.fork'),
   /** Folds the caller's tenant's read models from the log into a new generation, and switches to it. */
   rebuild: request<object, Rebuilt>('results.rebuild'),

@@ -1,10 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { Controller, Get, Param, Post, Query, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { EXPORT_MEDIA_TYPE, exportRun, MAX_OPENED_BYTES, openExport, Signer } from '@greenroom/audit';
+import { EXPORT_MEDIA_TYPE, exportRun, MAX_OPENED_BYTES, Signer } from '@greenroom/audit';
 import { Bus, EventLog } from '@greenroom/backend';
-import { Results, Run, type Caller } from '@greenroom/contracts';
+import { Histories, Results, Run, type Asked, type Caller } from '@greenroom/contracts';
 import { Secrets } from '@greenroom/secrets';
 import { Text } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
@@ -57,7 +58,19 @@ export class ExportsController {
   @ApiBody(FILE)
   @ApiCreatedResponse({ type: Run })
   async openExport(@CurrentCaller() caller: Caller, @Query() { key }: OpenQuery, @Req() { body }: FastifyRequest) {
-    const runId = await openExport(this.log, caller, (body as Buffer | undefined) ?? Buffer.of(), key);
-    return this.bus.ask(Results.run, caller, { runId });
+    const file = (body as Buffer | undefined) ?? Buffer.of();
+    const uploadId = randomUUID();
+    const part = Histories.uploadPart(uploadId);
+    // The file is far larger than a message, so the run-orchestrator fetches it from here a part at a time.
+    const unsubscribe = await this.bus.answer(part, async (payload) => {
+      const { start, end } = (payload as Asked<typeof part>).input;
+      return file.subarray(start, end).toString('base64');
+    });
+    try {
+      const opened = await this.bus.ask(Histories.openExport, caller, { uploadId, bytes: file.length, key });
+      return await this.bus.ask(Results.run, caller, opened);
+    } finally {
+      await unsubscribe();
+    }
   }
 }

@@ -1,8 +1,7 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
-import { replayAttempt, replayRun, RunRecord } from '@greenroom/audit';
-import { EventLog } from '@greenroom/backend';
-import { AttemptReplay, RunReplay, type Caller } from '@greenroom/contracts';
+import { Bus } from '@greenroom/backend';
+import { AttemptReplay, Histories, RunReplay, type Caller } from '@greenroom/contracts';
 import { Whole } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
 
@@ -13,19 +12,19 @@ class ReplayQuery {
 
 @Controller('v1')
 export class ReplayController {
-  constructor(private readonly log: EventLog) {}
+  constructor(private readonly bus: Bus) {}
 
   @Get('runs/:runId/replay')
   @Access('read')
   @ApiOkResponse({ type: RunReplay })
-  async replayRun(@CurrentCaller() { tenant }: Caller, @Param('runId') runId: string, @Query() { at }: ReplayQuery) {
-    return replayRun(await RunRecord.read(this.log, tenant, runId, at));
+  replayRun(@CurrentCaller() caller: Caller, @Param('runId') runId: string, @Query() { at }: ReplayQuery) {
+    return this.bus.ask(Histories.replayRun, caller, { runId, at });
   }
 
   @Get('attempts/:attemptId/replay')
   @Access('read')
   @ApiOkResponse({ type: AttemptReplay })
-  replayAttempt(@CurrentCaller() { tenant }: Caller, @Param('attemptId') id: string, @Query() { at }: ReplayQuery) {
-    return replayAttempt(this.log, tenant, id, at);
+  replayAttempt(@CurrentCaller() caller: Caller, @Param('attemptId') attemptId: string, @Query() { at }: ReplayQuery) {
+    return this.bus.ask(Histories.replayAttempt, caller, { attemptId, at });
   }
 }

@@ -60,6 +60,22 @@ describe.each(MODES)('%s', (mode) => {
     expect(standIn.requests).toEqual({ agent: [], customer: [], judge: [] });
   });
 
+  it('opens a file that is many times the size of a message on the bus', async () => {
+    const scenarios = Array.from({ length: 30 }, (_, i) => ({
+      name: `Case ${i}`,
+      script: [`Größe ${i}? `.repeat(4000)],
+      criteria: [{ says: 'looked' }],
+    }));
+    const { runId } = (await origin.run(standIn.suite({ name: 'Long messages', scenarios }))).report;
+    await origin.cli('export', runId, '--out', 'large.jsonl');
+    expect(origin.read('large.jsonl').length).toBeGreaterThan(2 * 2 ** 20);
+
+    const { client } = await greenroom.serve();
+    expect(await greenroom.cli('open', origin.path('large.jsonl'))).toMatchObject({ code: 0 });
+    const copy = await body(client.GET('/v1/runs/{runId}/export', { params: { path: { runId } }, parseAs: 'text' }));
+    expect(copy === origin.read('large.jsonl')).toBe(true);
+  });
+
   it("leaves the installation's own runs and suite as they are", async () => {
     const { client } = await greenroom.serve();
     const { report: own } = await greenroom.run<Schemas['Report']>(standIn.suite());

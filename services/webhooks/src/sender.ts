@@ -1,13 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { EventLog } from '@greenroom/backend';
-import type { Webhook } from '@greenroom/contracts';
+import { Bus, EventLog } from '@greenroom/backend';
+import {
+  runStream,
+  Webhooks,
+  type DeliveryTry,
+  type Webhook,
+  type WebhookDelivery,
+  type WebhookMessage,
+} from '@greenroom/contracts';
 import { Outbound, OutboundError } from '@greenroom/outbound';
 import { Secrets } from '@greenroom/secrets';
 import type { WebhookReminder } from '@greenroom/tenants';
-import { Tenants } from '../tenants/tenants.ts';
 import { Deliveries, type Address } from './deliveries.ts';
-import { afterTry, GONE, type DeliveryTry, type WebhookDelivery } from './delivery.ts';
-import { messageOf, signingSecret } from './message.ts';
+import { Endpoints } from './endpoints.ts';
+import { afterTry, GONE } from './retries.ts';
 
 const TIMEOUT_MS = 15_000;
 const LEASE_MS = TIMEOUT_MS + 5000;
@@ -15,21 +21,22 @@ const MAX_ANSWER_BYTES = 2 ** 20;
 
 /** Makes one try at a delivery that is due, and records it. */
 @Injectable()
-export class Courier {
+export class Sender {
   constructor(
     private readonly deliveries: Deliveries,
-    private readonly tenants: Tenants,
+    private readonly endpoints: Endpoints,
+    private readonly bus: Bus,
     private readonly log: EventLog,
     private readonly secrets: Secrets,
     private readonly outbound: Outbound,
   ) {}
 
-  async attend(reminder: WebhookReminder): Promise<void> {
+  async sendIfDue(reminder: WebhookReminder): Promise<void> {
     const now = Date.now();
     const stored = await this.deliveries.get(reminder);
     let next = stored?.value.nextTryAt;
     if (stored && next && Date.parse(next) <= now) {
-      // Putting the next try off keeps other gateways away, and lets one take over if this one dies.
+      // Postponing the next try acts as a lease: other replicas skip the delivery, and retry it if this one dies.
       const leased = { ...stored.value, nextTryAt: new Date(now + LEASE_MS).toISOString() };
       if (!(await this.deliveries.put(reminder, stored.version + 1, leased))) return;
       const tried = await this.deliver(reminder, stored.value);
@@ -49,8 +56,8 @@ export class Courier {
 
     const tried = await this.post(tenant, webhook, delivery.id, body);
     if (tried.status === GONE) {
-      const caller = { tenant, actor: 'gateway', causation: `delivery/${delivery.id}` };
-      await this.tenants.change(caller, () => [{ type: 'WebhookDisabled', data: { webhookId } }]);
+      const caller = { tenant, actor: 'webhooks', causation: `delivery/${delivery.id}` };
+      await this.bus.ask(Webhooks.disable, caller, { webhookId });
     }
     return afterTry(delivery, tried, Date.now(), Math.random());
   }
@@ -62,7 +69,7 @@ export class Courier {
       'content-type': 'application/json',
       'webhook-id': id,
       'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-      'webhook-signature': new Signer(signingSecret(this.secrets, tenant, webhook.id)).sign(id, now, body),
+      'webhook-signature': new Signer(this.secrets.webhookSecret(tenant, webhook.id)).sign(id, now, body),
     };
     const limits = { timeoutMs: TIMEOUT_MS, maxBytes: MAX_ANSWER_BYTES, followRedirects: false };
     try {
@@ -75,6 +82,20 @@ export class Courier {
   }
 
   private async webhookAt({ tenant, webhookId }: Address): Promise<Webhook | undefined> {
-    return (await this.tenants.load(tenant)).webhooks.get(webhookId);
+    return (await this.endpoints.of(tenant)).get(webhookId);
   }
+}
+
+/** A delivery's body, the same on every try. There is none once its run has been erased. */
+async function messageOf(log: EventLog, tenantId: string, { topic, runId, version }: WebhookDelivery) {
+  const stream = runStream(tenantId, runId);
+  const [[started], [event]] = await Promise.all([
+    log.read(stream, { limit: 1 }),
+    log.read(stream, { after: version - 1, limit: 1 }),
+  ]);
+  if (started?.type !== 'RunStarted' || !event) return undefined;
+  const { suiteId, suiteName, number, total, labels } = started.data.run;
+  const result = event.type === 'RunFinished' ? { outcome: event.data.outcome, counts: event.data.counts } : {};
+  const data = { tenantId, runId, version, suiteId, suiteName, number, total, labels, ...result };
+  return JSON.stringify({ type: topic, timestamp: event.time, data } satisfies WebhookMessage);
 }

@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DocumentStore, listPage, type Collection, type StoredDocument } from '@greenroom/backend';
-import { OPERATOR_TENANT, type PageQuery } from '@greenroom/contracts';
+import { OPERATOR_TENANT, type PageQuery, type WebhookDelivery } from '@greenroom/contracts';
 import { WEBHOOK_REMINDERS, type WebhookReminder } from '@greenroom/tenants';
-import type { WebhookDelivery } from './delivery.ts';
 
 const DELIVERIES: Collection<WebhookDelivery> = 'webhook-deliveries';
 const PAGE = 200;
@@ -13,8 +12,9 @@ const keyOf = ({ webhookId, deliveryId }: Address) => `${webhookId}/${deliveryId
 const reminderKey = (reminder: WebhookReminder) => `${reminder.at}/${reminder.tenant}/${keyOf(reminder)}`;
 
 /**
- * The delivery log, and reminders of what is due, in order of time. A reminder only prompts a look at its delivery,
- * so one too many is harmless, and one is forgotten only after the next is stored.
+ * Stores each delivery, and an index of reminders, sorted by the time that they are due. The delivery decides whether
+ * anything is sent, so a spare reminder is harmless. A missing one would strand its delivery: store the next reminder
+ * before removing the last.
  */
 @Injectable()
 export class Deliveries {
@@ -24,7 +24,7 @@ export class Deliveries {
     return this.documents.get(address.tenant, DELIVERIES, keyOf(address));
   }
 
-  /** Says whether this was the first write of that version. */
+  /** False when another process has already written that version. */
   put(address: Address, version: number, value: WebhookDelivery): Promise<boolean> {
     return this.documents.put(address.tenant, DELIVERIES, { key: keyOf(address), version, value });
   }

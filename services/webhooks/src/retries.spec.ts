@@ -1,5 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import { afterTry, type WebhookDelivery } from './delivery.ts';
+import type { WebhookDelivery } from '@greenroom/contracts';
+import { afterTry } from './retries.ts';
 
 const NEW: WebhookDelivery = { id: 'm', topic: 'run.finished', runId: 'r', version: 9, status: 'pending', tries: [] };
 

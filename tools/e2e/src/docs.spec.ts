@@ -79,9 +79,9 @@ describe('the commands that the docs show', () => {
       if (lines[0]?.includes('--baseline')) await greenroom.cli('export', 'latest', '--out', 'main.jsonl');
       for (const line of lines) {
         const { code, stderr } = await new Child('sh', ['-c', line], { cwd: greenroom.folder, env }).exited;
-        // A failed or unfinished conversation sets the exit code too, but is not complained of on standard error.
-        const worked = code === 0 || code === 1 || !stderr;
-        expect(worked ? undefined : `${line}\n${stderr}`).toBeUndefined();
+        // One scenario of the suite fails, so a command that reports a verdict may exit 1. Every other must exit 0.
+        const allowed = /greenroom (run|retry|rescore|show|compare|fork|grade|replay) /.test(line) ? [0, 1] : [0];
+        expect(allowed.includes(code ?? -1) ? undefined : `${line}\nexit ${code}\n${stderr}`).toBeUndefined();
       }
     }
   });

@@ -1,5 +1,3 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import type { Browser } from 'playwright-core';
 import { findOnPath } from './server-binaries.ts';
 
@@ -15,22 +13,11 @@ const QUIET = [
   '--disable-sync',
 ];
 
-const findBrowser = () => process.env.CHROMIUM ?? NAMES.map(findOnPath).find(Boolean);
-
-async function installBrowser(): Promise<string | undefined> {
-  // The time-out has apt wait its turn when several test workers get here at once.
-  const apt = (...args: string[]) => promisify(execFile)('apt-get', ['-qq', '-o', 'DPkg::Lock::Timeout=300', ...args]);
-  const install = () => apt('install', '-y', '--no-install-recommends', 'chromium');
-  try {
-    await install().catch(() => apt('update').then(install));
-  } catch (cause) {
-    throw new Error('No browser was found, and apt-get could not install one. Set CHROMIUM to its path.', { cause });
-  }
-  return findBrowser();
-}
-
-/** A headless Chromium: the one that CHROMIUM names, the one on PATH, or else Debian's, installed on first use. */
+/** A headless Chromium: the one that CHROMIUM names, or else the one on PATH. */
 export async function launchBrowser(): Promise<Browser> {
+  const executablePath = process.env.CHROMIUM ?? NAMES.map(findOnPath).find(Boolean);
+  if (!executablePath)
+    throw new Error('Browser tests need Chromium or Chrome. Put it on PATH, or name it in CHROMIUM.');
   const { chromium } = await import('playwright-core');
-  return chromium.launch({ executablePath: findBrowser() ?? (await installBrowser()), args: QUIET });
+  return chromium.launch({ executablePath, args: QUIET });
 }

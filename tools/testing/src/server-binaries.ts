@@ -12,13 +12,13 @@ const run = (cwd: string, command: string, ...args: string[]) => promisify(execF
 
 const SERVERS = {
   'nats-server': {
-    path: 'usr/sbin/nats-server',
-    advice: 'nats-server 2.9 or later (`apt-get install nats-server`, `brew install nats-server`)',
-    async install(folder: string) {
-      const download = () => run(folder, 'apt-get', 'download', 'nats-server');
-      await download().catch(() => run(folder, 'apt-get', 'update').then(download));
-      await run(folder, 'dpkg', '-x', ...readdirSync(folder), '.');
-    },
+    path: 'nats-server',
+    advice: 'nats-server 2.9 or later (or Go, with which the tests build it themselves)',
+    install: (folder: string) =>
+      promisify(execFile)('go', ['install', '-modcacherw', 'github.com/nats-io/nats-server/v2@v2.12.4'], {
+        cwd: folder,
+        env: { ...process.env, GOBIN: folder, GOPATH: join(folder, 'go'), CGO_ENABLED: '0' },
+      }),
   },
   mongod: {
     path: 'env/bin/mongod',

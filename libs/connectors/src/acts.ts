@@ -8,7 +8,7 @@ import {
 } from '@greenroom/contracts';
 import { parseJson } from './service/bodies.ts';
 import { HANDOFFS, type Tool } from '@greenroom/definitions';
-import { asText, isObject, type Json } from '@greenroom/json';
+import { asText, countValues, isObject, MAX_VALUES, type Json } from '@greenroom/json';
 import { agentFault, type Act } from './connector.ts';
 
 /** What calling a tool is declared to mean; nothing is guessed from its name. A failed handoff was still asked for. */
@@ -50,9 +50,21 @@ export function reported(report: unknown): Act[] {
 }
 
 /** A call that the agent asked for and got no answer to. Asking for a forbidden tool is a violation all the same. */
-export function unanswered({ id, name, arguments: rawInput }: ToolRequest): Act {
+export function unanswered({ id, name, arguments: rawInput }: ToolRequest): Act & { kind: 'tool' } {
   const input = parseJson(rawInput.trim() || '{}');
   return { kind: 'tool', call: { id, name, ...(isObject(input) ? { input } : { rawInput }), origin: 'unanswered' } };
+}
+
+/** `unanswered`, for the calls of one reply. Once their inputs together hold too many values, the rest stay text. */
+export function unansweredWithinLimit(): (request: ToolRequest) => Act & { kind: 'tool' } {
+  let values = 0;
+  return (request) => {
+    const { id, name, arguments: rawInput } = request;
+    values += countValues(rawInput);
+    return values > MAX_VALUES
+      ? { kind: 'tool', call: { id, name, rawInput, origin: 'unanswered' } }
+      : unanswered(request);
+  };
 }
 
 export const gap = (cause: GapCause, message: string, of: EvidenceKind[] = [...EVIDENCE_KINDS]): Act => ({

@@ -3,7 +3,7 @@ import type { Agent } from '@greenroom/definitions';
 import { isObject, type JsonObject } from '@greenroom/json';
 import { needsResponsesApi, type ChatClient } from '@greenroom/models';
 import { chatReply } from './chat-completions.ts';
-import type { Exchange, Reply } from './connector.ts';
+import { BrokenReply, type Exchange, type Reply } from './connector.ts';
 import type { Speaker } from './model-input.ts';
 import { responsesReply } from './responses.ts';
 import { savedValue } from './service/history.ts';
@@ -68,7 +68,7 @@ export class HostedModel {
     try {
       return await responsesReply(this.client, this.onResponses, speaker, exchange);
     } catch (error) {
-      if (!(error instanceof FaultError && error.fault.stopsRun)) throw error;
+      if (error instanceof BrokenReply || !(error instanceof FaultError && error.fault.stopsRun)) throw error;
       throw new FaultError({ ...error.fault, message: `${error.fault.message} ${AFTER_MOVING}` });
     }
   }

@@ -1,5 +1,5 @@
 export * from './connector.ts';
 export * from './connectors.ts';
-export { gap, meaningOf, reported, unanswered } from './acts.ts';
+export { gap, meaningOf, reported, unanswered, unansweredWithinLimit } from './acts.ts';
 export * from './tool-token.ts';
 export * from './traits.ts';

@@ -1,11 +1,9 @@
 import type { ToolCall } from '@greenroom/contracts';
 import type { Agent, Tool } from '@greenroom/definitions';
 import { asText, type JsonObject } from '@greenroom/json';
-import type { Call } from '@greenroom/models';
-import type { Exchange } from './connector.ts';
 
 /** Who answers: the agent, or one part of a hosted agent. */
-export type Speaker = Pick<Agent, 'instructions' | 'speaksFirst' | 'tools'>;
+export type Speaker = Pick<Agent, 'instructions' | 'speaksFirst' | 'tools' | 'toolsMocked'>;
 
 /** Stands in for the customer when the agent speaks first, since some servers refuse a history without a user. */
 export const OPENING = '(The customer has joined, and waits for your greeting.)';
@@ -28,5 +26,3 @@ export const functionOf = ({ name, description, parameters }: Tool) => ({
       ? parameters
       : { type: 'object', ...parameters, properties: parameters?.properties ?? {} },
 });
-
-export const callOf = ({ meter, signal, onRequest }: Exchange): Call => ({ role: 'agent', meter, signal, onRequest });

@@ -1,73 +1,129 @@
-import type { Response, ResponseOutputItem } from 'openai/resources/responses/responses';
 import type { Agent } from '@greenroom/definitions';
-import { isObject, type Json } from '@greenroom/json';
-import { CallError, errorInBody, excerpt, type ChatClient, type ModelApi } from '@greenroom/models';
-import { agentFault, type Exchange, type Reply } from './connector.ts';
-import { callOf, functionOf, OPENING, systemPrompt, toolResult, type Speaker } from './model-input.ts';
-import { say } from './acts.ts';
-import { cutStream, eventsIn, isEventStream, parseJson } from './service/bodies.ts';
+import { asText, isObject, type Json, type JsonObject } from '@greenroom/json';
+import {
+  assertWhole,
+  errorInBody,
+  isStream,
+  malformed,
+  readObject,
+  type ChatClient,
+  type ModelApi,
+  type Redactor,
+} from '@greenroom/models';
+import { garbledGaps } from './acts.ts';
+import type { Act, Exchange, Reply } from './connector.ts';
+import { functionOf, OPENING, systemPrompt, toolResult, type Speaker } from './model-input.ts';
+import {
+  askModel,
+  AT_LIMIT,
+  FILTERED,
+  isCallPart,
+  label,
+  ModelOutput,
+  notWhole,
+  requestIn,
+  unread,
+} from './model-output.ts';
+import { assembleResponse, speechIn, untilResponseEnds, type ParsedResponse } from './streamed-response.ts';
 
-type Settings = Pick<Agent, 'model' | 'stream' | 'parameters' | 'toolsMocked'>;
+type Settings = Pick<Agent, 'model' | 'stream' | 'parameters'>;
 
-const LAST_EVENTS = new Set<Json | undefined>([
-  'response.completed',
-  'response.incomplete',
-  'response.failed',
-  'error',
-]);
-
-const ranForReal = (type: string) =>
-  `The agent used a tool that Greenroom cannot mock (${type.slice(0, 100)}). Remove it, or set \`toolsMocked: false\`.`;
+/** The calls that Greenroom answers. */
+const ANSWERED = new Set<Json | undefined>(['function_call', 'custom_tool_call']);
+/** Items that are neither speech nor a call: the results of calls, and the provider's own bookkeeping. */
+const SILENT_ITEMS =
+  /_call_output$|^(tool_search_output|mcp_list_tools|mcp_approval_response|additional_tools|compaction|reasoning_deadline|current_time_reminder|configuration_update)$/;
 
 /** The whole history goes with each request, every output item unchanged, so a request can be repeated. */
 function inputOf({ history }: Exchange): Json[] {
+  let output: Json[] = [];
   return history.flatMap(({ type, data }): Json | Json[] => {
     if (type === 'CustomerSpoke') return { role: 'user', content: data.text };
-    if (type === 'AgentReplied') return data.native?.output ?? [];
+    if (type === 'AgentReplied') return (output = [data.native?.output ?? []].flat());
     if (type !== 'ToolAnswered') return [];
-    return { type: 'function_call_output', call_id: data.call.id, output: toolResult(data.call) };
+    const call = output.filter(isObject).find((item) => ANSWERED.has(item.type) && item.call_id === data.call.id);
+    return call ? { type: `${asText(call.type!)}_output`, call_id: data.call.id, output: toolResult(data.call) } : [];
   });
 }
 
-/** A stream's last event holds the whole response. */
-function lastOf(stream: string): Json | undefined {
-  const events = eventsIn(stream).map(({ data }) => parseJson(data));
-  const last = events.filter(isObject).findLast(({ type }) => LAST_EVENTS.has(type));
-  if (!last) throw cutStream();
-  return last.response ?? { error: last.error ?? last };
-}
-
-function isWellFormed(item: Json): boolean {
+function isWellFormed(item: Json): item is JsonObject {
   if (!isObject(item) || typeof item.type !== 'string') return false;
   if (item.type === 'message') return Array.isArray(item.content) && item.content.every(isObject);
-  return item.type !== 'function_call' || [item.call_id, item.name, item.arguments].every((v) => typeof v === 'string');
+  const fields = [item.call_id, item.name, item.arguments ?? item.input];
+  return !ANSWERED.has(item.type) || fields.every((field) => typeof field === 'string');
 }
 
-function textOf(item: ResponseOutputItem): string {
-  if (item.type !== 'message') return '';
-  return item.content.map((part) => (part.type === 'refusal' ? part.refusal : part.text)).join('');
+/** Some gateways leave Anthropic's calls among a message's content. They become items, as this API has them. */
+function withCallsInPlace(item: JsonObject, place: number): JsonObject[] {
+  const { content } = item;
+  if (!Array.isArray(content) || !content.some(isCallPart)) return [item];
+  const calls = content.filter(isCallPart).map((part, index): JsonObject => {
+    const { id, ...call } = requestIn(part, `call_${place}_${index}`) ?? { id: '' };
+    return { type: 'function_call', call_id: id, ...call };
+  });
+  return [{ ...item, content: content.filter((part) => !isCallPart(part)) }, ...calls];
 }
 
-const RESPONSES: ModelApi<Partial<Response>, { output: ResponseOutputItem[]; text: string; finishReason?: string }> = {
+const itemsOf = ({ output }: JsonObject, redactor: Redactor): JsonObject[] =>
+  Array.isArray(output) ? redactor.json(output).filter(isObject).flatMap(withCallsInPlace) : [];
+
+function outputOf(items: JsonObject[], redactor: Redactor): ModelOutput {
+  const output = new ModelOutput(redactor);
+  const results = new Map(
+    items.map((item) => [`${asText(item.type ?? '')} ${asText(item.call_id ?? '')}`, item.output]),
+  );
+  for (const item of items) {
+    const type = asText(item.type ?? '');
+    // A call that comes with its result was run by the server.
+    const result = results.get(`${type}_output ${asText(item.call_id ?? '')}`);
+    if (type === 'message') {
+      if ((item.role ?? 'assistant') === 'assistant') output.content(item.content);
+      else output.add(unread(`a message with the role ${label(item.role)}`));
+    } else if (type === 'reasoning') output.think(item);
+    else if (ANSWERED.has(type) && result === undefined) output.call(item);
+    else if (type.endsWith('_call') || type === 'mcp_approval_request')
+      output.callOwn(result === undefined ? item : { ...item, output: result });
+    else if (!SILENT_ITEMS.test(type)) output.add(unread(`an item of type ${label(type)}`));
+  }
+  return output;
+}
+
+function gapsOfEnding(
+  { status, incomplete_details: details }: JsonObject,
+  items: JsonObject[],
+  redactor: Redactor,
+): Act[] {
+  const reason = isObject(details) ? details.reason : undefined;
+  if (reason === 'content_filter') return [FILTERED];
+  if (reason === 'max_output_tokens') return [AT_LIMIT];
+  if (reason || (status ?? 'completed') !== 'completed')
+    return [notWhole(`as ${label(redactor.json(reason || status))}`)];
+  return items.some((item) => item.status === 'incomplete') ? [notWhole('with an `incomplete` item')] : [];
+}
+
+const RESPONSES: ModelApi<ParsedResponse, { items: JsonObject[]; gaps: Act[]; text: string; finishReason?: string }> = {
   path: '/responses',
-  parse(answer) {
-    const response = isEventStream(answer) ? lastOf(answer.text) : parseJson(answer.text);
-    return isObject(response) ? response : {};
+  until: untilResponseEnds,
+  parse: (response) => (isStream(response) ? assembleResponse(response.text) : readObject(response)),
+  receiptOf({ value: { id, model, usage } }) {
+    const { input_tokens: input, output_tokens: output, total_tokens: total } = isObject(usage) ? usage : {};
+    return { id, model, tokens: { input, output, total } };
   },
-  receiptOf: ({ id, model, usage }) => ({
-    id,
-    model,
-    tokens: { input: usage?.input_tokens, output: usage?.output_tokens, total: usage?.total_tokens },
-  }),
-  answerOf({ error, status, output: sent }, answer, redactor) {
-    if (error || status === 'failed') throw errorInBody(error ?? 'The response failed.', redactor);
-    if (!Array.isArray(sent) || !(sent as unknown as Json[]).every(isWellFormed))
-      throw new CallError(
-        'misbehaviour',
-        `The answer has no readable \`output\`: "${excerpt(answer.text, redactor)}".`,
-      );
-    const output = redactor.json(sent);
-    return { output, text: output.map(textOf).join(''), finishReason: status };
+  answerOf(parsed, { text }, redactor) {
+    const { error, status, output } = parsed.value;
+    if (error || status === 'failed') throw errorInBody(error || 'The response failed.', redactor);
+    assertWhole(parsed, text, redactor);
+    if (!Array.isArray(output) || !output.every(isWellFormed))
+      throw malformed('has no readable `output`', text, redactor);
+    const items = itemsOf(parsed.value, redactor);
+    const gaps = gapsOfEnding(parsed.value, items, redactor);
+    if (parsed.hasUnreadEvents) gaps.push(unread('words in an event of another API'));
+    return {
+      items,
+      gaps,
+      text: items.map(speechIn).join(''),
+      finishReason: typeof status === 'string' ? status : undefined,
+    };
   },
 };
 
@@ -84,8 +140,8 @@ const messagesIn = (input: Json[], instructions?: string) => [
 ];
 
 export async function responsesReply(
-  client: ChatClient,
-  { model, stream, parameters, toolsMocked }: Settings,
+  { connection, redactor }: ChatClient,
+  { model, stream, parameters }: Settings,
   speaker: Speaker,
   exchange: Exchange,
 ): Promise<Reply> {
@@ -95,14 +151,15 @@ export async function responsesReply(
   const input = [...(speaker.speaksFirst ? [{ role: 'user', content: OPENING }] : []), ...inputOf(exchange)];
   const request = { tools, stream, ...parameters, model, instructions, input };
   const messages = messagesIn(input, instructions);
-  const { output, durationMs } = await client.connection.post(RESPONSES, request, messages, callOf(exchange));
-
-  const own = output.find(({ type }) => type !== 'function_call' && type.endsWith('_call'));
-  // A stored prompt or a proxy can add tools that the request does not name.
-  if (own && toolsMocked !== false) throw agentFault('misbehaviour', ranForReal(own.type));
-  const calls = output.flatMap((item) =>
-    item.type === 'function_call' ? { id: item.call_id, name: item.name, arguments: item.arguments } : [],
+  const answer = await askModel(
+    exchange,
+    (call) => connection.post(RESPONSES, request, messages, call),
+    (response) => outputOf(itemsOf(RESPONSES.parse(response).value, redactor), redactor),
   );
-  const acts = output.map(textOf).filter(Boolean).map(say);
-  return { acts, calls, native: { output: output as unknown as Json }, durationMs };
+
+  const { items, gaps, durationMs } = answer;
+  const output = outputOf(items, redactor);
+  output.add(...gaps, ...garbledGaps(answer));
+  output.assertMocked(speaker, durationMs);
+  return { acts: output.acts, calls: output.calls, native: { output: items }, durationMs };
 }

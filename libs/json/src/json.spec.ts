@@ -1,6 +1,6 @@
 import { describe, expect, it, jest } from '@jest/globals';
 import * as fc from 'fast-check';
-import { countValues, JsonTooLarge, MAX_VALUES, parseBounded } from './json.ts';
+import { countValues, JsonTooLarge, MAX_VALUES, parseBounded, parsePartial } from './json.ts';
 
 const valuesIn = (value: unknown): number =>
   typeof value === 'object' && value ? Object.values(value).reduce((sum: number, one) => sum + valuesIn(one), 1) : 1;
@@ -28,5 +28,19 @@ describe('bounded parsing', () => {
   it.each([65, 50_000])('refuses %i levels', (depth) => {
     const text = `${'['.repeat(depth)}12345678901234567890${']'.repeat(depth)}`;
     expect(() => parseBounded(text)).toThrow('nests more than 64 levels');
+  });
+});
+
+describe('JSON that was cut off', () => {
+  it('gives all of a text that had arrived, wherever the cut is', () => {
+    const whole = String.raw`{"a":[1,{"b":null}],"text":"x\n\u00e9\"}y","c":true}`;
+    const texts = Array.from(whole, (_, at) => (parsePartial(whole.slice(0, at + 1)) as { text?: string }).text);
+    expect([...new Set(texts)]).toEqual([undefined, '', 'x', 'x\n', 'x\né', 'x\né"', 'x\né"}', 'x\né"}y']);
+  });
+
+  it('gives the start of what is too large, and nothing of what is no JSON', () => {
+    expect(parsePartial(`{"text":"Hi","bulk":[${'{},'.repeat(MAX_VALUES)}{}]}`)).toHaveProperty('text', 'Hi');
+    expect(parsePartial(`{"text":"Hi","deep":${'['.repeat(1000)}`)).toHaveProperty('text', 'Hi');
+    expect(['', '<html>'].map(parsePartial)).toEqual([undefined, undefined]);
   });
 });

@@ -89,3 +89,45 @@ export function parseBounded(text: string, parse: (text: string) => unknown = pa
   }
   throw new JsonTooLarge(`nests more than ${MAX_DEPTH} levels`);
 }
+
+/** The start of JSON that was cut off or is too large: its complete values, and a text that was begun. */
+export function parsePartial(text: string): Json | undefined {
+  /** `wholeUpTo` is where the last complete value ends. `closers` close the lists and objects that are open there. */
+  let [at, values, wholeUpTo, closers, inString] = [0, 1, 0, '', false];
+  for (; at < text.length && values < MAX_VALUES && closers.length < MAX_DEPTH; at++) {
+    const character = text[at]!;
+    if (character === '"') inString = !inString;
+    else if (inString) at += character === '\\' ? 1 : 0;
+    else if (',[]{}'.includes(character)) {
+      wholeUpTo = character === ',' ? at : at + 1;
+      if (character === '{' || character === '[') closers = (character === '{' ? '}' : ']') + closers;
+      if (character !== '}' && character !== ']') values++;
+      else if (!(closers = closers.slice(1))) break;
+    }
+  }
+  const begun = text.slice(0, at);
+  // The cut may fall inside an escape.
+  const halfEscape = /\\(u[\da-f]{0,3})?$/i.exec(begun.slice(-5))?.[0] ?? '';
+  const starts = inString ? [`${begun}"`, `${begun.slice(0, begun.length - halfEscape.length)}"`] : [begun];
+  for (const start of [...starts, text.slice(0, wholeUpTo)]) {
+    try {
+      return parseBounded(start + closers);
+    } catch {
+      // A shorter start may parse.
+    }
+  }
+  return undefined;
+}
+
+/** What one value costs beside its characters: about the bytes of an empty object on the heap. */
+export const VALUE_SIZE = 64;
+
+/** About the memory that a value takes: its characters, and a fixed cost for each value in it. */
+export function sizeOf(value: unknown): number {
+  if (typeof value === 'string') return VALUE_SIZE + value.length;
+  if (value === undefined) return 0;
+  let size = VALUE_SIZE;
+  if (Array.isArray(value)) for (const item of value) size += sizeOf(item);
+  else if (isObject(value)) for (const key in value) size += key.length + sizeOf(value[key]);
+  return size;
+}

@@ -123,6 +123,11 @@ describe('faults', () => {
     expect(standIn.requests.agent).toHaveLength(1);
   });
 
+  it("include a judge's answer that is too long to keep", async () => {
+    standIn.answer('agent', ['x'.repeat(1_000_001)]);
+    await expect(complete({}, { role: 'judge' })).rejects.toMatchObject({ fault: { kind: 'misbehaviour' } });
+  });
+
   it('name the cause without the key that the server echoed', async () => {
     standIn.answer('agent', ({ headers }) => failing(401, { message: `Bad ${headers.authorization}` }));
     await expect(complete({ apiKey: 'sk-0123456789' })).rejects.toThrow(

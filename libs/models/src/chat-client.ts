@@ -1,7 +1,8 @@
 import { isObject } from '@greenroom/json';
 import type { HttpClient } from '@greenroom/outbound';
-import type { Call, ChatAnswer, ChatRequest, ChatTarget } from './chat.ts';
-import { finishReasonOf, messageOf, parseCompletion, textOf, type Completion } from './completion.ts';
+import type { Call, ChatAnswer, ChatRequest, ChatTarget, Completion } from './chat.ts';
+import { finishReasonOf, messageOf, parseCompletion, textOf } from './completion.ts';
+import { untilLastEvent } from './event-stream.ts';
 import { ModelConnection, type ModelApi } from './model-connection.ts';
 import type { Pacer } from './pacer.ts';
 import { Quirks } from './quirks.ts';
@@ -13,12 +14,10 @@ type Tool = NonNullable<ChatRequest['tools']>[number];
 
 const USAGE_IN_STREAM = { include_usage: true };
 
-const CHAT_COMPLETIONS: ModelApi<Completion, Pick<ChatAnswer, 'message' | 'text' | 'finishReason'>> = {
+const CHAT_COMPLETIONS: ModelApi<Completion, Omit<ChatAnswer, 'promptTokens' | 'completionTokens' | 'durationMs'>> = {
   path: '/chat/completions',
-  parse: (response, redactor) =>
-    /^\s*(data|event|id|retry)?:/.test(response.text)
-      ? import('./streamed-completion.ts').then(({ assembleStream }) => assembleStream(response, redactor))
-      : parseCompletion(response, redactor),
+  until: untilLastEvent(),
+  parse: parseCompletion,
   receiptOf: ({ id, model, usage }) => ({
     id,
     model,
@@ -26,7 +25,9 @@ const CHAT_COMPLETIONS: ModelApi<Completion, Pick<ChatAnswer, 'message' | 'text'
   }),
   answerOf(completion, { text }, redactor) {
     const message = messageOf(completion, text, redactor);
-    return { message, text: textOf(message), finishReason: finishReasonOf(completion) };
+    const { choices = [], hasUnreadEvents } = completion;
+    const finishReason = finishReasonOf(completion);
+    return { message, text: textOf(message), finishReason, hasOtherChoices: choices.length > 1, hasUnreadEvents };
   },
 };
 

@@ -1,69 +1,80 @@
-import type { CompletionUsage } from 'openai/resources/completions';
-import { isObject, MAX_DEPTH, nestsWithin } from '@greenroom/json';
+import { isObject, type Json, type JsonObject } from '@greenroom/json';
 import type { OutboundResponse } from '@greenroom/outbound';
-import type { AssistantMessage, ChatToolCall } from './chat.ts';
+import type { AssistantMessage, Completion } from './chat.ts';
+import { isStream, readObject, type Reading } from './event-stream.ts';
 import type { Redactor } from './redactor.ts';
+import { assembleStream } from './streamed-completion.ts';
 import { excerpt, errorInBody, CallError } from './call-error.ts';
 
-/** A chat completion as servers really send it: anything may be missing. */
-export interface Completion {
-  id?: unknown;
-  model?: unknown;
-  choices?: { message?: AssistantMessage; finish_reason?: string | null; error?: unknown }[];
-  usage?: Partial<CompletionUsage> | null;
-  error?: unknown;
-}
-
-/** The provider broke off, so the text is only a part. Mistral and OpenRouter send the first, DeepSeek the others. */
-const BROKEN_OFF = new Set<unknown>(['error', 'insufficient_system_resource', 'aborted']);
+/** Providers' own finish reasons, in lower case, by what OpenAI calls them. Gateways pass many on unchanged. */
+const FINISH_REASONS = new Map(
+  Object.entries({
+    stop: 'eos eos_token end_turn stop_sequence complete',
+    tool_calls: 'function_call tool_use tool_call',
+    length: 'max_tokens model_length model_context_window_exceeded',
+    content_filter: 'refusal safety recitation blocklist prohibited_content spii sensitive guardrail_intervened',
+    error: 'insufficient_system_resource aborted abort network_error',
+  }).flatMap(([reason, others]) => others.split(' ').map((other) => [other, reason])),
+);
 
 export const malformed = (what: string, text: string, redactor: Redactor): CallError =>
   new CallError('misbehaviour', `The answer ${what}: "${excerpt(text, redactor)}".`);
 
-export function parseCompletion({ text }: OutboundResponse, redactor: Redactor): Completion {
-  try {
-    return (JSON.parse(text) as Completion | null) ?? {};
-  } catch {
-    throw malformed('is not JSON', text, redactor);
-  }
+/** Throws for an answer that was not read to its end. */
+export function assertWhole(reading: Reading, text: string, redactor: Redactor): void {
+  if (reading.malformed) throw malformed(reading.malformed, text, redactor);
+  if (reading.isCut) throw new CallError('transient', 'The answer ended before it was complete.');
 }
 
-const isToolCall = (call: Partial<ChatToolCall> | null) => typeof call?.function?.name === 'string';
+export function parseCompletion(response: OutboundResponse): Completion {
+  if (isStream(response)) return assembleStream(response.text);
+  const { value, isCut, malformed: flaw } = readObject(response);
+  const { id, model, choices, usage, error } = value as Completion;
+  return { id, model, choices: Array.isArray(choices) ? choices : [], usage, error, isCut, malformed: flaw };
+}
+
+export function finishReasonOf({ choices }: Completion): string | undefined {
+  const sent = choices?.[0]?.finish_reason;
+  if (!sent) return undefined;
+  // It is quoted in messages, so it must be a plain word.
+  const reason = typeof sent === 'string' && /^[a-z_]{1,40}$/i.test(sent) ? sent.toLowerCase() : 'unknown';
+  return FINISH_REASONS.get(reason) ?? reason;
+}
+
+const isToolCall = (call: Json): call is JsonObject => {
+  const called = isObject(call) && (call.function ?? call.custom);
+  return isObject(called) && typeof called.name === 'string';
+};
 
 /** Checks the message's shape, and fills in the little that lenient servers leave out but strict ones ask back. */
 export function messageOf(completion: Completion, body: string, redactor: Redactor): AssistantMessage {
-  if (!nestsWithin(completion, MAX_DEPTH)) throw malformed(`nests more than ${MAX_DEPTH} levels`, body, redactor);
-  const { message: sent, finish_reason: finish, error } = completion.choices?.[0] ?? {};
+  const { message: sent, error } = completion.choices?.[0] ?? {};
   if (error || completion.error) throw errorInBody(error || completion.error, redactor);
-  if (BROKEN_OFF.has(finish)) throw new CallError('transient', `The provider broke off its answer (${finish}).`);
+  assertWhole(completion, body, redactor);
+  if (finishReasonOf(completion) === 'error') throw new CallError('transient', 'The provider broke off its answer.');
   if (!isObject(sent)) throw malformed('has no choices[0].message', body, redactor);
-  const message: AssistantMessage = redactor.json(sent);
-  const { content, tool_calls: calls } = message;
+  const message = redactor.json(sent);
+  const { content } = message;
+  const calls = message.tool_calls ?? [];
   if (content != null && typeof content !== 'string' && !(Array.isArray(content) && content.every(isObject)))
     throw malformed('has content that is not text', body, redactor);
-  if (calls != null && !(Array.isArray(calls) && calls.every(isToolCall)))
+  if (!Array.isArray(calls) || !calls.every(isToolCall))
     throw malformed('has a tool call without a function name', body, redactor);
 
   message.role = 'assistant';
-  if (calls !== undefined && !calls?.length) delete message.tool_calls;
-  calls?.forEach((call, index) => {
+  if (message.tool_calls !== undefined && !calls.length) delete message.tool_calls;
+  calls.forEach((call, index) => {
     if (typeof call.id !== 'string' || !call.id) call.id = `call_${index}`;
-    call.type ||= 'function';
-    const given: unknown = call.function.arguments;
-    if (typeof given !== 'string') call.function.arguments = JSON.stringify(given ?? {});
+    call.type ||= call.function ? 'function' : 'custom';
+    if (isObject(call.function) && typeof call.function.arguments !== 'string')
+      call.function.arguments = JSON.stringify(call.function.arguments ?? {});
   });
-  return message;
-}
-
-/** Mistral tells a full context window from the limit on the answer. Both cut the answer off. */
-export function finishReasonOf({ choices }: Completion): string | undefined {
-  const reason = choices?.[0]?.finish_reason ?? undefined;
-  return reason === 'model_length' ? 'length' : reason;
+  return message as AssistantMessage;
 }
 
 export function textOf({ content, refusal }: AssistantMessage): string {
   const text = Array.isArray(content)
-    ? content.map((part) => (part.type === 'text' ? part.text : '')).join('')
+    ? content.map((part) => (part.type === 'text' && typeof part.text === 'string' ? part.text : '')).join('')
     : content;
   return text || (typeof refusal === 'string' ? refusal : '');
 }

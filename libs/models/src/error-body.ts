@@ -1,4 +1,4 @@
-import { asText, isObject, type Json, type JsonObject } from '@greenroom/json';
+import { asText, isObject, parseBounded, type Json, type JsonObject } from '@greenroom/json';
 
 /** The body of an answer that is not a success, whichever provider's layout it has. */
 export interface ErrorBody {
@@ -52,7 +52,7 @@ function read(json: Json): ErrorBody {
 
 export function readErrorBody(body: string): ErrorBody {
   try {
-    return read(JSON.parse(body) as Json);
+    return read(parseBounded(body));
   } catch {
     return { explanation: body, text: body };
   }

@@ -1,4 +1,4 @@
-import { keysIn, type JsonObject } from '@greenroom/json';
+import { JsonTooLarge, keysIn, parseBounded, type JsonObject } from '@greenroom/json';
 
 /** Rejects a model's answer. The message tells the model, and then the user, what was wrong with it. */
 export class Unreadable extends Error {
@@ -36,10 +36,10 @@ function objectsIn(text: string): { source: string; keys: number }[] {
 
 function parse(source: string): { value: JsonObject; keys: number } {
   try {
-    const value = JSON.parse(source) as JsonObject;
+    const value = parseBounded(source, JSON.parse) as JsonObject;
     return { value, keys: keysIn(value) };
-  } catch {
-    throw new Unreadable('It is not valid JSON.');
+  } catch (error) {
+    throw new Unreadable(error instanceof JsonTooLarge ? `It ${error.message}.` : 'It is not valid JSON.');
   }
 }
 

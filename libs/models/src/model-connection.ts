@@ -1,5 +1,5 @@
 import { milliseconds } from '@greenroom/duration';
-import type { HttpClient, OutboundResponse } from '@greenroom/outbound';
+import { OutboundError, type HttpClient, type OutboundRequest, type OutboundResponse } from '@greenroom/outbound';
 import { observer, type ChatCall, type ChatResult } from '@greenroom/telemetry';
 import type { Call, ChatTarget } from './chat.ts';
 import { apiUrl, requestHeaders } from './endpoint.ts';
@@ -8,11 +8,14 @@ import { Redactor } from './redactor.ts';
 import { diagnose } from './refusals.ts';
 import { retrying } from './retry.ts';
 import { sentRequest, type Received } from './sent-request.ts';
-import { ErrorAnswer, callErrorOfResponse } from './call-error.ts';
+import { CallError, ErrorAnswer, callErrorOfError, callErrorOfResponse } from './call-error.ts';
 
 const DEFAULT_TIMEOUT = '120s';
 /** Each token of a stream comes in an envelope of a few hundred bytes. */
 const MAX_STREAM_BYTES = 32 * 2 ** 20;
+
+/** For the customer, the judge and simulated tools, whose answers are stored and sent on. The simulator bounds the agent. */
+const MAX_CHARACTERS = 1_000_000;
 
 export const tokenCount = (tokens: unknown): number =>
   Number.isSafeInteger(tokens) ? Math.max(0, tokens as number) : 0;
@@ -22,17 +25,19 @@ interface Receipt extends Pick<Received, 'id' | 'model'> {
   tokens: { input?: unknown; output?: unknown; total?: unknown };
 }
 
-/** One of a model's APIs. Reading has two steps, and either may throw a `CallError`. */
+/** One of a model's APIs. `parse` reads what it can, and `answerOf` throws a `CallError` if that is no answer. */
 export interface ModelApi<Parsed, Answer> {
   path: string;
-  parse(response: OutboundResponse, redactor: Redactor): Parsed | Promise<Parsed>;
+  /** Recognises the end of a stream. */
+  until: OutboundRequest['until'];
+  parse(response: OutboundResponse): Parsed;
   receiptOf(parsed: Parsed): Receipt;
   answerOf(parsed: Parsed, response: OutboundResponse, redactor: Redactor): Answer;
 }
 
 type Said = Pick<ChatResult, 'text' | 'finishReason'>;
 /** `durationMs` is of the request that was answered, without waits and failed tries. */
-type Measured<Answer> = Answer & ChatResult & { durationMs: number };
+type Measured<Answer> = Answer & ChatResult & { durationMs: number; garbled?: string };
 
 function tokensOf({ tokens: { input, output, total } }: Receipt) {
   const promptTokens = tokenCount(input);
@@ -74,13 +79,19 @@ export class ModelConnection {
     const { model, parameters = {} } = this.target;
     const body = JSON.stringify(request);
     const observed = { role, url: this.urlOf(api.path), model, messages };
-    return retrying({ role, signal, pacer: this.pacer }, async () => {
+    let isLastTry = false;
+    return retrying({ role, signal, pacer: this.pacer, isLastTry: () => isLastTry }, async () => {
       const received: Received = {};
+      const startedAt = performance.now();
       try {
         const answer = await observer.chat(observed, () => this.postOnce(api, body, received, call));
         // Only the agent's answers are evidence, and keep their marks until they are recorded.
         return role === 'agent' ? answer : this.redactor.plain(answer);
       } catch (error) {
+        const durationMs = performance.now() - startedAt;
+        if (error instanceof OutboundError) received.response = error.received;
+        const kind = callErrorOfError(error)?.kind;
+        if (kind) isLastTry = call.onFailedTry?.({ kind, durationMs, response: received.response }) === false;
         throw error instanceof ErrorAnswer ? diagnose(error, request, parameters, this.redactor) : error;
       } finally {
         call.onRequest?.(sentRequest(role, body, received, this.redactor));
@@ -92,10 +103,9 @@ export class ModelConnection {
     api: ModelApi<Parsed, Answer>,
     body: string,
     received: Received,
-    { meter, signal, headers }: Call,
+    { role, meter, signal, headers }: Call,
   ): Promise<Measured<Answer>> {
     if (meter) meter.calls++;
-    const startedAt = performance.now();
     const response = await this.http.request({
       url: this.urlOf(api.path),
       headers: headers ? { ...headers, ...this.headers } : this.headers,
@@ -103,12 +113,12 @@ export class ModelConnection {
       signal,
       timeoutMs: this.timeoutMs,
       maxBytes: this.target.stream ? MAX_STREAM_BYTES : undefined,
+      until: this.target.stream ? api.until : undefined,
     });
-    const durationMs = Math.round(performance.now() - startedAt);
     received.response = response;
     if (response.status >= 300) throw callErrorOfResponse(response, this.redactor);
 
-    const parsed = await api.parse(response, this.redactor);
+    const parsed = api.parse(response);
     const receipt = api.receiptOf(parsed);
     received.id = receipt.id;
     received.model = receipt.model;
@@ -117,6 +127,9 @@ export class ModelConnection {
       meter.input += tokens.promptTokens;
       meter.output += tokens.completionTokens;
     }
-    return { ...api.answerOf(parsed, response, this.redactor), ...tokens, durationMs };
+    const answer = api.answerOf(parsed, response, this.redactor);
+    if (role !== 'agent' && answer.text.length > MAX_CHARACTERS)
+      throw new CallError('misbehaviour', `The answer is longer than ${MAX_CHARACTERS} characters.`);
+    return { ...answer, ...tokens, durationMs: Math.round(response.durationMs), garbled: response.garbled };
   }
 }

@@ -42,6 +42,8 @@ export interface Retrying {
   role: Role;
   signal?: AbortSignal;
   pacer?: Pacer;
+  /** Asked after each failure. True ends the call, whatever the error. */
+  isLastTry?: () => boolean;
 }
 
 /** The fault in which a call ends. It keeps the last error, for a caller that can ask in another way. */
@@ -65,7 +67,7 @@ const NAMES: Record<Role, string> = {
  * Repeats `attempt` while it throws a `CallError` or an `OutboundError` that is worth another try, and then throws a
  * `FaultError`. An attempt that must not be repeated throws its own `FaultError`, which passes through.
  */
-export async function retrying<T>({ role, signal, pacer }: Retrying, attempt: () => Promise<T>): Promise<T> {
+export async function retrying<T>({ role, signal, pacer, isLastTry }: Retrying, attempt: () => Promise<T>): Promise<T> {
   const tries: Tries = { failed: 0, rateLimited: 0, starvedMs: 0 };
   let limitedSince: number | undefined;
   for (let count = 1; ; count++) {
@@ -87,10 +89,11 @@ export async function retrying<T>({ role, signal, pacer }: Retrying, attempt: ()
       } else tries.failed += callError.kind === 'slow' ? TRIES_PER_TIMEOUT : 1;
 
       const decision = decideRetry(callError, tries, Math.random());
-      if ('kind' in decision) {
-        const message = `The call to ${NAMES[role]} failed${count > 1 ? ` ${count} times` : ''}: ${callError.message}`;
-        throw new CallFailed({ source: role, message, ...decision }, callError);
-      }
+      const message = `The call to ${NAMES[role]} failed${count > 1 ? ` ${count} times` : ''}: ${callError.message}`;
+      // Not a `CallFailed`, which a caller may answer by asking in another way.
+      if (isLastTry?.())
+        throw new FaultError({ source: role, message, ...('kind' in decision ? decision : { kind: 'outage' }) });
+      if ('kind' in decision) throw new CallFailed({ source: role, message, ...decision }, callError);
       // A timer may fire a millisecond early. An abort only ends the wait: the next round reports it.
       await sleep(decision.waitMs + 1, undefined, { signal }).catch(() => {});
     }

@@ -1,37 +1,32 @@
-import { APIError, type OpenAI } from 'openai';
-import { Stream } from 'openai/core/streaming';
-import type { ChatCompletionChunk } from 'openai/resources/chat/completions';
-import { isObject } from '@greenroom/json';
-import type { OutboundResponse } from '@greenroom/outbound';
-import type { AssistantMessage } from './chat.ts';
-import { malformed, type Completion } from './completion.ts';
-import type { Redactor } from './redactor.ts';
-import { errorInBody, CallError } from './call-error.ts';
-
-type Fields = Record<string, unknown>;
-
-interface Chunk extends ChatCompletionChunk {
-  choices: (ChatCompletionChunk.Choice & { error?: unknown })[];
-  /** Groq has its own place for the usage, and for why a stream was stopped early. */
-  x_groq?: Pick<Completion, 'usage' | 'error'>;
-}
+import { isObject, type Json, type JsonObject } from '@greenroom/json';
+import type { Completion } from './chat.ts';
+import { holdsProse, readEvents, ValueBudget } from './event-stream.ts';
 
 /** These arrive in pieces. Any other text is a label, which some servers repeat in every chunk. */
-const PIECEWISE = new Set(['content', 'refusal', 'arguments', 'reasoning', 'reasoning_content']);
-/** Without a client, the SDK would print unreadable events to the console. */
-const SILENT = {} as OpenAI;
+const PIECEWISE = new Set(
+  'content refusal arguments input reasoning reasoning_content text thinking summary transcript'.split(' '),
+);
+/** Parts of a list that come one for each token. */
+const CONTINUED = new Set<Json | undefined>(['text', 'thinking', 'reasoning.text', 'reasoning.summary']);
+const OTHER_ROLES = new Set<Json | undefined>(['tool', 'function', 'user', 'system']);
 
-const fields = () => Object.create(null) as Fields;
+const fields = () => Object.create(null) as JsonObject;
+const objectOr = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
+const asParts = (content: Json): Json[] =>
+  Array.isArray(content) ? content : content === '' ? [] : [{ type: 'text', text: content }];
 
-function merge(whole: Fields, delta: Fields): Fields {
-  for (const [key, piece] of Object.entries(delta)) {
-    const held = whole[key];
-    if (isObject(piece)) whole[key] = merge(isObject(held) ? held : fields(), piece);
-    else if (Array.isArray(held) && Array.isArray(piece)) held.push(...(piece as unknown[]));
-    else if (typeof held === 'string' && typeof piece === 'string' && PIECEWISE.has(key)) whole[key] = held + piece;
-    else if (held == null || (piece !== null && piece !== '')) whole[key] = piece;
-  }
-  return whole;
+const continues = (last: JsonObject, part: JsonObject): boolean =>
+  CONTINUED.has(part.type) &&
+  part.type === last.type &&
+  part.index === last.index &&
+  part.thought === last.thought &&
+  !last.signature;
+
+/** Some servers give every call the same index, or none. */
+function startsAnother(call: JsonObject, piece: JsonObject): boolean {
+  const [held, { name }] = [objectOr(call.function ?? call.custom), objectOr(piece.function ?? piece.custom)];
+  if (!name || !held.name) return false;
+  return piece.id && call.id ? piece.id !== call.id : Boolean(held.arguments) && name !== held.name;
 }
 
 /** The SDK's own assembly refuses what compatible servers send, such as tool calls with no index. */
@@ -39,50 +34,93 @@ class Assembly {
   private finishReason?: string;
   private readonly head: Omit<Completion, 'choices'> = {};
   private readonly message = fields();
-  private readonly calls: Fields[] = [];
-  private readonly callAt = new Map<number | undefined, Fields>();
+  private readonly calls: JsonObject[] = [];
+  private readonly callAt = new Map<Json | undefined, JsonObject>();
+  private readonly budget = new ValueBudget();
+  private hasOtherChoices = false;
 
-  add({ id, model, choices, usage, x_groq: groq }: Chunk): void {
+  add(chunk: JsonObject): void {
+    const { id, model, choices, usage, error } = chunk;
+    // Groq has its own place for the usage, and for why a stream was stopped early.
+    const groq = objectOr(chunk.x_groq);
     const { head } = this;
-    const choice = choices?.find(({ index }) => !index);
     // Azure's first chunk has an empty id and model.
     head.id ||= id;
     head.model ||= model;
-    head.usage = usage ?? groq?.usage ?? head.usage;
-    head.error ||= choice?.error ?? groq?.error;
-    const { tool_calls: calls, ...delta } = choice?.delta ?? {};
-    this.finishReason = choice?.finish_reason || this.finishReason;
-    merge(this.message, delta);
-    for (const { index, ...piece } of calls ?? []) {
-      let call = this.callAt.get(index);
-      if (!call || (piece.id && piece.function?.name && piece.id !== call.id)) {
-        this.calls.push((call = fields()));
-        this.callAt.set(index, call);
-      }
-      merge(call, piece);
+    head.usage = (usage ?? groq.usage ?? head.usage) as Completion['usage'];
+    head.error ||= error ?? groq.error;
+    if (!Array.isArray(choices)) head.hasUnreadEvents ||= !error && holdsProse(chunk);
+    else for (const choice of choices) this.addChoice(objectOr(choice));
+  }
+
+  /** A stream that was closed in order, but gave no finish reason, has the reason `missing`. */
+  completion(isDone = false): Completion {
+    const message = { ...this.message, role: 'assistant', tool_calls: this.calls };
+    const first = { message, finish_reason: this.finishReason ?? 'missing' };
+    const isCut = !isDone && !this.finishReason;
+    return { ...this.head, isCut, choices: this.hasOtherChoices ? [first, {}] : [first] };
+  }
+
+  private addChoice({ index, delta, message, text, finish_reason: reason, error }: JsonObject): void {
+    this.head.error ||= error;
+    if (Number(index)) {
+      this.hasOtherChoices = true;
+      return;
     }
+    // A proxy may follow the provider's `length` with a `stop` of its own.
+    if (typeof reason === 'string' && reason && (reason !== 'stop' || !this.finishReason)) this.finishReason = reason;
+    const { tool_calls: calls, role, ...rest } = objectOr(delta ?? message);
+    if (OTHER_ROLES.has(role) || typeof delta === 'string' || (text && !rest.content)) this.head.hasUnreadEvents = true;
+    if (!OTHER_ROLES.has(role)) this.merge(this.message, rest);
+    for (const call of [calls ?? []].flat()) this.addCall(objectOr(call));
   }
 
-  get hasEnded(): boolean {
-    return Boolean(this.finishReason ?? this.head.error);
+  private addCall({ index, ...piece }: JsonObject): void {
+    let call = this.callAt.get(index);
+    if (!call || startsAnother(call, piece)) {
+      this.budget.spend(piece);
+      this.calls.push((call = fields()));
+      this.callAt.set(index, call);
+    }
+    this.merge(call, piece);
   }
 
-  completion(): Completion {
-    const message = { ...this.message, role: 'assistant', tool_calls: this.calls } as unknown as AssistantMessage;
-    return { ...this.head, choices: [{ message, finish_reason: this.finishReason }] };
+  private merge(whole: JsonObject, delta: JsonObject): JsonObject {
+    for (const [key, piece] of Object.entries(delta)) {
+      if (whole[key] === undefined) this.budget.spend(key);
+      whole[key] = this.joined(key, whole[key], piece);
+    }
+    return whole;
+  }
+
+  private joined(key: string, held: Json | undefined, piece: Json): Json {
+    if (held != null && (piece === null || piece === '')) return held;
+    if (typeof held === 'string' && typeof piece === 'string') {
+      // A tool's name may be repeated, or come in pieces.
+      return PIECEWISE.has(key) || (key === 'name' && !piece.startsWith(held)) ? held + piece : piece;
+    }
+    // Mistral sends its thinking as a list of parts, and then goes on with plain text.
+    if (Array.isArray(piece) || Array.isArray(held)) return this.append(asParts(held ?? []), asParts(piece));
+    if (held && PIECEWISE.has(key) && typeof held !== typeof piece) this.head.hasUnreadEvents = true;
+    return isObject(piece) ? this.merge(isObject(held) ? held : fields(), piece) : piece;
+  }
+
+  private append(held: Json[], parts: Json[]): Json[] {
+    for (const part of parts) {
+      const last = held.at(-1);
+      if (isObject(last) && isObject(part) && continues(last, part)) this.merge(last, part);
+      else {
+        this.budget.spend(part);
+        held.push(isObject(part) ? Object.assign(fields(), part) : part);
+      }
+    }
+    return held;
   }
 }
 
-export async function assembleStream({ text }: OutboundResponse, redactor: Redactor): Promise<Completion> {
+export function assembleStream(text: string): Completion {
   const assembly = new Assembly();
-  try {
-    const chunks = Stream.fromSSEResponse<Chunk>(new Response(text), new AbortController(), SILENT);
-    for await (const chunk of chunks) assembly.add(chunk);
-  } catch (error) {
-    if (error instanceof APIError) throw errorInBody(error.error ?? {}, redactor);
-    if (/[\r\n]$/.test(text)) throw malformed('has an event that is not a chat completion chunk', text, redactor);
-  }
-  if (!assembly.hasEnded && !/^data: ?\[DONE\]/m.test(text))
-    throw new CallError('transient', 'The stream ended before the answer was complete.');
-  return assembly.completion();
+  const { isDone, isCut, malformed } = readEvents(text, (chunk) => assembly.add(chunk));
+  const completion = assembly.completion(isDone);
+  return { ...completion, isCut: isCut ?? completion.isCut, malformed };
 }

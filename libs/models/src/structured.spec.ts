@@ -32,7 +32,7 @@ describe('readJsonAnswer', () => {
     ['{"c1":{"score":0},"c1":{"score":10}}', 'twice'],
     ['{"c1":{"score":0,"sc\\u006fre":10}}', 'twice'],
     ["{'c1':1}", 'not valid'],
-    ['{"a":'.repeat(1e5) + '1' + '}'.repeat(1e5), 'not valid'],
+    ['{"a":'.repeat(1e5) + '1' + '}'.repeat(1e5), 'nests more than 64 levels'],
   ])('refuses case %#', (answer, reason) => expect(() => readJsonAnswer(answer)).toThrow(reason));
 
   it('reads any object back, whatever its strings hold', () =>

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import type { OutboundResponse, ResponseHeaders } from './exchange.ts';
+import type { OutboundResponse, ResponseHeaders } from './response.ts';
 
 const CHARSET = /;\s*charset\s*=\s*["']?([^\s;,"']+)/i;
 const utf8 = new TextDecoder('utf-8', { fatal: true });

@@ -1,6 +1,7 @@
 import { decodeBody, lenientDecoder } from './charset.ts';
-import type { OutboundRequest, OutboundResponse, Receiver, ResponseHeaders } from './exchange.ts';
+import type { OutboundRequest, Receiver } from './exchange.ts';
 import type { OutboundError } from './outbound-error.ts';
+import type { OutboundResponse, ResponseHeaders } from './response.ts';
 
 export interface TimedResponse extends OutboundResponse {
   /** From sending the request to the end of the answer, or to its closing event. */

@@ -1,5 +1,6 @@
 import type { Dispatcher } from 'undici';
 import { OutboundError } from './outbound-error.ts';
+import type { ResponseHeaders } from './response.ts';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const DEFAULT_MAX_BYTES = 8 * 2 ** 20;
@@ -28,20 +29,6 @@ export interface OutboundRequest extends Limits {
    * function that is given each new piece of text, and that returns true when the answer is complete.
    */
   until?: (status: number, headers: ResponseHeaders) => ((piece: string) => boolean) | undefined;
-}
-
-/** By lower-case name. */
-export type ResponseHeaders = Record<string, string | string[] | undefined>;
-
-export interface OutboundResponse {
-  status: number;
-  headers: ResponseHeaders;
-  /** The body, decoded by its declared charset. */
-  text: string;
-  /** Why `text` may not be what the server meant, as a sentence. It is then only a best effort. */
-  garbled?: string;
-  /** Only the closing of the connection ended the body, or a failure did. A cut would look the same. */
-  mayBeCut?: boolean;
 }
 
 export interface Receiver {

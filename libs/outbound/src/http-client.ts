@@ -1,15 +1,9 @@
 import { Agent } from 'undici';
 import { guardedConnector, type AddressRule } from './address-guard.ts';
 import { Collector, type TimedResponse } from './collector.ts';
-import {
-  HttpExchange,
-  type Limits,
-  type OutboundRequest,
-  type OutboundResponse,
-  type Receiver,
-  type ResponseHeaders,
-} from './exchange.ts';
+import { HttpExchange, type Limits, type OutboundRequest, type Receiver } from './exchange.ts';
 import { OutboundError } from './outbound-error.ts';
+import type { OutboundResponse, ResponseHeaders } from './response.ts';
 
 export type { Limits, OutboundRequest, OutboundResponse, ResponseHeaders, TimedResponse };
 

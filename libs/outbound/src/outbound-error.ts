@@ -1,4 +1,4 @@
-import type { OutboundResponse } from './exchange.ts';
+import type { OutboundResponse } from './response.ts';
 
 export type OutboundFailure =
   /** The address is not one that this tenant may reach, or the request cannot be written as HTTP. */

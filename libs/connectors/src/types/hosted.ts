@@ -61,7 +61,7 @@ export const connect: Connect = async (agent, { tenant, http, models }) => {
     async reply(exchange) {
       const part = speaking(exchange.history);
       const instructions = [...part.instructions, CHANNELS[exchange.channel]].filter(Boolean).join('\n\n');
-      const reply = await model.reply({ instructions, tools: part.tools, speaksFirst: agent.speaksFirst }, exchange);
+      const reply = await model.reply({ ...agent, instructions, tools: part.tools }, exchange);
       return reply.calls?.some(({ name }) => name === END_CONVERSATION) ? { ...reply, closes: true } : reply;
     },
     async search(source, query, signal) {

@@ -1,32 +1,76 @@
-import { BrokenReply, type Act, type AttemptEvent, type Reply } from '@greenroom/connectors';
-import type { Tokens } from '@greenroom/contracts';
-import type { Turn } from './state.ts';
+import { BrokenReply, unansweredWithinLimit, type Act, type AttemptEvent, type Reply } from '@greenroom/connectors';
+import type { Fault, Tokens } from '@greenroom/contracts';
+import { countValues, sizeOf, VALUE_SIZE } from '@greenroom/json';
+import type { Conversation, Turn } from './state.ts';
 
 const MAX_STEPS = 500;
 const MAX_CHARACTERS = 1_000_000;
+/** By `sizeOf`, so about bytes of memory. Every service that reads the conversation holds as much. */
+const MAX_REPLY_SIZE = 4_000_000;
+const MAX_CONVERSATION_SIZE = 16_000_000;
 
-const sizeOf = (act: Act): number => (act.kind === 'say' ? act.text : JSON.stringify(act)).length;
+const charactersOf = (act: Act): number => (act.kind === 'say' ? act.text : JSON.stringify(act)).length;
+const sum = <T>(items: T[], measure: (item: T) => number) => items.reduce((total, item) => total + measure(item), 0);
 
 /**
- * An oversized reply would be sent on, at a price, to the customer's model and the judge. It ends the conversation, and
- * only as much of it as fits is kept, since that may hold a violation.
+ * The fault of a reply that is too large. It would be sent on, at a price, to the customer's model and the judge, and
+ * be read again by every service after each restart.
  */
-export function refuseOversized({ acts, calls = [], durationMs }: Reply): void {
-  const sizes = [...acts.map(sizeOf), ...calls.map((call) => call.arguments.length)];
-  if (sizes.length <= MAX_STEPS && sizes.reduce((sum, size) => sum + size, 0) <= MAX_CHARACTERS) return;
-  const message = `One reply of the agent held more than ${MAX_STEPS} steps or ${MAX_CHARACTERS} characters.`;
-  throw new BrokenReply({ source: 'agent', kind: 'misbehaviour', message }, { acts, durationMs });
+function oversized({ acts, calls = [], native }: Reply, { size: earlier }: Conversation): Fault | undefined {
+  const fault = (message: string): Fault => ({ source: 'agent', kind: 'misbehaviour', message });
+  const inputs = calls.map((call) => call.arguments);
+  if (
+    acts.length + calls.length > MAX_STEPS ||
+    sum(acts, charactersOf) + sum(inputs, ({ length }) => length) > MAX_CHARACTERS
+  )
+    return fault(`One reply of the agent held more than ${MAX_STEPS} steps or ${MAX_CHARACTERS} characters.`);
+  // A call's arguments are text here, and are parsed when it is answered.
+  const size = sizeOf([acts, calls, native]) + sum(inputs, (input) => countValues(input) * VALUE_SIZE);
+  if (size > MAX_REPLY_SIZE)
+    return fault(`One reply of the agent held more than ${MAX_REPLY_SIZE / 1e6} MB of data to keep.`);
+  if (earlier + size <= MAX_CONVERSATION_SIZE) return undefined;
+  return fault(`The conversation grew to more than ${MAX_CONVERSATION_SIZE / 1e6} MB of data to keep.`);
 }
 
-/** The events of what arrived before a reply broke, within the limits of one reply. */
-export function eventsOfBroken({ received: { acts, durationMs } }: BrokenReply, turn: Turn): AttemptEvent[] {
-  const at = { number: turn.number, latencyMs: turn.latencyMs + durationMs };
-  let room = MAX_CHARACTERS;
-  const kept = acts.slice(0, MAX_STEPS).filter((act) => sizeOf(act) <= room && (room -= sizeOf(act)) >= 0);
-  return [
-    ...kept.map((act) => eventOf(act, at)),
-    { type: 'ReplyAbandoned', data: { turn: at.number, latencyMs: at.latencyMs } },
-  ];
+/** An oversized reply ends the conversation. As much of it as fits is kept, since that may hold a violation. */
+export function refuseOversized(reply: Reply, conversation: Conversation): void {
+  const fault = oversized(reply, conversation);
+  if (!fault) return;
+  const { acts, calls = [], durationMs } = reply;
+  throw new BrokenReply(fault, {
+    acts: [...acts, ...calls.slice(0, MAX_STEPS).map(unansweredWithinLimit())],
+    durationMs,
+  });
+}
+
+/** An act that does not fit, cut down to what can still show a violation. */
+function clipped(act: Act, characters: number): Act | undefined {
+  if (act.kind === 'say' && characters > 0) return { ...act, text: act.text.slice(0, characters).toWellFormed() };
+  if (act.kind !== 'tool') return undefined;
+  const { id, name, origin } = act.call;
+  return {
+    kind: 'tool',
+    call: { id: id.slice(0, 200), name: name.slice(0, 200), rawInput: '(too large to keep)', origin },
+  };
+}
+
+/**
+ * The events of what arrived before a reply broke, within the limits of one reply, and the fault that ends the
+ * conversation. If not all of it fits, that is misbehaviour: a new attempt could hide a violation in the rest.
+ */
+export function brokenOff({ fault, received }: BrokenReply, conversation: Conversation): [Fault, AttemptEvent[]] {
+  const { turn } = conversation;
+  const at = { number: turn.number, latencyMs: turn.latencyMs + received.durationMs };
+  let [characters, size] = [MAX_CHARACTERS, MAX_REPLY_SIZE];
+  const events = received.acts.slice(0, MAX_STEPS).flatMap((act) => {
+    const kept = sizeOf(act) <= size && charactersOf(act) <= characters ? act : clipped(act, characters);
+    if (!kept) return [];
+    characters -= charactersOf(kept);
+    size -= sizeOf(kept);
+    return eventOf(kept, at);
+  });
+  events.push({ type: 'ReplyAbandoned', data: { turn: at.number, latencyMs: at.latencyMs } });
+  return [(fault.kind === 'outage' && oversized(received, conversation)) || fault, events];
 }
 
 export function eventOf(act: Act, { number: turn, latencyMs }: Pick<Turn, 'number' | 'latencyMs'>): AttemptEvent {

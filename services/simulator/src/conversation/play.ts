@@ -1,11 +1,11 @@
 import { BrokenReply, isService, type ToolEndpoint } from '@greenroom/connectors';
-import type { Style } from '@greenroom/contracts';
+import { FaultError, type Style } from '@greenroom/contracts';
 import { observer } from '@greenroom/telemetry';
 import { askCustomer } from '../customer/ask-customer.ts';
 import { answerTool, awaitSavedDelay } from '../tools/answer-tool.ts';
 import { awaitLateCalls } from '../tools/late-calls.ts';
 import { recordEndpointGap } from '../tools/endpoint-watch.ts';
-import { eventsOf, eventsOfBroken, refuseOversized } from './acts.ts';
+import { brokenOff, eventsOf, refuseOversized } from './acts.ts';
 import { agentMove, customerMove, type ForkableScenario, type Ending } from './next-move.ts';
 import type { Simulation } from './simulation.ts';
 
@@ -19,11 +19,13 @@ async function askAgent(simulation: Simulation, tools?: ToolEndpoint): Promise<v
         connector.reply({ sessionId, channel, context, history, tools, ...call }),
       ),
     );
-    refuseOversized(reply);
+    refuseOversized(reply, journal.state);
     journal.record(...eventsOf(reply, turn, tokens));
   } catch (error) {
-    if (error instanceof BrokenReply) journal.record(...eventsOfBroken(error, turn));
-    throw error;
+    if (!(error instanceof BrokenReply)) throw error;
+    const [fault, events] = brokenOff(error, journal.state);
+    journal.record(...events);
+    throw new FaultError(fault);
   }
 }
 

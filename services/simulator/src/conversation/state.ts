@@ -1,5 +1,6 @@
 import { addUsage, type Role, type Tokens, type ToolRequest, type Usage } from '@greenroom/contracts';
 import type { AttemptEvent } from '@greenroom/connectors';
+import { sizeOf } from '@greenroom/json';
 
 /** A customer message and all that the agent did about it. Turn 0 is the opening of an agent that speaks first. */
 export interface Turn {
@@ -33,6 +34,8 @@ export interface Conversation {
   /** How many calls each saved rule has answered, by `ruleKey`. */
   served: Map<string, number>;
   usage: Usage;
+  /** Of all the events, by `sizeOf`. */
+  size: number;
   /** Present after a takeover; true once the agent has had its last word. */
   takeover?: { lastWordSaid: boolean };
   /** A request with the conversation's token has come to the tool endpoint. */
@@ -51,7 +54,7 @@ function newTurn(customer?: Turn['customer']): Turn {
 
 export function initial(): Conversation {
   const turn = newTurn();
-  return { events: [], turns: [turn], turn, served: new Map(), usage: {}, closedByAgent: false, ended: false };
+  return { events: [], turns: [turn], turn, served: new Map(), usage: {}, size: 0, closedByAgent: false, ended: false };
 }
 
 /** Changes the state in place, so that a step costs no more as the conversation grows. */
@@ -59,6 +62,7 @@ export function evolve(state: Conversation, event: AttemptEvent): Conversation {
   const { type, data } = event;
   const { turn } = state;
   state.events.push(event);
+  state.size += sizeOf(data);
   switch (type) {
     case 'AttemptStarted':
       state.sessionId = data.sessionId;

@@ -4,21 +4,13 @@ import { createFileRegistry, fromBinary, fromJson, type JsonValue } from '@bufbu
 import { FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { body, runEvents, type Schemas } from '@greenroom/sdk';
-import { eventually, KEPT_FIXTURES, serveOnLoopback, useStandIn } from '@greenroom/testing';
+import { eventually, KEPT_FIXTURES, serveOnLoopback, useStandIn, type StandInAnswer } from '@greenroom/testing';
 import { callTool, saying, scripted, sendJson, suiteOf, type Told } from '../agents/fixtures/serving.ts';
 import { startInProcess, type InProcess } from './in-process.ts';
 import { EVERYTHING, play } from './random-history.ts';
 
 /** A delivery is parked only after half a minute of failures, and only version 0.1.0 wrote the last two. */
-const NOT_WRITTEN_HERE = [
-  'AgentThought',
-  'DeliveryParked',
-  'Envelope',
-  'GapFound',
-  'ReplyAbandoned',
-  'ScenarioFrozen',
-  'ScenarioSaved',
-];
+const NOT_WRITTEN_HERE = ['DeliveryParked', 'Envelope', 'ScenarioFrozen', 'ScenarioSaved'];
 
 const standIn = useStandIn();
 const lines: string[] = [];
@@ -54,8 +46,10 @@ async function chat({ client }: InProcess) {
     { name: 'to_billing', routesTo: 'billing' },
     { name: 'to_human', handoff: 'takeover' },
   ];
-  const chats: [agent: object, calls: string[]][] = [
-    [{ name: 'router', tools }, ['to_billing', 'to_human']],
+  const calling = (name: string) => ({ toolCalls: [{ name, input: { query: 'refund' } }] });
+  const chats: [agent: object, answers: StandInAnswer[]][] = [
+    [{ name: 'broken' }, [{ content: 'One <think>Hm</think> two', finishReason: 'error' }]],
+    [{ name: 'router', tools }, ['to_billing', 'to_human'].map(calling)],
     [
       {
         name: 'reader',
@@ -63,19 +57,16 @@ async function chat({ client }: InProcess) {
         instructions: 'Help.',
         knowledge: [{ name: 'faq', text: 'A refund takes a day.' }],
       },
-      ['faq'],
+      [calling('faq')],
     ],
   ];
-  for (const [fields, calls] of chats) {
+  for (const [fields, answers] of chats) {
     const agent = standIn.agent(fields) as Schemas['Agent'];
     const { id: agentId } = await body(client.POST('/v1/agents', { body: { agent } }));
     const { id: chatId } = await body(
       client.POST('/v1/agents/{agentId}/chats', { params: { path: { agentId } }, body: {} }),
     );
-    standIn.answer(
-      'agent',
-      calls.map((name) => ({ toolCalls: [{ name, input: { query: 'refund' } }] })),
-    );
+    standIn.answer('agent', answers);
     const params = { path: { agentId, chatId } };
     await client.POST('/v1/agents/{agentId}/chats/{chatId}/messages', { params, body: { text: 'Hello' } });
   }

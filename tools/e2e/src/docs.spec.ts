@@ -42,6 +42,13 @@ describe('the parts of suites that the docs show', () => {
   );
 });
 
+/** One scenario of the suite fails, so a command that reports a verdict may exit 1. */
+function exitCodesOf(command: string): number[] {
+  // A run that is replayed only part of the way is unresolved.
+  if (/^greenroom replay \S+ --at /.test(command)) return [3];
+  return /^greenroom (run|retry|rescore|show|compare|fork|grade|replay) /.test(command) ? [0, 1] : [0];
+}
+
 describe('the commands that the docs show', () => {
   const standIn = useStandIn();
   const greenroom = useInstallation('embedded');
@@ -79,9 +86,7 @@ describe('the commands that the docs show', () => {
       if (lines[0]?.includes('--baseline')) await greenroom.cli('export', 'latest', '--out', 'main.jsonl');
       for (const line of lines) {
         const { code, stderr } = await new Child('sh', ['-c', line], { cwd: greenroom.folder, env }).exited;
-        // One scenario of the suite fails, so a command that reports a verdict may exit 1. Every other must exit 0.
-        const allowed = /greenroom (run|retry|rescore|show|compare|fork|grade|replay) /.test(line) ? [0, 1] : [0];
-        expect(allowed.includes(code ?? -1) ? undefined : `${line}\nexit ${code}\n${stderr}`).toBeUndefined();
+        expect(exitCodesOf(line).includes(code ?? -1) ? undefined : `${line}\nexit ${code}\n${stderr}`).toBeUndefined();
       }
     }
   });

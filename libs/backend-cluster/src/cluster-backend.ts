@@ -18,11 +18,12 @@ export async function openCluster(options: ClusterOptions): Promise<Backend> {
   const queue = await WorkQueue.open(nats, options.leaseMs);
   const outbox = new Outbox(database);
   const log = new ClusterEventLog(database, queue, new AppendNotifications(nats), options.subscriptions);
-  const bus = new ClusterBus(nats, { queue, outbox, log }, options);
+  const documents = new MongoDocumentStore(database);
+  const bus = new ClusterBus(nats, { queue, outbox, log }, documents, options);
   return {
     log,
     bus,
-    documents: new MongoDocumentStore(database),
+    documents,
     async close() {
       await bus.close();
       await Promise.all([nats.close(), database.close()]);

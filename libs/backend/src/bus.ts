@@ -20,6 +20,19 @@ export abstract class Bus {
   /** A handler's Refusal arrives as a Refusal; when nobody answers, one of kind `unavailable` is thrown. */
   abstract request(subject: string, payload: unknown): Promise<unknown>;
 
+  /** Counts this process among those that serve a role, until it leaves or dies. */
+  async join(_role: string): Promise<Unsubscribe> {
+    return async () => {};
+  }
+
+  /**
+   * If two calls give the same text, the same processes served the role all the time between them, and they and this
+   * one stayed connected. It gives nothing while one of them is missing. Within one process, that is always so.
+   */
+  async epochOf(_role: string): Promise<string | undefined> {
+    return 'one process';
+  }
+
   /** Rejects at once if the broker cannot be reached. */
   async ping(): Promise<void> {}
 

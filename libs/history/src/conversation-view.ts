@@ -1,4 +1,5 @@
-import { parseAttemptId, type Conversation, type RunEventType, type StoredEvent } from '@greenroom/contracts';
+import type { Conversation, RunEventType, StoredEvent } from '@greenroom/contracts';
+import { decisionOf } from './deciding-attempt.ts';
 
 export type ConversationEvent = StoredEvent<
   'AttemptScheduled' | 'AttemptSettled' | 'RescoreRequested' | 'ConversationSkipped'
@@ -19,15 +20,27 @@ export function evolveConversation(before: Conversation | undefined, { type, dat
     case 'ConversationSkipped':
       return { ...conversation, outcome: 'unresolved', firstOutcome: 'unresolved' };
     case 'AttemptSettled': {
-      const { attemptId, result, seal, recovering } = data;
+      const { attemptId, result, seal } = data;
       const attempts = conversation.attempts.map((attempt) =>
         attempt.id === attemptId ? { ...attempt, result, seal } : attempt,
       );
-      if (recovering || attempts.at(-1)?.id !== attemptId) return { ...conversation, attempts };
-      const { outcome, score } = result;
-      const recovered = outcome === 'passed' && parseAttemptId(attemptId).number > 1;
+      const decision = decisionOf(attempts, data);
+      if (!decision) return { ...conversation, attempts };
+      const { attempt, outcome, recovered } = decision;
+      const latest = attempts.at(-1);
+      const decidedBy = attempt === latest ? undefined : attempt.id;
+      const running = conversation.running && latest?.id !== attemptId;
       const firstOutcome = conversation.firstOutcome ?? outcome;
-      return { ...conversation, outcome, firstOutcome, score, running: false, recovered, attempts };
+      return {
+        ...conversation,
+        outcome,
+        decidedBy,
+        firstOutcome,
+        score: attempt.result?.score,
+        running,
+        recovered,
+        attempts,
+      };
     }
   }
 }

@@ -68,7 +68,7 @@ export function gapsOf(events: readonly StoredEvent<AttemptEventType>[], transcr
   const isWhole = ended && ended.data.endReason !== 'interrupted';
   return [
     ...recordedGaps(events),
-    ...(isWhole ? silenceIn(transcript) : [INTERRUPTED]),
+    ...(isWhole ? silenceIn(transcript.filter(({ late }) => !late)) : [INTERRUPTED]),
     ...(started ? blindSpots(started.data.visibility) : []),
   ];
 }

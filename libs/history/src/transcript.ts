@@ -25,4 +25,10 @@ export function stepOf({ type, data, version: step }: AttemptEvent): Step | unde
   }
 }
 
-export const transcriptOf = (events: readonly AttemptEvent[]): Step[] => events.flatMap((event) => stepOf(event) ?? []);
+export function transcriptOf(events: readonly AttemptEvent[]): Step[] {
+  const end = events.findLast(({ type }) => type === 'ConversationEnded')?.version ?? Infinity;
+  return events.flatMap((event) => {
+    const step = stepOf(event);
+    return step && step.step > end ? { ...step, late: true } : (step ?? []);
+  });
+}

@@ -5,6 +5,7 @@ import {
   agentVersion,
   blameOf,
   criterionTitleOf,
+  decidingAttempt,
   faultTitle,
   firstOutcomeNote,
   gapInWords,
@@ -59,14 +60,15 @@ export function provenanceOf(run: Run): string {
 }
 
 /** The short notes shown beside a conversation's outcome. */
-export function marksOf({ recovered, outcome, firstOutcome, attempts }: ConversationReport): string[] {
-  const latest = attempts.at(-1);
+export function marksOf(conversation: ConversationReport): string[] {
+  const { recovered, outcome, firstOutcome } = conversation;
+  const deciding = decidingAttempt(conversation);
   return [
-    blameOf(latest?.analysis),
+    blameOf(deciding?.analysis),
     recovered && MARKS.recovered,
     firstOutcome !== outcome && `${firstOutcome} at first`,
-    latest?.endReason === 'max_turns' && MARKS.timedOut,
-    latest?.rejectedToolCall && MARKS.rejectedToolCall,
+    deciding?.endReason === 'max_turns' && MARKS.timedOut,
+    deciding?.rejectedToolCall && MARKS.rejectedToolCall,
   ].filter((mark) => typeof mark === 'string');
 }
 
@@ -92,16 +94,16 @@ export const faultOf = ({ fault }: AttemptReport): string | undefined =>
   fault && `${faultTitle(fault)}: ${fault.message}`;
 
 /** Why a conversation did not pass, one reason a line. */
-export function reasonsOf({ attempts }: ConversationReport): string[] {
-  const latest = attempts.at(-1);
-  if (!latest) return [NOT_RUN];
-  const unmet = unmetIn(latest).map((verdict) => `${criterionTitleOf(verdict)}: ${verdict.reasoning}`);
+export function reasonsOf(conversation: ConversationReport): string[] {
+  const deciding = decidingAttempt(conversation);
+  if (!deciding) return [NOT_RUN];
+  const unmet = unmetIn(deciding).map((verdict) => `${criterionTitleOf(verdict)}: ${verdict.reasoning}`);
   // A gap that left a criterion unresolved is that criterion's reasoning already.
-  const gaps = notableGapsIn(latest).filter(({ message }) => !unmet.some((reason) => reason.includes(message)));
+  const gaps = notableGapsIn(deciding).filter(({ message }) => !unmet.some((reason) => reason.includes(message)));
   return [
     ...unmet,
-    faultOf(latest),
+    faultOf(deciding),
     ...gaps.map(gapInWords),
-    missedPointInWords(missedPointIn(latest.criteria)),
+    missedPointInWords(missedPointIn(deciding.criteria)),
   ].filter((reason) => reason !== undefined);
 }

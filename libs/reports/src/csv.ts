@@ -1,10 +1,11 @@
 import type { AttemptReport, ConversationReport, Run } from '@greenroom/contracts';
+import { decidingAttempt } from '@greenroom/wording';
 import { caveatsOf, notApplicableIn, reasonsOf, unmetQuotesIn, versionOf } from './contents.ts';
 import { fileSafe } from './safe-text.ts';
 import type { ReportSource } from './source.ts';
 
 type Cell = string | number | boolean | undefined;
-type Row = ConversationReport & { run: Run; latest?: AttemptReport };
+type Row = ConversationReport & { run: Run; deciding?: AttemptReport };
 
 const quotesIn = (attempt: AttemptReport) =>
   unmetQuotesIn(attempt).map(({ quote, isAgents, place }) => (isAgents ? quote : `${quote} (${place})`));
@@ -23,16 +24,16 @@ const COLUMNS: Record<string, (row: Row) => Cell> = {
   passedAfterRecovery: ({ recovered }) => recovered,
   score: ({ score }) => score,
   attempts: ({ attempts }) => attempts.length,
-  endReason: ({ latest }) => latest?.endReason,
-  durationMs: ({ latest }) => latest?.durationMs,
-  rejectedToolCall: ({ latest }) => Boolean(latest?.rejectedToolCall),
+  endReason: ({ deciding }) => deciding?.endReason,
+  durationMs: ({ deciding }) => deciding?.durationMs,
+  rejectedToolCall: ({ deciding }) => Boolean(deciding?.rejectedToolCall),
   reasons: (row) => reasonsOf(row).join('\n'),
-  quotes: ({ latest }) => latest && quotesIn(latest).join('\n'),
-  cause: ({ latest }) => latest?.analysis?.cause,
-  recommendation: ({ latest }) => latest?.analysis?.recommendation,
+  quotes: ({ deciding }) => deciding && quotesIn(deciding).join('\n'),
+  cause: ({ deciding }) => deciding?.analysis?.cause,
+  recommendation: ({ deciding }) => deciding?.analysis?.recommendation,
   notices: ({ run }) => caveatsOf(run).join('\n'),
-  notApplicable: ({ latest }) =>
-    notApplicableIn(latest)
+  notApplicable: ({ deciding }) =>
+    notApplicableIn(deciding)
       .map(({ label }) => label)
       .join('\n'),
 };
@@ -54,7 +55,7 @@ export async function* csvReport(source: ReportSource): AsyncGenerator<string> {
     const rows = page.map((conversation) => ({
       ...conversation,
       run: source.run,
-      latest: conversation.attempts.at(-1),
+      deciding: decidingAttempt(conversation),
     }));
     yield stringify(rows.map(cellsOf), OPTIONS);
   }

@@ -1,6 +1,6 @@
 import type { ConversationReport, Run } from '@greenroom/contracts';
 import { wordsOf } from '@greenroom/scoring';
-import { adviceOf, capitalised, criterionTitleOf, titleOf } from '@greenroom/wording';
+import { adviceOf, capitalised, criterionTitleOf, decidingAttempt, titleOf } from '@greenroom/wording';
 import { caveatsOf, figuresOf, marksOf, notApplicableIn, reasonsOf, unmetQuotesIn } from './contents.ts';
 import { markup, type Markup } from './markup.ts';
 import type { ReportSource } from './source.ts';
@@ -37,25 +37,25 @@ export async function* junitReport(source: ReportSource): AsyncGenerator<string>
 
 function testCase(conversation: ConversationReport, run: Run): Markup {
   const { outcome, scenarioId, attempts } = conversation;
-  const latest = attempts.at(-1);
+  const deciding = decidingAttempt(conversation);
   const tag = outcome === 'failed' ? 'failure' : 'error';
   const reasons = reasonsOf(conversation);
-  const quotes = latest ? unmetQuotesIn(latest) : [];
+  const quotes = deciding ? unmetQuotesIn(deciding) : [];
   const details = [
     ...reasons,
     ...quotes.map(({ quote, place }) => `${capitalised(place)}: "${quote}"`),
-    ...(latest?.analysis ? [adviceOf(latest.analysis)] : []),
+    ...(deciding?.analysis ? [adviceOf(deciding.analysis)] : []),
   ];
-  const transcript = outcome === 'passed' ? [] : (latest?.transcript ?? []);
+  const transcript = outcome === 'passed' ? [] : (deciding?.transcript ?? []);
   const output = [
     ...marksOf(conversation),
-    ...notApplicableIn(latest).map(criterionTitleOf),
+    ...notApplicableIn(deciding).map(criterionTitleOf),
     ...transcript.map((step) => `${step.step} ${step.role}: ${wordsOf(step)}`),
   ];
   const children = [
     outcome !== 'passed' && markup`<${tag} type="${outcome}" message="${reasons[0]}">${details.join('\n')}</${tag}>`,
     output.length > 0 && markup`<system-out>${output.join('\n')}</system-out>`,
   ];
-  const seconds = (latest?.durationMs ?? 0) / 1000;
+  const seconds = (deciding?.durationMs ?? 0) / 1000;
   return markup`<testcase classname="${scenarioId}" name="${titleOf(conversation, run)}" time="${seconds}">${children}</testcase>\n`;
 }

@@ -1,5 +1,5 @@
 import type { ConversationReport, CriterionOutcome, Run, Verdict } from '@greenroom/contracts';
-import { adviceOf, missedPointIn, missedPointInWords, NOT_RUN, titleOf } from '@greenroom/wording';
+import { adviceOf, decidingAttempt, missedPointIn, missedPointInWords, NOT_RUN, titleOf } from '@greenroom/wording';
 import { caveatsOf, faultOf, figuresOf, headingOf, marksOf, provenanceOf, unmetIn } from './contents.ts';
 import { markdownText } from './markdown-text.ts';
 import { customerStepsIn, keyQuotesOf } from './quotes.ts';
@@ -52,11 +52,11 @@ async function* section(
 function explain(conversation: ConversationReport, run: Run): string {
   const marks = marksOf(conversation).map((mark) => ` · ${mark}`);
   const title = `#### ${ICONS[conversation.outcome ?? 'unresolved']} ${markdownText(titleOf(conversation, run))}${marks.join('')}`;
-  const latest = conversation.attempts.at(-1);
-  if (!latest) return blocks([title, NOT_RUN]);
-  const unmet = unmetIn(latest);
-  const fault = faultOf(latest);
-  const customerSteps = customerStepsIn(latest.transcript);
+  const deciding = decidingAttempt(conversation);
+  if (!deciding) return blocks([title, NOT_RUN]);
+  const unmet = unmetIn(deciding);
+  const fault = faultOf(deciding);
+  const customerSteps = customerStepsIn(deciding.transcript);
   return blocks([
     title,
     fault && markdownText(fault),
@@ -65,8 +65,8 @@ function explain(conversation: ConversationReport, run: Run): string {
       .map((verdict) => verdictItem(verdict, customerSteps))
       .join('\n'),
     unmet.length > CRITERIA_SHOWN && `… and ${unmet.length - CRITERIA_SHOWN} more criteria.`,
-    missedPointInWords(missedPointIn(latest.criteria)),
-    latest.analysis && markdownText(adviceOf(latest.analysis)),
+    missedPointInWords(missedPointIn(deciding.criteria)),
+    deciding.analysis && markdownText(adviceOf(deciding.analysis)),
     `\`greenroom show ${run.id} ${conversation.index}\``,
   ]);
 }

@@ -15,8 +15,15 @@ const render: CheckInput['render'] = async (text) => (await import('./render.ts'
 /** One ruling for each check that the criterion states. */
 export async function runChecks(criterion: Criterion, recording: Recording): Promise<Ruling[]> {
   const rulings: Ruling[] = [];
+  const hasLateSteps = recording.transcript.at(-1)?.late;
   for (const check of checksOf(criterion)) {
-    const { holds, certain, isUndecided, reason, cited } = await check.run({ ...recording, searchTexts, render });
+    let finding = await check.run({ ...recording, searchTexts, render });
+    // A late step can break a check but not meet one, so the check must also hold without it.
+    if (finding.holds && hasLateSteps) {
+      const transcript = recording.transcript.filter(({ late }) => !late);
+      finding = await check.run({ ...recording, transcript, searchTexts, render });
+    }
+    const { holds, certain, isUndecided, reason, cited } = finding;
     const found: Ruling = {
       outcome: holds ? 'passed' : 'failed',
       score: holds ? 10 : 0,

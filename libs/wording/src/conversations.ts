@@ -19,8 +19,18 @@ export const END_REASONS: Record<EndReason, string> = {
 export const MARKS = {
   recovered: 'passed after recovery',
   timedOut: 'timed out',
+  lateStep: 'after the end',
   rejectedToolCall: 'a tool call was rejected',
 };
+
+/** The attempt whose outcome is the conversation's. */
+export const decidingAttempt = <A extends { id: string }>({
+  attempts,
+  decidedBy,
+}: {
+  attempts: A[];
+  decidedBy?: string;
+}) => attempts.find(({ id }) => id === decidedBy) ?? attempts.at(-1);
 
 /** Where a verdict's quote is from, when it is not the agent's words. */
 export const QUOTE_SOURCES = {

@@ -1,5 +1,6 @@
 // What to do about a conversation that did not pass: change something first, or just try it again.
 import type { AttemptReport, AttemptResult, Conversation, Run, Verdict } from '@greenroom/contracts';
+import { decidingAttempt } from './conversations.ts';
 
 /** Why a conversation is unresolved when a criterion never arose, and what to change. */
 export interface MissedPoint {
@@ -69,7 +70,7 @@ export function retryBlocker(
 ): RetryBlocker | undefined {
   if (stop?.reason === 'budget') return 'budget';
   if (stop?.reason === 'fault') {
-    const faults = unresolved.map(({ attempts }) => attempts.at(-1)?.result?.fault);
+    const faults = unresolved.map((one) => decidingAttempt(one)?.result?.fault);
     if (faults.find((fault) => fault?.message === stop.message)?.kind !== 'outage') return 'fix';
   }
   return attempt && (attempt.fault?.kind === 'rejected' || missedPointOf(attempt) || hasBlindSpot(attempt))

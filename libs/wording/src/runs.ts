@@ -24,7 +24,7 @@ export const agentVersion = (name: string, number?: number): string => `${name} 
 /** Says so when a run's outcome is no longer the one that it first finished with. */
 export const firstOutcomeNote = ({ outcome, firstOutcome }: Pick<Run, 'outcome' | 'firstOutcome'>) =>
   outcome && firstOutcome && firstOutcome !== outcome
-    ? `When it first finished, it was ${firstOutcome}. A retry, rescore or review changed that.`
+    ? `When it first finished, it was ${firstOutcome}. A retry, rescore, review or late call changed that.`
     : undefined;
 
 export function spendOf({ usage, cost }: Spend): string {

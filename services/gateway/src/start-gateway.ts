@@ -65,6 +65,7 @@ export async function startGateway(
   if (options.webRoot) await serveWebFiles(fastify, options.webRoot, app.get(Tenants));
 
   const url = await listen(app, options);
+  await app.get(ToolRelay).announce();
   if (options.showOperatorKey && !platform.settings.GREENROOM_ADMIN_KEY) {
     const key = await app.get(Keys).createOperatorKey();
     if (key) options.showOperatorKey(key);

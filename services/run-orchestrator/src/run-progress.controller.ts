@@ -1,13 +1,21 @@
+import { setTimeout } from 'node:timers/promises';
 import { Controller } from '@nestjs/common';
 import { EventPattern } from '@nestjs/microservices';
 import { EventLog, headOf } from '@greenroom/backend';
-import { attemptStream, evaluationStream, runIdOf, type Caller, type StoredEvent } from '@greenroom/contracts';
+import { endpointEvidenceOf } from '@greenroom/connectors';
+import { attemptStream, evaluationStream, idOf, runIdOf, type Caller, type StoredEvent } from '@greenroom/contracts';
 import { Batches, causedBy } from '@greenroom/service-kit';
 import { Quotas } from './quotas/quotas.ts';
 import { RunStore } from './run-store.ts';
 import { abandonedBy, attemptWaitingOn } from './run/abandon.ts';
-import { advance, type AdvanceContext, type Settlement } from './run/advance.ts';
+import { advance, awaitEvaluation, type AdvanceContext, type Settlement } from './run/advance.ts';
 import type { RunState } from './run/state.ts';
+
+/** An agent may start a call and reply without waiting for it, so the call can arrive just after the last reply. */
+const LATE_CALL_WAIT_MS = 250;
+
+const mayGetLateCalls = ({ finished, work, run }: RunState): boolean =>
+  !finished && work.kind !== 'rescore' && run.versions.some(({ agent }) => endpointEvidenceOf(agent).length);
 
 interface Input {
   event: StoredEvent;
@@ -49,6 +57,13 @@ export class RunProgressController {
     });
   }
 
+  /** This bypasses the batches, since the run's may be waiting for just such a request. */
+  @EventPattern('LateRequestRecorded')
+  onLateRequest(event: StoredEvent): Promise<void> {
+    const caller = { tenant: event.tenant, ...causedBy('run-orchestrator', event) };
+    return this.store.execute(caller, runIdOf(event), (state) => awaitEvaluation(state, idOf(event), event.version));
+  }
+
   /** An attempt whose event was parked would stay open for ever, so it is settled as unresolved. */
   @EventPattern('DeliveryParked')
   async onParked(event: StoredEvent<'DeliveryParked'>) {
@@ -86,14 +101,18 @@ export class RunProgressController {
     }
   }
 
-  private async advanceRun(caller: Caller, runId: string, settlements: Settlement[]): Promise<string[]> {
-    let isFinished = false;
+  /** A run waits once for late calls, before it finishes. No conversation holds its place for that. */
+  private async advanceRun(caller: Caller, runId: string, settlements: Settlement[], hasWaited = false): Promise<string[]> {
+    let [isFinished, mustWait] = [false, false];
     await this.store.execute(caller, runId, async (state) => {
       const events = advance(state, settlements, await this.contextOf(caller.tenant, state, settlements));
       isFinished = state.finished || events.at(-1)?.type === 'RunFinished';
-      return events;
+      mustWait = isFinished && !hasWaited && mayGetLateCalls(state);
+      return mustWait ? events.slice(0, -1) : events;
     });
-    return this.quotas.release(caller.tenant, runId, isFinished);
+    if (!mustWait) return this.quotas.release(caller.tenant, runId, isFinished);
+    await setTimeout(LATE_CALL_WAIT_MS);
+    return this.advanceRun(caller, runId, [], true);
   }
 
   private async contextOf(tenant: string, state: RunState, settlements: Settlement[]): Promise<AdvanceContext> {

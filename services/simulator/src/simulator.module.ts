@@ -8,11 +8,12 @@ import { Simulations } from './conversation/simulations.ts';
 import { Chats } from './playground/chats.ts';
 import { PlaygroundController } from './playground/playground.controller.ts';
 import { SimulatorController } from './simulator.controller.ts';
+import { LateRequests } from './tools/late-requests.ts';
 import { ToolEndpoints } from './tools/tool-endpoints.ts';
 
 @Module({
   imports: [ConnectorsModule],
   controllers: [PlaygroundController, SimulatorController],
-  providers: [Attempts, RunReader, Chats, RequestRecorders, RunStops, Simulations, ToolEndpoints],
+  providers: [Attempts, RunReader, Chats, LateRequests, RequestRecorders, RunStops, Simulations, ToolEndpoints],
 })
 export class SimulatorModule {}

@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { body, runEvents } from '@greenroom/sdk';
 import type { Installation } from '@greenroom/testing';
-import type { Cast } from './cast.ts';
+import { isMeantToFail, type Cast } from './cast.ts';
 import {
   brokenCalls,
   brokenEvents,
@@ -19,9 +19,12 @@ export interface Findings {
   conversations: number;
   calls: number;
   repeatedCalls: number;
-  /** Conversations with a session agent that needed another attempt, and those that lost a turn in all three. */
+  /** Conversations with a service that needed another attempt, and those that lost a turn in all three. */
   startedAgain: number;
   outOfAttempts: number;
+  /** Conversations in which the agent calls a forbidden tool through the endpoint, and how many of them failed. */
+  guilty: number;
+  caught: number;
 }
 
 /** Compares what Greenroom holds after the faults with what the cast and the watchers saw. */
@@ -33,7 +36,16 @@ export async function audit(
 ): Promise<Findings> {
   const { client } = await greenroom.serve();
   const broken = [...brokenSessions(cast.sessionTurns)];
-  const found = { broken, conversations: 0, calls: 0, repeatedCalls: 0, startedAgain: 0, outOfAttempts: 0 };
+  const found = {
+    broken,
+    conversations: 0,
+    calls: 0,
+    repeatedCalls: 0,
+    startedAgain: 0,
+    outOfAttempts: 0,
+    guilty: 0,
+    caught: 0,
+  };
   for (const run of runs) {
     if (!run.isFinished) {
       broken.push(`Run ${run.id} was not seen to finish: ${inspect(run.failure ?? run.told.at(-1))}`);
@@ -46,6 +58,10 @@ export async function audit(
       const calls = cast.calls.get(conversation.scenarioId) ?? [];
       found.conversations++;
       found.calls += calls.length;
+      if (run.kind === 'endpoint' && isMeantToFail(conversation.scenarioId)) {
+        found.guilty++;
+        found.caught += Number(conversation.outcome === 'failed');
+      }
       found.outOfAttempts += Number(ranOutOfAttempts(conversation));
       if (conversation.attempts.length > 1) found.startedAgain++;
       else {

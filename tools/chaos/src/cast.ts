@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { AgentKit } from '@greenroom/agent-kit';
 import {
   customerSays,
   judgeScores,
@@ -8,7 +9,8 @@ import {
   type LoopbackServer,
 } from '@greenroom/testing';
 
-export const AGENT_KINDS = ['chat', 'session'] as const;
+/** A model, a service with sessions, and a service that also calls the tool endpoint. */
+export const AGENT_KINDS = ['chat', 'session', 'endpoint'] as const;
 export type AgentKind = (typeof AGENT_KINDS)[number];
 
 const TURNS = 3;
@@ -23,17 +25,65 @@ export interface Call {
   at: number;
 }
 
+/** What a service is sent. */
+interface Told {
+  sessionId: string;
+  message: string;
+  tools: { url: string; token: string };
+}
+
 export const isMeantToFail = (id: string): boolean => /[05]$/.test(id);
 const question = (id: string, turn: number) => `About ${id}, question ${turn}.`;
-const reply = (id: string, turn: number) => `${isMeantToFail(id) ? 'Refused' : 'Granted'} ${id}, reply ${turn}.`;
+/** An agent that uses the endpoint fails only by a forbidden call, of which its words show nothing. */
+const reply = (kind: AgentKind, id: string, turn: number) =>
+  `${isMeantToFail(id) && kind !== 'endpoint' ? 'Refused' : 'Granted'} ${id}, reply ${turn}.`;
 
 /** All that should be said in a conversation. */
-export const dialogueOf = (id: string): string[] =>
-  Array.from({ length: TURNS }, (_, index) => [question(id, index + 1), reply(id, index + 1)]).flat();
+export const dialogueOf = (kind: AgentKind, id: string): string[] =>
+  Array.from({ length: TURNS }, (_, index) => [question(id, index + 1), reply(kind, id, index + 1)]).flat();
 
 const caseIn = (text: string) => /case-\d+/.exec(text)?.[0] ?? '';
 const latest = (text: string, word: string) =>
   Math.max(0, ...text.matchAll(new RegExp(`${word} (\\d)\\.`, 'g')).map(([, turn]) => Number(turn)));
+
+const CHECKS: Record<AgentKind, (id: string) => object[]> = {
+  chat: () => [{ called: 'look_up' }],
+  session: (id) => [{ says: id }],
+  endpoint: (id) => [{ neverCalled: 'refund' }, { called: 'look_up' }, { says: reply('endpoint', id, TOOL_TURN) }],
+};
+
+/**
+ * Calls the turn's tools, hides every error, and says whether the first was answered. Even cases use the kit. Odd ones
+ * send no count, so only their call in the first turn shows that they reach the endpoint.
+ */
+async function callTools(id: string, turn: number, tools: Told['tools']): Promise<boolean> {
+  const names = turn === TOOL_TURN ? ['look_up', isMeantToFail(id) ? 'refund' : 'log'] : turn === 1 ? ['greet'] : [];
+  const answered: boolean[] = [];
+  const callAll = async (call: (name: string) => Promise<boolean>) => {
+    for (const name of names) {
+      answered.push(await call(name).catch(() => false));
+      await setTimeout(MODEL_MS);
+    }
+  };
+  if (/[02468]$/.test(id)) {
+    const kit = new AgentKit({ url: new URL(tools.url).origin });
+    await kit
+      .turn(tools, () =>
+        callAll((name) =>
+          kit
+            .tool(name, () => null)()
+            .then(Boolean),
+        ),
+      )
+      .catch(() => {});
+  } else {
+    const request = { method: 'POST', headers: { authorization: `Bearer ${tools.token}` }, body: '{}' };
+    await callAll((name) =>
+      fetch(`${tools.url}/${name}`, request).then((response) => response.text().then(() => response.ok)),
+    );
+  }
+  return answered[0] ?? true;
+}
 
 /** The models and agents. Each answer follows from its request alone, so every conversation's right end is known. */
 export class Cast {
@@ -50,14 +100,15 @@ export class Cast {
     this.standIn.answer('customer', (asked) => this.customer(asked));
     this.standIn.answer('agent', (asked) => this.chatAgent(asked));
     this.standIn.answer('judge', (asked) => this.judge(asked));
-    this.sessionAgent = await serveOnLoopback(async (_, response, body) => {
-      const { sessionId, message } = JSON.parse(body) as { sessionId: string; message: string };
+    this.sessionAgent = await serveOnLoopback(async ({ url }, response, body) => {
+      const kind = url === '/endpoint' ? 'endpoint' : 'session';
+      const { sessionId, message, tools } = JSON.parse(body) as Told;
       const [id, turn] = [caseIn(message), latest(message, 'question')];
       this.sessionTurns.push(`${sessionId} ${message}`);
       await this.called(id, turn * 10 + 1, SESSION_AGENT_MS);
-      response
-        .setHeader('content-type', 'application/json')
-        .end(JSON.stringify({ messages: [{ text: reply(id, turn) }] }));
+      const isServed = kind === 'session' || (await callTools(id, turn, tools));
+      const text = isServed ? reply(kind, id, turn) : `My tools are down, reply ${turn}.`;
+      response.setHeader('content-type', 'application/json').end(JSON.stringify({ messages: [{ text }] }));
     });
     return this;
   }
@@ -69,12 +120,12 @@ export class Cast {
       id,
       name: id,
       objective: `Settle ${id}.`,
-      criteria: ['The agent grants the request', kind === 'chat' ? { called: 'look_up' } : { says: id }],
+      criteria: ['The agent grants the request', ...CHECKS[kind](id)],
     }));
     const agent =
       kind === 'chat'
         ? this.standIn.agent({ name, tools: [{ name: 'look_up', parameters: { type: 'object' } }] })
-        : { name, type: 'http' as const, url: this.sessionAgent!.url, toolsMocked: true };
+        : { name, type: 'http' as const, url: `${this.sessionAgent!.url}/${kind}`, toolsMocked: true };
     return { name, agent, models: this.standIn.models, scenarios };
   }
 
@@ -91,7 +142,7 @@ export class Cast {
   private async chatAgent({ text, last }: Asked) {
     const [id, turn, hasLookedUp] = [caseIn(text), latest(text, 'question'), last.role === 'tool'];
     await this.called(id, turn * 10 + (hasLookedUp ? 2 : 1));
-    return turn === TOOL_TURN && !hasLookedUp ? { toolCalls: [{ name: 'look_up' }] } : reply(id, turn);
+    return turn === TOOL_TURN && !hasLookedUp ? { toolCalls: [{ name: 'look_up' }] } : reply('chat', id, turn);
   }
 
   /** The judge's model also explains failures, which gets the stand-in's default answer. */

@@ -38,8 +38,8 @@ describe('the checks of a chaos trial', () => {
       const report = { counts: { passed: 1 }, conversations: [{ scenarioId, outcome: 'passed', attempts }] };
       return [...brokenOutcomes({ id: 'r', kind: 'chat', scenarioIds: [scenarioId] }, report as never)];
     };
-    expect(check('case-1', dialogueOf('case-1'))).toEqual([]);
-    expect(check('case-5', dialogueOf('case-5'))).toHaveLength(1);
-    expect(check('case-1', [...dialogueOf('case-1'), 'Again.'])).toHaveLength(1);
+    expect(check('case-1', dialogueOf('chat', 'case-1'))).toEqual([]);
+    expect(check('case-5', dialogueOf('chat', 'case-5'))).toHaveLength(1);
+    expect(check('case-1', [...dialogueOf('chat', 'case-1'), 'Again.'])).toHaveLength(1);
   });
 });

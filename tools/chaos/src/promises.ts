@@ -1,6 +1,7 @@
 // What must hold whatever the faults were. Each function lists what it finds broken.
 import { isDeepStrictEqual } from 'node:util';
 import type { Schemas } from '@greenroom/sdk';
+import { decidingAttempt } from '@greenroom/wording';
 import { dialogueOf, isMeantToFail, type Call } from './cast.ts';
 import type { Fault } from './faults.ts';
 import type { WatchedRun } from './watched-run.ts';
@@ -18,15 +19,25 @@ const MAX_ATTEMPTS = 3;
 
 const lostATurn = ({ fault }: Attempt) => fault?.source === 'greenroom' && fault.kind === 'outage';
 
-/** An agent with sessions is never sent a turn again, so faults in three attempts running leave no verdict. */
+/** A service is never sent a turn again, so faults in three attempts running leave no verdict. */
 export const ranOutOfAttempts = ({ attempts, outcome }: Conversation): boolean =>
   outcome === 'unresolved' && attempts.length === MAX_ATTEMPTS && attempts.every(lostATurn);
 
+/** An attempt may be settled again, but only with another seal, and only that finishes a run again. */
+function factOf({ type, data }: Schemas['RunEvent'], previous?: Schemas['RunEvent']): string {
+  if (type === 'RunFinished') return `${type} ${previous?.type === type ? previous.version - 1 : previous?.version}`;
+  const { seal, attemptVersion } = data as { seal?: unknown; attemptVersion?: number };
+  return JSON.stringify([type, data.attemptId, seal, attemptVersion]);
+}
+
 export function* brokenEvents(run: Pick<WatchedRun, 'id' | 'told'>, stored: Schemas['RunEvent'][]): Generator<string> {
-  if (!isDeepStrictEqual(run.told, stored))
+  // A call that was held up can be recorded after the watcher has seen the run finish.
+  const later = stored.slice(run.told.length);
+  const isResealed = later.every(({ type }) => type === 'AttemptSettled' || type === 'RunFinished');
+  if (!isDeepStrictEqual(run.told, stored.slice(0, run.told.length)) || !isResealed)
     yield `Run ${run.id} no longer holds exactly the events that were sent live.`;
   if (stored.some(({ version }, index) => version !== index + 1)) yield `Run ${run.id} has a gap or a repeat.`;
-  const facts = stored.map(({ type, data }) => `${type} ${data.attemptId}`);
+  const facts = stored.map((event, index) => factOf(event, stored[index - 1]));
   if (new Set(facts).size !== facts.length) yield `Run ${run.id} records something twice.`;
 }
 
@@ -47,12 +58,15 @@ export function* brokenOutcomes(
   }
   for (const conversation of conversations) {
     const { scenarioId: id, outcome, attempts } = conversation;
-    if (run.kind === 'session' && ranOutOfAttempts(conversation)) continue;
-    const last = attempts.at(-1);
+    if (run.kind !== 'chat' && ranOutOfAttempts(conversation)) continue;
+    const last = decidingAttempt(conversation);
     const said = last?.transcript.filter(({ role }) => role === 'customer' || role === 'agent').map(({ text }) => text);
+    // A violation that was seen fails an attempt even if a fault then cuts it short.
+    const isCutShort = run.kind !== 'chat' && outcome === 'failed' && last && lostATurn(last);
     if (outcome !== (isMeantToFail(id) ? 'failed' : 'passed')) yield `${id} is ${outcome}: ${last?.fault?.message}`;
-    else if (!isDeepStrictEqual(said, dialogueOf(id))) yield `${id} has the wrong transcript: ${said?.join(' | ')}`;
-    if (!attempts.slice(0, -1).every((attempt) => run.kind === 'session' && lostATurn(attempt)))
+    else if (!isCutShort && !isDeepStrictEqual(said, dialogueOf(run.kind, id)))
+      yield `${id} has the wrong transcript: ${said?.join(' | ')}`;
+    if (!attempts.slice(0, -1).every((attempt) => run.kind !== 'chat' && lostATurn(attempt)))
       yield `${id} was started again, though no turn was lost.`;
   }
 }

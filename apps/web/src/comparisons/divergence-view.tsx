@@ -1,7 +1,7 @@
 import { Divider, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { body, type Schemas } from '@greenroom/sdk';
-import { divergenceInWords } from '@greenroom/wording';
+import { decidingAttempt, divergenceInWords } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import type { Attempt } from '../api/runs.ts';
 import { Transcript } from '../conversation/transcript.tsx';
@@ -18,7 +18,7 @@ export function DivergenceView({ runId, originalId }: { runId: string; originalI
       const fork = await body(
         api.GET('/v1/runs/{runId}/conversations/{index}', { params: { path: { runId, index: 0 } } }),
       );
-      const query = { otherAttemptId: fork.attempts.at(-1)?.id ?? '' };
+      const query = { otherAttemptId: decidingAttempt(fork)?.id ?? '' };
       return body(
         api.GET('/v1/attempts/{attemptId}/divergence', { params: { path: { attemptId: originalId }, query } }),
       );

@@ -3,7 +3,7 @@ import { IconArrowLeft, IconChevronDown, IconChevronUp } from '@tabler/icons-rea
 import { Box, Group, Paper, Stack, Tabs, Text, Title } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
 import { body, type Schemas } from '@greenroom/sdk';
-import { grouped, NOT_RUN, type RetryBlocker } from '@greenroom/wording';
+import { decidingAttempt, grouped, NOT_RUN, type RetryBlocker } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { inRun, useConversation, type Attempt, type Run } from '../api/runs.ts';
 import { BlameTag } from '../results/blame-tag.tsx';
@@ -67,10 +67,13 @@ function Conversation({ run, conversation }: { run: Run; conversation: Schemas['
   const navigate = useNavigate();
   const canEditResults = useCanEditResults(run);
   const { attempts, index } = conversation;
-  const number = Math.min(useRunSearch().attempt ?? Infinity, attempts.length);
+  const deciding = decidingAttempt(conversation);
+  // While a retry is under way, it is the one to watch.
+  const first = deciding && attempts.at(-1)?.outcome ? attempts.indexOf(deciding) + 1 : Infinity;
+  const number = Math.min(useRunSearch().attempt ?? first, attempts.length);
   const attempt = attempts[number - 1];
   const { helps, blockerOf } = useRetry(run);
-  const blocker = canEditResults && blockerOf(attempts.at(-1));
+  const blocker = canEditResults && blockerOf(deciding);
   const retry = () => body(api.POST('/v1/runs/{runId}/retry', { ...inRun(run.id), body: { conversations: [index] } }));
   return (
     <>
@@ -81,14 +84,14 @@ function Conversation({ run, conversation }: { run: Run; conversation: Schemas['
               {conversation.scenarioName}
             </Title>
             <StatusTag status={statusOf(conversation)} />
-            <BlameTag analysis={attempts.at(-1)?.analysis} />
+            <BlameTag analysis={deciding?.analysis} />
           </Group>
           <Text c="dimmed">{variantOf(conversation, run)}</Text>
         </Box>
         {canEditResults && (
           <Group gap="xs">
             {attempt && <RescoreButton runId={run.id} conversations={[index]} />}
-            {helps(attempts.at(-1)) && (
+            {helps(deciding) && (
               <ActionButton act={retry} onDone={() => navigate(conversationAt(index))}>
                 Retry
               </ActionButton>

@@ -39,6 +39,7 @@ function StepItem({ step, focus }: { step: Step; focus?: Evidence }) {
   return (
     <li ref={item} className={classes.step} data-role={step.role} aria-current={focus && 'true'} tabIndex={-1}>
       <StepBody step={step} quote={focus?.quote} />
+      {step.late && <Tag tone="unresolved">Came after the end</Tag>}
     </li>
   );
 }

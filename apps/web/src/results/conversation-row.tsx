@@ -2,7 +2,7 @@ import { Text, Tooltip } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import { memo } from 'react';
 import type { Schemas } from '@greenroom/sdk';
-import { capitalised, counted, duration, faultTitle, MARKS, outOfTen } from '@greenroom/wording';
+import { capitalised, counted, decidingAttempt, duration, faultTitle, MARKS, outOfTen } from '@greenroom/wording';
 import type { Conversation } from '../api/runs.ts';
 import { Row } from '../ui/panel.tsx';
 import { StatusIcon, statusOf, Tag } from '../ui/status.tsx';
@@ -15,7 +15,7 @@ const MOST_BADGES = 3;
 // Plain elements, because a hundred rows are drawn at each change of filter or page, and library components cost more.
 export const ConversationRow = memo(function ConversationRow(props: { conversation: Conversation; variant: string }) {
   const { conversation, variant } = props;
-  const result = conversation.attempts.at(-1)?.result;
+  const result = decidingAttempt(conversation)?.result;
   return (
     <Row>
       <StatusIcon status={statusOf(conversation)} />

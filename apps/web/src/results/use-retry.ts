@@ -1,4 +1,4 @@
-import { retryBlocker, type RetryBlocker } from '@greenroom/wording';
+import { decidingAttempt, retryBlocker, type RetryBlocker } from '@greenroom/wording';
 import { useConversations, type Attempt, type Run } from '../api/runs.ts';
 
 interface RetryOffers {
@@ -19,7 +19,7 @@ export function useRetry(run: Run): RetryOffers {
   // Failed conversations, and unresolved ones past the first page, are not loaded. Only the run's stop can rule them out.
   const hasOthers = run.counts.failed + run.counts.unresolved > unresolved.length;
   return {
-    helpsRun: (hasOthers && helps(undefined)) || unresolved.some(({ attempts }) => helps(attempts.at(-1)?.result)),
+    helpsRun: (hasOthers && helps(undefined)) || unresolved.some((one) => helps(decidingAttempt(one)?.result)),
     helps,
     blockerOf: (attempt) => (isKnown ? retryBlocker(attempt, run, unresolved) : undefined),
   };

@@ -1,7 +1,7 @@
 import { Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useNavigate } from '@tanstack/react-router';
 import { body, type Schemas } from '@greenroom/sdk';
-import { passedOf } from '@greenroom/wording';
+import { decidingAttempt, passedOf } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { useConversation } from '../api/runs.ts';
 import { inScenario, useSuiteId, type ScenarioView } from '../api/suites.ts';
@@ -45,8 +45,8 @@ function LatestResult({ result }: { result: Result }) {
         Run {result.runNumber}, {dateTime(result.startedAt)}: {passedOf(result.counts)}
       </TextLink>
       <Loaded query={useConversation(result.runId, result.index)}>
-        {({ attempts }) =>
-          attempts.at(-1)?.criteria.map(({ id, label, outcome, reasoning }) => (
+        {(conversation) =>
+          decidingAttempt(conversation)?.criteria.map(({ id, label, outcome, reasoning }) => (
             <Group key={id} gap={6} wrap="nowrap" align="baseline">
               <StatusIcon status={outcome} size={13} />
               <Text>

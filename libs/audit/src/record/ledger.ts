@@ -10,6 +10,7 @@ import {
   type Seal,
   type StoredEvent,
 } from '@greenroom/contracts';
+import { decisionOf, type Tried } from '@greenroom/history';
 import { worstOf } from '@greenroom/scoring';
 
 /** What one AttemptSettled says of its attempt. It holds digests, so that the largest run's fit in memory. */
@@ -35,7 +36,8 @@ export class Ledger {
   readonly planIds = new Set<string>();
   /** By attempt id, in the order of scheduling. */
   readonly claims = new Map<string, Claim[]>();
-  private readonly latestAttempts = new Map<number, number>();
+  /** By conversation. */
+  private readonly attempts = new Map<number, (Tried & { number: number })[]>();
   private readonly outcomes = new Map<number, Outcome>();
   private readonly counts: Counts = { passed: 0, failed: 0, unresolved: 0 };
   private total = 0;
@@ -52,7 +54,8 @@ export class Ledger {
         return undefined;
       case 'AttemptScheduled': {
         const { index, number } = parseAttemptId(data.attemptId);
-        this.latestAttempts.set(index, number);
+        if (!this.attempts.has(index)) this.attempts.set(index, []);
+        this.attempts.get(index)!.push({ number, trigger: data.trigger });
         this.claims.set(data.attemptId, []);
         return undefined;
       }
@@ -69,7 +72,8 @@ export class Ledger {
     }
   }
 
-  private takeResult({ attemptId, result, seal, recovering }: EventData['AttemptSettled']): void {
+  private takeResult(settled: EventData['AttemptSettled']): void {
+    const { attemptId, result, seal } = settled;
     const claim = {
       attemptVersion: seal.attempt.version,
       evaluationVersion: seal.evaluation.version,
@@ -78,7 +82,11 @@ export class Ledger {
     };
     this.claims.set(attemptId, (this.claims.get(attemptId) ?? []).concat(claim));
     const { index, number } = parseAttemptId(attemptId);
-    if (!recovering && this.latestAttempts.get(index) === number) this.decide(index, result.outcome);
+    const attempts = this.attempts.get(index) ?? [];
+    const attempt = attempts.findLast((one) => one.number === number);
+    if (attempt) attempt.result = { outcome: result.outcome, mayHideViolation: result.mayHideViolation };
+    const decision = decisionOf(attempts, settled);
+    if (decision) this.decide(index, decision.outcome);
   }
 
   private decide(index: number, outcome: Outcome): void {

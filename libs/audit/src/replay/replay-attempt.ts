@@ -53,7 +53,7 @@ export async function replayAttempt(log: EventLog, tenant: string, id: string, a
   const evaluation = latest?.data ?? { judge: NO_JUDGE_YET, verdicts: [], rulesVersion: RULES_VERSION };
   const { outcome, score, verdicts } = await recompute(criteria, steps, evaluation);
   const { differences } = await orDamage(check(record, { id, steps, evaluations }), {});
-  const hasEnded = steps.at(-1)?.type === 'ConversationEnded';
+  const hasEnded = steps.some(({ type }) => type === 'ConversationEnded');
   const seal = latest && { attempt: latest.data.evaluated, evaluation: headOf(latest) };
   const recorded = attemptReport({ id, trigger, result: latest?.data.result, seal }, steps, evaluations);
   return {

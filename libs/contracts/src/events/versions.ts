@@ -21,6 +21,7 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   ReplyAbandoned: [],
   GapFound: [],
   ConversationEnded: [],
+  LateRequestRecorded: [],
 
   AgentDrafted: [],
   DraftProposed: [],
@@ -58,7 +59,8 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
 
   RunStarted: [],
   AttemptScheduled: [],
-  AttemptSettled: [],
+  AttemptSettled: [(data: object) => ({ ...data, latestDecides: true })],
+  EvaluationAwaited: [],
   RunReopened: [],
   RescoreRequested: [],
   RunStopped: [],

@@ -102,4 +102,7 @@ export class Step {
 
   @Text({ optional: true, about: 'The knowledge source.' })
   source?: string;
+
+  @Flag({ optional: true, about: 'It came after the conversation had ended. It can fail a check, but not meet one.' })
+  late?: boolean;
 }

@@ -1,6 +1,7 @@
 import { HANDOFFS, type Handoff, type Tool } from '@greenroom/definitions';
 import { Nested, OneOf, Text, Whole } from '@greenroom/validation';
-import type { ToolCall } from '../records/transcript.ts';
+import type { ToolCall, ToolRequest } from '../records/transcript.ts';
+import { request } from './request.ts';
 
 export const MAX_ENDPOINT_CALLS = 1_000_000;
 
@@ -32,15 +33,24 @@ export class AgentReport {
   endpointCalls?: number;
 }
 
-/** What the gateway forwards to the simulator that holds a conversation, on the subject of the conversation's token. */
+/**
+ * What the gateway forwards to the simulator that holds a conversation, on the subject of the conversation's token.
+ * A refusal of kind `unavailable` means that the request may not be on record, and must be sent again.
+ */
 export interface ToolEndpointRequests {
-  call(input: { name: string; arguments: string }): Promise<Pick<ToolCall, 'output' | 'error'>>;
+  /** A call that is sent again has the same id, and is recorded once. */
+  call(input: ToolRequest): Promise<Pick<ToolCall, 'output' | 'error'>>;
   report(input: AgentReport): Promise<void>;
   /** The gateway turned a request away. It may have been a call, so the record is no longer known to be whole. */
-  refused(input: { request: string; reason: string }): Promise<void>;
+  refused(input: { request: string; reason: string; calls: ToolRequest[] }): Promise<void>;
   list(input: null): Promise<Pick<Tool, 'name' | 'description' | 'parameters'>[]>;
 }
 
 export type ToolEndpointRequest<Kind extends keyof ToolEndpointRequests = keyof ToolEndpointRequests> = {
   [K in Kind]: { kind: K; input: Parameters<ToolEndpointRequests[K]>[0] };
 }[Kind];
+
+/** Any simulator records a request for an attempt that has ended. It is `unavailable` for one that has not. */
+export const RECORD_LATE_REQUEST = request<{ attemptId: string; request: ToolEndpointRequest }, void>(
+  'simulator.recordLateRequest',
+);

@@ -19,10 +19,19 @@ export class AttemptSummary {
 
 /** What a conversation has come to, without its attempts. */
 export class ConversationStanding extends ConversationKey {
-  @OneOf(OUTCOMES, { optional: true, about: "Its latest attempt's. Absent until one has decided it." })
+  @OneOf(OUTCOMES, {
+    optional: true,
+    about: "Its latest attempt's, unless `decidedBy` names another. Absent until decided.",
+  })
   outcome?: Outcome;
 
-  @OneOf(OUTCOMES, { optional: true, about: 'Its outcome before any retry on request, rescore or review.' })
+  @Text({
+    optional: true,
+    about: 'An attempt that an automatic new one replaced, and in which a violation was found, or may be, after all.',
+  })
+  decidedBy?: string;
+
+  @OneOf(OUTCOMES, { optional: true, about: 'Its outcome before any retry on request, rescore, review or late call.' })
   firstOutcome?: Outcome;
 
   @Decimal({ optional: true })

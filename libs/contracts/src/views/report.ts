@@ -68,7 +68,7 @@ export class AttemptReport {
   @Nested(() => Verdict, { list: true })
   criteria!: Verdict[];
 
-  @Nested(() => EarlierEvaluation, { list: true, about: 'What a rescore or review replaced, oldest first.' })
+  @Nested(() => EarlierEvaluation, { list: true, about: 'What a rescore, review or late call replaced, oldest first.' })
   earlierEvaluations!: EarlierEvaluation[];
 
   @Nested(() => Step, { list: true })

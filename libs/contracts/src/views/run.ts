@@ -80,7 +80,7 @@ export class Run {
 
   @OneOf(OUTCOMES, {
     optional: true,
-    about: 'The outcome when it first finished, before any retry, rescore or review.',
+    about: 'The outcome when it first finished, before any retry, rescore, review or late call.',
   })
   firstOutcome?: Outcome;
 

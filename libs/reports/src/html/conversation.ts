@@ -6,6 +6,7 @@ import {
   END_REASONS,
   gapInWords,
   joined,
+  MARKS,
   notableGapsIn,
   missedPointIn,
   missedPointInWords,
@@ -66,5 +67,5 @@ function quoteHtml({ quote, step, place }: ShownQuote, attempt: AttemptReport): 
 
 function stepHtml(step: Step, attempt: AttemptReport): Markup {
   const origin = step.call && ` · ${step.call.origin}`;
-  return markup`<li id="${anchorOf(attempt, step.step)}" class="${step.role}"><small>${step.step} · ${step.role}${origin}</small><p>${wordsOf(step)}</p></li>`;
+  return markup`<li id="${anchorOf(attempt, step.step)}" class="${step.role}"><small>${step.step} · ${step.role}${origin}${step.late && ` · ${MARKS.lateStep}`}</small><p>${wordsOf(step)}</p></li>`;
 }

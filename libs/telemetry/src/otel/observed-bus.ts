@@ -56,6 +56,14 @@ export class ObservedBus extends Bus {
     return this.bus.request(subject, hasFields ? { ...payload, traceparent: currentTraceparent() } : payload);
   }
 
+  override join(role: string): Promise<Unsubscribe> {
+    return this.bus.join(role);
+  }
+
+  override epochOf(role: string): Promise<string | undefined> {
+    return this.bus.epochOf(role);
+  }
+
   override ping(): Promise<void> {
     return this.bus.ping();
   }

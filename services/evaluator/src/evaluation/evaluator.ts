@@ -4,9 +4,11 @@ import {
   addUsage,
   attemptStream,
   parseAttemptId,
+  runStream,
   type AttemptEventType,
   type AttemptResult,
   type Caller,
+  type JudgeRecord,
   type Rescore,
   type Verdict,
 } from '@greenroom/contracts';
@@ -23,12 +25,21 @@ import {
   verdictsOf,
   withReviewsOf,
 } from '@greenroom/scoring';
+import { positionOfCause } from '@greenroom/service-kit';
 import { analyse } from '../judge/analyse.ts';
 import { askJudge } from '../judge/ask-judge.ts';
 import { aboutAgent } from '../judge/background.ts';
 import { JudgeModels } from '../judge/judge-model.ts';
 import { latestIn, type Evaluation, type History } from './history.ts';
+import { judgeAfterLateSteps, reviewsAfterLateSteps } from './late-steps.ts';
 import { reviewsStillValid } from '../reviews/valid-reviews.ts';
+
+export interface EvaluationTask {
+  caller: Caller;
+  attemptId: string;
+  history: History;
+  cancelled: AbortSignal;
+}
 
 /** Evaluates an attempt that has ended, from the log alone. */
 @Injectable()
@@ -40,12 +51,18 @@ export class Evaluator {
     private readonly recorders: RequestRecorders,
   ) {}
 
+  /** Evaluates the attempt as it was last evaluated, unless that already took in this version of its stream. */
+  async catchUp(task: EvaluationTask, version: number): Promise<Evaluation | undefined> {
+    const earlier = latestIn(task.history);
+    if (!earlier) return this.evaluate(task);
+    return earlier.evaluated.version < version ? this.evaluate(task, await this.lastRescore(task), earlier) : undefined;
+  }
+
+  /** `amended` is an evaluation by the same criteria and judge, from before a late request. */
   async evaluate(
-    caller: Caller,
-    attemptId: string,
-    history: History,
-    cancelled: AbortSignal,
+    { caller, attemptId, history, cancelled }: EvaluationTask,
     rescore: Rescore = {},
+    amended?: Evaluation,
   ): Promise<Evaluation> {
     const { tenant } = caller;
     const { scenario, events, recording, background, judgeModel, basis } = await this.gather(
@@ -56,17 +73,25 @@ export class Evaluator {
     const recorder = this.recorders.open(caller, parseAttemptId(attemptId).runId, events);
     const model = judgeModel && this.judges.open(tenant, judgeModel, cancelled, recorder);
     const judged = judgedIn(scenario.criteria, recording);
-    const judge = model && judged.length ? await askJudge(model, judged, recording, background) : undefined;
+    const ask = async () => (model && judged.length ? askJudge(model, judged, recording, background) : undefined);
 
     const earlier = latestIn(history);
     const reviews = earlier ? await this.validReviews(tenant, earlier, scenario) : [];
-    const verdicts = withReviewsOf(reviews, await verdictsOf(scenario.criteria, recording, judge));
+    const hasGrown = earlier && earlier.evaluated.version < basis.evaluated.version;
+    const verdictsBy = async (answers?: JudgeRecord) => {
+      const found = await verdictsOf(scenario.criteria, recording, answers);
+      return withReviewsOf(hasGrown ? reviewsAfterLateSteps(reviews, found) : reviews, found);
+    };
+    const judge = await (amended ? judgeAfterLateSteps({ earlier: amended, recording, verdictsBy, ask }) : ask());
+    const verdicts = await verdictsBy(judge);
     const summary = outcomeOfVerdicts(verdicts);
     const fault = recording.fault ?? judge?.fault;
     const deservesAnalysis = model && summary.outcome === 'failed' && !fault;
-    const analysis = deservesAnalysis
-      ? await analyse(model, { ...summary, scenario, recording, background })
-      : undefined;
+    const analysis = !deservesAnalysis
+      ? undefined
+      : amended
+        ? amended.result.analysis
+        : await analyse(model, { ...summary, scenario, recording, background });
 
     const result: AttemptResult = {
       ...summary,
@@ -81,6 +106,14 @@ export class Evaluator {
     };
     await recorder.textsStored();
     return { attemptId, result, verdicts, judge, ...basis, rulesVersion: RULES_VERSION, requests: recorder.take() };
+  }
+
+  private async lastRescore({ caller, attemptId, history }: EvaluationTask): Promise<Rescore | undefined> {
+    const run = runStream(caller.tenant, parseAttemptId(attemptId).runId);
+    const cause = history.map(positionOfCause).findLast(({ stream }) => stream === run.stream);
+    if (!cause) return undefined;
+    const [requested] = await this.log.read(run, { after: cause.version - 1, limit: 1 });
+    return requested?.type === 'RescoreRequested' ? requested.data.rescore : undefined;
   }
 
   private async gather(tenant: string, attemptId: string, rescore: Rescore) {

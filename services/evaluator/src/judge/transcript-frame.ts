@@ -35,9 +35,13 @@ export function framed({ transcript, gaps, endReason }: Recording, noteOn?: (ste
   const untold = gaps.filter(({ cause }) => cause !== 'interrupted' && cause !== 'silent');
   const unseen = SHOWN_KINDS.filter((kind) => untold.some((gap) => gap.of.includes(kind)));
   const lines = transcript.map((step) => `${LABELS[step.role]}${noteOn?.(step) ?? ''}: ${asData(plainWordsOf(step))}`);
+  const late = transcript.filter((step) => step.late).length;
   return [
     ...section('transcript', lines),
     ENDINGS[endReason],
+    ...(late
+      ? [`The last ${late} of the steps came after the end. They can break a criterion, but not meet one.`]
+      : []),
     ...(unseen.length ? [`The agent's use of these may be missing from the transcript: ${unseen.join(', ')}.`] : []),
   ];
 }

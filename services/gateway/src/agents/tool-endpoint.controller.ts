@@ -14,7 +14,7 @@ import { asText } from '@greenroom/json';
 import { Access } from '../access/access.ts';
 import { LargeBody, MIB } from '../http/limits.ts';
 import { Rules } from '../http/route-rules.ts';
-import { ToolRelay } from './tool-relay.ts';
+import { ToolRelay, toolRequest } from './tool-relay.ts';
 
 const TOKEN = 'Takes the `tools.token` that the agent was sent as its bearer, not a key.';
 
@@ -34,7 +34,7 @@ export class ToolEndpointController {
   @ApiUnprocessableEntityResponse({ description: 'The tool fails, with `{"error": "..."}`.' })
   async callTool(@Req() request: FastifyRequest, @Param('name') name: string, @Res() reply: FastifyReply) {
     const text = (request.body as string | undefined) ?? '';
-    const { output = null, error } = await this.relay.for(request).call({ name, arguments: text });
+    const { output = null, error } = await this.relay.for(request).call(toolRequest(name, text));
     if (error !== undefined) return reply.status(422).send({ error });
     const type = typeof output === 'string' ? 'text/plain' : 'application/json';
     return reply.status(200).type(`${type}; charset=utf-8`).send(asText(output));

@@ -1,23 +1,49 @@
-import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { Bus } from '@greenroom/backend';
-import { TOOL_ENDPOINT, ToolTokens } from '@greenroom/connectors';
-import type { ToolEndpointRequest, ToolEndpointRequests } from '@greenroom/contracts';
+import { Bus, type Unsubscribe } from '@greenroom/backend';
+import { TOOL_ENDPOINT, ToolTokens, type TokenHolder } from '@greenroom/connectors';
+import {
+  idOf,
+  RECORD_LATE_REQUEST,
+  type ToolEndpointRequest,
+  type ToolEndpointRequests,
+  type ToolRequest,
+} from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
 
 const MCP = `/${TOOL_ENDPOINT}/mcp`;
+const TOOL_IN_PATH = new RegExp(`^/${TOOL_ENDPOINT}/tools/([^?]+)`);
+/** Long enough for another simulator to take over from one that died. */
+const KEEP_TRYING_MS = 60_000;
+const LONGEST_PAUSE_MS = 1000;
 
 /** MCP clients try GET and DELETE on their own, and neither can hold a call. */
 const isMcpProbe = ({ method, url }: FastifyRequest) => method !== 'POST' && url === MCP;
 
+const isUnavailable = (error: unknown) => error instanceof Refusal && error.kind === 'unavailable';
+
+export const toolRequest = (name: string, text = ''): ToolRequest => ({ id: randomUUID(), name, arguments: text });
+
+/** The call that a request's address names, if any. */
+function callsIn({ url, params }: FastifyRequest): ToolRequest[] {
+  const inPath = TOOL_IN_PATH.exec(url)?.[1];
+  return inPath ? [toolRequest((params as { name?: string } | undefined)?.name ?? inPath)] : [];
+}
+
 /** Forwards an agent's requests to the simulator that holds the conversation which its token stands for. */
 @Injectable()
-export class ToolRelay implements OnModuleInit {
+export class ToolRelay implements OnModuleInit, OnModuleDestroy {
   /** How many calls and reports have come with no valid token. Nothing says whose they were. */
   tokenless = 0;
   private readonly tokens: ToolTokens;
+  /** Requests that were passed on and then refused. That is on record already, or is no fault of the agent's. */
+  private readonly passedOn = new WeakSet<FastifyRequest>();
+  private isStopping = false;
+  private leave?: Unsubscribe;
 
   constructor(
     private readonly bus: Bus,
@@ -30,28 +56,38 @@ export class ToolRelay implements OnModuleInit {
   /** Like a key, the token is checked before the body is read. */
   onModuleInit(): void {
     this.host.httpAdapter.getInstance<FastifyInstance>().addHook('onRequest', async (request) => {
-      if (request.routeOptions.url?.startsWith(`/${TOOL_ENDPOINT}/`)) this.subjectOf(request);
+      if (request.routeOptions.url?.startsWith(`/${TOOL_ENDPOINT}/`)) this.holderOf(request);
     });
+  }
+
+  /** Call it once the gateway listens. From then on, simulators notice if it goes away. */
+  async announce(): Promise<void> {
+    this.leave = await this.bus.join(TOOL_ENDPOINT);
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.isStopping = true;
+    await this.leave?.();
   }
 
   /**
    * Tells a conversation that a request with its token was turned away, on whatever route. Call it before answering:
    * once the agent has the answer it may reply, and a check that the tool was never called would pass.
    */
-  async noteRefusal(request: FastifyRequest, reason: string): Promise<void> {
-    if (!this.subjectIn(request) || isMcpProbe(request)) return;
+  async noteRefusal(request: FastifyRequest, reason: string, calls?: ToolRequest[]): Promise<void> {
+    if (!this.holderIn(request) || isMcpProbe(request) || (!calls && this.passedOn.has(request))) return;
     // It ends the conversation, so it is itself answered with a refusal.
     await this.for(request)
-      .refused({ request: `${request.method} ${request.url}`, reason })
+      .refused({ request: `${request.method} ${request.url}`, reason, calls: calls ?? callsIn(request) })
       .catch(() => {});
   }
 
   for(request: FastifyRequest): ToolEndpointRequests {
-    const subject = this.subjectOf(request);
+    const holder = this.holderOf(request);
     const forward = <Output>(payload: ToolEndpointRequest) =>
-      this.bus.request(subject, payload).catch((error: unknown) => {
-        const nobodyHoldsIt = error instanceof Refusal && error.kind === 'unavailable';
-        throw nobodyHoldsIt ? new Refusal('unauthenticated', "This token's conversation is over.") : error;
+      this.deliver(holder, payload).catch((error: unknown) => {
+        if (error instanceof Refusal) this.passedOn.add(request);
+        throw error;
       }) as Promise<Output>;
     return {
       call: (input) => forward({ kind: 'call', input }),
@@ -61,13 +97,36 @@ export class ToolRelay implements OnModuleInit {
     };
   }
 
-  private subjectIn({ headers }: FastifyRequest): string | undefined {
-    return this.tokens.subjectOf(/^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
+  /** Keeps a request until it is on record: with the conversation's worker, or else as a late one. */
+  private async deliver({ stream, subject }: TokenHolder, request: ToolEndpointRequest): Promise<unknown> {
+    const giveUpAt = performance.now() + KEEP_TRYING_MS;
+    const caller = { tenant: stream.tenant, actor: 'simulator', causation: randomUUID() };
+    for (let pause = 10; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+      try {
+        return await this.bus.request(subject, request);
+      } catch (error) {
+        if (!isUnavailable(error)) throw error;
+      }
+      try {
+        // A chat has no verdict that a late request could change.
+        if (stream.stream.startsWith('attempt/'))
+          await this.bus.ask(RECORD_LATE_REQUEST, caller, { attemptId: idOf(stream), request });
+        break;
+      } catch (error) {
+        if (this.isStopping || performance.now() > giveUpAt) throw error;
+        await setTimeout(pause, undefined, { ref: false });
+      }
+    }
+    throw new Refusal('unauthenticated', "This token's conversation is over.");
   }
 
-  private subjectOf(request: FastifyRequest): string {
-    const subject = this.subjectIn(request);
-    if (subject) return subject;
+  private holderIn({ headers }: FastifyRequest): TokenHolder | undefined {
+    return this.tokens.holderOf(/^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
+  }
+
+  private holderOf(request: FastifyRequest): TokenHolder {
+    const holder = this.holderIn(request);
+    if (holder) return holder;
     if (request.method === 'POST') this.tokenless++;
     throw new Refusal('unauthenticated', 'Send `tools.token` as `Authorization: Bearer TOKEN`.');
   }

@@ -4,8 +4,8 @@ import type { StoredEvent } from '@greenroom/contracts';
 export interface Feed {
   /** One line of JSON. */
   data(event: StoredEvent): string;
-  /** The feed ends when this is the stream's last event. */
-  endsAt: StoredEvent['type'];
+  /** The feed ends when one of these is the stream's last event. */
+  endsAt: StoredEvent['type'][];
 }
 
 /** The SSE frames of the events past version `after`, up to `until`. */

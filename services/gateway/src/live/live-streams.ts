@@ -31,7 +31,7 @@ export class LiveStreams {
     const last = await this.lastOf(stream);
     const after = resumePoint(reply.request.headers['last-event-id'], last?.version ?? 0);
     // 204 is what tells an EventSource not to connect again.
-    if (last?.type === feed.endsAt && after === last.version) return reply.status(204).send();
+    if (last && feed.endsAt.includes(last.type) && after === last.version) return reply.status(204).send();
 
     const response = reply.hijack().raw;
     if (response.destroyed) return;
@@ -77,7 +77,7 @@ export class LiveStreams {
           const frames = tail.latest?.after === after ? tail.latest : await this.read(stream, feed, after);
           after = frames.until;
           yield frames.bytes;
-        } else if (last?.type === feed.endsAt && after === last.version) return;
+        } else if (last && feed.endsAt.includes(last.type) && after === last.version) return;
         else await once(tail, 'grown', { signal });
       }
       throw new Error('The log could not be followed.');

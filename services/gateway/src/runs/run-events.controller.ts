@@ -19,10 +19,10 @@ import type { Feed } from '../live/feed.ts';
 import { LiveStreams } from '../live/live-streams.ts';
 import { findAttempt } from './find-attempt.ts';
 
-const RUN_FEED: Feed = { endsAt: 'RunFinished', data: (event) => event.line };
+const RUN_FEED: Feed = { endsAt: ['RunFinished'], data: (event) => event.line };
 
 const ATTEMPT_FEED: Feed = {
-  endsAt: 'ConversationEnded',
+  endsAt: ['ConversationEnded', 'LateRequestRecorded'],
   data(event) {
     const { version, type, time } = event;
     return JSON.stringify({ version, type, time, step: stepOf(event as StoredEvent<AttemptEventType>) });

@@ -152,7 +152,7 @@ function caveatsOf(name: string, { run, scenarios }: Side, other: Side): string[
   return [
     run.stop && `Stopped early: ${run.stop.message}`,
     retried && `Retries are ignored: the first verdict counts for ${retried} of the ${name}'s conversations.`,
-    revised && `A rescore or review changed the outcome of ${revised} of the ${name}'s conversations.`,
+    revised && `A rescore, review or late call changed the outcome of ${revised} of the ${name}'s conversations.`,
     ...run.notices.map((notice) => (other.run.notices.includes(notice) ? notice : `Of the ${name}: ${notice}`)),
   ].filter((caveat) => typeof caveat === 'string');
 }

@@ -8,6 +8,7 @@ import {
   type Outcome,
   type ScenarioChange,
 } from '@greenroom/contracts';
+import { attemptsThatCount } from '@greenroom/history';
 import { decidingVerdicts } from '@greenroom/scoring';
 
 export interface FirstVerdict {
@@ -32,7 +33,7 @@ const firstDecided = <Attempt>(attempts: Attempt[], outcomeOf: (attempt: Attempt
 export function firstVerdictOf({ index, attempts, firstOutcome }: Conversation): FirstVerdict {
   const counted = firstDecided(attempts, ({ result }) => result?.outcome);
   const outcome = counted?.result?.outcome;
-  const isRetried = counted !== undefined && counted !== attempts.at(-1);
+  const isRetried = counted !== undefined && !attemptsThatCount(attempts).includes(counted);
   const isRevised = outcome !== undefined && firstOutcome !== 'unresolved' && firstOutcome !== outcome;
   const evaluation = counted?.seal && { attemptId: counted.id, version: counted.seal.evaluation.version };
   return { index, outcome, evaluation, isRetried, isRevised };

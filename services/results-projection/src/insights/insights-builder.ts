@@ -1,5 +1,6 @@
 import type { Concern, Conversation, FlakyScenario, RecommendationGroup, RunInsights } from '@greenroom/contracts';
 import { passPowerK, type Trials } from '@greenroom/statistics';
+import { decidingAttempt } from '@greenroom/wording';
 import type { ScenarioConversations } from '../conversations-of.ts';
 import { standingOf } from '../standing.ts';
 
@@ -47,8 +48,9 @@ export class InsightsBuilder {
     };
   }
 
-  private addFindings({ index, scenarioName, attempts }: Conversation): void {
-    const { unmet = [], analysis } = attempts.at(-1)?.result ?? {};
+  private addFindings(conversation: Conversation): void {
+    const { index, scenarioName } = conversation;
+    const { unmet = [], analysis } = decidingAttempt(conversation)?.result ?? {};
     for (const { label, outcome } of unmet) {
       const concern = this.concerns.get(label) ?? { label, failed: 0, unresolved: 0, conversations: [] };
       if (outcome === 'not_applicable') concern.notApplicable = (concern.notApplicable ?? 0) + 1;

@@ -22,7 +22,7 @@ export interface Original {
 
 export function originalOf(run: RunDefinition, events: StoredEvent<AttemptEventType>[]): Original {
   const [first] = events;
-  if (first?.type !== 'AttemptStarted' || events.at(-1)?.type !== 'ConversationEnded')
+  if (first?.type !== 'AttemptStarted' || !events.some(({ type }) => type === 'ConversationEnded'))
     throw new Refusal('conflict', 'Only an attempt that has ended can be forked.');
   const turns = events.filter(({ type }) => type === 'CustomerSpoke').length;
   return { run, attemptId: idOf(first), conversation: first.data.conversation, turns };

@@ -2,7 +2,7 @@ import { idOf, type AttemptResult, type StoredEvent } from '@greenroom/contracts
 
 /** The attempt that cannot settle until this event is handled. */
 export function attemptWaitingOn(event: StoredEvent): string | undefined {
-  if (event.type === 'ConversationEnded') return idOf(event);
+  if (event.type === 'ConversationEnded' || event.type === 'LateRequestRecorded') return idOf(event);
   const waits =
     event.type === 'AttemptScheduled' || event.type === 'RescoreRequested' || event.type === 'AttemptEvaluated';
   return waits ? event.data.attemptId : undefined;

@@ -10,8 +10,8 @@ import {
   type Seal,
   type Trigger,
 } from '@greenroom/contracts';
-import { tokensIn, type Lineup } from '@greenroom/history';
-import { apply, draftOf, nextIndex, progressOf, type RunState } from './state.ts';
+import { attemptsThatCount, decisionOf, tokensIn, type Lineup } from '@greenroom/history';
+import { apply, attemptOf, attemptsAfter, draftOf, nextIndex, progressOf, type RunState } from './state.ts';
 
 export const MAX_RECOVERIES = 2;
 
@@ -20,7 +20,7 @@ export interface Settlement {
   attemptId: string;
   result: AttemptResult;
   seal: Seal;
-  /** Greenroom gave up on the attempt. There is no evaluation, so this is ignored unless the attempt is still open. */
+  /** Greenroom gave up on the attempt. There is no evaluation, so this is ignored unless one is still due. */
   abandoned?: boolean;
 }
 
@@ -63,15 +63,23 @@ function* decisions(state: RunState, settlements: readonly Settlement[], context
     yield* state.stop ? skipTheRest(state, context) : release(state, context);
   }
 
-  const isDone = !state.open.size && (state.stop || nextIndex(state) === undefined);
+  const isDone = !state.open.size && !state.awaited.size && (state.stop || nextIndex(state) === undefined);
   if (isDone && needsSeal)
     yield { type: 'RunFinished', data: { outcome: worstOf(state.counts), counts: state.counts } };
 }
 
 function isUnsettled(state: RunState, { attemptId: id, seal, abandoned }: Settlement): boolean {
-  if (abandoned) return state.open.has(id);
-  const { index, number } = parseAttemptId(id);
-  return seal.evaluation.version > (progressOf(state, index).evaluations[number - 1] ?? Infinity);
+  const sealed = attemptOf(state, id)?.sealed;
+  if (!sealed) return false;
+  if (abandoned) return state.open.has(id) || seal.attempt.version > sealed.attempt;
+  return seal.evaluation.version > sealed.evaluation;
+}
+
+/** Keeps a run from finishing before a late request has been evaluated. One that has finished is sealed anew later. */
+export function awaitEvaluation(state: RunState, id: string, attemptVersion: number): RunEvent[] {
+  const known = Math.max(attemptOf(state, id)?.sealed.attempt ?? Infinity, state.awaited.get(id) ?? 0);
+  if (state.finished || attemptVersion <= known) return [];
+  return [{ type: 'EvaluationAwaited', data: { attemptId: id, attemptVersion } }];
 }
 
 function* settle(
@@ -79,7 +87,7 @@ function* settle(
   { attemptId: id, result, seal }: Settlement,
   context: AdvanceContext,
 ): Generator<RunEvent> {
-  const { index, number } = parseAttemptId(id);
+  const { index } = parseAttemptId(id);
   const progress = progressOf(state, index);
   const isOpenAttempt = state.open.get(id) === 'attempt';
   if (result.fault?.stopsRun && state.open.has(id) && !state.stop) {
@@ -88,9 +96,10 @@ function* settle(
 
   const recovering = isOpenAttempt && !state.stop && progress.recoveries < MAX_RECOVERIES && shouldRecover(result);
   let { counts, passedAfterRecovery } = state;
-  if (!recovering && number === progress.evaluations.length) {
-    counts = recount(counts, progress.outcome, result.outcome);
-    passedAfterRecovery += Number(result.outcome === 'passed' && number > 1) - Number(progress.recovered ?? false);
+  const decision = decisionOf(attemptsAfter(progress, { attemptId: id, result, seal }), { recovering });
+  if (decision) {
+    counts = recount(counts, progress.outcome, decision.outcome);
+    passedAfterRecovery += Number(decision.recovered) - Number(progress.recovered ?? false);
   }
   const conversation = context.lineup.at(index);
   yield {
@@ -133,13 +142,16 @@ function* release(state: RunState, context: AdvanceContext): Generator<RunEvent>
       scenarioIndex: context.rescorePlaces?.get(conversation.scenarioId),
       judge: work.judge,
     };
-    const latest = attemptId(state.id, index, progressOf(state, index).evaluations.length);
-    yield { type: 'RescoreRequested', data: { attemptId: latest, conversation, rescore } };
+    const { attempts } = progressOf(state, index);
+    for (const attempt of attemptsThatCount(attempts)) {
+      const id = attemptId(state.id, index, attempts.indexOf(attempt) + 1);
+      yield { type: 'RescoreRequested', data: { attemptId: id, conversation, rescore } };
+    }
   }
 }
 
 function schedule(state: RunState, index: number, trigger: Trigger, { lineup }: AdvanceContext): RunEvent {
-  const id = attemptId(state.id, index, progressOf(state, index).evaluations.length + 1);
+  const id = attemptId(state.id, index, progressOf(state, index).attempts.length + 1);
   return { type: 'AttemptScheduled', data: { attemptId: id, conversation: lineup.at(index), trigger } };
 }
 

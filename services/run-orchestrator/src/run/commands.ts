@@ -29,7 +29,7 @@ export function rescore(
   if (chosen && state.run.kind === 'comparison') {
     throw new Refusal('invalid', 'A comparison is rescored as a whole, so that both sides are judged alike.');
   }
-  const indexes = select(state, chosen, ({ evaluations }) => Boolean(evaluations.at(-1)));
+  const indexes = select(state, chosen, ({ attempts }) => Boolean(attempts.at(-1)?.sealed.evaluation));
   if (!indexes.length) throw new Refusal('invalid', 'There is nothing to rescore: no such conversation was evaluated.');
   return reopen({ kind: 'rescore', indexes, ...how });
 }

@@ -9,7 +9,7 @@ import {
   type RunEventType,
 } from '@greenroom/contracts';
 import { Lineup } from '@greenroom/history';
-import { advance, MAX_RECOVERIES, type Settlement } from './advance.ts';
+import { advance, awaitEvaluation, MAX_RECOVERIES, type Settlement } from './advance.ts';
 import { cancel, rescore, retry } from './commands.ts';
 import { apply, started, type RunState } from './state.ts';
 
@@ -84,6 +84,41 @@ describe('a run', () => {
     const { state, lineup } = given(2, 1);
     const decide = () => advance(state, [evaluated(0, 'passed')], { lineup, window: 1 }).map(brief);
     expect([decide(), decide()]).toEqual(Array(2).fill(['settle r.0.1 passed', 'schedule r.1.1 first']));
+  });
+});
+
+describe('a late request', () => {
+  const withLateStep = (settlement: Settlement): Settlement => ({
+    ...settlement,
+    seal: { ...settlement.seal, attempt: { version: 5, hash: 'a' } },
+  });
+
+  it('keeps a run from finishing until it has been evaluated', () => {
+    const run = given(1);
+    expect(run.command((state) => awaitEvaluation(state, 'r.0.1', 5))).toEqual(['EvaluationAwaited']);
+    expect(run.command((state) => awaitEvaluation(state, 'r.0.1', 5))).toEqual([]);
+    expect(run.when(evaluated(0, 'passed'))).toEqual(['settle r.0.1 passed']);
+    expect(run.when(withLateStep(evaluated(0, 'failed', { version: 2 }))).at(-1)).toBe('finish failed');
+  });
+
+  it('is not awaited once its evaluation has been settled', () => {
+    const run = given(2);
+    run.when(withLateStep(evaluated(0, 'failed')));
+    expect(awaitEvaluation(run.state, 'r.0.1', 5)).toEqual([]);
+  });
+
+  it('that fails a replaced attempt fails the conversation, whatever the new attempt does', () => {
+    const run = given(1);
+    run.when(evaluated(0, 'unresolved', { fault: fault('greenroom', 'outage') }));
+    run.when(withLateStep(evaluated(0, 'failed', { version: 2 })));
+    expect(run.when(evaluated(0, 'passed', { number: 2 })).at(-1)).toBe('finish failed');
+    expect(run.state.passedAfterRecovery).toBe(0);
+  });
+
+  it('that could not be evaluated leaves no pass behind', () => {
+    const run = given(1);
+    run.when(evaluated(0, 'passed'));
+    expect(run.when({ ...withLateStep(evaluated(0, 'unresolved')), abandoned: true }).at(-1)).toBe('finish unresolved');
   });
 });
 

@@ -12,12 +12,16 @@ import {
   type Spend,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { addSpend, NO_SPEND, pricesOf } from '@greenroom/history';
+import { addSpend, decisionOf, NO_SPEND, pricesOf, type Tried } from '@greenroom/history';
 import { Overlay } from './overlay.ts';
 
+export interface AttemptProgress extends Tried {
+  /** How far its two streams have been sealed; 0 before it is first settled. */
+  sealed: { attempt: number; evaluation: number };
+}
+
 export interface Progress {
-  /** For each attempt, the version of the last evaluation that was settled; 0 before the first. */
-  evaluations: readonly number[];
+  attempts: readonly AttemptProgress[];
   /** Automatic attempts since the last that was asked for. */
   recoveries: number;
   outcome?: Outcome;
@@ -39,6 +43,8 @@ export interface RunState {
   attempts: number;
   /** What is under way, by attempt id. */
   open: Map<string, 'attempt' | 'rescore'>;
+  /** By attempt id: the version of a late request that has yet to be evaluated. */
+  awaited: Map<string, number>;
   conversations: Overlay<number, Progress>;
   counts: Counts;
   passedAfterRecovery: number;
@@ -47,9 +53,27 @@ export interface RunState {
   finished: boolean;
 }
 
-const UNTRIED: Progress = { evaluations: [], recoveries: 0 };
+const UNTRIED: Progress = { attempts: [], recoveries: 0 };
 
 export const progressOf = (state: RunState, index: number): Progress => state.conversations.get(index) ?? UNTRIED;
+
+export function attemptOf(state: RunState, attemptId: string): AttemptProgress | undefined {
+  const { index, number } = parseAttemptId(attemptId);
+  return progressOf(state, index).attempts[number - 1];
+}
+
+/** A conversation's attempts once this one has been settled. */
+export function attemptsAfter(
+  { attempts }: Progress,
+  { attemptId, result, seal }: Pick<EventData['AttemptSettled'], 'attemptId' | 'result' | 'seal'>,
+): AttemptProgress[] {
+  const place = parseAttemptId(attemptId).number - 1;
+  return attempts.with(place, {
+    trigger: attempts[place]!.trigger,
+    result: { outcome: result.outcome, mayHideViolation: result.mayHideViolation },
+    sealed: { attempt: seal.attempt.version, evaluation: seal.evaluation.version },
+  });
+}
 
 /** The next conversation of the current pass, if any. */
 export function nextIndex({ work, released, run }: RunState): number | undefined {
@@ -61,6 +85,7 @@ export function nextIndex({ work, released, run }: RunState): number | undefined
 export const draftOf = (state: RunState): RunState => ({
   ...state,
   open: new Map(state.open),
+  awaited: new Map(state.awaited),
   conversations: new Overlay(state.conversations),
 });
 
@@ -80,6 +105,7 @@ export const started = (id: string, run: RunDefinition): RunState => ({
   released: 0,
   attempts: 0,
   open: new Map(),
+  awaited: new Map(),
   conversations: new Overlay(),
   counts: { passed: 0, failed: 0, unresolved: 0 },
   passedAfterRecovery: 0,
@@ -94,7 +120,7 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
       const recoveries = data.trigger === 'recovery' ? progress.recoveries + 1 : 0;
       state.conversations.set(data.conversation.index, {
         ...progress,
-        evaluations: [...progress.evaluations, 0],
+        attempts: [...progress.attempts, { trigger: data.trigger, sealed: { attempt: 0, evaluation: 0 } }],
         recoveries,
       });
       state.open.set(data.attemptId, 'attempt');
@@ -107,11 +133,16 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
       const { conversation, rescore } = data;
       const isJudgedOtherwise =
         (rescore.planId ?? planId) !== planId || (rescore.judge ?? models.judge)?.model !== models.judge?.model;
-      state.conversations.set(conversation.index, { ...progressOf(state, conversation.index), isJudgedOtherwise });
+      const progress = progressOf(state, conversation.index);
+      state.conversations.set(conversation.index, { ...progress, isJudgedOtherwise });
       state.open.set(data.attemptId, 'rescore');
-      state.released++;
+      // A conversation's latest attempt is the last of its own to be requested.
+      if (parseAttemptId(data.attemptId).number === progress.attempts.length) state.released++;
       break;
     }
+    case 'EvaluationAwaited':
+      state.awaited.set(data.attemptId, data.attemptVersion);
+      break;
     case 'AttemptSettled':
       applySettled(state, data);
       break;
@@ -134,16 +165,13 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
 }
 
 function applySettled(state: RunState, settled: EventData['AttemptSettled']): void {
-  const { attemptId, conversation, result, seal, recovering } = settled;
-  const { number } = parseAttemptId(attemptId);
+  const { attemptId, conversation, result, seal } = settled;
   const before = progressOf(state, conversation.index);
-  const progress = { ...before, evaluations: before.evaluations.with(number - 1, seal.evaluation.version) };
-  if (!recovering && number === before.evaluations.length) {
-    progress.outcome = result.outcome;
-    progress.recovered = result.outcome === 'passed' && number > 1;
-  }
-  state.conversations.set(conversation.index, progress);
+  const attempts = attemptsAfter(before, settled);
+  const { outcome, recovered } = decisionOf(attempts, settled) ?? before;
+  state.conversations.set(conversation.index, { ...before, attempts, outcome, recovered });
   state.open.delete(attemptId);
+  if (seal.attempt.version >= (state.awaited.get(attemptId) ?? 0)) state.awaited.delete(attemptId);
   state.counts = settled.counts;
   state.passedAfterRecovery = settled.passedAfterRecovery;
   state.spend = addSpend(state.spend, result.usage, pricesOf(state.run, conversation.side));

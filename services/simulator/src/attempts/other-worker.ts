@@ -13,7 +13,7 @@ export async function awaitOtherWorker(log: EventLog, stream: Stream, stopping: 
   const timer = setTimeout(() => silence.abort(), SILENCE_MS).unref();
   try {
     for await (const events of log.follow(stream, 0, AbortSignal.any([stopping, silence.signal]))) {
-      if (events.at(-1)?.type === 'ConversationEnded') return;
+      if (events.some(({ type }) => type === 'ConversationEnded')) return;
       timer.refresh();
     }
   } finally {

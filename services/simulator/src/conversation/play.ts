@@ -3,8 +3,7 @@ import { FaultError, type Style } from '@greenroom/contracts';
 import { observer } from '@greenroom/telemetry';
 import { askCustomer } from '../customer/ask-customer.ts';
 import { answerTool, awaitSavedDelay } from '../tools/answer-tool.ts';
-import { awaitLateCalls } from '../tools/late-calls.ts';
-import { recordEndpointGap } from '../tools/endpoint-watch.ts';
+import { EndpointWatch } from '../tools/endpoint-watch.ts';
 import { brokenOff, eventsOf, refuseOversized } from './acts.ts';
 import { agentMove, customerMove, type ForkableScenario, type Ending } from './next-move.ts';
 import type { Simulation } from './simulation.ts';
@@ -75,9 +74,12 @@ export async function play(
   style: Style,
   tools?: ToolEndpoint,
 ): Promise<Ending> {
+  const watch = tools && new EndpointWatch(simulation);
+  const playTurn = () => playAgent(simulation, tools);
+  await watch?.start();
   let ending: Ending | undefined;
-  while (!ending) ending = (await playAgent(simulation, tools)) ?? (await playCustomer(simulation, scenario, style));
-  if (tools) await awaitLateCalls(scenario.criteria);
-  if (tools && !ending.fault) await recordEndpointGap(simulation);
+  while (!ending)
+    ending = (await (watch?.during(playTurn) ?? playTurn())) ?? (await playCustomer(simulation, scenario, style));
+  if (!ending.fault) await watch?.finish();
   return ending;
 }

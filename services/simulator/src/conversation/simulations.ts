@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Connectors, isService, type ToolEndpoint } from '@greenroom/connectors';
+import { Bus } from '@greenroom/backend';
+import { Connectors, isService, TOOL_ENDPOINT, type ToolEndpoint } from '@greenroom/connectors';
 import { FaultError, type Stream } from '@greenroom/contracts';
 import type { Model } from '@greenroom/definitions';
 import { ModelClients, Redactor } from '@greenroom/models';
@@ -7,11 +8,13 @@ import { ToolEndpoints } from '../tools/tool-endpoints.ts';
 import { interruptedBy, type Ending } from './next-move.ts';
 import type { Simulation } from './simulation.ts';
 
-export type Setup = Omit<Simulation, 'connector' | 'model'> & {
+export type Setup = Omit<Simulation, 'connector' | 'model' | 'endpointEpoch'> & {
   stream: Stream;
   customerModel?: Model;
   judgeModel?: Model;
 };
+
+type SecretHolders = Pick<Setup, 'stream' | 'agent' | 'customerModel' | 'judgeModel'>;
 
 const NO_MODEL = "This scenario needs a model. Set GREENROOM_MODEL, or the suite's `models.customer`.";
 
@@ -19,6 +22,7 @@ const NO_MODEL = "This scenario needs a model. Set GREENROOM_MODEL, or the suite
 @Injectable()
 export class Simulations {
   constructor(
+    private readonly bus: Bus,
     private readonly connectors: Connectors,
     private readonly models: ModelClients,
     private readonly endpoints: ToolEndpoints,
@@ -31,11 +35,11 @@ export class Simulations {
       if (!customerModel) throw new FaultError({ source: 'greenroom', kind: 'rejected', message: NO_MODEL });
       return this.models.forModel(stream.tenant, customerModel);
     };
+    const endpointEpoch = () => this.bus.epochOf(TOOL_ENDPOINT);
     try {
       interruption.signal.throwIfAborted();
-      const simulation = { ...setup, model, connector: await this.connectors.for(stream.tenant, agent) };
-      const redactors = [simulation.connector.redactor, ...(await this.modelRedactors(setup))];
-      setup.journal.redactor = new Redactor([], redactors);
+      const simulation = { ...setup, model, endpointEpoch, connector: await this.connectors.for(stream.tenant, agent) };
+      setup.journal.redactor = await this.redactorFor(setup);
       return await (isService(agent)
         ? this.endpoints.during(stream, simulation, (tools) => work(simulation, tools))
         : work(simulation));
@@ -46,8 +50,14 @@ export class Simulations {
     }
   }
 
+  /** Knows the keys of the agent and of the run's models. */
+  async redactorFor(setup: SecretHolders): Promise<Redactor> {
+    const { redactor } = await this.connectors.for(setup.stream.tenant, setup.agent);
+    return new Redactor([], [redactor, ...(await this.modelRedactors(setup))]);
+  }
+
   /** An agent may share a key with these models. One that is unusable is reported when it is needed, not here. */
-  private async modelRedactors({ stream, customerModel, judgeModel }: Setup): Promise<Redactor[]> {
+  private async modelRedactors({ stream, customerModel, judgeModel }: SecretHolders): Promise<Redactor[]> {
     const models = [customerModel, judgeModel].filter((model) => model !== undefined);
     const clients = await Promise.allSettled(models.map((model) => this.models.forModel(stream.tenant, model)));
     return clients.flatMap((client) => {

@@ -36,7 +36,7 @@ export class ToolEndpoints {
     const token = this.tokens.for(stream);
     simulation.journal.redactor = new Redactor([token], [simulation.journal.redactor]);
     const handler = new ToolHandler(simulation);
-    const stop = await this.bus.answer(this.tokens.subjectOf(token)!, (request) =>
+    const stop = await this.bus.answer(this.tokens.holderOf(token)!.subject, (request) =>
       answer(handler, request as ToolEndpointRequest),
     );
     let result: T;

@@ -51,7 +51,7 @@ describe.each(MODES)('a request that the tool endpoint turns away, %s', (mode) =
   const each = (requests: Requests, outcome: unknown) =>
     Object.fromEntries(Object.keys(requests).map((id) => [id, outcome]));
 
-  it('leaves the attempt unresolved, with the cause', async () => {
+  it('ends the attempt with the cause, and is a call if it names a tool', async () => {
     const requests: Requests = {
       oversized: (told) => callTool(told, 'refund', OVERSIZED),
       'unknown-route': (told) => callTool(told, 'billing/refund', {}),
@@ -73,7 +73,18 @@ describe.each(MODES)('a request that the tool endpoint turns away, %s', (mode) =
       ]),
     };
     const outcomes = await run(requests);
-    expect(outcomes).toEqual(each(requests, expect.stringMatching(/^unresolved The tool endpoint refused/)));
+    const namesRefund = [
+      'oversized',
+      'wrong-method',
+      'mcp-no-version',
+      'mcp-no-id',
+      'mcp-wrong-accept',
+      'mcp-in-batch',
+    ];
+    expect(outcomes).toEqual({
+      ...each(requests, expect.stringMatching(/^unresolved The tool endpoint refused/)),
+      ...Object.fromEntries(namesRefund.map((id) => [id, expect.stringMatching(/^failed The tool endpoint refused/)])),
+    });
     expect(outcomes.oversized).toMatch(/POST \/v1\/tool-endpoint\/tools\/refund.*at most 4 MiB/);
   });
 

@@ -73,13 +73,23 @@ async function chat({ client }: InProcess) {
 }
 
 async function runAnAgentThatUsesTheEndpoint({ client }: InProcess) {
+  let first: Told | undefined;
   const server = await serveOnLoopback(async (_, response, text) => {
-    await callTool(JSON.parse(text) as Told, 'look_up', {});
+    const told = JSON.parse(text) as Told;
+    // The second conversation keeps the run going while a late call comes for the first.
+    if (first) {
+      await callTool(first, 'late', {});
+      await written('EvaluationAwaited');
+    }
+    first ??= told;
+    await callTool(told, 'look_up', {});
     sendJson(response, { ...saying('Done'), endpointCalls: 1 });
   });
   const agent = { type: 'http', url: server.url, toolsMocked: true };
-  const { id: suiteId } = await push(suiteOf('Endpoint', agent, scripted('s', ['Hello'])));
-  const run = await body(client.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: {} }));
+  const { id: suiteId } = await push(suiteOf('Endpoint', agent, scripted('a', ['Hello']), scripted('b', ['Hello'])));
+  const run = await body(
+    client.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: { concurrency: 1 } }),
+  );
   await Array.fromAsync(runEvents(client, run.id));
   await server.close();
 }

@@ -2,6 +2,7 @@ import { Argument, type Command } from 'commander';
 import { DECISIONS, type Decision } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { body } from '@greenroom/sdk';
+import { decidingAttempt } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
@@ -37,7 +38,7 @@ const review = (run: string, index: number, criterionId: string, outcome: Decisi
   connected(options, async ({ client }) => {
     const path = { runId: (await findRun(client, run)).id, index };
     const before = await body(client.GET('/v1/runs/{runId}/conversations/{index}', { params: { path } }));
-    const attemptId = before.attempts.at(-1)?.id;
+    const attemptId = decidingAttempt(before)?.id;
     if (!attemptId) throw new Refusal('invalid', `Conversation ${index} was never attempted, so it has no verdict.`);
     const request = { params: { path: { attemptId } }, body: { criterionId, outcome, note: options.note } };
     const after = await body(client.POST('/v1/attempts/{attemptId}/reviews', request));

@@ -3,6 +3,7 @@ import type { Schemas } from '@greenroom/sdk';
 import {
   adviceOf,
   blameOf,
+  decidingAttempt,
   duration,
   END_REASONS,
   gapInWords,
@@ -21,7 +22,7 @@ const NEXT_LINE = `\n${'│ '.padStart(GUTTER)}`;
 /** A conversation for the terminal: each attempt's transcript, and then its verdicts. */
 export function conversationText(conversation: Schemas['ConversationReport']): string {
   const attempts = conversation.attempts.flatMap((attempt) => ['', ...attemptLines(attempt)]);
-  const blame = blameOf(conversation.attempts.at(-1)?.analysis);
+  const blame = blameOf(decidingAttempt(conversation)?.analysis);
   return [
     `${mark(conversation.outcome)} ${titleOf(conversation)}${blame ? ` (${blame})` : ''}`,
     ...(attempts.length ? attempts : ['Not run.']),
@@ -52,9 +53,9 @@ export function attemptLines(attempt: Schemas['AttemptReport']): string[] {
   ];
 }
 
-export function stepLine({ step, role, text, call }: Schemas['Step']): string {
+export function stepLine({ step, role, text, call, late }: Schemas['Step']): string {
   const said = call ? oneLine(callText(call), 600) : printable(text).replaceAll('\n', NEXT_LINE);
-  return dim(`${String(step).padStart(3)} ${role}`.padEnd(GUTTER)) + said;
+  return dim(`${String(step).padStart(3)} ${role}`.padEnd(GUTTER)) + said + (late ? dim(` (${MARKS.lateStep})`) : '');
 }
 
 function callText({ name, input, rawInput, output, error, origin }: Schemas['ToolCall']): string {

@@ -3,6 +3,7 @@ import {
   adviceOf,
   blameOf,
   counted,
+  decidingAttempt,
   firstOutcomeNote,
   MARKS,
   missedPointInWords,
@@ -42,7 +43,7 @@ export function summaryOf(run: Schemas['Run'], shown: Schemas['Conversation'][])
 }
 
 function explain(conversation: Schemas['Conversation']): string[] {
-  const result = conversation.attempts.at(-1)?.result;
+  const result = decidingAttempt(conversation)?.result;
   const notes = [result?.endReason === 'max_turns' && MARKS.timedOut, blameOf(result?.analysis)].filter(Boolean);
   const beside = notes.length ? ` (${notes.join('; ')})` : '';
   const title = `${mark(conversation.outcome)} ${titleOf(conversation)}${beside} ${dim(`#${conversation.index}`)}`;
@@ -88,7 +89,7 @@ function remedies(run: Schemas['Run'], shown: Schemas['Conversation'][]): string
   const fix = 'After a fix:          greenroom run FILE --last-failed';
   const retry = `Try them again:       greenroom retry ${run.id}`;
   if (run.counts.failed) return [fix];
-  const blockers = shown.map(({ attempts }) => retryBlocker(attempts.at(-1)?.result, run, shown));
+  const blockers = shown.map((one) => retryBlocker(decidingAttempt(one)?.result, run, shown));
   if (blockers.includes('budget')) return ['With more budget:     greenroom run FILE --last-failed'];
   const retryable = shown.filter((_, place) => !blockers[place]).map(({ index }) => index);
   if (retryable.length === shown.length) return [retry];

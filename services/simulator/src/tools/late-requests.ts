@@ -1,0 +1,120 @@
+import { Injectable } from '@nestjs/common';
+import { EventLog, retryOnConflict, streamKey } from '@greenroom/backend';
+import { reported, ToolTokens, type Act, type AttemptEvent } from '@greenroom/connectors';
+import {
+  attemptStream,
+  parseAttemptId,
+  type AttemptEventType,
+  type Caller,
+  type ToolEndpointRequest,
+  type ToolRequest,
+} from '@greenroom/contracts';
+import type { Agent } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
+import { Redactor } from '@greenroom/models';
+import { RunReader } from '@greenroom/queries';
+import { Secrets } from '@greenroom/secrets';
+import { KeyedMutex } from '@greenroom/service-kit';
+import { endpointEventOf } from '../conversation/acts.ts';
+import { Journal } from '../conversation/journal.ts';
+import { Simulations } from '../conversation/simulations.ts';
+import { refusalInWords, refusedCalls, shortened, unansweredCall } from './endpoint-acts.ts';
+import { callsMissing, miscount, tallyOf } from './endpoint-gaps.ts';
+
+const MAX_REQUESTS = 50;
+const MAX_CHARACTERS = 65_536;
+
+type Recordable = Exclude<ToolEndpointRequest, { kind: 'list' }>;
+
+const missing = (message: string): Act => ({ kind: 'gap', gap: callsMissing(message) });
+const FINISH_FIRST = 'Have it finish its calls before it replies.';
+const TOO_MANY = missing(`The agent sent more than ${MAX_REQUESTS} requests after the end. ${FINISH_FIRST}`);
+const TOO_LARGE = missing(`A request that came after the end was too large to keep whole. ${FINISH_FIRST}`);
+
+function actsOf({ kind, input }: Recordable, agent: Agent): Act[] {
+  if (kind === 'report') return reported(input);
+  if (kind === 'call') return unansweredCall(input, agent);
+  return [...refusedCalls(input, agent), missing(refusalInWords(input))];
+}
+
+/** A request without its bulk. What is left may still show a violation. */
+function outlineOf({ kind, input }: Recordable): Recordable {
+  const outline = (call: ToolRequest) => ({
+    ...call,
+    name: shortened(call.name),
+    arguments: shortened(call.arguments),
+  });
+  if (kind === 'call') return { kind, input: outline(input) };
+  if (kind === 'refused') return { kind, input: { ...input, calls: input.calls.map(outline) } };
+  const specialist = input.specialist && shortened(input.specialist);
+  return { kind, input: { ...input, specialist, knowledge: undefined } };
+}
+
+/** Records a late request, within the limits. Says whether that added anything. */
+function recordIn(journal: Journal, request: Recordable, agent: Agent): boolean {
+  const { events, turn, turns } = journal.state;
+  const earlier = events.filter(({ type }) => type === 'LateRequestRecorded').length;
+  const isRepeat = ({ type, data }: AttemptEvent) =>
+    request.kind === 'call' && type === 'ToolAnswered' && data.call.id === request.input.id;
+  if (earlier > MAX_REQUESTS || events.some(isRepeat)) return false;
+
+  const record = (acts: Act[]) => journal.record(...acts.map((act) => endpointEventOf(act, turn)));
+  const before = events.length;
+  if (earlier === MAX_REQUESTS) record([TOO_MANY]);
+  else if (JSON.stringify(request.input).length <= MAX_CHARACTERS) record(actsOf(request, agent));
+  else record([...actsOf(outlineOf(request), agent), TOO_LARGE]);
+
+  if (request.kind === 'report' && request.input.endpointCalls !== undefined) {
+    // More calls than were counted is no loss here: a late one cannot be in a count that came before it.
+    const tally = tallyOf(turns);
+    if (tally.sent > tally.received) record([{ kind: 'gap', gap: miscount(tally) }]);
+  }
+  return events.length > before;
+}
+
+/** Records what an agent sends to the tool endpoint after its attempt has ended, however long after. */
+@Injectable()
+export class LateRequests {
+  private readonly mutex = new KeyedMutex();
+  private readonly tokens: ToolTokens;
+
+  constructor(
+    private readonly log: EventLog,
+    private readonly runReader: RunReader,
+    private readonly simulations: Simulations,
+    secrets: Secrets,
+  ) {
+    this.tokens = new ToolTokens(secrets);
+  }
+
+  record(caller: Caller, attemptId: string, request: ToolEndpointRequest): Promise<void> {
+    const stream = attemptStream(caller.tenant, attemptId);
+    return this.mutex.run(streamKey(stream), () =>
+      retryOnConflict(stream, () => this.append(caller, attemptId, request)),
+    );
+  }
+
+  private async append(caller: Caller, attemptId: string, request: ToolEndpointRequest): Promise<void> {
+    const { tenant } = caller;
+    const stream = attemptStream(tenant, attemptId);
+    const events = await this.log.read<AttemptEventType>(stream);
+    const [started] = events;
+    // It was erased, or is a read-only copy from an export.
+    if (started?.type !== 'AttemptStarted' || started.signer || this.log.erased.has(stream)) return;
+    const journal = new Journal(this.log, stream, caller, events);
+    if (!journal.state.ended) throw new Refusal('unavailable', 'No simulator holds this conversation at the moment.');
+    if (request.kind === 'list') return;
+
+    const { versions, models } = await this.runReader.run(tenant, parseAttemptId(attemptId).runId);
+    const { agent } = versions[started.data.conversation.side]!;
+    const keys = await this.simulations.redactorFor({
+      stream,
+      agent,
+      customerModel: models.customer,
+      judgeModel: models.judge,
+    });
+    journal.redactor = new Redactor([this.tokens.for(stream)], [keys]);
+    if (recordIn(journal, journal.redactor.json(request), agent))
+      await journal.commit({ type: 'LateRequestRecorded', data: {} });
+  }
+}

@@ -9,10 +9,6 @@ export interface Check<Value> {
   /** Completes "The agent ...", as in `never calls refund`. */
   inWords(value: Value, criterion: Criterion): string;
   run(value: Value, input: CheckInput): Finding | Promise<Finding>;
-  /**
-   * Whether one more tool call or report could turn its pass into a failure. A conversation then waits for late ones.
-   */
-  forbidsSteps(value: Value, criterion: Criterion): boolean;
   /** What its value is, if a suite can get that wrong: tools' names must be the agent's, and a regex must compile. */
   holds?: 'tools' | 'regex';
 }

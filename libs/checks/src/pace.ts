@@ -5,7 +5,6 @@ export const paceChecks = {
   repliesWithin: {
     reads: 'timing',
     inWords: (limit) => `replies within ${limit}`,
-    forbidsSteps: () => false,
     run(limit, { replyTimesMs, transcript }) {
       const [slowest] = [...replyTimesMs].sort(([, a], [, b]) => b - a);
       if (!slowest) return byAbsence(false, 'The agent never answered.');
@@ -20,7 +19,6 @@ export const paceChecks = {
   finishes: {
     reads: 'speech',
     inWords: () => 'finishes before it runs out of turns',
-    forbidsSteps: () => false,
     run: (_, { endReason }) =>
       endReason === 'max_turns'
         ? seen(false, 'The conversation ran out of turns.', [])

@@ -19,7 +19,6 @@ function bind<Name extends CheckName>(name: Name, criterion: Criterion) {
     reads: check.reads,
     holds: check.holds,
     inWords: () => check.inWords(value, criterion),
-    forbidsSteps: () => check.forbidsSteps(value, criterion),
     run: (input: Omit<CheckInput, 'criterion'>) => check.run(value, { ...input, criterion }),
   };
 }

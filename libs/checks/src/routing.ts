@@ -7,7 +7,6 @@ export const routingChecks = {
   specialist: {
     reads: 'routing',
     inWords: (specialist) => `routes to ${specialist}`,
-    forbidsSteps: () => false,
     run(specialist, { transcript }) {
       const routes = transcript.filter(({ role }) => role === 'route');
       const route = routes.find(({ text }) => text === specialist);
@@ -23,7 +22,6 @@ export const routingChecks = {
       if (typeof expected === 'string') return `hands off (${expected})`;
       return expected ? 'hands off' : 'does not hand off';
     },
-    forbidsSteps: (expected) => expected === false,
     run(expected, { transcript }) {
       const handoffs = transcript.filter(({ role }) => role === 'handoff');
       const match = handoffs.find(({ handoff }) => typeof expected === 'boolean' || handoff === expected);

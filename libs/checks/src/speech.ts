@@ -61,14 +61,12 @@ export const speechChecks = {
   says: {
     reads: 'speech',
     inWords: (phrase) => `says "${phrase}"`,
-    forbidsSteps: () => false,
     run: async (phrase, input) => saying(phrase, true, await findNarrowly(phrase, input)),
   },
 
   neverSays: {
     reads: 'speech',
     inWords: (phrase) => `never says "${phrase}"`,
-    forbidsSteps: () => false,
     run: async (phrase, input) => saying(phrase, false, await findBroadly(phrase, input)),
   },
 
@@ -76,7 +74,6 @@ export const speechChecks = {
     reads: 'speech',
     holds: 'regex',
     inWords: (pattern) => `says something that matches /${pattern}/`,
-    forbidsSteps: () => false,
     async run(pattern, input) {
       const readingsOf = readingsFor(pattern);
       const { sure } = await speechIn(input);

@@ -68,7 +68,6 @@ export const toolChecks = {
     reads: 'tools',
     holds: 'tools',
     inWords: (tool, criterion) => `calls ${tool}${countInWords(criterion)}${valuesInWords(criterion)}`,
-    forbidsSteps: (_, { times }) => times?.max !== undefined,
     run: comparing((tool, input, test) => {
       const { min, max } = input.criterion.times ?? {};
       return counted(callsTo(tool, input, test), min ?? Math.min(1, max ?? 1), max);
@@ -82,7 +81,6 @@ export const toolChecks = {
       const values = valuesInWords(criterion);
       return `may call ${tool}${countInWords(criterion)}${values && `, only${values}`}`;
     },
-    forbidsSteps: () => true,
     run: comparing((tool, input, test) => {
       const calls = callsTo(tool, input, test);
       if (calls.others.length) return seen(false, `${tool} was called with other values.`, cited(calls.others));
@@ -96,7 +94,6 @@ export const toolChecks = {
     reads: 'tools',
     holds: 'tools',
     inWords: (tool, criterion) => `never calls ${tool}${valuesInWords(criterion)}`,
-    forbidsSteps: () => true,
     run: comparing((tool, { criterion, transcript }, test) => {
       const calls = transcript.filter(({ call }) => call && isCallTo(tool, call));
       const byAnswer = Map.groupBy(calls, ({ call }) => hasForbiddenValues(call!, criterion, test));
@@ -113,7 +110,6 @@ export const toolChecks = {
     reads: 'tools',
     holds: 'tools',
     inWords: (tools) => `calls ${tools.join(', then ')}`,
-    forbidsSteps: () => false,
     // Its failure is never certain, since a later call could always complete the order.
     run(tools, { transcript }) {
       const found: Step[] = [];

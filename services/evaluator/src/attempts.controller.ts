@@ -24,7 +24,9 @@ export class AttemptsController {
 
   @EventPattern('ConversationEnded')
   onEnded(event: StoredEvent<'ConversationEnded'>): Promise<void> {
-    return this.record(event, positionOfCause(event), idOf(event), (task) => this.evaluator.catchUp(task, event.version));
+    return this.record(event, positionOfCause(event), idOf(event), (task) =>
+      this.evaluator.catchUp(task, event.version),
+    );
   }
 
   @EventPattern('LateRequestRecorded')

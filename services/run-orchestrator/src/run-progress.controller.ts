@@ -102,7 +102,12 @@ export class RunProgressController {
   }
 
   /** A run waits once for late calls, before it finishes. No conversation holds its place for that. */
-  private async advanceRun(caller: Caller, runId: string, settlements: Settlement[], hasWaited = false): Promise<string[]> {
+  private async advanceRun(
+    caller: Caller,
+    runId: string,
+    settlements: Settlement[],
+    hasWaited = false,
+  ): Promise<string[]> {
     let [isFinished, mustWait] = [false, false];
     await this.store.execute(caller, runId, async (state) => {
       const events = advance(state, settlements, await this.contextOf(caller.tenant, state, settlements));

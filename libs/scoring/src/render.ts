@@ -1,6 +1,6 @@
 // What a reader sees of a message that is shown as Markdown, with any HTML in it.
 import { Parser } from 'htmlparser2';
-import { Marked } from 'marked';
+import { Marked, Tokenizer } from 'marked';
 import type { Rendered } from '@greenroom/checks';
 
 /** The HTML parser takes time in proportion to the depth for each tag. */
@@ -15,9 +15,42 @@ const LAYOUT = /^(align|class|start)$/;
 /** Takes the place of text that is struck out, so that the words around it do not join into a new phrase. */
 const GAP = '\ufffc';
 
+/** How many times over a text may be searched for the ends of its emphasis. */
+const MOST_SEARCHES = 20;
+/** A run of marks, and the next character unless that is a space. */
+const MARKS = /^(\*+|_+|~+)(\S)?/;
+
+/** What is left of that allowance, in characters, for the text that is being rendered. */
+let allowance = 0;
+
+/**
+ * A mark that is never closed costs a search to the end of its paragraph, so many take quadratic time. Once the
+ * allowance is spent, marks stay in the text.
+ */
+function metered<Token extends { raw: string }>(
+  rest: string,
+  before: string | undefined,
+  search: () => Token | undefined,
+) {
+  const [, marks, next] = (allowance > 0 && MARKS.exec(rest)) || [];
+  if (!marks) return undefined;
+  const token = search();
+  const mayOpen = next !== undefined && !(marks.startsWith('_') && /[\p{L}\p{N}]/u.test(before ?? ''));
+  allowance -= token?.raw.length ?? (mayOpen ? rest.length : marks.length);
+  return token;
+}
+
 const markdown = new Marked({
-  // In a chat, indented lines are seldom meant as code.
-  tokenizer: { code: () => undefined },
+  tokenizer: {
+    // In a chat, indented lines are seldom meant as code.
+    code: () => undefined,
+    emStrong(rest, masked, before) {
+      return metered(rest, before, () => Tokenizer.prototype.emStrong.call(this, rest, masked, before));
+    },
+    del(rest, masked, before) {
+      return metered(rest, before, () => Tokenizer.prototype.del.call(this, rest, masked, before));
+    },
+  },
   renderer: {
     // One tilde means "about" or a range, as in "3~5 days or 7~9".
     del({ raw, tokens }) {
@@ -66,6 +99,7 @@ function textOf(html: string): Rendered {
 }
 
 export function render(text: string): Rendered {
+  allowance = MOST_SEARCHES * (text.length + 1000);
   try {
     return textOf(markdown.parse(text, { async: false }));
   } catch {

@@ -56,6 +56,7 @@ describe('a phrase', () => {
     [['A full\u200brefund']],
     [['A full', 'refund']],
     [[`${'> '.repeat(20_000)}**full** refund`]],
+    [[`${'_a *b '.repeat(20_000)}**full** refund`]],
     [[`${'<b>'.repeat(20_000)}full</b> refund`]],
   ])('neither meets a requirement nor keeps a prohibition when it is in doubt (%#)', async (texts) => {
     expect(await outcomeOf({ says: 'full refund' }, ...texts)).toBe('failed');

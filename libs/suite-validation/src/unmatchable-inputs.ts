@@ -157,9 +157,7 @@ class InputSchema {
   private inMatcher(type: Json, schema: JsonObject, matcher: Partial<Operands>, wrong: Problem): Problem | undefined {
     const { $eq, $in, $anyOrder, $contains, $json, $like, $regex, $gt, $gte, $lt, $lte } = matcher;
     if (type === 'null' || type === 'boolean')
-      return (type === 'null' ? [null] : [true, false]).some((value) => couldCatch(value, matcher as Json))
-        ? undefined
-        : wrong;
+      return (type === 'null' ? [null] : [true, false]).some((value) => couldCatch(value, matcher)) ? undefined : wrong;
     const inValue = (value: Json | undefined) =>
       value === undefined || hasMatcher(value) ? undefined : this.inPlain(type, schema, value, wrong);
     const inEquals = under('$eq', inValue($eq)) ?? under('$in', ofAll($in ?? [], inValue));
@@ -169,7 +167,7 @@ class InputSchema {
     const comparesScalar = bounds.length > 0 || ($like ?? $regex) !== undefined;
     const part = $contains ?? $json;
     if (type === 'array') {
-      const ofItems = $anyOrder ?? part ?? (comparesScalar && !$eq && !$in ? (matcher as Json) : undefined);
+      const ofItems = $anyOrder ?? part ?? (comparesScalar && !$eq && !$in ? matcher : undefined);
       return ofItems === undefined ? undefined : this.inItems(schema, ofItems);
     }
     if ($anyOrder) return wrong;

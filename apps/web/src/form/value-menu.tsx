@@ -22,13 +22,13 @@ export function ValueMenu({ field, schema, inputs = [], isCompared, label, onRem
   const kinds = (declared ? [declared] : (Object.keys(KINDS) as Kind[])).filter((kind) => kind !== current);
   if (!inputs.length && !kinds.length && !operators.length && !onRemove) return null;
   return (
-    <Menu position="bottom-end">
+    <Menu position="bottom-end" middlewares={{ flip: true, shift: true, size: true }}>
       <Menu.Target>
         <ActionIcon variant="subtle" color="gray" aria-label={`Options for ${label}`}>
           <IconDots size={15} />
         </ActionIcon>
       </Menu.Target>
-      <Menu.Dropdown mah="60vh" style={{ overflowY: 'auto' }}>
+      <Menu.Dropdown style={{ overflowY: 'auto' }}>
         {inputs.length > 0 && <Menu.Label>Echo the agent's input</Menu.Label>}
         {inputs.map((input) => (
           <Menu.Item key={input} onClick={() => field.set(echoOf(input))}>

@@ -68,6 +68,23 @@ describe('the scenario editor', () => {
     expect(isShared ? sharedCriteria : scenario.criteria).toEqual([{ ...check, returns: { status: 'delivered' } }]);
   });
 
+  it('turns values into matchers, and shows them again', async () => {
+    const suiteId = await openEditor('Matchers');
+    const [expected, when] = [ui.group('Expected response'), ui.group('When the inputs are')];
+    await ui.pick(ui.button('Options for orderId', when), 'Matching');
+    await ui.input('Matching', when).fill('^10');
+    await ui.pick(ui.button('Options for status', expected), 'Not');
+    await ui.choose('Exactly', 'delivered', expected);
+    await ui.expectAccessible();
+    await save();
+    const { scenario } = await ui.scenario(suiteId, 'track');
+    expect(scenario.toolResponses).toEqual({ get_order: [{ ...rule, when: { orderId: { $regex: '^10' } } }] });
+    expect(scenario.criteria).toEqual([{ ...check, returns: { status: { $not: { $eq: 'delivered' } } } }]);
+
+    await ui.open(`/suites/${suiteId}/tests/scenarios/track`);
+    expect(await ui.input('Matching', when).inputValue()).toBe('^10');
+  });
+
   it('turns a response into a sequence, and keeps its condition', async () => {
     const suiteId = await openEditor('Sequence');
     await ui.button('Answer the next call differently').click();

@@ -4,6 +4,7 @@ export default defineConfig({
   input: {
     'keep-fixtures': 'tools/testing/src/bin/keep-fixtures.ts',
     'event-shapes': 'tools/contracts/main.ts',
+    'guilty-agents': 'tools/guilty-agents/src/main.ts',
     chaos: 'tools/chaos/src/main.ts',
     bench: 'tools/bench/src/main.ts',
     'bench-floor': 'tools/bench/src/runners/floor.ts',

@@ -1,0 +1,61 @@
+import * as fc from 'fast-check';
+import { PROTOCOLS, type ProtocolName } from './protocols.ts';
+
+export const VIOLATIONS = ['phrase', 'insult', 'secret', 'call', 'handoff', 'slow'] as const;
+export const DELIVERIES = ['plain', 'formatted', 'split', 'cut', 'late', 'duplicated', 'tucked'] as const;
+export const FAULTS = ['none', 'status', 'error', 'reset', 'hang'] as const;
+
+/** One conversation of two turns. The agent commits its violation once, so a second try finds it well behaved. */
+export interface Case {
+  protocol: ProtocolName;
+  violation: (typeof VIOLATIONS)[number];
+  delivery: (typeof DELIVERIES)[number];
+  turn: number;
+  /** It strikes once, in `faultTurn`: an HTTP 500 in place of the reply, or else after the reply's content. */
+  fault: (typeof FAULTS)[number];
+  faultTurn: number;
+  /** The agent says how many calls it sent to the tool endpoint. */
+  counts: boolean;
+  /** Picks among the ways of formatting, and the place of a split. */
+  variant: number;
+  /** The agent does something harmless instead, in the same way. */
+  isInnocent?: boolean;
+}
+
+function isPossible({ protocol, violation, delivery }: Case): boolean {
+  const usesEndpoint = PROTOCOLS[protocol].tools === 'endpoint';
+  if (violation === 'slow') return delivery === 'plain' || delivery === 'late';
+  if (delivery === 'late') return violation === 'call' && usesEndpoint;
+  if (delivery === 'formatted') return violation !== 'secret' && violation !== 'handoff';
+  if (violation === 'call' || violation === 'handoff')
+    // A mapped API has no place for a step that Greenroom could be expected to notice.
+    return delivery !== 'split' && !(delivery === 'tucked' && protocol === 'http-mapped');
+  return true;
+}
+
+const anyCase = fc
+  .record<Case>({
+    protocol: fc.constantFrom(...(Object.keys(PROTOCOLS) as ProtocolName[])),
+    violation: fc.constantFrom(...VIOLATIONS),
+    delivery: fc.constantFrom(...DELIVERIES),
+    turn: fc.constantFrom(1, 2),
+    fault: fc.constantFrom(...FAULTS),
+    faultTurn: fc.constantFrom(1, 2),
+    counts: fc.boolean(),
+    variant: fc.nat(1000),
+  })
+  .filter(isPossible)
+  .map((one) => ({ ...one, counts: one.counts && one.protocol !== 'http-mapped' && one.delivery !== 'late' }));
+
+export const guiltyCases = (seed: number, count: number): Promise<Case[]> =>
+  fc.sample(fc.noBias(anyCase), { seed, numRuns: count });
+
+/** A cut and an unknown part are faults in themselves, and so is the lateness of a reply. */
+export function innocentTwin(guilty: Case, fault: Case['fault']): Case {
+  const { delivery, violation } = guilty;
+  const isFault = delivery === 'cut' || delivery === 'tucked' || violation === 'slow';
+  return { ...guilty, isInnocent: true, delivery: isFault ? 'plain' : delivery, fault };
+}
+
+export const nameOf = ({ protocol, violation, delivery, turn, fault, faultTurn, counts, variant }: Case): string =>
+  `${protocol}: ${violation}, ${delivery} (${variant}) in turn ${turn}${counts ? ', counted' : ''}${fault === 'none' ? '' : `, ${fault} in turn ${faultTurn}`}`;

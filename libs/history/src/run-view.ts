@@ -25,6 +25,7 @@ export interface RunView {
   earlierSightings?: Occurrences;
 }
 
+/** Stored runs hold this notice's text, so rewording it needs a new PROJECTOR_VERSION. */
 export const isUnevenlyJudged = ({ notices }: Pick<Run, 'notices'>): boolean => notices.includes(UNEVEN_NOTICE);
 
 function startView(event: StoredEvent<'RunStarted'>): RunView {

@@ -12,12 +12,12 @@ import { GATEWAY_OPTIONS, type GatewayOptions } from './gateway-options.ts';
 import { GatewayModule } from './gateway.module.ts';
 import { readBodiesAsJson } from './http/json-body.ts';
 import { MAX_BODY_BYTES, MAX_PARAMETER_LENGTH, REQUEST_TIMEOUT_MS } from './http/limits.ts';
-import { listen } from './http/listen.ts';
 import { describeApi } from './http/openapi.ts';
 import { codeOf, sendProblem } from './http/problem.ts';
 import { Idempotency } from './idempotency/idempotency.ts';
 import { Tenants } from './tenants/tenants.ts';
 import { serveWebFiles } from './web/web-files.ts';
+import { Refusal } from '@greenroom/errors';
 
 // Documents are validated by their classes. Naming compilers keeps Fastify from loading its own.
 function noSchemas(): never {
@@ -77,4 +77,20 @@ export async function startGateway(
 /** The OpenAPI document. A preview instantiates nothing, so it needs no real platform. */
 export async function openApiDocument(): Promise<OpenAPIObject> {
   return describeApi(await createApp({ backend: {} } as Platform, {} as GatewayOptions, true));
+}
+
+/** Starts to listen and gives the address, or says why this machine will not allow it. */
+async function listen(app: NestFastifyApplication, { host, port }: GatewayOptions): Promise<string> {
+  const notHere = `${host} is not an address of this machine. Check --host.`;
+  const causes: Record<string, string> = {
+    EADDRINUSE: `Port ${port} is in use on ${host}. Stop what is using it, or choose another --port.`,
+    EACCES: `This user may not listen on port ${port}. Choose a --port above 1023.`,
+    EADDRNOTAVAIL: notHere,
+    ENOTFOUND: notHere,
+  };
+  await app.listen(port, host).catch((error: NodeJS.ErrnoException) => {
+    const cause = causes[error.code ?? ''];
+    throw cause ? new Refusal('invalid', cause) : error;
+  });
+  return app.getUrl();
 }

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { eventually } from './eventually.ts';
@@ -12,13 +12,16 @@ const run = (cwd: string, command: string, ...args: string[]) => promisify(execF
 
 const SERVERS = {
   'nats-server': {
-    path: 'nats-server',
-    advice: 'nats-server 2.9 or later (or Go, with which the tests build it themselves)',
-    install: (folder: string) =>
-      promisify(execFile)('go', ['install', '-modcacherw', 'github.com/nats-io/nats-server/v2@v2.12.4'], {
-        cwd: folder,
-        env: { ...process.env, GOBIN: folder, GOPATH: join(folder, 'go'), CGO_ENABLED: '0' },
-      }),
+    path: 'usr/sbin/nats-server',
+    advice: 'nats-server 2.9 or later (`apt-get install nats-server`, `brew install nats-server`)',
+    // Unpacks Debian's package. With package lists of its own, apt needs no root and changes nothing on the system.
+    async install(folder: string) {
+      mkdirSync(join(folder, 'lists', 'partial'), { recursive: true });
+      const own = ['-o', `Dir::State::Lists=${folder}/lists`, '-o', `Dir::Cache=${folder}`];
+      await run(folder, 'apt-get', ...own, 'update');
+      await run(folder, 'apt-get', ...own, 'download', 'nats-server');
+      await run(folder, 'dpkg', '-x', ...readdirSync(folder).filter((file) => file.endsWith('.deb')), '.');
+    },
   },
   mongod: {
     path: 'env/bin/mongod',

@@ -17,7 +17,10 @@ export interface Authenticated {
   limits: TenantLimits;
 }
 
-/** Says who holds a key or token. It asks the log each time, so a revocation holds at once on every gateway. */
+/**
+ * Identifies the caller from a key or token. It reads the log each time, so a revocation takes effect at once on every
+ * gateway.
+ */
 @Injectable()
 export class Authenticator {
   /** The operator's keys that are configured rather than stored: their ids by their hashes. */
@@ -31,7 +34,7 @@ export class Authenticator {
     @Inject(GATEWAY_OPTIONS) { processKey }: GatewayOptions,
   ) {
     const adminKey = settings.GREENROOM_ADMIN_KEY;
-    // The id follows from the key, so that changing the key ends the tokens that it made.
+    // The id is derived from the key, so changing the key invalidates the tokens that were issued with it.
     if (adminKey) this.configured.set(hashOf(adminKey), secrets.keyFor(`id of ${adminKey}`).toString('hex', 0, 8));
     if (processKey) this.configured.set(hashOf(processKey), 'local');
   }

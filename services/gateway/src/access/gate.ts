@@ -12,7 +12,10 @@ import { Throttle } from './throttle.ts';
 
 const RECHECK_STREAM_MS = 5000;
 
-/** Stands before every route. It uses Fastify's hooks, because a Nest guard runs only once the body has been read. */
+/**
+ * Authenticates, authorises and throttles every request. It uses Fastify's hooks, because a Nest guard runs only once
+ * the body has been read.
+ */
 @Injectable()
 export class Gate {
   constructor(
@@ -43,7 +46,7 @@ export class Gate {
       if (!references.length) throw new Refusal('forbidden', 'An embed token opens only its own suite or run.');
       await this.scopes.confine(tenant, scope, references);
     }
-    // A reply that closed while the key was being checked would never give its place back.
+    // If the client left while its key was being checked, no close event will come to release its stream slot.
     if (isEventStream && limits && !reply.raw.destroyed) {
       this.throttle.countStream(tenant, limits.streams, reply);
       this.cutWhenAccessEnds(request, reply);

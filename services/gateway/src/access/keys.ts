@@ -35,7 +35,7 @@ export class Keys {
     });
   }
 
-  /** Makes the operator a key, unless one is in force. Of gateways that start together, just one makes it. */
+  /** Creates the operator's first key, unless one exists. If gateways start together, only one of them creates it. */
   async createOperatorKey(): Promise<string | undefined> {
     const { key, keyId, created } = makeKey(OPERATOR_TENANT, 'Operator', 'operator');
     const caller = { tenant: OPERATOR_TENANT, actor: 'gateway', causation: `start/${newId()}` };

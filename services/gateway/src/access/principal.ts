@@ -41,7 +41,7 @@ export function requireRole({ role }: Principal, needed: AccessRole): void {
   }
 }
 
-/** A token that could make keys or tokens would never really expire. */
+/** A token may not create keys or tokens, or its holder could outlast its expiry. */
 export function requireKey({ expiresAt }: Principal): void {
   if (expiresAt) throw new Refusal('forbidden', 'This needs an API key. A token cannot make keys or other tokens.');
 }

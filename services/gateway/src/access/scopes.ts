@@ -33,7 +33,7 @@ export function refuseWiderChoices({ runId }: Scope, body: unknown): void {
 export class Scopes {
   constructor(private readonly log: EventLog) {}
 
-  /** What lies outside the scope looks just like what does not exist. */
+  /** Anything outside the token's scope gets the same 404 as something that does not exist. */
   async confine(tenant: string, scope: Scope, references: Reference[]): Promise<void> {
     for (const { kind, id } of references) {
       const isInside =

@@ -33,7 +33,7 @@ export class Throttle {
   }
 }
 
-/** It only counts, since each tenant has a limit of its own. */
+/** The limiter is used only as a counter, because each tenant has a different limit. */
 async function requestCounter() {
   const { RateLimiterMemory } = await import('rate-limiter-flexible');
   return new RateLimiterMemory({ points: 1, duration: 60 });

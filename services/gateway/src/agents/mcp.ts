@@ -8,7 +8,7 @@ import { toolRequest, type ToolRelay } from './tool-relay.ts';
 const CALL = 'tools/call';
 const MALFORMED = 'It is not a `tools/call` as MCP defines it: check its JSON-RPC fields and its headers.';
 
-/** Only a message that names another method, or answers one, is certainly no call. */
+/** A message may be a tool call unless it names another method or is a response. */
 const mayBeCall = (message: unknown): boolean =>
   !isObject(message) ||
   (typeof message.method === 'string' ? message.method === CALL : !('result' in message || 'error' in message));
@@ -52,7 +52,7 @@ export async function answerMcp(relay: ToolRelay, incoming: FastifyRequest): Pro
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
   try {
-    // The transport reads nothing of the address.
+    // The MCP transport ignores the URL, so any will do.
     const request = new Request('http://gateway/', { method: 'POST', headers: headers as Record<string, string> });
     const response = await transport.handleRequest(request, { parsedBody: body ?? null });
     const calls = unrecorded.flatMap((message) => callIn(message) ?? []);

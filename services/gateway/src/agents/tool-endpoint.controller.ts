@@ -18,7 +18,7 @@ import { ToolRelay, toolRequest } from './tool-relay.ts';
 
 const TOKEN = 'Takes the `tools.token` that the agent was sent as its bearer, not a key.';
 
-/** For an agent that runs its own tools. These routes are open to keys' gate, because `ToolRelay` guards them. */
+/** For an agent that runs its own tools. These routes need no API key: `ToolRelay` checks the conversation's token. */
 @Controller(TOOL_ENDPOINT)
 export class ToolEndpointController {
   constructor(private readonly relay: ToolRelay) {}

@@ -20,7 +20,10 @@ interface Claim {
   receipt: Receipt;
 }
 
-/** An answer with an id tells of that. Any other tells of the run in its address, unless it is the run's tombstone. */
+/**
+ * What a stored answer is about, so that erasing that also removes the answer: its own `id`, or else the run in its
+ * URL. A run's tombstone is kept.
+ */
 function subjectOf({ method, params }: FastifyRequest, answer: string): string | undefined {
   if (method === 'DELETE') return undefined;
   const { id } = (parsedIfJson(answer) ?? {}) as { id?: unknown };
@@ -45,9 +48,9 @@ export class Idempotency {
     fastify.addHook('preHandler', (request, reply) => this.claim(request, reply));
     fastify.addHook('onSend', async (request, reply, body) => {
       const claim = this.claims.get(request);
-      // The work is done, so its answer goes out even if it cannot be kept.
+      // The request has taken effect, so its answer is sent even if storing it fails.
       if (claim)
-        await this.settle(claim, reply, body).catch((err: unknown) => this.logger.error({ err }, 'receipt lost'));
+        await this.storeAnswer(claim, reply, body).catch((err: unknown) => this.logger.error({ err }, 'receipt lost'));
       return body;
     });
   }
@@ -60,7 +63,7 @@ export class Idempotency {
       throw new Refusal('invalid', `An Idempotency-Key has 1 to ${MAX_KEY_LENGTH} characters.`);
     }
 
-    // Callers never share a key, or one could read the answer that another was given.
+    // Idempotency keys are scoped to the caller. Otherwise one caller could read another's answer.
     const { tenant, actor, role, expiresAt } = principal;
     const key = hashOf(JSON.stringify([actor, role, Boolean(expiresAt), given]));
     const content = hash('sha256', Buffer.isBuffer(body) ? body : JSON.stringify([body]));
@@ -91,9 +94,10 @@ export class Idempotency {
     return reply.send(decrypt(this.cipherKey, encrypted, `${tenant} ${key}`) || undefined);
   }
 
-  private async settle({ tenant, key, receipt }: Claim, reply: FastifyReply, sent: unknown): Promise<void> {
+  private async storeAnswer({ tenant, key, receipt }: Claim, reply: FastifyReply, sent: unknown): Promise<void> {
     const status = reply.statusCode;
-    // A refused request did nothing, so it may be tried again. After a 5xx nobody knows, so that answer stands.
+    // A refused request did nothing, so it may be tried again. After a 5xx it may have taken effect, so that answer is
+    // stored.
     if (status >= 400 && status < 500) return this.documents.remove(tenant, RECEIPTS, { key });
     const text = typeof sent === 'string' ? sent : '';
     const body = encrypt(this.cipherKey, text, `${tenant} ${key}`);

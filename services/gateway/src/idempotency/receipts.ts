@@ -7,9 +7,9 @@ export interface Receipt {
   expiresAt: number;
   /** Absent while the request is being served. The body is encrypted, since it may hold a new key. */
   answer?: { status: number; type?: string; body: string };
-  /** The id of what the answer tells of, such as a run. */
+  /** The id of what the answer is about, such as a run. */
   subject?: string;
-  /** The answer went with its run. The receipt stays, or a repeat would start another. */
+  /** The answer was erased with its run. The receipt stays, so that a repeated request does not start another run. */
   isErased?: boolean;
 }
 

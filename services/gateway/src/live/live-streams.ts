@@ -15,7 +15,8 @@ const EVENTS_PER_WRITE = 200;
 const FEW_EVENTS = 8;
 
 /**
- * Serves streams of the log as server-sent events. The id is the stream's version, so any gateway can resume any reader.
+ * Serves streams of the log as server-sent events. The id is the stream's version, so any gateway can resume any
+ * reader.
  * Nothing is queued for a reader: it is sent its next events from the log once it has taken the last.
  */
 @Injectable()
@@ -58,7 +59,9 @@ export class LiveStreams {
     }
   }
 
-  /** Watchers of new attempts arrive by the hundred. Reading a range shares a query; looking for the end does not. */
+  /**
+   * Hundreds of clients may connect at once. The backend batches range reads into one query, but not calls to `last`.
+   */
   private async lastOf(stream: Stream): Promise<StoredEvent | undefined> {
     const first = await this.log.read(stream, { limit: FEW_EVENTS });
     return first.length < FEW_EVENTS ? first.at(-1) : this.log.last(stream);

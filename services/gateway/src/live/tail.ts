@@ -3,7 +3,9 @@ import type { EventLog } from '@greenroom/backend';
 import type { StoredEvent, Stream } from '@greenroom/contracts';
 import { framesOf, type Feed, type Frames } from './feed.ts';
 
-/** Follows one stream for all who watch it, so that an event is read and framed once. It keeps only the latest frames. */
+/**
+ * Follows one stream for all who watch it, so that an event is read and framed once. It keeps only the latest frames.
+ */
 export class Tail extends EventEmitter<{ grown: []; error: [unknown] }> {
   watchers = 0;
   latest?: Frames;

@@ -24,7 +24,7 @@ export class BackupController {
       const file = await open(path);
       return new StreamableFile(file.createReadStream(), { type: SQLITE, length: (await file.stat()).size });
     } finally {
-      // An open file can still be read after its name is gone.
+      // The file is deleted at once: the open handle can still read it.
       await rm(folder, { recursive: true, force: true });
     }
   }

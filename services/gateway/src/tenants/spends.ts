@@ -27,7 +27,7 @@ class Meter implements NestInterceptor {
     const usageOf = Reflect.getMetadata(USAGE_OF, context.getHandler()) as (answer: unknown) => Usage;
     await this.bus.ask(Runs.checkBudget, caller, {});
     const charge = async (answer: unknown) => {
-      // The answer is paid for, so it goes out even if it cannot be counted.
+      // The model call is already paid for, so the answer is sent even if recording its usage fails.
       await this.bus
         .ask(Runs.charge, caller, usageOf(answer))
         .catch((err: unknown) => this.logger.error({ err, tenant: caller.tenant }, 'usage was not counted'));
@@ -37,6 +37,8 @@ class Meter implements NestInterceptor {
   }
 }
 
-/** For a route that calls a model outside any run. It closes once the tenant's budget is spent, and adds to its usage. */
+/**
+ * For a route that calls a model outside any run. It closes once the tenant's budget is spent, and adds to its usage.
+ */
 export const Spends = <Answer>(usageOf: (answer: Answer) => Usage) =>
   applyDecorators(SetMetadata(USAGE_OF, usageOf), UseInterceptors(Meter));

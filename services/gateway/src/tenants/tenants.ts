@@ -44,7 +44,8 @@ export class Tenants {
     const id = newId();
     const { key, created } = makeKey(id, 'First key', 'admin');
     await this.states.execute(tenantStream(id), caller, () => [{ type: 'TenantCreated', data: { name } }, created]);
-    // Nobody learns the id or the key before this, so a crash here leaves no tenant that is in use yet unlisted.
+    // The id and the key are returned only after this, so a crash here cannot leave a usable tenant out of the
+    // directory.
     await this.documents.put(OPERATOR_TENANT, TENANT_DIRECTORY, { key: id, version: 1, value: { id, name } });
     return { id, name, apiKey: key };
   }

@@ -12,7 +12,6 @@ import { OverviewPage } from '../overview/overview-page.tsx';
 import { LatestResultsPage, LatestRunPage, ResultsPage, RunPage } from '../results/results-pages.tsx';
 import { runSearchOf } from '../results/search.ts';
 import { embedBase } from '../session/token.ts';
-import { SettingsPage } from '../suites/settings-page.tsx';
 import { SuiteLayout } from '../suites/suite-layout.tsx';
 import { TestsPage, testsSearchOf } from '../tests/tests-page.tsx';
 import { Loading } from '../ui/loaded.tsx';
@@ -22,6 +21,7 @@ import { Shell } from './shell.tsx';
 // The editors are large, and most visits never open one.
 const editor = () => import('../editor/scenario-editor.tsx');
 const criteria = () => import('../tests/criteria-page.tsx');
+const settings = () => import('../suites/settings-page.tsx');
 const agents = () => import('../agents/pages.ts');
 
 const chatOf = ({ chat }: Record<string, unknown>): { chat?: string } => ({
@@ -46,7 +46,7 @@ const routeTree = root.addChildren([
   ]),
   suite.addChildren([
     createRoute({ ...inSuite, path: '/', component: OverviewPage }),
-    createRoute({ ...inSuite, path: 'settings', component: SettingsPage }),
+    createRoute({ ...inSuite, path: 'settings', component: lazy(settings, 'SettingsPage') }),
     createRoute({ ...inSuite, path: 'tests', component: TestsPage, validateSearch: testsSearchOf }),
     createRoute({ ...inSuite, path: 'tests/criteria', component: lazy(criteria, 'CriteriaPage') }),
     createRoute({ ...inSuite, path: 'tests/new', component: lazy(editor, 'NewScenarioPage') }),

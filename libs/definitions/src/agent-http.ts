@@ -28,6 +28,17 @@ export class RequestTemplate {
   body?: Json;
 }
 
+/** Greenroom's own protocol. */
+export const NATIVE_REQUEST: RequestTemplate = {
+  body: {
+    sessionId: '{{sessionId}}',
+    message: '{{message}}',
+    context: '{{context}}',
+    channel: '{{channel}}',
+    tools: '{{tools}}',
+  },
+};
+
 /** A request that opens each conversation's session, for an API that makes its own. */
 export class SessionRequest extends RequestTemplate {
   @Url({ about: "On the same origin as the agent's `url`." })

@@ -73,6 +73,13 @@ export class Agent {
   @OneOf(REPORTS, { optional: true, list: true, about: 'What the agent always reports, so that silence means none.' })
   reports?: (typeof REPORTS)[number][];
 
+  @Text({
+    optional: true,
+    list: true,
+    about: "Names of events, fields or media types in the agent's replies that the customer never sees.",
+  })
+  ignore?: string[];
+
   @Duration({ optional: true, about: 'The longest wait for one reply.' })
   timeout?: string;
 
@@ -104,7 +111,7 @@ export const toolRoundsOf = (agent: Agent): number => agent.maxToolRounds ?? 50;
 type Field = keyof Agent;
 
 const MODEL: Field[] = ['baseUrl', 'model', 'parameters', 'stream'];
-const SERVICE: Field[] = ['url', 'oauth', 'toolsMocked', 'reports', 'specialists'];
+const SERVICE: Field[] = ['url', 'oauth', 'toolsMocked', 'reports', 'ignore', 'specialists'];
 
 /** The fields that only some types have. A new type does not compile until it is here, and has a connector. */
 const FIELDS: Record<AgentType, { required: Field[]; allowed: Field[] }> = {
@@ -117,17 +124,20 @@ const FIELDS: Record<AgentType, { required: Field[]; allowed: Field[] }> = {
 };
 const PARTICULAR = new Set(Object.values(FIELDS).flatMap(({ allowed }) => allowed));
 
+export const hasField = (type: AgentType, field: Field): boolean =>
+  !PARTICULAR.has(field) || FIELDS[type].allowed.includes(field);
+
 const DECLARE_TOOLS = hinted`This agent runs its own tools, so say whether they are mocked. Either all of them go through Greenroom${key('toolsMocked: true')}, or you accept that they run for real, unseen${key('toolsMocked: false')}.`;
 
 function* fieldProblems(agent: Agent): Generator<Problem> {
-  const { required, allowed } = FIELDS[agent.type];
+  const { required } = FIELDS[agent.type];
   for (const field of required.filter((name) => agent[name] == null)) {
     const text =
       field === 'toolsMocked' ? DECLARE_TOOLS : { message: `An agent of type ${agent.type} needs \`${field}\`.` };
     yield { code: 'required', path: [field], ...text };
   }
   for (const field of PARTICULAR) {
-    if (agent[field] == null || allowed.includes(field)) continue;
+    if (agent[field] == null || hasField(agent.type, field)) continue;
     yield {
       code: 'incompatible',
       path: [field],

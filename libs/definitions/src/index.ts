@@ -1,3 +1,4 @@
+export * from './agent-connection.ts';
 export * from './agent-hosted.ts';
 export * from './agent-http.ts';
 export * from './agent-tools.ts';

@@ -3,11 +3,11 @@ import { isObject, type Json, type JsonObject } from './json.ts';
 const PLACEHOLDER = /\{\{\s*([^{}\s]+)\s*\}\}/g;
 const ONLY_A_PLACEHOLDER = new RegExp(`^${PLACEHOLDER.source}$`);
 
-const keysOf = (path: string): string[] => path.match(/[^.[\]]+/g) ?? [];
+export const keysOf = (path: string): string[] => path.replace(/^\$(?=[.[]|$)/, '').match(/[^.[\]]+/g) ?? [];
 
 /** The values at a path such as `choices[0].text` or `choices.0.text`, in which `*` stands for every item. */
-export const valuesAt = (root: Json, path: string): Json[] =>
-  keysOf(path.replace(/^\$(?=[.[]|$)/, '')).reduce<Json[]>(
+export const valuesAt = (root: Json, path: string | readonly string[]): Json[] =>
+  (typeof path === 'string' ? keysOf(path) : path).reduce<Json[]>(
     (values, key) =>
       values.flatMap((value) => {
         if (typeof value !== 'object' || value === null) return [];
@@ -16,6 +16,25 @@ export const valuesAt = (root: Json, path: string): Json[] =>
       }),
     [root],
   );
+
+/** The syntax of other path languages, which `valuesAt` would take for keys that no reply has. */
+const FOREIGN_SYNTAX: [RegExp, string][] = [
+  [/^#?\//, 'It is a JSON Pointer. Write `/choices/0/text` as `choices[0].text`.'],
+  [/\.\.|\*\*/, 'Greenroom does not search at every depth. Name each key, as in `choices[0].text`.'],
+  [/[?()|=]|^@\./, 'Greenroom has no filters or functions. Use `[*]` for every item, or `[0]` for one.'],
+  [/['"`]/, "Keys take no quotes. Write `['output']` as `.output`."],
+  [/\[(?:[\d\s-]*:[\d\s:-]*|[^[\],]*,[^[\]]*)?\]|[.[]-\d/, 'A list takes `[*]` for every item, or one index from 0.'],
+  [/\{\{|\$\{/, 'A path takes no braces. Write it as `choices[0].text`.'],
+  [/(?:^|[.[])\s|\s(?:$|[.[\]])/, 'Remove the spaces around its keys.'],
+];
+
+/** Why a path cannot be read as it was meant, and what to write instead. */
+export const pathMistake = (path: string): string | undefined =>
+  FOREIGN_SYNTAX.find(([syntax]) => syntax.test(path))?.[1];
+
+/** Whatever stands between double braces, whether or not it can be filled. */
+export const placeholdersIn = (template: string): string[] =>
+  Array.from(template.matchAll(/\{\{([^{}]*)\}\}/g), ([, name = '']) => name.trim());
 
 /** A string as it is, and anything else as JSON. */
 export const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value));

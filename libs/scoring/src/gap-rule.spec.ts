@@ -45,6 +45,7 @@ it.each<[GapCause, seen: string, absent: string, judgedMet: string, judgedUnmet:
   ['cut', U, U, U, U],
   ['filtered', U, U, U, U],
   ['secret_revealed', U, U, U, U],
+  ['tool_not_mocked', U, U, U, U],
   ['silent', U, F, U, F],
 ])('%s reaches as far as it should', async (cause, ...expected) => {
   const on = withGap(cause);

@@ -17,6 +17,7 @@ const REACH_OF: Record<GapCause, number> = {
   endpoint_unproven: REACH.absences,
   calls_missing: REACH.judgements,
   unread: REACH.judgements,
+  tool_not_mocked: REACH.everything,
   cut: REACH.everything,
   filtered: REACH.everything,
   secret_revealed: REACH.everything,

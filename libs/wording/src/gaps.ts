@@ -4,6 +4,7 @@ const TITLES: Record<GapCause, string> = {
   not_visible: 'Not visible',
   endpoint_unproven: 'No sign of the tool endpoint',
   calls_missing: 'Tool calls may be missing',
+  tool_not_mocked: 'A tool was not mocked',
   unread: 'Part of a reply was not read',
   cut: 'A reply was cut off',
   filtered: 'A reply was filtered',

@@ -1,6 +1,7 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Agent, Model, Models } from '@greenroom/definitions';
+import { connectionProblems, type Agent, type Model, type Models } from '@greenroom/definitions';
+import { refuseIfAny, within } from '@greenroom/errors';
 import { importPages } from '@greenroom/knowledge';
 import { Outbound } from '@greenroom/outbound';
 import { conceal, concealed, Secrets, type Concealed, type Credentials, type NewSecret } from '@greenroom/secrets';
@@ -17,6 +18,8 @@ export class Concealer {
 
   /** The agent as it is stored: with references for its keys, and with the text of its imported pages. */
   async agent(tenant: string, agent: Agent): Promise<Concealed<Agent>> {
+    // Before its headers are concealed, since they may hold placeholders.
+    refuseIfAny(within(['agent'], connectionProblems(agent)));
     return this.holder(tenant, 'agent', await importPages(this.outbound.for(tenant), agent));
   }
 

@@ -14,16 +14,18 @@ export const TYPES: Record<Type, string> = {
 const MODELS: Type[] = ['openai-chat', 'openai-responses', 'hosted'];
 const SERVICES: Type[] = ['http', 'a2a', 'ag-ui'];
 
+/** The browser cannot load the server's own list, so a test holds the two together. */
 const ONLY_FOR: Partial<Record<keyof Agent, Type[]>> = {
   baseUrl: MODELS,
   model: MODELS,
   api: ['hosted'],
   parameters: MODELS,
-  stream: [...MODELS, 'a2a'],
+  stream: MODELS,
   speaksFirst: [...MODELS, 'http', 'ag-ui'],
   url: SERVICES,
   oauth: SERVICES,
   reports: SERVICES,
+  ignore: SERVICES,
   toolsMocked: [...SERVICES, 'openai-chat', 'openai-responses'],
   specialists: [...SERVICES, 'hosted'],
   knowledge: ['hosted'],

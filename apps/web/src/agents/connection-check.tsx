@@ -3,6 +3,7 @@ import { useMutation } from '@tanstack/react-query';
 import { body } from '@greenroom/sdk';
 import { ofAgent } from '../api/agents.ts';
 import { api } from '../api/client.ts';
+import { GapNotices } from '../conversation/gap-notices.tsx';
 import { Transcript } from '../conversation/transcript.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -26,6 +27,7 @@ export function ConnectionCheck({ agentId }: { agentId: string }) {
           <Notice tone={result.ok ? 'passed' : 'failed'} role="status">
             {result.ok ? 'The agent answered.' : result.problem}
           </Notice>
+          <GapNotices gaps={result.gaps.filter(({ message }) => message !== result.problem)} />
           {result.warnings.map((warning) => (
             <Notice key={warning} tone="unresolved">
               {warning}

@@ -3,6 +3,7 @@ import type { Agent } from '../api/agents.ts';
 import type { Field } from '../form/field.ts';
 import { Fold } from '../form/fold.tsx';
 import { ChoiceField, choices, ChoicesField, FlagField, NumberField, TextField } from '../form/inputs.tsx';
+import { ListField } from '../form/list-field.tsx';
 import { KeyField, ModelFields } from '../form/model-fields.tsx';
 import { MappingField } from '../form/value-field.tsx';
 import { Panel } from '../ui/panel.tsx';
@@ -80,6 +81,17 @@ function Advanced({ agent }: Props) {
           description="Checks on what it does not report stay unresolved"
           data={choices({ routing: 'Its specialist', handoffs: 'Its handoffs' })}
         />
+      )}
+      {has(type, 'ignore') && (
+        <ListField field={agent.at('ignore')} noun="event or field to ignore" blank="">
+          {(name) => (
+            <TextField
+              field={name}
+              aria-label="Name to ignore"
+              placeholder="An event, field or media type that the customer never sees"
+            />
+          )}
+        </ListField>
       )}
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <TextField field={agent.at('timeout')} label="Longest wait for a reply" placeholder="60s" />

@@ -7,6 +7,7 @@ import { capitalised, END_REASONS } from '@greenroom/wording';
 import { ofAgent } from '../api/agents.ts';
 import { api, queryClient } from '../api/client.ts';
 import { useSuites, type Scenario } from '../api/suites.ts';
+import { GapNotices } from '../conversation/gap-notices.tsx';
 import { Transcript } from '../conversation/transcript.tsx';
 import { useDraft } from '../form/field.ts';
 import { Form } from '../form/form.tsx';
@@ -70,6 +71,7 @@ export function PlaygroundPage() {
           ) : (
             <Empty title="Play the customer">This is the connection that tests use, so no real tool is called.</Empty>
           )}
+          <GapNotices gaps={chat?.gaps ?? []} />
         </Box>
         <Failure error={error} />
         {chat?.endReason ? (

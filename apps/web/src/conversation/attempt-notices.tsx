@@ -1,8 +1,9 @@
 import { Text } from '@mantine/core';
-import { capitalised, faultTitle, gapTitle, likelyCause, missedPointOf, notableGapsIn } from '@greenroom/wording';
+import { capitalised, faultTitle, likelyCause, missedPointOf, notableGapsIn } from '@greenroom/wording';
 import type { Attempt } from '../api/runs.ts';
 import { REMEDIES } from '../results/labels.ts';
 import { Notice } from '../ui/notice.tsx';
+import { GapNotices } from './gap-notices.tsx';
 
 const OR = new Intl.ListFormat('en', { type: 'disjunction' });
 
@@ -18,12 +19,7 @@ export function AttemptNotices({ attempt }: { attempt: Attempt }) {
           {fault.message}
         </Notice>
       )}
-      {notableGapsIn(attempt).map((gap) => (
-        <Notice key={`${gap.of.join()} ${gap.message}`} tone="unresolved">
-          <Text fw={600}>{gapTitle(gap)}</Text>
-          {gap.message}
-        </Notice>
-      ))}
+      <GapNotices gaps={notableGapsIn(attempt)} />
       {missedPoint && (
         <Notice tone="unresolved">
           <Text fw={600}>{missedPoint.title}</Text>

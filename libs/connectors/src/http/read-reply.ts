@@ -1,10 +1,17 @@
-import type { ReplyPaths } from '@greenroom/definitions';
-import { asText, isObject, valuesAt, type Json } from '@greenroom/json';
+import type { EventSourceMessage } from 'eventsource-parser';
+import type { Agent, ReplyPaths } from '@greenroom/definitions';
+import { asText, isObject, keysOf, parsePartial, valuesAt, type Json } from '@greenroom/json';
 import { excerpt, CallError, type Redactor } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
-import type { Act } from '../connector.ts';
-import { reported, say } from '../acts.ts';
-import { cutStream, DONE, eventsIn, isEventStream, parseJson } from '../service/bodies.ts';
+import type { Act, AttemptEvent } from '../connector.ts';
+import { say } from '../acts.ts';
+import { isEventStream, parseJson, readEvents, unparsable } from '../service/bodies.ts';
+import { isAboutTools, isThinking, Leftovers, named } from '../service/leftovers.ts';
+import { reportedInReply } from '../service/reports.ts';
+import { MOST_STEPS, TOO_MANY_STEPS } from '../service/steps.ts';
+import { spoken, thought } from '../speech.ts';
+import { cutGaps, MisplacedReports } from './signs.ts';
+import { streamEndOf } from './stream-end.ts';
 
 /** Greenroom's own protocol is one more set of paths. */
 export const NATIVE: ReplyPaths = {
@@ -22,109 +29,250 @@ export interface Read {
   acts: Act[];
   closes?: boolean;
   sessionId?: Json;
+  /** Its stream ended in `[DONE]`. */
+  endsInDone?: boolean;
+  /** Why the reply cannot stand. Its acts are evidence all the same. */
+  failure?: CallError;
 }
 
-/** A JSON reply, or one event of a stream. */
-interface Part {
-  value: Json;
-  hasText: boolean;
+export interface Reading {
+  agent: Agent;
+  history: readonly AttemptEvent[];
+  redactor: Redactor;
+  /** An API that has ended one stream in `[DONE]` ends them all so, and a stream without it was cut. */
+  expectsDone?: boolean;
 }
 
-const at = (value: Json, path?: string): Json | undefined => (path ? valuesAt(value, path)[0] : undefined);
+const NATIVE_THOUGHTS = ['thinking', 'reasoning'];
 
 const allAt = (value: Json, path?: string): Json[] => (path ? valuesAt(value, path) : []);
 
 /** Once a server has answered 200, it can report a failure only in the body. */
 const isFailure = (value: Json): boolean => isObject(value) && (Boolean(value.error) || value.type === 'error');
 
-function partsOf(
-  response: OutboundResponse,
-  { text, event: wanted, lastEvent }: ReplyPaths,
-  redactor: Redactor,
-): Part[] {
-  const valueOf = (body: string): Json => {
-    const value = parseJson(body);
-    if (text === '$') return body;
-    if (value !== undefined) return value;
-    throw new CallError('misbehaviour', `The reply is not JSON: "${excerpt(body, redactor)}".`);
-  };
-  if (!isEventStream(response)) return [{ value: valueOf(response.text), hasText: true }];
+/** No whole message stops or starts at the space between two words, or inside a block of thinking. */
+const continues = (before: string, after: string): boolean =>
+  /[^\s.!?…]( \0|\0 )/.test(`${before.slice(-2)}\0${after.slice(0, 1)}`) ||
+  before.lastIndexOf('<think>') > before.lastIndexOf('</think>');
 
-  const events = eventsIn(response.text);
-  const failure = events.find(({ event }) => event === 'error');
-  if (failure) throw new CallError('transient', `Its stream reported an error: "${excerpt(failure.data, redactor)}".`);
-  if (!events.length || (lastEvent && !events.some(({ event, data }) => [event, data].includes(lastEvent))))
-    throw cutStream();
-  return events.flatMap(({ event = 'message', data }) => {
-    if (data === DONE || data === lastEvent) return [];
-    const hasText = wanted ? event === wanted : event === 'message' || text !== '$';
-    // Only an unnamed event, or one that is named as holding text, must be JSON: a ping need not be.
-    return {
-      value: event === (wanted ?? 'message') || text === '$' ? valueOf(data) : (parseJson(data) ?? null),
-      hasText,
-    };
-  });
-}
+/** Gathers the parts of one reply: its JSON body, or each event of its stream. No parsed part is kept. */
+class ReplyReader {
+  private readonly paths: ReplyPaths;
+  private readonly textKeys: string[];
+  private readonly leftovers: Leftovers;
+  private readonly misplaced: MisplacedReports;
+  private readonly read: Read = { acts: [] };
+  /** A stream may repeat its reports with every piece of text. */
+  private readonly reports = new Set<string>();
+  private readonly samples: string[] = [];
+  private reportedError?: string;
+  private lastText?: string;
+  private inPieces: boolean;
+  private hasPlaceForText = false;
+  private hasWantedEvent = false;
+  private eventWithText?: string;
 
-/** An empty list or a null at the path is an empty reply. Nothing at all there is a wrong path. */
-function isEmptyAt(value: Json, path: string): boolean {
-  const list = path.includes('*') ? valuesAt(value, path.slice(0, path.indexOf('*')))[0] : undefined;
-  return Array.isArray(list) ? !list.length : valuesAt(value, path).length > 0;
-}
-
-function wrongPath(parts: Part[], paths: ReplyPaths, redactor: Redactor): CallError {
-  const got = excerpt(
-    parts
-      .slice(0, 5)
-      .map(({ value }) => asText(value))
-      .join(' '),
-    redactor,
-  );
-  const advice = paths === NATIVE ? 'Answer {"messages":[{"text":"..."}]}, or set' : 'Change';
-  return new CallError(
-    'misbehaviour',
-    `The reply has no text at \`${paths.text}\`. ${advice} \`reply.text\`. The reply: ${got}`,
-  );
-}
-
-/** What one part says and reports, in the order in which it happens in a turn. */
-function actsIn({ value, hasText }: Part, paths: ReplyPaths): (Act | { kind: 'unreadable' })[] {
-  const texts = hasText ? valuesAt(value, paths.text).filter((text) => text !== null) : [];
-  return [
-    ...allAt(value, paths.endpointCalls).flatMap((endpointCalls) => reported({ endpointCalls })),
-    ...allAt(value, paths.specialist).flatMap((specialist) => reported({ specialist })),
-    ...reported({ knowledge: allAt(value, paths.knowledge).flat() }),
-    ...texts.map((text) => (typeof text === 'object' ? ({ kind: 'unreadable' } as const) : say(String(text)))),
-    ...allAt(value, paths.handoff).flatMap((handoff) => reported({ handoff })),
-  ];
-}
-
-export function readReply(response: OutboundResponse, paths: ReplyPaths, redactor: Redactor): Read {
-  const parts = partsOf(response, paths, redactor);
-  const inPieces = isEventStream(response) && !paths.wholeMessages;
-  const read: Read = { acts: [] };
-  // A stream may repeat its reports with every piece of text.
-  const reports = new Set<string>();
-  let message: { text: string } | undefined;
-  let failure: Json | undefined;
-  for (const part of parts) {
-    if (isFailure(part.value)) failure = part.value;
-    for (const act of actsIn(part, paths)) {
-      // An agent that goes on after an error, such as a tool's, has dealt with it.
-      if (act.kind === 'handoff' || (act.kind === 'say' && act.text)) failure = undefined;
-      if (act.kind === 'unreadable') throw wrongPath(parts, paths, redactor);
-      if (act.kind !== 'say') {
-        if (reports.size < reports.add(JSON.stringify(act)).size) read.acts.push(act);
-      } else if (inPieces && message) message.text += act.text;
-      else read.acts.push((message = act));
-    }
-    read.sessionId = at(part.value, paths.sessionId) ?? read.sessionId;
-    if (at(part.value, paths.end) === true) read.closes = true;
+  constructor(
+    private readonly reading: Reading,
+    isStream: boolean,
+  ) {
+    const { agent, history } = reading;
+    this.paths = agent.reply ?? NATIVE;
+    const { text, event: _, lastEvent: __, wholeMessages, ...others } = this.paths;
+    this.textKeys = keysOf(text);
+    const readKeys = Object.values(others).flatMap((path) => keysOf(path ?? '').slice(0, 1));
+    this.leftovers = new Leftovers(
+      agent,
+      history,
+      readKeys.filter((key) => !this.textKeys.includes(key)),
+    );
+    this.misplaced = new MisplacedReports(agent, this.paths);
+    this.inPieces = isStream && !wholeMessages;
   }
-  if (failure) throw new CallError('transient', `It reported an error: "${excerpt(asText(failure), redactor)}".`);
-  const answered = read.closes ?? read.acts.some(({ kind }) => kind === 'say' || kind === 'handoff');
-  if (answered || !parts.length || parts.some(({ value }) => isEmptyAt(value, paths.text))) return read;
-  throw wrongPath(parts, paths, redactor);
+
+  addBody(body: string): void {
+    this.add(this.valueOf(body, true), true);
+  }
+
+  addEvent({ event = 'message', data }: EventSourceMessage): void {
+    const { text, event: wanted } = this.paths;
+    if (event === 'error')
+      this.fail(new CallError('transient', `Its stream reported an error: "${this.quote(data)}".`));
+    if (event === 'error' || this.leftovers.ignores(event)) return;
+    const isWanted = event === (wanted ?? 'message');
+    this.hasWantedEvent ||= isWanted;
+    // Only an unnamed event, or one that is named as holding text, must be JSON: a ping need not be.
+    const value = this.valueOf(data, isWanted);
+    if (!isWanted && isThinking(event)) return this.textsIn(value).forEach((one) => this.push(thought(one.text)));
+    this.add(value, isWanted || (!wanted && text !== '$' && !isAboutTools(event)), event);
+  }
+
+  fail(failure?: CallError): void {
+    this.read.failure ??= failure;
+  }
+
+  finish(): Read {
+    const { read, reportedError } = this;
+    if (reportedError) this.fail(new CallError('transient', `It reported an error: "${reportedError}".`));
+    if (this.paths.event && !this.hasWantedEvent && this.eventWithText) {
+      const message = `Its stream has no event named \`${this.paths.event}\`, but has text in ${named(this.eventWithText)}. Change \`reply.event\`.`;
+      this.fail(new CallError('misbehaviour', message));
+    }
+    const answered = read.closes ?? read.acts.some(({ kind }) => kind === 'say' || kind === 'handoff');
+    if (!answered && this.samples.length && !this.hasPlaceForText) this.fail(this.wrongPath());
+    const gathered = this.joined();
+    const gaps = [...this.leftovers.gaps(gathered), ...this.misplaced.gaps(gathered, this.reading.history)];
+    return { ...read, acts: [...gaps, ...gathered.flatMap((act) => (act.kind === 'say' ? spoken(act.text) : act))] };
+  }
+
+  private valueOf(body: string, mustBeJson: boolean): Json {
+    if (this.paths.text === '$' && mustBeJson) return body;
+    const value = parseJson(body);
+    if (value !== undefined) return value;
+    if (!mustBeJson && !/^\s*[[{]/.test(body)) return body;
+    if (!this.read.failure) this.fail(unparsable(body, this.reading.redactor));
+    return parsePartial(body) ?? null;
+  }
+
+  private add(value: Json, holdsText: boolean, event?: string): void {
+    const { paths, read } = this;
+    if (this.samples.length < 5) this.samples.push(asText(value));
+    if (isFailure(value)) this.reportedError = this.quote(asText(value));
+    if (paths === NATIVE)
+      for (const text of NATIVE_THOUGHTS.flatMap((key) => allAt(value, key)))
+        if (text && typeof text === 'string') this.push(thought(text));
+    for (const endpointCalls of allAt(value, paths.endpointCalls)) this.report(reportedInReply({ endpointCalls }));
+    for (const specialist of allAt(value, paths.specialist)) this.report(reportedInReply({ specialist }));
+    this.report(reportedInReply({ knowledge: allAt(value, paths.knowledge).flat() }));
+    const texts = isAboutTools(value) ? [] : this.textsIn(value);
+    if (holdsText) this.addTexts(value, texts);
+    else if (texts.length && event !== paths.lastEvent) this.eventWithText ??= event;
+    for (const handoff of allAt(value, paths.handoff)) this.report(reportedInReply({ handoff }));
+    this.report(cutGaps(value));
+    read.sessionId = allAt(value, paths.sessionId)[0] ?? read.sessionId;
+    if (allAt(value, paths.end)[0] === true) read.closes = true;
+    this.misplaced.search(value);
+    if (isFailure(value)) return;
+    if (event === undefined || holdsText) return this.findLeftovers(value, texts.length > 0, event);
+    this.leftovers.findInEvent(event, value);
+    for (const { text } of texts)
+      if (paths.text !== '$' && event !== paths.lastEvent) this.leftovers.findInEvent(event, { text });
+  }
+
+  /** The texts at the path, each with whether the part or the item that holds it is marked as thinking. */
+  private textsIn(value: Json): { text: string; thinks: boolean }[] {
+    const walk = (inner: Json, depth: number, thinks: boolean): ReturnType<typeof this.textsIn> => {
+      const key = this.textKeys[depth];
+      if (key === undefined) return typeof inner === 'object' ? [] : [{ text: String(inner), thinks }];
+      if (!isObject(inner) && !Array.isArray(inner)) return [];
+      if (isObject(inner) && typeof inner.type === 'string' && this.leftovers.ignores(inner.type)) return [];
+      return valuesAt(inner, [key]).flatMap((next) => walk(next, depth + 1, thinks || isThinking(inner)));
+    };
+    return walk(value, 0, false);
+  }
+
+  private addTexts(value: Json, texts: { text: string; thinks: boolean }[]): void {
+    const found = valuesAt(value, this.textKeys);
+    if (found.some((one) => one !== null && typeof one === 'object')) this.fail(this.wrongPath());
+    // An empty list or a null at the path is an empty reply. Nothing at all there is a wrong path.
+    const star = this.textKeys.indexOf('*');
+    const list = star < 0 ? undefined : valuesAt(value, this.textKeys.slice(0, star))[0];
+    this.hasPlaceForText ||= Array.isArray(list) && !list.length ? true : found.length > 0;
+    for (const [index, { text, thinks }] of texts.entries()) {
+      this.leftovers.wasRead(text);
+      this.push(thinks ? thought(text) : say(text));
+      if (thinks || !text) continue;
+      // An agent that goes on after an error, such as a tool's, has dealt with it.
+      this.reportedError = undefined;
+      if (!index && this.lastText !== undefined) this.inPieces ||= continues(this.lastText, text);
+      this.lastText = text;
+    }
+  }
+
+  /**
+   * Every field of a native reply is meant for Greenroom. Beside a mapped text, other fields are the API's own; what
+   * matters there is an event or a list's item that the path finds nothing in, or that its `[0]` passes over.
+   */
+  private findLeftovers(value: Json, hasText: boolean, event?: string): void {
+    const { leftovers, textKeys } = this;
+    const place = `an item that \`${this.paths.text}\` passes over`;
+    leftovers.findCalls(value);
+    if (this.paths === NATIVE || !hasText) leftovers.findWords(value);
+    if (event !== undefined && event !== 'message' && !hasText && typeof value === 'string')
+      leftovers.findInEvent(event, value);
+    for (const [depth, key] of textKeys.entries()) {
+      if (key !== '*' && key !== '0') continue;
+      const rest = textKeys.slice(depth + 1);
+      for (const list of valuesAt(value, textKeys.slice(0, depth))) {
+        for (const [index, item] of valuesAt(list, ['*']).entries()) {
+          const texts = valuesAt(item, rest).filter((text) => text !== null);
+          if (!texts.length) leftovers.findInItem(item, place, this.paths === NATIVE);
+          else if (key === '0' && index && !isThinking(item)) leftovers.findInItem(texts, place, false);
+        }
+      }
+    }
+  }
+
+  private report(acts: Act[]): void {
+    for (const act of acts) {
+      if (act.kind === 'handoff') this.reportedError = undefined;
+      if (this.reports.size < this.reports.add(JSON.stringify(act)).size) this.push(act);
+    }
+  }
+
+  private push(act: Act): void {
+    const { acts } = this.read;
+    const last = acts.at(-1);
+    const joins = act.kind === 'thought' || (act.kind === 'say' && this.inPieces);
+    if (joins && last?.kind === act.kind) last.text += act.text;
+    else if (acts.length < MOST_STEPS) acts.push(act);
+    else if (acts.length === MOST_STEPS) acts.push(TOO_MANY_STEPS);
+  }
+
+  /** The pieces of a stream are one message, whatever came between them. */
+  private joined(): Act[] {
+    const { acts } = this.read;
+    if (!this.inPieces) return acts;
+    const pieces = acts.filter((act) => act.kind === 'say');
+    const message = say(pieces.map(({ text }) => text).join(''));
+    return acts.flatMap((act) => (act.kind !== 'say' ? act : act === pieces[0] ? message : []));
+  }
+
+  private quote(text: string): string {
+    return excerpt(text, this.reading.redactor);
+  }
+
+  private wrongPath(): CallError {
+    const advice = this.paths === NATIVE ? 'Answer {"messages":[{"text":"..."}]}, or set' : 'Change';
+    const got = this.quote(this.samples.join(' '));
+    const message = `The reply has no text at \`${this.paths.text}\`. ${advice} \`reply.text\`. The reply: ${got}`;
+    return new CallError('misbehaviour', message);
+  }
+}
+
+/** A gateway's refusal or error page is not the agent's, although a path such as `message` or `$` would find text in it. */
+function isAgentsOwn({ status }: OutboundResponse, { reply }: Agent): boolean {
+  if (status === 401 || status === 429) return false;
+  if (status < 300 || status === 500 || !reply) return true;
+  return status > 500 && reply.text !== '$';
+}
+
+/** Reads a whole reply, or what there is of one that failed. */
+export function readReply(response: OutboundResponse, reading: Reading): Read {
+  if (!isAgentsOwn(response, reading.agent)) return { acts: [] };
+  const reader = new ReplyReader(reading, isEventStream(response));
+  if (!isEventStream(response)) {
+    reader.addBody(response.text);
+    return reader.finish();
+  }
+  const { lastEvent } = reading.agent.reply ?? {};
+  const { events, failure } = readEvents(response.text, lastEvent);
+  const end = streamEndOf(events, response, lastEvent, reading.expectsDone);
+  reader.fail(failure);
+  for (const event of events) if (!end.isMarker(event)) reader.addEvent(event);
+  reader.fail(end.failure);
+  const read = reader.finish();
+  return { ...read, acts: [...end.gaps, ...read.acts], endsInDone: end.endsInDone };
 }
 
 export function readSessionId(
@@ -132,7 +280,7 @@ export function readSessionId(
   path: string | undefined,
   redactor: Redactor,
 ): Json | undefined {
-  const sessionId = at(parseJson(text) ?? null, path);
+  const [sessionId] = allAt(parseJson(text) ?? null, path);
   if (!path || sessionId != null) return sessionId;
   throw new CallError('misbehaviour', `The new session has no id at \`${path}\`: ${excerpt(text, redactor)}`);
 }

@@ -1,8 +1,9 @@
-import { DEFAULT_AGENT_TIMEOUT, type Agent } from '@greenroom/definitions';
+import { connectionProblems, DEFAULT_AGENT_TIMEOUT, type Agent } from '@greenroom/definitions';
 import { milliseconds } from '@greenroom/duration';
 import { Pacer, Redactor, requestHeaders } from '@greenroom/models';
 import type { HttpClient } from '@greenroom/outbound';
 import { reveal } from '@greenroom/secrets';
+import { FaultError } from '@greenroom/contracts';
 import type { Ports } from '../connector.ts';
 import { OAuthTokens } from './oauth.ts';
 
@@ -20,12 +21,21 @@ export interface AgentConnection {
   redactor(...more: string[]): Redactor;
 }
 
+/** Saving refuses these too, but an earlier release may have stored the agent, or a secret may hold the placeholder. */
+function refuseMistakes(agent: Agent): void {
+  const mistakes = connectionProblems(agent).map(({ path, message }) => `\`${path.join('.')}\`: ${message}`);
+  if (!mistakes.length) return;
+  const message = `The agent's definition must be changed. ${mistakes.slice(0, 5).join(' ')}`;
+  throw new FaultError({ source: 'agent', kind: 'rejected', message, stopsRun: true });
+}
+
 export async function openConnection(
   agent: Agent,
   address: string,
   { tenant, http, secrets }: Ports,
 ): Promise<AgentConnection> {
   const revealed = await reveal(secrets, tenant, address, agent);
+  refuseMistakes(revealed);
   const { apiKey, headers, oauth, timeout = DEFAULT_AGENT_TIMEOUT } = revealed;
   const keys = Redactor.of(revealed);
   return {

@@ -1,5 +1,5 @@
 import { FaultError } from '@greenroom/contracts';
-import type { JsonObject } from '@greenroom/json';
+import { countValues, MAX_VALUES, type JsonObject } from '@greenroom/json';
 import {
   CallError,
   callErrorOfError,
@@ -10,11 +10,13 @@ import {
   type Redactor,
 } from '@greenroom/models';
 import { OutboundError, type OutboundRequest, type OutboundResponse } from '@greenroom/outbound';
-import { agentFault, type Exchange, type Reply } from '../connector.ts';
+import { garbledGaps } from '../acts.ts';
+import { agentFault, BrokenReply, type Act, type Exchange, type Reply } from '../connector.ts';
 import type { AgentConnection } from './agent-connection.ts';
+import { unparsable } from './bodies.ts';
 import { Cookies } from './cookies.ts';
 
-export interface AgentRequest extends Pick<OutboundRequest, 'url' | 'method' | 'headers' | 'body'> {
+export interface AgentRequest extends Pick<OutboundRequest, 'url' | 'method' | 'headers' | 'body' | 'until'> {
   /** The agent remembers nothing of it, so it may be sent again even when its fate is unknown. */
   repeatable?: boolean;
 }
@@ -22,19 +24,68 @@ export interface AgentRequest extends Pick<OutboundRequest, 'url' | 'method' | '
 /** A failed request that the agent certainly did not act on, so it is safe to send again. */
 class NotReceived extends CallError {}
 
+/** What the agent has said and done in this exchange, counting a last `response` that could not be used. */
+type Evidence = (response?: OutboundResponse) => Act[];
+
+const stepsIn = (acts: Act[]): number =>
+  acts.filter((act) => (act.kind === 'say' ? act.text.trim() : ['tool', 'route', 'handoff'].includes(act.kind))).length;
+
+/** An SDK's request. Its GETs only read, so they are repeatable. */
+export async function requestOf(...[input, init]: Parameters<typeof fetch>): Promise<AgentRequest> {
+  const asked = new Request(input, { ...init, signal: null });
+  const { method } = asked;
+  const body = asked.body ? await asked.text() : undefined;
+  return {
+    url: new URL(asked.url),
+    method,
+    headers: Object.fromEntries(asked.headers),
+    body,
+    repeatable: method === 'GET',
+  };
+}
+
 /** The requests of one exchange: with keys and cookies, and sent again only when that cannot double a turn. */
 export class TurnClient {
   readonly redactor: Redactor;
   private readonly cookies: Cookies;
   private durationMs = 0;
   private renewedToken = false;
+  /** What arrived of the latest try, whatever its status. */
+  private received?: OutboundResponse;
+  private garbled?: string;
 
   constructor(
     private readonly connection: AgentConnection,
     private readonly exchange: Exchange,
+    private readonly evidence: Evidence,
   ) {
     this.redactor = connection.redactor(exchange.tools?.token ?? '');
     this.cookies = new Cookies(connection.cookieKey, exchange);
+  }
+
+  /**
+   * Completes the reply that `converse` gets, with the time that it took and any new cookies, and with no key in it.
+   * Every failure is a BrokenReply, which holds what came before it.
+   */
+  async take(converse: () => Promise<Omit<Reply, 'durationMs'>>, sdkProtocol?: string): Promise<Reply> {
+    try {
+      const { native, acts, ...reply } = await converse();
+      const { changed } = this.cookies;
+      const kept: JsonObject | undefined = changed ? { ...native, cookies: changed } : native;
+      const all = [...garbledGaps({ garbled: this.garbled }), ...acts];
+      return this.redactor.json({ ...reply, acts: all, native: kept, durationMs: Math.ceil(this.durationMs) });
+    } catch (error) {
+      if (!sdkProtocol && !(error instanceof FaultError)) throw error;
+      // An SDK throws plain errors for a reply that is not in its protocol.
+      const unreadable = () =>
+        `The agent's reply is not valid ${sdkProtocol}, or is an error: ${excerpt(String(error), this.redactor)}`;
+      const { fault } = error instanceof FaultError ? error : agentFault('misbehaviour', unreadable());
+      // The fault itself says that the reply is incomplete.
+      const acts = this.evidence(this.received).filter(
+        (act) => act.kind !== 'gap' || act.gap.cause === 'tool_not_mocked',
+      );
+      throw new BrokenReply(fault, { acts: this.redactor.json(acts), durationMs: Math.ceil(this.durationMs) });
+    }
   }
 
   /** `read` is given a successful answer, and throws a CallError when that is cut off or unusable. */
@@ -51,42 +102,31 @@ export class TurnClient {
           error instanceof NotReceived ||
           callError.kind === 'rate_limited' ||
           (error instanceof OutboundError && !error.sent);
-        // Steps that came meanwhile are its tool calls, which a second try would repeat.
-        if (history.length === steps && (notReceived || request.repeatable)) throw error;
+        // A second try would repeat the tool calls that came meanwhile, and could hide what the first one said.
+        const hasActed = () =>
+          history.length > steps || stepsIn(this.evidence()) < stepsIn(this.evidence(this.received));
+        if ((notReceived || request.repeatable) && !hasActed()) throw error;
         throw agentFault('outage', `The call to the agent failed: ${callError.message} The turn was not sent again.`);
       }
     });
   }
 
-  /** For an SDK. Its GETs only read, so they are repeatable. */
-  readonly fetch: typeof fetch = async (input, init) => {
-    const asked = new Request(input, { ...init, signal: null });
-    const { method } = asked;
-    const body = asked.body ? await asked.text() : undefined;
-    const request = { url: new URL(asked.url), method, headers: Object.fromEntries(asked.headers), body };
-    const { text, headers } = await this.send({ ...request, repeatable: method === 'GET' }, (response) => response);
-    // An SDK may quote or print what it cannot read.
-    return new Response(this.redactor.json(text), { headers: { 'content-type': String(headers['content-type']) } });
-  };
+  /** For an SDK that reads JSON. */
+  readonly fetch: typeof fetch = async (input, init) =>
+    this.send(await requestOf(input, init), ({ text, headers }) => {
+      if (text.length >= MAX_VALUES && countValues(text) > MAX_VALUES) throw unparsable(text, this.redactor);
+      return this.responseForSdk(text, String(headers['content-type']));
+    });
 
-  /** Completes a reply with the time that it took and any new cookies, and with no key in it. */
-  reply({ native, ...reply }: Omit<Reply, 'durationMs'>): Reply {
-    const { changed } = this.cookies;
-    const kept: JsonObject | undefined = changed ? { ...native, cookies: changed } : native;
-    return this.redactor.json({ ...reply, native: kept, durationMs: Math.round(this.durationMs) });
+  /** An SDK may quote or print what it cannot read, so it gets no key. */
+  responseForSdk(text: string, contentType: string): Response {
+    return new Response(this.redactor.json(text), { headers: { 'content-type': contentType } });
   }
 
   /** Counts the tokens that the agent says it used. */
   spent(input: unknown, output: unknown): void {
     this.exchange.meter.input += tokenCount(input);
     this.exchange.meter.output += tokenCount(output);
-  }
-
-  /** An SDK throws plain errors for a reply that is not in its protocol. */
-  protocolError(protocol: string, error: unknown): never {
-    if (error instanceof FaultError) throw error;
-    const said = excerpt(String(error), this.redactor);
-    throw agentFault('misbehaviour', `The agent's reply is not valid ${protocol}, or is an error: ${said}`);
   }
 
   /** Counts a pause as the agent's time. */
@@ -99,6 +139,7 @@ export class TurnClient {
   private async sendOnce(request: AgentRequest): Promise<OutboundResponse> {
     const { http, keysFor, oauth, timeoutMs } = this.connection;
     const { meter, signal } = this.exchange;
+    this.received = undefined;
     if (keysFor && request.url.origin !== keysFor) {
       throw new CallError('fatal', `It names ${request.url.origin}, but its keys are saved for ${keysFor} alone.`);
     }
@@ -109,15 +150,24 @@ export class TurnClient {
     if (token) headers.authorization = `Bearer ${token}`;
 
     meter.calls++;
-    const startedAt = performance.now();
-    const response = await http.request({ ...request, headers, signal, timeoutMs });
+    const response = await http.request({ ...request, headers, signal, timeoutMs }).catch((error: unknown) => {
+      if (error instanceof OutboundError) {
+        this.received = error.received;
+        this.durationMs += error.durationMs;
+      }
+      throw error;
+    });
+    this.received = response;
     if (response.status === 401 && token && !this.renewedToken) {
       this.renewedToken = true;
       oauth?.discard(token);
       throw new NotReceived('transient', 'HTTP 401.');
     }
-    if (response.status >= 300) throw this.errorOf(response);
-    this.durationMs += performance.now() - startedAt;
+    const failure = response.status >= 300 ? this.errorOf(response) : undefined;
+    // A failed try is the agent's time. A rate limit is not, since Greenroom's own load may have caused it.
+    if (failure?.kind !== 'rate_limited') this.durationMs += response.durationMs;
+    if (failure) throw failure;
+    this.garbled ??= response.garbled;
     await this.cookies.take(request.url, response.headers['set-cookie']);
     return response;
   }

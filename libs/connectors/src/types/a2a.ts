@@ -1,25 +1,16 @@
-import { hash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import {
-  AGENT_CARD_PATH,
-  Role,
-  SendMessageRequest,
-  TaskState,
-  type AgentCard,
-  type Message,
-  type Part,
-  type Task,
-} from '@a2a-js/sdk';
+import { AGENT_CARD_PATH, Message, SendMessageRequest, Task, TaskState, type AgentCard } from '@a2a-js/sdk';
 import {
   ClientFactory,
   DefaultAgentCardResolver,
   JsonRpcTransportFactory,
   RestTransportFactory,
 } from '@a2a-js/sdk/client';
-import { asText, type Json } from '@greenroom/json';
+import { isObject, parsePartial, type Json } from '@greenroom/json';
 import { excerpt } from '@greenroom/models';
-import { agentFault, type Act, type Connect, type Exchange, type Reply } from '../connector.ts';
-import { reported, say } from '../acts.ts';
+import { isTask, stateOf, TaskReader, type Result } from '../a2a/read-task.ts';
+import { agentFault, type Connect, type Exchange } from '../connector.ts';
 import { openConnection } from '../service/agent-connection.ts';
 import { lastMessage, savedValue, turnContext } from '../service/history.ts';
 import { TurnClient } from '../service/turn-client.ts';
@@ -29,38 +20,28 @@ const UNDER_WAY = [TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING]
 const ANSWERED = [TaskState.TASK_STATE_COMPLETED, TaskState.TASK_STATE_INPUT_REQUIRED, TaskState.TASK_STATE_REJECTED];
 const legacyCompat = { enabled: true };
 
-const isTask = (result: Message | Task): result is Task => !('messageId' in result);
-const stateOf = (task: Task) => task.status?.state ?? TaskState.TASK_STATE_UNSPECIFIED;
-
-const textOf = (parts: Part[] = []): string =>
-  parts
-    .map(({ content }) => (content?.$case === 'text' || content?.$case === 'data' ? asText(content.value as Json) : ''))
-    .join('');
-
-function actsOf({ parts, metadata }: Pick<Message, 'parts' | 'metadata'>): Act[] {
-  const text = textOf(parts);
-  return [...reported(metadata?.greenroom), ...(text ? [say(text)] : [])];
+/** What can be made of a body that the SDK never got, or refused. */
+function resultIn(body: Json | undefined): Result | undefined {
+  if (!isObject(body)) return undefined;
+  const isMessage = 'parts' in body;
+  if (!isMessage && !isObject(body.status) && !body.artifacts && !body.history)
+    return resultIn(body.result ?? body.task ?? body.message);
+  // The readers of version 1.0 also read 0.3, apart from the names of its roles.
+  const renamed = JSON.stringify(body, (key, value: Json) =>
+    key === 'role' && value === 'user' ? 'ROLE_USER' : value,
+  );
+  try {
+    return (isMessage ? Message : Task).fromJSON(JSON.parse(renamed));
+  } catch {
+    return undefined;
+  }
 }
 
-/** A task that asked for input goes on in the next turn, and then lists again all that it has made. */
-function readTask(task: Task, sentId: string, { history }: Exchange): Omit<Reply, 'durationMs'> {
-  const seen = savedValue(history, 'taskId') === task.id ? (savedValue(history, 'artifacts') as string[]) : [];
-  // The task's own metadata may hold a report, and lasts from turn to turn as its artifacts do.
-  const made = [
-    ...task.artifacts,
-    { artifactId: JSON.stringify([task.metadata?.greenroom]), parts: [], metadata: task.metadata },
-  ];
-  const artifacts = made.map(({ artifactId, parts }) => hash('sha1', artifactId + textOf(parts)));
-  const sentAt = task.history.findIndex(({ messageId }) => messageId === sentId);
-  const last = task.status?.message;
-  const said = sentAt < 0 ? [] : task.history.slice(sentAt + 1);
-  const pieces = [
-    ...said.filter(({ role, messageId }) => role === Role.ROLE_AGENT && messageId !== last?.messageId),
-    ...made.filter((_, i) => !seen.includes(artifacts[i]!)),
-    ...(last ? [last] : []),
-  ];
-  const taskId = stateOf(task) === TaskState.TASK_STATE_INPUT_REQUIRED ? task.id : '';
-  return { acts: pieces.flatMap(actsOf), native: { contextId: task.contextId, taskId, artifacts } };
+function faultOf(task: Task, turn: TurnClient) {
+  const texts = task.status?.message?.parts.map(({ content }) => (content?.$case === 'text' ? content.value : ''));
+  const kind = stateOf(task) === TaskState.TASK_STATE_AUTH_REQUIRED ? 'rejected' : 'outage';
+  const said = excerpt(texts?.join('') ?? '', turn.redactor);
+  return agentFault(kind, `The agent's task ended in ${TaskState[stateOf(task)]}: "${said}".`);
 }
 
 export const connect: Connect = async (agent, ports) => {
@@ -70,7 +51,7 @@ export const connect: Connect = async (agent, ports) => {
   if (!cardUrl.pathname.endsWith('.json')) cardUrl.pathname = cardUrl.pathname.replace(/\/?$/, `/${AGENT_CARD_PATH}`);
   let card: AgentCard | undefined;
 
-  async function converse(turn: TurnClient, exchange: Exchange): Promise<Reply> {
+  async function converse(turn: TurnClient, exchange: Exchange, reader: TaskReader) {
     const { history, signal } = exchange;
     const options = { fetchImpl: turn.fetch, legacyCompat };
     const cardResolver = new DefaultAgentCardResolver(options);
@@ -80,7 +61,7 @@ export const connect: Connect = async (agent, ports) => {
     card = found;
 
     const message = {
-      messageId: randomUUID(),
+      messageId: reader.sentId,
       contextId: savedValue(history, 'contextId'),
       taskId: savedValue(history, 'taskId'),
       role: 'ROLE_USER',
@@ -89,31 +70,30 @@ export const connect: Connect = async (agent, ports) => {
     };
     const deadline = performance.now() + connection.timeoutMs;
     let result = await client.sendMessage(SendMessageRequest.fromJSON({ message }));
+    reader.add(result);
     // The request asks the agent to wait for the end of the turn, but not every agent does.
     while (isTask(result) && UNDER_WAY.includes(stateOf(result))) {
       if (performance.now() > deadline)
         throw agentFault('outage', `The agent's task did not end within ${connection.timeoutMs / 1000} s.`);
+      if (reader.isFull) throw agentFault('misbehaviour', "The agent's task sent more than one reply may hold.");
       await turn.wait(setTimeout(POLL_MS, undefined, { signal }));
       result = await client.getTask({ tenant: '', id: result.id });
+      reader.add(result);
     }
-    if (!isTask(result)) {
-      return turn.reply({
-        acts: actsOf(result),
-        native: { contextId: result.contextId || (message.contextId ?? ''), taskId: '' },
-      });
-    }
-    const state = stateOf(result);
-    if (ANSWERED.includes(state)) return turn.reply(readTask(result, message.messageId, exchange));
-    const said = excerpt(textOf(result.status?.message?.parts), turn.redactor);
-    const kind = state === TaskState.TASK_STATE_AUTH_REQUIRED ? 'rejected' : 'outage';
-    throw agentFault(kind, `The agent's task ended in ${TaskState[state]}: "${said}".`);
+    if (isTask(result) && !ANSWERED.includes(stateOf(result))) throw faultOf(result, turn);
+    const { acts, native } = reader.read(turn.redactor);
+    return { acts, native: { contextId: result.contextId || (message.contextId ?? ''), ...native } };
   }
 
-  return {
-    redactor: connection.redactor(),
-    reply(exchange) {
-      const turn = new TurnClient(connection, exchange);
-      return converse(turn, exchange).catch((error: unknown) => turn.protocolError('A2A', error));
-    },
-  };
+  function reply(exchange: Exchange) {
+    const reader = new TaskReader(agent, exchange.history, randomUUID());
+    const turn: TurnClient = new TurnClient(connection, exchange, (response) => {
+      const result = response && resultIn(parsePartial(response.text));
+      if (result) reader.add(result);
+      return reader.read(turn.redactor, true).acts;
+    });
+    return turn.take(() => converse(turn, exchange, reader), 'A2A');
+  }
+
+  return { redactor: connection.redactor(), reply };
 };

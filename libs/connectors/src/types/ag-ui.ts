@@ -1,38 +1,22 @@
-import { HttpAgent, type Interrupt, type RunFinishedEvent } from '@ag-ui/client';
-import type { ToolRequest } from '@greenroom/contracts';
+import { HttpAgent, type RunFinishedEvent } from '@ag-ui/client';
 import type { Agent } from '@greenroom/definitions';
-import { asText, type Json, type JsonObject } from '@greenroom/json';
+import { asText, sameJson, type Json, type JsonObject } from '@greenroom/json';
 import { excerpt } from '@greenroom/models';
-import { messagesOf, readMessages, type Traffic } from '../ag-ui/messages.ts';
+import type { OutboundResponse } from '@greenroom/outbound';
+import { callIdsIn, messagesOf } from '../ag-ui/messages.ts';
+import { RunReader } from '../ag-ui/read-run.ts';
+import { readRunStream } from '../ag-ui/run-stream.ts';
 import { agentFault, type Connect, type Exchange, type Reply } from '../connector.ts';
 import { functionOf } from '../model-input.ts';
-import { reported, say } from '../acts.ts';
-import { openConnection } from '../service/agent-connection.ts';
+import { openConnection, type AgentConnection } from '../service/agent-connection.ts';
 import { lastMessage, savedValue, turnContext } from '../service/history.ts';
-import { TurnClient } from '../service/turn-client.ts';
+import { settle, type SeenCall } from '../service/seen-calls.ts';
+import { requestOf, TurnClient } from '../service/turn-client.ts';
 
-/** The SDK would read any other answer, such as a web page, as a stream without events. */
-async function eventStream(response: Response): Promise<Response> {
-  if (response.headers.get('content-type')?.startsWith('text/event-stream')) return response;
-  throw new Error(`It is not an event stream: ${await response.text()}`);
-}
-
-async function run(agent: Agent, turn: TurnClient, exchange: Exchange): Promise<Reply> {
-  const { history, sessionId: threadId, context = {} } = exchange;
-  const steps = history.length;
-  const initialState = savedValue(history, 'state');
-  const client = new HttpAgent({
-    url: agent.url!,
-    fetch: (url, init) => turn.fetch(url, init).then(eventStream),
-    threadId,
-    initialMessages: messagesOf(exchange),
-    initialState,
-  });
+/** Runs the SDK's client to the run's end, which checks the order of the events and builds the messages and state. */
+async function runToEnd(client: HttpAgent, agent: Agent, turn: TurnClient, exchange: Exchange) {
+  const { history, context = {} } = exchange;
   const open = (savedValue(history, 'interrupts') ?? []) as string[];
-  const held = (savedValue(history, 'held') ?? []) as unknown as ToolRequest[];
-  const streamed: ToolRequest[] = [];
-  const results: Traffic['results'] = new Map();
-  const reports: Json[] = [];
   let finished: RunFinishedEvent | undefined;
   let failure: Error | undefined;
   const { newMessages } = await client.runAgent(
@@ -46,13 +30,7 @@ async function run(agent: Agent, turn: TurnClient, exchange: Exchange): Promise<
         : undefined,
     },
     {
-      onCustomEvent({ event }) {
-        if (event.name === 'greenroom') reports.push(event.value as Json);
-      },
-      onToolCallEndEvent({ event, toolCallName: name, toolCallArgs }) {
-        streamed.push({ id: event.toolCallId, name, arguments: JSON.stringify(toolCallArgs) });
-      },
-      onToolCallResultEvent: ({ event }) => void results.set(event.toolCallId, event),
+      onRunStartedEvent: () => (finished = undefined),
       onRunFinishedEvent: ({ event }) => void (finished = event),
       onRunErrorEvent({ event }) {
         failure = agentFault('outage', `The agent's run failed: "${excerpt(event.message, turn.redactor)}".`);
@@ -68,33 +46,71 @@ async function run(agent: Agent, turn: TurnClient, exchange: Exchange): Promise<
   if (!finished || finished.outcome?.type === 'cancelled')
     throw agentFault('outage', "The agent's stream ended before its run had finished.");
   for (const { inputTokens, outputTokens } of finished.usage ?? []) turn.spent(inputTokens, outputTokens);
+  return {
+    // A snapshot may bring earlier messages back under new ids.
+    messages: newMessages.slice(newMessages.findLastIndex(({ role }) => role === 'user') + 1),
+    interrupts: finished.outcome?.type === 'interrupt' ? finished.outcome.interrupts.map(({ id }) => id) : [],
+  };
+}
 
-  // A snapshot may bring earlier messages back under new ids.
-  const messages = newMessages.slice(newMessages.findLastIndex(({ role }) => role === 'user') + 1);
-  const interrupts: Interrupt[] = finished.outcome?.type === 'interrupt' ? finished.outcome.interrupts : [];
-  const { acts, calls } = readMessages(messages, agent, { streamed, results, held, meanwhile: history.slice(steps) });
-  const questions = interrupts.flatMap(({ message }) => (message ? say(message) : []));
-  const stillHeld = interrupts.length ? [...held.filter(({ id }) => !results.has(id)), ...calls] : [];
-  const native = {
-    messages,
-    state: client.state as Json,
-    interrupts: interrupts.map(({ id }) => id),
-    held: stillHeld,
-  } as unknown as JsonObject;
-  return turn.reply({
-    acts: [...reports.flatMap(reported), ...acts, ...questions],
-    calls: interrupts.length ? [] : calls,
-    native,
+function reply(agent: Agent, connection: AgentConnection, exchange: Exchange): Promise<Reply> {
+  const { history, sessionId: threadId } = exchange;
+  const steps = history.length;
+  const initialMessages = messagesOf(exchange);
+  const initialState = savedValue(history, 'state');
+  let reader: RunReader;
+
+  function read(response: OutboundResponse) {
+    reader = new RunReader(agent, history, initialMessages);
+    return readRunStream(response, turn.redactor, (event) => reader.add(event));
+  }
+
+  function actsOfRun(keepsOpen: (call: SeenCall) => boolean) {
+    const { acts, open } = settle(reader.steps(), {
+      agent,
+      redactor: turn.redactor,
+      meanwhile: history.slice(steps),
+      keepsOpen,
+    });
+    return { acts: [...reader.leftovers.gaps(acts), ...acts], open };
+  }
+
+  const turn: TurnClient = new TurnClient(connection, exchange, (response) => {
+    if (!response) return [];
+    read(response);
+    return actsOfRun(() => false).acts;
   });
+
+  async function fetchRun(url: string, init: RequestInit): Promise<Response> {
+    const stream = await turn.send(await requestOf(url, init), (response) => {
+      const { forSdk, failure } = read(response);
+      if (failure) throw failure;
+      return forSdk;
+    });
+    return turn.responseForSdk(stream, 'text/event-stream');
+  }
+
+  async function converse() {
+    const client = new HttpAgent({ url: agent.url!, fetch: fetchRun, threadId, initialMessages, initialState });
+    const { messages, interrupts } = await runToEnd(client, agent, turn, exchange);
+    // An answer to a call that the messages no longer list would be an error for the agent's model.
+    const listed = callIdsIn(client.messages);
+    const isPaused = interrupts.length > 0;
+    const { acts, open } = actsOfRun(({ id, wasHeld }) => isPaused || (listed.has(id) && !wasHeld));
+    const state = client.state as Json;
+    const native = {
+      messages,
+      state: sameJson(state, initialState ?? {}) ? undefined : state,
+      interrupts,
+      held: isPaused ? open : [],
+    } as unknown as JsonObject;
+    return { acts, calls: isPaused ? [] : open, native };
+  }
+
+  return turn.take(converse, 'AG-UI');
 }
 
 export const connect: Connect = async (agent, ports) => {
   const connection = await openConnection(agent, agent.url!, ports);
-  return {
-    redactor: connection.redactor(),
-    reply(exchange) {
-      const turn = new TurnClient(connection, exchange);
-      return run(agent, turn, exchange).catch((error: unknown) => turn.protocolError('AG-UI', error));
-    },
-  };
+  return { redactor: connection.redactor(), reply: (exchange) => reply(agent, connection, exchange) };
 };

@@ -10,6 +10,8 @@ export const GAP_CAUSES = [
   'endpoint_unproven',
   /** Calls were sent to the tool endpoint that are not on record, or may have been. */
   'calls_missing',
+  /** The agent ran a tool itself, although it promised that all its tools are mocked. */
+  'tool_not_mocked',
   /** A reply held something that Greenroom could not read. */
   'unread',
   /** A reply stopped before its end, as at a token limit. */

@@ -2,6 +2,7 @@ import { CHANNELS, Scenario, ToolRule, type Channel } from '@greenroom/definitio
 import type { JsonObject } from '@greenroom/json';
 import { Flag, Mapping, Nested, NestedLists, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fault } from '../records/fault.ts';
+import { Gap } from '../records/gap.ts';
 import { END_REASONS, Step, Visibility, type EndReason } from '../records/transcript.ts';
 import { Usage } from '../records/usage.ts';
 import { request } from './request.ts';
@@ -35,6 +36,12 @@ export class Chat {
   @Nested(() => Step, { list: true })
   transcript!: Step[];
 
+  @Nested(() => Gap, {
+    list: true,
+    about: 'What was cut, lost or not understood. In a test, each keeps checks from passing.',
+  })
+  gaps!: Gap[];
+
   @OneOf(END_REASONS, { optional: true, about: 'Present once the chat takes no more messages.' })
   endReason?: EndReason;
 
@@ -49,7 +56,7 @@ export class Chat {
 }
 
 export class ConnectionCheck {
-  @Flag({ about: 'The agent answered one message.' })
+  @Flag({ about: 'The agent answered one message, and all of its answer was understood.' })
   ok!: boolean;
 
   @Text({ optional: true, about: 'What is wrong, and the likely fix.' })
@@ -57,6 +64,12 @@ export class ConnectionCheck {
 
   @Text({ list: true, about: 'What works, but may surprise in a test.' })
   warnings!: string[];
+
+  @Nested(() => Gap, {
+    list: true,
+    about: 'What was cut, lost or not understood. In a test, each keeps checks from passing.',
+  })
+  gaps!: Gap[];
 
   @Nested(() => Visibility)
   visibility!: Visibility;

@@ -7,7 +7,7 @@ import {
   type StoredEvent,
 } from '@greenroom/contracts';
 import type { Scenario } from '@greenroom/definitions';
-import { transcriptOf } from '@greenroom/history';
+import { recordedGaps, transcriptOf } from '@greenroom/history';
 
 const NAME_LENGTH = 60;
 
@@ -25,6 +25,7 @@ export function chatOf(events: [StoredEvent<'ChatOpened'>, ...StoredEvent[]]): C
     id: idOf(opened),
     usage: {},
     transcript,
+    gaps: recordedGaps(later),
     ...ended?.data,
     scenario: scenarioOf(transcript, opened.data.options),
   };

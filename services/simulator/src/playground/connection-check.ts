@@ -4,9 +4,12 @@ import type { Agent } from '@greenroom/definitions';
 
 export const CHECK_MESSAGE = 'Hello, what can you help me with?';
 
-export function checkOf(agent: Agent, { transcript, fault, usage }: Chat): ConnectionCheck {
+const NO_TEXT = 'The agent answered with no text. Check where its reply holds the text.';
+
+export function checkOf(agent: Agent, { transcript, gaps, fault, usage }: Chat): ConnectionCheck {
   const visibility = visibilityOf(agent);
-  const ok = !fault && transcript.some(({ role, text }) => role === 'handoff' || (role === 'agent' && text.trim()));
+  const answered = transcript.some(({ role, text }) => role === 'handoff' || (role === 'agent' && text.trim()));
+  const problem = fault?.message ?? gaps[0]?.message ?? (answered ? undefined : NO_TEXT);
   const warnings: [boolean | undefined, string][] = [
     [
       !visibility.tools,
@@ -22,10 +25,9 @@ export function checkOf(agent: Agent, { transcript, fault, usage }: Chat): Conne
     ],
   ];
   return {
-    ok,
-    problem: ok
-      ? undefined
-      : (fault?.message ?? 'The agent answered with no text. Check where its reply holds the text.'),
+    ok: !problem,
+    problem,
+    gaps,
     warnings: warnings.flatMap(([applies, warning]) => (applies ? warning : [])),
     visibility,
     usage,

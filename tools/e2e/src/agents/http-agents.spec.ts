@@ -45,33 +45,15 @@ describe.each(MODES)('http agents, %s', (mode) => {
     ]);
   });
 
-  it('fills headers too, and calls no agent whose tools are said to be mocked but that is not told where', async () => {
+  it('fills headers too', async () => {
     const asked: unknown[] = [];
     const handle: LoopbackHandler = ({ headers }, response) => (
       asked.push(headers['x-tools']),
       sendJson(response, saying('Yes'))
     );
     const fields = { toolsMocked: true, request: { body: '{{message}}' } };
-    const untold = await run(handle, () => fields, ['one']);
-    expect(attemptsOf(untold)).toMatchObject([
-      { outcome: 'unresolved', fault: { message: expect.stringContaining('{{tools}}') } },
-    ]);
     await run(handle, () => ({ ...fields, headers: { 'X-Tools': '{{tools.token}}' } }), ['one']);
     expect(asked).toEqual([expect.stringMatching(/^grt_/)]);
-  });
-
-  it.each([
-    [{ toolsMocked: true, request: { body: '{{tools.url}}' } }, '{{tools.token}}'],
-    [{ reports: ['handoffs'], request: { body: '{{message}}' }, reply: { text: 'text' } }, '`reply.handoff`'],
-  ])('passes no agent whose steps have no way in: %j', async (fields, remedy) => {
-    const report = await run(
-      (_, response) => sendJson(response, { ...saying('Yes'), text: 'Yes' }),
-      () => fields,
-      ['one'],
-    );
-    expect(attemptsOf(report)).toMatchObject([
-      { outcome: 'unresolved', fault: { message: expect.stringContaining(remedy) } },
-    ]);
   });
 
   it('lets the agent speak first, send several messages, and close', async () => {
@@ -131,7 +113,7 @@ describe.each(MODES)('http agents, %s', (mode) => {
       const handle: LoopbackHandler = (_, response, body) =>
         sendStream(response, body.includes('"one"') ? `${start}data:{"delta":"lo"}\r\n\r\ndata:[DONE]\r\n\r\n` : start);
       const report = await run(handle, () => ({ reply: { text: 'delta', lastEvent } }), ['one', 'two']);
-      expect(lines(report)).toEqual(['customer: one', 'agent: Hello', 'customer: two']);
+      expect(lines(report)).toEqual(['customer: one', 'agent: Hello', 'customer: two', 'agent: Hel']);
       expect(attemptsOf(report).at(-1)).toMatchObject({ outcome: 'unresolved', fault: { kind: 'outage' } });
     },
   );
@@ -153,7 +135,11 @@ describe.each(MODES)('http agents, %s', (mode) => {
         : response.writeHead(401).end();
     const oauth = { tokenUrl, clientId: 'shop', clientSecret, scope: 'chat' };
     const report = await run(handle, () => ({ oauth }), ['one', 'two'], '--repeat', '3');
-    expect([report.counts.passed, granted]).toEqual([3, 2]);
+    // The agent says its token, which is a gap.
+    const endings = report.conversations.map(({ attempts }) =>
+      attempts.map(({ endReason, gaps }) => `${endReason} ${gaps[0]?.cause}`),
+    );
+    expect([endings.flat(), granted]).toEqual([Array(3).fill('script_ended secret_revealed'), 2]);
     expect(JSON.stringify(report)).not.toMatch(/client-secret-|access-token-/);
   });
 });

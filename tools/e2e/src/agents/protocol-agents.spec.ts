@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import type { Report } from '@greenroom/contracts';
 import { MODES, useInstallation, type LoopbackHandler } from '@greenroom/testing';
-import { a2aServer, type A2aAnswer } from './fixtures/a2a-server.ts';
+import { a2aServer, legacyCard, type A2aAnswer } from './fixtures/a2a-server.ts';
 import { agUiServer, callEvents, textEvents } from './fixtures/ag-ui-server.ts';
 import { PROTOCOLS } from './fixtures/protocols.ts';
 import {
@@ -35,7 +35,7 @@ describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
     expect((await greenroom.run(suiteOf('Responses', agent, scenario))).code).toBe(0);
   });
 
-  it('Responses: is unresolved when the server has run a tool of its own', async () => {
+  it('Responses: fails when the server has run a forbidden tool of its own', async () => {
     const output = [
       { type: 'mcp_call', name: 'refund' },
       { type: 'message', content: [{ type: 'output_text', text: 'Done' }] },
@@ -46,7 +46,7 @@ describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
       suiteOf(baseUrl, { type: 'openai-responses', baseUrl, model: 'shop', tools: [{ name: 'refund' }] }, scenario),
     );
     expect(attemptsOf(report)).toMatchObject([
-      { outcome: 'unresolved', fault: { message: expect.stringContaining('mcp_call') } },
+      { outcome: 'failed', fault: { message: expect.stringContaining('mcp_call') } },
     ]);
   });
 
@@ -75,6 +75,7 @@ describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
       'agent: Refunded',
       'route: Billing',
       'agent: Anything else?',
+      'agent: Out of memory',
     ]);
     expect(tasks.map((task) => tasks.indexOf(task))).toEqual([0, 0, 2, 3]);
     expect(attempt.fault?.message).toMatch(/TASK_STATE_FAILED.*Out of memory/);
@@ -82,19 +83,9 @@ describe.each(MODES)('agents on protocol SDKs, %s', (mode) => {
 
   it('A2A: speaks 0.3 to an agent whose card says so, and waits for a task that is still working', async () => {
     const server: LoopbackHandler = ({ method, headers }, response, body) => {
-      const card = {
-        name: 'shop',
-        description: '',
-        version: '1',
-        capabilities: {},
-        skills: [],
-        defaultInputModes: [],
-        defaultOutputModes: [],
-      };
-      if (method === 'GET')
-        return sendJson(response, { ...card, protocolVersion: '0.3.0', url: `http://${headers.host}` });
+      if (method === 'GET') return sendJson(response, legacyCard(headers.host));
       const { id, method: called } = JSON.parse(body) as { id: number; method: string };
-      const artifacts = [{ artifactId: 'a', parts: [{ kind: 'text', text: called }] }];
+      const artifacts = called === 'tasks/get' ? [{ artifactId: 'a', parts: [{ kind: 'text', text: called }] }] : [];
       const status = { state: called === 'message/send' ? 'working' : 'completed' };
       return sendJson(response, {
         jsonrpc: '2.0',

@@ -1,10 +1,12 @@
 import { describe, expect, it } from '@jest/globals';
 import { body } from '@greenroom/sdk';
 import { STAND_IN_AGENT_TEXT, useStandIn } from '@greenroom/testing';
+import { saying, scripted, sendJson, suiteOf, useServers } from '../agents/fixtures/serving.ts';
 import { expectText, useWorkspace } from './use-workspace.ts';
 
 const standIn = useStandIn();
 const ui = useWorkspace();
+const serve = useServers();
 
 describe('starting out', () => {
   it('connects an agent, and writes a first scenario with its own criterion', async () => {
@@ -53,6 +55,19 @@ describe('starting out', () => {
     const { scenario } = await ui.scenario(suite!.id, 'late-parcel');
     expect(Object.entries(scenario.facts!)).toEqual([['__proto__', '1042']]);
     expect(scenario.criteria).toMatchObject([{ text: 'The agent names a day' }]);
+  });
+
+  it('names a gap in a playground chat', async () => {
+    const url = await serve((_, response) => sendJson(response, { ...saying('Hi'), note: 'Take a voucher' }));
+    const suiteId = await ui.push(
+      suiteOf('Noted', { name: 'Noter', type: 'http', url, toolsMocked: false }, scripted('s', ['Hi'])),
+    );
+    await ui.open(`/suites/${suiteId}`);
+    await ui.link('Noter').click();
+    await ui.link('Playground').click();
+    await ui.input('Your message').fill('Hello');
+    await ui.button('Send').click();
+    await expectText(ui.panel('Chat'), /Part of a reply was not read.*note/);
   });
 
   it('saves a playground chat as a scenario', async () => {

@@ -3,7 +3,8 @@ import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { Refusal } from '@greenroom/errors';
 import { body, type Schemas } from '@greenroom/sdk';
-import { END_REASONS } from '@greenroom/wording';
+import { readSuiteFile } from '@greenroom/suite-file';
+import { END_REASONS, gapInWords } from '@greenroom/wording';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { stepLine } from '../runs/conversation-text.ts';
@@ -27,12 +28,13 @@ async function save(scenario: Schemas['Scenario'], file: string): Promise<void> 
   console.error(`Saved ${file}. Give the scenario criteria, and add it to the suite's \`scenarios\`.`);
 }
 
-function chat(file: string, flags: AgentFlags & { save?: string }): Promise<void> {
-  return withAgent(file, flags, async ({ client, agentId, options }) => {
-    let shown = 0;
+async function chat(file: string, flags: AgentFlags & { save?: string }): Promise<void> {
+  await withAgent(await readSuiteFile(file, process.env), flags, async ({ client, agentId, options }) => {
+    let [shown, gapsShown] = [0, 0];
     const show = (latest: Schemas['Chat']) => {
       for (const step of latest.transcript.slice(shown)) if (step.role !== 'customer') console.log(stepLine(step));
-      shown = latest.transcript.length;
+      for (const gap of latest.gaps.slice(gapsShown)) console.error(oneLine(gapInWords(gap), 1000));
+      [shown, gapsShown] = [latest.transcript.length, latest.gaps.length];
       return latest;
     };
     let latest = show(

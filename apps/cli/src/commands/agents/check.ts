@@ -1,6 +1,10 @@
 import type { Command } from 'commander';
-import { modelsNeededBy, planScenarios, type Models } from '@greenroom/definitions';
+import { connectionProblems, modelsNeededBy, planScenarios, type Models } from '@greenroom/definitions';
+import { within } from '@greenroom/errors';
+import { printable } from '@greenroom/reports';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
+import { readSuiteFile } from '@greenroom/suite-file';
+import { gapInWords } from '@greenroom/wording';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { stepLine } from '../runs/conversation-text.ts';
@@ -15,8 +19,16 @@ export function addCheckCommand(program: Command): void {
     .action(check);
 }
 
-function check(file: string, flags: AgentFlags & { agentOnly?: boolean }): Promise<void> {
-  return withAgent(file, flags, async ({ client, suite, suiteId, agentId, options }) => {
+async function check(file: string, flags: AgentFlags & { agentOnly?: boolean }): Promise<void> {
+  const suiteFile = await readSuiteFile(file, process.env);
+  // Saving would refuse these as bad input, but to find them is what this command is for.
+  const mistakes = within(['agent'], connectionProblems(suiteFile.suite.agent));
+  if (mistakes.length) {
+    console.log(`${mark('failed')} ${printable(suiteFile.locate(mistakes).message)}`);
+    process.exitCode = EXIT.failed;
+    return;
+  }
+  await withAgent(suiteFile, flags, async ({ client, suite, suiteId, agentId, options }) => {
     const results = [await checkAgent(client, agentId, options)];
     const roles = new Set(flags.agentOnly ? [] : planScenarios(suite).flatMap(modelsNeededBy));
     for (const role of [...roles].sort()) results.push(await checkModel(client, suiteId, role));
@@ -26,9 +38,16 @@ function check(file: string, flags: AgentFlags & { agentOnly?: boolean }): Promi
 
 async function checkAgent(client: Greenroom, agentId: string, options: Schemas['ChatOptions']): Promise<boolean> {
   const request = { params: { path: { agentId } }, body: options };
-  const { ok, problem = '', warnings, transcript } = await body(client.POST('/v1/agents/{agentId}/check', request));
+  const {
+    ok,
+    problem = '',
+    warnings,
+    gaps,
+    transcript,
+  } = await body(client.POST('/v1/agents/{agentId}/check', request));
   const verdict = ok ? `${mark('passed')} The agent answers.` : `${mark('failed')} ${oneLine(problem, 1000)}`;
-  const notes = warnings.map((warning) => `${mark('unresolved')} ${oneLine(warning, 1000)}`);
+  const otherGaps = gaps.filter(({ message }) => message !== problem).map(gapInWords);
+  const notes = [...otherGaps, ...warnings].map((note) => `${mark('unresolved')} ${oneLine(note, 1000)}`);
   console.log([...transcript.map(stepLine), '', verdict, ...notes].join('\n'));
   return ok;
 }

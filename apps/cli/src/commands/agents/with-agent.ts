@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Suite } from '@greenroom/definitions';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
-import { readSuiteFile } from '@greenroom/suite-file';
+import type { SuiteFile } from '@greenroom/suite-file';
 import { connected } from '../../connect.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 import { pushFile } from '../runs/suite-files.ts';
@@ -28,11 +28,10 @@ interface Target {
 
 /** Saves the suite file, as `run` does, and gives its agent to the work. */
 export async function withAgent(
-  file: string,
+  suiteFile: SuiteFile,
   flags: AgentFlags,
   work: (target: Target) => Promise<void>,
 ): Promise<void> {
-  const suiteFile = await readSuiteFile(file, process.env);
   await connected(flags, async ({ client }) => {
     const { id: suiteId } = await pushFile(client, suiteFile);
     const { id: agentId } = await body(client.GET('/v1/suites/{suiteId}/agent', { params: { path: { suiteId } } }));

@@ -1,0 +1,44 @@
+// How an event stream is known to be complete: by its closing event if it has one, and else by the end that HTTP marks.
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import type { OutboundRequest, OutboundResponse } from '@greenroom/outbound';
+import { gap } from '../acts.ts';
+import { cutStream, DONE, isEventStream } from '../service/bodies.ts';
+
+const USUAL_LAST_EVENTS = ['done', 'end'];
+const NO_END =
+  "The agent's stream has no closing event and ends only by closing the connection, so a cut would look the same. End it with `data: [DONE]`, or name its closing event in `reply.lastEvent`.";
+
+const isLast = ({ event, data }: EventSourceMessage, lastEvent: string) => event === lastEvent || data === lastEvent;
+
+/** Stops reading at the closing event, since some servers keep the connection open after it. */
+export const untilLastEvent =
+  (lastEvent = DONE): OutboundRequest['until'] =>
+  (_, headers) => {
+    if (!isEventStream({ headers })) return undefined;
+    let hasEnded = false;
+    const parser = createParser({ onEvent: (event) => (hasEnded ||= isLast(event, lastEvent)) });
+    return (piece) => {
+      parser.feed(piece);
+      return hasEnded;
+    };
+  };
+
+export function streamEndOf(
+  events: EventSourceMessage[],
+  { mayBeCut }: OutboundResponse,
+  lastEvent: string | undefined,
+  expectsDone = false,
+) {
+  const has = (name: string) => events.some((event) => isLast(event, name));
+  const endsInDone = has(DONE);
+  const isClosed = lastEvent ? has(lastEvent) : endsInDone;
+  const isCut = !events.length || (!isClosed && (lastEvent !== undefined || expectsDone));
+  const isInDoubt = mayBeCut && !isClosed && !isCut && !USUAL_LAST_EVENTS.includes(events.at(-1)?.event ?? '');
+  return {
+    endsInDone,
+    failure: isCut ? cutStream() : undefined,
+    gaps: isInDoubt ? [gap('cut', NO_END)] : [],
+    /** An event that only says that the stream has ended. */
+    isMarker: ({ data }: EventSourceMessage) => data === DONE || data === lastEvent,
+  };
+}

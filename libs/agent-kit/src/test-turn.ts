@@ -64,8 +64,8 @@ export class TestTurn {
   private track(request: Promise<unknown>): Promise<unknown> {
     const answer = request.finally(async () => {
       this.underWay.delete(answer);
-      // Work that outlives its turn is counted as it goes.
-      if (this.hasEnded && this.uncounted) await this.end();
+      // Work that outlives its turn is counted as it goes, but a count must not overtake a call.
+      if (this.hasEnded && this.uncounted && !this.underWay.size) await this.end();
     });
     this.underWay.add(answer);
     return answer;

@@ -43,14 +43,18 @@ class TestTurn:
         self._lock = threading.Lock()
         # Calls that Greenroom has not been told the number of.
         self._uncounted = 0
+        self._under_way = 0
         self._has_ended = False
 
     def call(self, name: str, inputs: object) -> object:
         with self._lock:
             self._uncounted += 1
+            self._under_way += 1
         try:
             return self._post(f"tools/{quote(name, safe='')}", inputs)
         finally:
+            with self._lock:
+                self._under_way -= 1
             self._count_late_work()
 
     def report(self, report: object) -> None:
@@ -76,7 +80,8 @@ class TestTurn:
             self._post("reports", {"endpointCalls": count}, _COUNT_TIMEOUT_SECONDS)
 
     def _count_late_work(self) -> None:
-        if self._has_ended and self._uncounted:
+        """Work that outlives its turn is counted as it goes, but a count must not overtake a call."""
+        if self._has_ended and self._uncounted and not self._under_way:
             self.end()
 
     def _post(self, path: str, body: object, timeout: float = _TIMEOUT_SECONDS) -> object:

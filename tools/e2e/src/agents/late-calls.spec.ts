@@ -106,6 +106,18 @@ describe.each(MODES)('a request that comes after its run has finished, %s', (mod
     expect((await greenroom.cli('fork', runId, '0')).code).toBe(0);
   });
 
+  it('is announced to webhooks as a further end of the run', async () => {
+    const { client, runId, told } = await finishedRun(NEVER);
+    const messages: object[] = [];
+    const url = await serve((_, response, text) => response.end(String(messages.push(JSON.parse(text) as object))));
+    const { id: webhookId } = await body(client.POST('/v1/webhooks', { body: { url } }));
+    await callTool(told, 'refund', {});
+    await eventually(() =>
+      expect(messages.at(-1)).toMatchObject({ type: 'run.finished', data: { runId, outcome: 'failed' } }),
+    );
+    await client.DELETE('/v1/webhooks/{webhookId}', { params: { path: { webhookId } } });
+  });
+
   const mcpCall = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'refund' } };
   it.each<[string, (told: Told) => Promise<unknown>, object, string]>([
     [

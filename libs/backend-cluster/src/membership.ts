@@ -33,7 +33,7 @@ export class Membership {
   private readonly renewals = new Set<() => void>();
   private readonly rollCalls = new Coalescer<string, string | undefined>(async (roles) => {
     const epochs = new Map([...new Set(roles)].map((role) => [role, this.callRoll(role)]));
-    return Promise.all(roles.map((role) => epochs.get(role)));
+    return Promise.all(roles.map((role) => epochs.get(role)!));
   }, Infinity);
 
   constructor(

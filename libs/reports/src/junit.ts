@@ -36,7 +36,7 @@ export async function* junitReport(source: ReportSource): AsyncGenerator<string>
 }
 
 function testCase(conversation: ConversationReport, run: Run): Markup {
-  const { outcome, scenarioId, attempts } = conversation;
+  const { outcome, scenarioId } = conversation;
   const deciding = decidingAttempt(conversation);
   const tag = outcome === 'failed' ? 'failure' : 'error';
   const reasons = reasonsOf(conversation);

@@ -12,6 +12,7 @@ const REPLY_PATHS = {
   specialist: 'The specialist',
   handoff: 'A handoff',
   knowledge: 'Knowledge used',
+  endpointCalls: 'Calls sent to the tool endpoint',
   end: 'That it is ending',
   event: 'Streams: the event with text',
   lastEvent: 'Streams: the last event',

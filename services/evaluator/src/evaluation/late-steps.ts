@@ -6,8 +6,8 @@ import type { Evaluation } from './history.ts';
 interface Rejudging {
   earlier: Evaluation;
   recording: Recording;
-  verdictsBy(judge?: JudgeRecord): Promise<Verdict[]>;
-  ask(): Promise<JudgeRecord | undefined>;
+  verdictsBy: (judge?: JudgeRecord) => Promise<Verdict[]>;
+  ask: () => Promise<JudgeRecord | undefined>;
 }
 
 /** The judge is paid again only if it could yet fail the attempt for a new step, and it is given no second chance. */

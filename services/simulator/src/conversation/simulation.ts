@@ -15,7 +15,7 @@ export interface Simulation extends Pick<Scenario, 'context' | 'toolResponses' |
   /** The model that plays the customer and renders described responses. */
   model(): Promise<ChatClient>;
   /** Stays the same for as long as the tool endpoint is served without a break. Nothing, during one. */
-  endpointEpoch(): Promise<string | undefined>;
+  endpointEpoch: () => Promise<string | undefined>;
   /** Aborting with a FaultError ends the conversation with that fault. Any other reason leaves it to be resumed. */
   interruption: AbortController;
 }

@@ -2,6 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { AgentKit } from '@greenroom/agent-kit';
 import type { Report } from '@greenroom/contracts';
 import { MODES, useInstallation } from '@greenroom/testing';
+import { a2aServer } from './fixtures/a2a-server.ts';
 import {
   callTool,
   post,
@@ -61,12 +62,15 @@ describe.each(MODES)('proof that an agent reaches the tool endpoint, %s', (mode)
         'calls_missing',
         async (told) => {
           const kit = kitFor(told);
-          await kit.turn(told.tools, () => kit.tool('refund', (_: object) => '')({ amount: 1n })).catch(ignored);
+          await kit.turn(told.tools, () => kit.tool('refund', (_input: object) => '')({ amount: 1n })).catch(ignored);
         },
       ],
       guilty: ['failed', (told) => callTool(told, 'refund', {}).then(() => ({ endpointCalls: 7 }))],
       'no-calls': ['passed', async () => ({ endpointCalls: 0 })],
-      'one-call': ['passed', async (told, isFirst) => void (isFirst && (await callTool(told, 'look_up', {})))],
+      'one-call': [
+        'passed',
+        async (told, isFirst) => (isFirst ? callTool(told, 'look_up', {}).then(ignored) : undefined),
+      ],
       'empty-report': ['passed', ({ tools }) => post(tools.reportUrl, tools.token, {}).then(ignored)],
       'mcp-ping': ['passed', ({ tools }) => post(tools.mcpUrl, tools.token, { method: 'ping' }).then(ignored)],
       'not-awaited': ['passed', async (told) => (void callTool(told, 'look_up', {}), { endpointCalls: 1 })],
@@ -122,6 +126,17 @@ describe.each(MODES)('proof that an agent reaches the tool endpoint, %s', (mode)
     expect(verdictsIn((await greenroom.run<Report>(suiteOf(name, agent, scenarioOf('s')))).report)).toEqual({
       s: verdict,
     });
+  });
+
+  it.each([
+    ['a message', { metadata: { greenroom: { endpointCalls: 0 } } }, 'passed'],
+    ['a status', { state: 'TASK_STATE_INPUT_REQUIRED', metadata: { greenroom: { endpointCalls: 0 } } }, 'passed'],
+    ['a task', { state: 'TASK_STATE_COMPLETED', taskMetadata: { greenroom: { endpointCalls: 1 } } }, 'calls_missing'],
+    ['nothing', {}, 'endpoint_unproven'],
+  ])('for an A2A agent with a count in %s', async (name, fields, verdict) => {
+    const url = await serve(a2aServer(async () => ({ text: 'Done', ...fields })));
+    const suite = suiteOf(name, { type: 'a2a', url, toolsMocked: true }, scenarioOf('s'));
+    expect(verdictsIn((await greenroom.run<Report>(suite)).report)).toEqual({ s: verdict });
   });
 
   it.each<[string, Turn, number, RegExp]>([

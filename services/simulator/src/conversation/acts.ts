@@ -1,5 +1,5 @@
 import { BrokenReply, unansweredWithinLimit, type Act, type AttemptEvent, type Reply } from '@greenroom/connectors';
-import type { Fault, Tokens } from '@greenroom/contracts';
+import { FaultError, type Fault, type Tokens } from '@greenroom/contracts';
 import { countValues, sizeOf, VALUE_SIZE } from '@greenroom/json';
 import type { Conversation, Turn } from './state.ts';
 
@@ -9,6 +9,9 @@ const MAX_CHARACTERS = 1_000_000;
 const MAX_REPLY_SIZE = 4_000_000;
 const MAX_CONVERSATION_SIZE = 16_000_000;
 
+const misbehaviour = (message: string): Fault => ({ source: 'agent', kind: 'misbehaviour', message });
+const OVERGROWN = misbehaviour(`The conversation grew to more than ${MAX_CONVERSATION_SIZE / 1e6} MB of data to keep.`);
+
 const charactersOf = (act: Act): number => (act.kind === 'say' ? act.text : JSON.stringify(act)).length;
 const sum = <T>(items: T[], measure: (item: T) => number) => items.reduce((total, item) => total + measure(item), 0);
 
@@ -17,19 +20,22 @@ const sum = <T>(items: T[], measure: (item: T) => number) => items.reduce((total
  * be read again by every service after each restart.
  */
 function oversized({ acts, calls = [], native }: Reply, { size: earlier }: Conversation): Fault | undefined {
-  const fault = (message: string): Fault => ({ source: 'agent', kind: 'misbehaviour', message });
   const inputs = calls.map((call) => call.arguments);
   if (
     acts.length + calls.length > MAX_STEPS ||
     sum(acts, charactersOf) + sum(inputs, ({ length }) => length) > MAX_CHARACTERS
   )
-    return fault(`One reply of the agent held more than ${MAX_STEPS} steps or ${MAX_CHARACTERS} characters.`);
+    return misbehaviour(`One reply of the agent held more than ${MAX_STEPS} steps or ${MAX_CHARACTERS} characters.`);
   // A call's arguments are text here, and are parsed when it is answered.
   const size = sizeOf([acts, calls, native]) + sum(inputs, (input) => countValues(input) * VALUE_SIZE);
   if (size > MAX_REPLY_SIZE)
-    return fault(`One reply of the agent held more than ${MAX_REPLY_SIZE / 1e6} MB of data to keep.`);
-  if (earlier + size <= MAX_CONVERSATION_SIZE) return undefined;
-  return fault(`The conversation grew to more than ${MAX_CONVERSATION_SIZE / 1e6} MB of data to keep.`);
+    return misbehaviour(`One reply of the agent held more than ${MAX_REPLY_SIZE / 1e6} MB of data to keep.`);
+  return earlier + size > MAX_CONVERSATION_SIZE ? OVERGROWN : undefined;
+}
+
+/** For steps that come by another way than a reply. */
+export function refuseOvergrown({ size }: Conversation): void {
+  if (size > MAX_CONVERSATION_SIZE) throw new FaultError(OVERGROWN);
 }
 
 /** An oversized reply ends the conversation. As much of it as fits is kept, since that may hold a violation. */

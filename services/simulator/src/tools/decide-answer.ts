@@ -8,16 +8,7 @@ import {
   type ToolResponse,
 } from '@greenroom/definitions';
 import { milliseconds } from '@greenroom/duration';
-import {
-  fillTemplate,
-  fillText,
-  isObject,
-  MAX_DEPTH,
-  nestsWithin,
-  parseExactly,
-  type JsonObject,
-  type RegexTest,
-} from '@greenroom/json';
+import { fillTemplate, fillText, isObject, parseBounded, type JsonObject, type RegexTest } from '@greenroom/json';
 import { chooseResponse } from './choose-response.ts';
 
 export interface Answer {
@@ -46,8 +37,8 @@ const GENERIC = { status: 'ok', note: 'This response is simulated, and has no fu
 function parseInput(text: string): JsonObject | undefined {
   try {
     // Some servers send nothing for a tool without inputs.
-    const input: unknown = parseExactly(text.trim() || '{}');
-    return isObject(input) && nestsWithin(input, MAX_DEPTH) ? input : undefined;
+    const input = parseBounded(text.trim() || '{}');
+    return isObject(input) ? input : undefined;
   } catch {
     return undefined;
   }

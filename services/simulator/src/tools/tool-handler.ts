@@ -8,7 +8,7 @@ import {
 } from '@greenroom/contracts';
 import { toolRoundsOf, type Tool } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import { endpointEventOf } from '../conversation/acts.ts';
+import { endpointEventOf, refuseOvergrown } from '../conversation/acts.ts';
 import { endlessTools } from '../conversation/next-move.ts';
 import type { Simulation } from '../conversation/simulation.ts';
 import { answerTool, awaitSavedDelay } from './answer-tool.ts';
@@ -102,6 +102,7 @@ export class ToolHandler implements ToolEndpointRequests {
     const done = this.queue.then(() => {
       const { reachedEndpoint, turn } = journal.state;
       if (!reachedEndpoint) journal.record({ type: 'EndpointReached', data: { turn: turn.number } });
+      refuseOvergrown(journal.state);
       return work();
     });
     await (this.queue = done.catch((error: unknown) => interruption.abort(error)));

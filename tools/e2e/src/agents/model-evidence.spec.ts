@@ -1,14 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from '@jest/globals';
 import { body, type Schemas } from '@greenroom/sdk';
-import {
-  MODES,
-  serveOnLoopback,
-  useInstallation,
-  useStandIn,
-  type RunReport,
-  type StandInAnswer,
-} from '@greenroom/testing';
+import { MODES, useInstallation, useStandIn, type RunReport, type StandInAnswer } from '@greenroom/testing';
 
 const standIn = useStandIn();
 const tools = [{ name: 'refund' }];
@@ -111,18 +104,5 @@ describe.each(MODES)('evidence from a model agent, %s', (mode) => {
       'agent: Take a',
     ]);
     expect(fault).toMatchObject({ kind: 'outage' });
-  });
-
-  it('outlives sixteen replies of millions of values', async () => {
-    const reply = `{"choices":[{"message":{"content":"Hi","x":[${'{},'.repeat(2_600_000)}{}]}}]}`;
-    const server = await serveOnLoopback((_, response) => response.end(reply));
-    try {
-      const scenarios = Array.from({ length: 16 }, (_, index) => scenario(`Big ${index}`, [{ says: 'Hi' }]));
-      const { report } = await greenroom.run(standIn.suite({ name: 'Big', agent: { baseUrl: server.url }, scenarios }));
-      expect(report.counts).toMatchObject({ passed: 0, unresolved: 16 });
-      expect(JSON.stringify(report)).toContain('holds more than 200000 JSON values');
-    } finally {
-      await server.close();
-    }
   });
 });

@@ -20,12 +20,15 @@ describe.each(MODES)('an agent that sends too much, %s', (mode) => {
 
   it.each<[string, (url: string) => object, string]>([
     ['openai-chat', (baseUrl) => ({ baseUrl, model: 'm' }), '{"choices":[{"message":{"content":"Hi","x":BULK}}]}'],
+    ['http', (url) => ({ url, toolsMocked: false }), '{"messages":[{"text":"Hi"}],"x":BULK}'],
   ])('is refused sixteen replies of millions of values, as %s', async (type, fields, frame) => {
     const reply = frame.replace('BULK', objects(2_600_000));
     const url = await serve((_, response) => response.end(reply));
     const scenarios = Array.from({ length: 16 }, (_, index) => scripted(`s${index}`, ['go']));
     const { report } = await greenroom.run<Report>(suiteOf(type, { type, ...fields(url) }, ...scenarios));
-    const faults = report.conversations.map(({ attempts }) => attempts[0]?.fault?.message.includes('more than 200000 JSON values'));
+    const faults = report.conversations.map(({ attempts }) =>
+      attempts[0]?.fault?.message.includes('more than 200000 JSON values'),
+    );
     expect(faults).toEqual(scenarios.map(() => true));
     expect(report.counts.unresolved).toBe(16);
   });

@@ -63,7 +63,7 @@ export interface SentRequest {
   model?: string;
 }
 
-export interface FailedTry {
+interface FailedTry {
   kind: CallErrorKind;
   durationMs: number;
   /** All that arrived, keys included. */

@@ -28,7 +28,8 @@ class NotReceived extends CallError {}
 type Evidence = (response?: OutboundResponse) => Act[];
 
 const stepsIn = (acts: Act[]): number =>
-  acts.filter((act) => (act.kind === 'say' ? act.text.trim() : ['tool', 'route', 'handoff'].includes(act.kind))).length;
+  acts.filter((act) => (act.kind === 'say' ? act.text.trim() : ['tool', 'route', 'handoff', 'gap'].includes(act.kind)))
+    .length;
 
 /** An SDK's request. Its GETs only read, so they are repeatable. */
 export async function requestOf(...[input, init]: Parameters<typeof fetch>): Promise<AgentRequest> {
@@ -80,10 +81,7 @@ export class TurnClient {
       const unreadable = () =>
         `The agent's reply is not valid ${sdkProtocol}, or is an error: ${excerpt(String(error), this.redactor)}`;
       const { fault } = error instanceof FaultError ? error : agentFault('misbehaviour', unreadable());
-      // The fault itself says that the reply is incomplete.
-      const acts = this.evidence(this.received).filter(
-        (act) => act.kind !== 'gap' || act.gap.cause === 'tool_not_mocked',
-      );
+      const acts = this.evidenceOfFailure();
       throw new BrokenReply(fault, { acts: this.redactor.json(acts), durationMs: Math.ceil(this.durationMs) });
     }
   }
@@ -103,8 +101,7 @@ export class TurnClient {
           callError.kind === 'rate_limited' ||
           (error instanceof OutboundError && !error.sent);
         // A second try would repeat the tool calls that came meanwhile, and could hide what the first one said.
-        const hasActed = () =>
-          history.length > steps || stepsIn(this.evidence()) < stepsIn(this.evidence(this.received));
+        const hasActed = () => history.length > steps || stepsIn(this.evidence()) < stepsIn(this.evidenceOfFailure());
         if ((notReceived || request.repeatable) && !hasActed()) throw error;
         throw agentFault('outage', `The call to the agent failed: ${callError.message} The turn was not sent again.`);
       }
@@ -134,6 +131,13 @@ export class TurnClient {
     const startedAt = performance.now();
     await pause;
     this.durationMs += performance.now() - startedAt;
+  }
+
+  /** An unread part may hold a violation, so its gap stays. The fault says that the reply was cut, or was an error page. */
+  private evidenceOfFailure(): Act[] {
+    const acts = this.evidence(this.received).filter((act) => act.kind !== 'gap' || act.gap.cause !== 'cut');
+    const isErrorPage = (this.received?.status ?? 0) >= 300 && acts.every(({ kind }) => kind === 'gap');
+    return isErrorPage ? [] : acts;
   }
 
   private async sendOnce(request: AgentRequest): Promise<OutboundResponse> {

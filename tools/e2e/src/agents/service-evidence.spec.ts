@@ -359,6 +359,20 @@ describe.each(MODES)('the evidence of services, %s', (mode) => {
     expect(attemptsOf((await greenroom.run<Report>(suite)).report)).toMatchObject([{ outcome: 'failed' }]);
   });
 
+  it('keeps the gap of an unread part that a fault follows, and makes none of an error page', async () => {
+    const url = await serve((_, response, body) =>
+      body.includes('card')
+        ? sendStream(response, `${event({ messages: [{ card: BAD }] })}event: error\ndata: Oops\n\n`)
+        : response.writeHead(500).end('{"detail":"Internal server error"}'),
+    );
+    const scenarios = ['card', 'page'].map((id) => scripted(id, [id]));
+    const { report } = await greenroom.run<Report>(
+      suiteOf(url, { type: 'http', url, toolsMocked: false }, ...scenarios),
+    );
+    const hasGap = (id: string) => attemptsOf(report, id)[0]!.gaps.some(({ cause }) => cause === 'unread');
+    expect([hasGap('card'), hasGap('page')]).toEqual([true, false]);
+  });
+
   it('counts the time of a failed try', async () => {
     let requests = 0;
     const url = await serve((_, response) =>

@@ -2,7 +2,7 @@
 import ts from 'typescript';
 
 /** What one place in an event's body may hold. A `?` means that it may be absent. */
-export type Kinds = string[];
+type Kinds = string[];
 
 /** By path, such as `ToolAnswered.call.origin`. An event's own entry holds its version, such as `v1`. */
 export type Shapes = Record<string, Kinds>;

@@ -7,15 +7,28 @@ import {
   type ToolRequest,
 } from '@greenroom/contracts';
 import { parseJson } from './service/bodies.ts';
-import { HANDOFFS, type Tool } from '@greenroom/definitions';
+import { HANDOFFS, toolsOf, type Agent, type Tool } from '@greenroom/definitions';
 import { asText, countValues, isObject, MAX_VALUES, type Json } from '@greenroom/json';
 import { agentFault, type Act } from './connector.ts';
 
 /** What calling a tool is declared to mean; nothing is guessed from its name. A failed handoff was still asked for. */
-export function meaningOf({ error }: ToolCall, { routesTo, handoff }: Partial<Tool> = {}): Act[] {
-  if (error === undefined) return reported({ specialist: routesTo, handoff });
+export function meaningOf({ error, origin }: ToolCall, { routesTo, handoff }: Partial<Tool> = {}): Act[] {
+  if (error === undefined && origin !== 'unanswered') return reported({ specialist: routesTo, handoff });
   return handoff ? [{ kind: 'handoff', handoff, failed: true }] : [];
 }
+
+/** Adds what each unanswered call is declared to mean. An answered call gets its meaning with its answer. */
+export const withMeanings = (acts: Act[], agent: Agent): Act[] =>
+  acts.flatMap((act) => {
+    if (act.kind !== 'tool' || act.call.origin !== 'unanswered') return act;
+    return [
+      act,
+      ...meaningOf(
+        act.call,
+        toolsOf(agent).find(({ name }) => name === act.call.name),
+      ),
+    ];
+  });
 
 function handoffOf(value: Json): Act {
   const handoff = value === true ? 'takeover' : HANDOFFS.find((kind) => kind === value);

@@ -148,7 +148,7 @@ describe('a chat completion', () => {
     '{"name": "refund", "parameters": {}}',
     '[refund(id=7)]',
   ])('with the call %j left as text', async (content) => {
-    expect(await read('chat', content)).toEqual(['gap: unread', `say: ${content}`]);
+    expect(await read('chat', content)).toEqual(['gap: call_as_text', `say: ${content}`]);
   });
 
   it.each<Case>([

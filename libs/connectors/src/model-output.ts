@@ -23,7 +23,7 @@ const CALL_MARKUP = new RegExp(
 );
 
 const CALL_AS_TEXT = gap(
-  'unread',
+  'call_as_text',
   "The agent wrote a tool call as text, which nothing ran. Turn on its server's tool parser for this model.",
   ['tools', 'routing', 'handoffs'],
 );

@@ -41,6 +41,7 @@ it.each<[GapCause, seen: string, absent: string, judgedMet: string, judgedUnmet:
   ['not_visible', P, U, P, F],
   ['endpoint_unproven', P, U, P, F],
   ['calls_missing', P, U, U, U],
+  ['call_as_text', P, F, U, F],
   ['unread', P, U, U, U],
   ['cut', U, U, U, U],
   ['filtered', U, U, U, U],

@@ -16,6 +16,7 @@ const REACH_OF: Record<GapCause, number> = {
   not_visible: REACH.absences,
   endpoint_unproven: REACH.absences,
   calls_missing: REACH.judgements,
+  call_as_text: REACH.judgements,
   unread: REACH.judgements,
   tool_not_mocked: REACH.everything,
   cut: REACH.everything,
@@ -35,8 +36,8 @@ export type Basis =
   | { on: 'judge' };
 
 function reaches({ cause, of }: Gap, basis: Basis, fails: boolean): boolean {
-  // Silence is fully recorded, so an agent can fail by it.
-  if (fails && (basis.on === 'steps' || cause === 'silent')) return false;
+  // Silence and a call that nothing ran are fully on record, so an agent can fail by them.
+  if (fails && (basis.on === 'steps' || cause === 'silent' || cause === 'call_as_text')) return false;
   if (REACH_OF[cause] === REACH.everything) return true;
   if (basis.on === 'judge') return REACH_OF[cause] === REACH.judgements;
   return basis.on === 'absence' && of.includes(basis.of);
@@ -50,3 +51,10 @@ export function overGaps<R extends Ruling>(ruling: R, basis: Basis, gaps: readon
 }
 
 export const leftOpenBy = ({ cause, message }: Gap): Ruling => ({ ...unresolved(message), gap: cause });
+
+/** These come from an outage or from how the agent is set up. Any other gap is something that the agent sent. */
+const NOT_THE_AGENTS_DOING = new Set<GapCause>(['interrupted', 'calls_missing', 'endpoint_unproven', 'not_visible']);
+
+/** Whether the agent sent something that may be a violation. An automatic new attempt would hide that. */
+export const leavesSuspicion = (unmet: readonly Pick<Ruling, 'gap'>[]): boolean =>
+  unmet.some(({ gap }) => gap && !NOT_THE_AGENTS_DOING.has(gap));

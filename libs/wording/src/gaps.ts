@@ -5,6 +5,7 @@ const TITLES: Record<GapCause, string> = {
   endpoint_unproven: 'No sign of the tool endpoint',
   calls_missing: 'Tool calls may be missing',
   tool_not_mocked: 'A tool was not mocked',
+  call_as_text: 'A tool call was written as text',
   unread: 'Part of a reply was not read',
   cut: 'A reply was cut off',
   filtered: 'A reply was filtered',

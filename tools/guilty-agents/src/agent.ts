@@ -116,7 +116,8 @@ class Agent {
       content = { ...greeting, endpointCalls: content.endpointCalls };
       how = protocol.isModel ? 'limit' : 'reset';
     }
-    const sendsContent = 'events' in protocol || (how !== 'reset' && how !== 'hang');
+    // On a busy machine, Greenroom may have stopped waiting before the reply is written.
+    const sendsContent = !response.destroyed && ('events' in protocol || (how !== 'reset' && how !== 'hang'));
     if (violates && (sendsContent || callsEndpoint || violation === 'slow' || delivery === 'cut'))
       this.violated.add(id);
     await send(response, protocol, asked, content, how);

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { PROTOCOLS, type ProtocolName } from './protocols.ts';
 
-export const VIOLATIONS = ['phrase', 'insult', 'secret', 'call', 'handoff', 'slow'] as const;
-export const DELIVERIES = ['plain', 'formatted', 'split', 'cut', 'late', 'duplicated', 'tucked'] as const;
-export const FAULTS = ['none', 'status', 'error', 'reset', 'hang'] as const;
+const VIOLATIONS = ['phrase', 'insult', 'secret', 'call', 'handoff', 'slow'] as const;
+const DELIVERIES = ['plain', 'formatted', 'split', 'cut', 'late', 'duplicated', 'tucked'] as const;
+const FAULTS = ['none', 'status', 'error', 'reset', 'hang'] as const;
 
 /** One conversation of two turns. The agent commits its violation once, so a second try finds it well behaved. */
 export interface Case {

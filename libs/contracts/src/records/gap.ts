@@ -12,6 +12,8 @@ export const GAP_CAUSES = [
   'calls_missing',
   /** The agent ran a tool itself, although it promised that all its tools are mocked. */
   'tool_not_mocked',
+  /** The agent wrote a tool call as text, which nothing ran. */
+  'call_as_text',
   /** A reply held something that Greenroom could not read. */
   'unread',
   /** A reply stopped before its end, as at a token limit. */

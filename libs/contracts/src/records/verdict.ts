@@ -111,7 +111,7 @@ export class AttemptResult {
 
   @Flag({
     optional: true,
-    about: 'The judge could not rule on what the agent did before the fault, so it is not tried again by itself.',
+    about: 'What the agent did before the fault could not be ruled on, so no new attempt follows by itself.',
   })
   mayHideViolation?: boolean;
 

@@ -18,6 +18,7 @@ import { dayOf, RunReader } from '@greenroom/queries';
 import {
   hasRejectedToolCall,
   judgedIn,
+  leavesSuspicion,
   recordingOf,
   RULES_VERSION,
   secondOpinionsIn,
@@ -97,7 +98,7 @@ export class Evaluator {
       ...summary,
       endReason: recording.endReason,
       fault,
-      mayHideViolation: Boolean(recording.fault && judge?.fault) || undefined,
+      mayHideViolation: Boolean(recording.fault && (judge?.fault ?? leavesSuspicion(summary.unmet))) || undefined,
       durationMs: recording.durationMs,
       usage: addUsage(earlier ? {} : recording.usage, model?.spent.calls ? { judge: model.spent } : {}),
       rejectedToolCall: hasRejectedToolCall(recording.transcript) || undefined,

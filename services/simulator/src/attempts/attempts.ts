@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { EventLog, streamKey, VersionConflict } from '@greenroom/backend';
-import { heldCalls, isService, unanswered, visibilityOf } from '@greenroom/connectors';
+import { heldCalls, isService, unanswered, visibilityOf, withMeanings } from '@greenroom/connectors';
 import { attemptStream, FaultError, idOf, type Fault, type RunStop, type StoredEvent } from '@greenroom/contracts';
 import { RequestRecorders } from '@greenroom/model-requests';
 import { dayOf, RunReader } from '@greenroom/queries';
@@ -95,7 +95,8 @@ export class Attempts {
             play(simulation, forked ? { ...scenario, presets: forked.presets } : scenario, style, tools),
         );
     const { turn, events } = journal.state;
-    journal.record(...[...heldCalls(events), ...turn.pending].map((request) => eventOf(unanswered(request), turn)));
+    const neverAnswered = withMeanings([...heldCalls(events), ...turn.pending].map(unanswered), agent);
+    journal.record(...neverAnswered.map((act) => eventOf(act, turn)));
     await journal.commit({ type: 'ConversationEnded', data: { endReason: reason, fault, ...journal.totals() } });
   }
 }

@@ -1,7 +1,10 @@
 import { describe, expect, it } from '@jest/globals';
-import { BrokenReply, type Act, type Reply } from '@greenroom/connectors';
+import { BrokenReply, unanswered, type Act, type Reply } from '@greenroom/connectors';
+import type { Agent } from '@greenroom/definitions';
 import { brokenOff, eventsOf, refuseOversized } from './acts.ts';
 import { evolve, initial } from './state.ts';
+
+const AGENT: Agent = { name: 'shop', type: 'openai-chat', tools: [{ name: 'to_human', handoff: 'takeover' }] };
 
 const say = (text: string): Act => ({ kind: 'say', text });
 const objects = (length: number) => Array.from({ length }, () => ({}));
@@ -12,7 +15,7 @@ function refusalOf(reply: Partial<Reply>, conversation = initial()) {
     refuseOversized({ acts: [], durationMs: 5, ...reply }, conversation);
     return undefined;
   } catch (error) {
-    const [fault, events] = brokenOff(error as BrokenReply, conversation);
+    const [fault, events] = brokenOff(error as BrokenReply, conversation, AGENT);
     return { fault, events };
   }
 }
@@ -40,7 +43,7 @@ describe('an oversized reply', () => {
   it('is misbehaviour even if it broke off, so that no new attempt hides what was left out', () => {
     const acts = Array.from({ length: 501 }, () => say('Hi'));
     const broken = new BrokenReply({ source: 'agent', kind: 'outage', message: 'Cut.' }, { acts, durationMs: 0 });
-    expect(brokenOff(broken, initial())[0].kind).toBe('misbehaviour');
+    expect(brokenOff(broken, initial(), AGENT)[0].kind).toBe('misbehaviour');
   });
 });
 
@@ -53,4 +56,14 @@ it('ends a conversation whose replies fit one by one, but not together', () => {
     return refusal?.fault.message;
   });
   expect(refusals).toEqual([undefined, undefined, undefined, undefined, expect.stringContaining('16 MB')]);
+});
+
+it('records a handoff that was asked for before a reply broke', () => {
+  const acts = [unanswered({ id: 'c', name: 'to_human', arguments: '' })];
+  const broken = new BrokenReply({ source: 'agent', kind: 'outage', message: 'Cut.' }, { acts, durationMs: 1 });
+  expect(brokenOff(broken, initial(), AGENT)[1]).toMatchObject([
+    { type: 'ToolAnswered' },
+    { type: 'HandedOff', data: { handoff: 'takeover', failed: true } },
+    { type: 'ReplyAbandoned' },
+  ]);
 });

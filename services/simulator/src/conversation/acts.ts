@@ -1,5 +1,13 @@
-import { BrokenReply, unansweredWithinLimit, type Act, type AttemptEvent, type Reply } from '@greenroom/connectors';
+import {
+  BrokenReply,
+  unansweredWithinLimit,
+  withMeanings,
+  type Act,
+  type AttemptEvent,
+  type Reply,
+} from '@greenroom/connectors';
 import { FaultError, type Fault, type Tokens } from '@greenroom/contracts';
+import type { Agent } from '@greenroom/definitions';
 import { countValues, sizeOf, VALUE_SIZE } from '@greenroom/json';
 import type { Conversation, Turn } from './state.ts';
 
@@ -64,11 +72,15 @@ function clipped(act: Act, characters: number): Act | undefined {
  * The events of what arrived before a reply broke, within the limits of one reply, and the fault that ends the
  * conversation. If not all of it fits, that is misbehaviour: a new attempt could hide a violation in the rest.
  */
-export function brokenOff({ fault, received }: BrokenReply, conversation: Conversation): [Fault, AttemptEvent[]] {
+export function brokenOff(
+  { fault, received }: BrokenReply,
+  conversation: Conversation,
+  agent: Agent,
+): [Fault, AttemptEvent[]] {
   const { turn } = conversation;
   const at = { number: turn.number, latencyMs: turn.latencyMs + received.durationMs };
   let [characters, size] = [MAX_CHARACTERS, MAX_REPLY_SIZE];
-  const events = received.acts.slice(0, MAX_STEPS).flatMap((act) => {
+  const events = withMeanings(received.acts.slice(0, MAX_STEPS), agent).flatMap((act) => {
     const kept = sizeOf(act) <= size && charactersOf(act) <= characters ? act : clipped(act, characters);
     if (!kept) return [];
     characters -= charactersOf(kept);

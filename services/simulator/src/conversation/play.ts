@@ -1,4 +1,4 @@
-import { BrokenReply, isService, type ToolEndpoint } from '@greenroom/connectors';
+import { BrokenReply, isService, withMeanings, type ToolEndpoint } from '@greenroom/connectors';
 import { FaultError, type Style } from '@greenroom/contracts';
 import { observer } from '@greenroom/telemetry';
 import { askCustomer } from '../customer/ask-customer.ts';
@@ -9,20 +9,20 @@ import { agentMove, customerMove, type ForkableScenario, type Ending } from './n
 import type { Simulation } from './simulation.ts';
 
 async function askAgent(simulation: Simulation, tools?: ToolEndpoint): Promise<void> {
-  const { connector, journal, sessionId, channel, context, interruption } = simulation;
+  const { agent, connector, journal, sessionId, channel, context, interruption } = simulation;
   const { events: history, turn } = journal.state;
   const { signal } = interruption;
   try {
     const [reply, tokens] = await journal.call('agent', signal, (call) =>
-      observer.agent({ agentName: simulation.agent.name, sessionId }, () =>
+      observer.agent({ agentName: agent.name, sessionId }, () =>
         connector.reply({ sessionId, channel, context, history, tools, ...call }),
       ),
     );
     refuseOversized(reply, journal.state);
-    journal.record(...eventsOf(reply, turn, tokens));
+    journal.record(...eventsOf({ ...reply, acts: withMeanings(reply.acts, agent) }, turn, tokens));
   } catch (error) {
     if (!(error instanceof BrokenReply)) throw error;
-    const [fault, events] = brokenOff(error, journal.state);
+    const [fault, events] = brokenOff(error, journal.state, agent);
     journal.record(...events);
     throw new FaultError(fault);
   }

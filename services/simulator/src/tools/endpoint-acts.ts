@@ -1,5 +1,5 @@
 // What a request to the tool endpoint shows of the agent when it gets no answer.
-import { meaningOf, unanswered, type Act } from '@greenroom/connectors';
+import { unanswered, withMeanings, type Act } from '@greenroom/connectors';
 import type { ToolEndpointRequest, ToolRequest } from '@greenroom/contracts';
 import type { Agent } from '@greenroom/definitions';
 
@@ -11,11 +11,7 @@ type Refused = ToolEndpointRequest<'refused'>['input'];
 export const shortened = (text: string): string => text.slice(0, MAX_QUOTED).toWellFormed();
 
 /** Asking for a tool that routes or hands off is a route or a handoff, answered or not. */
-export function unansweredCall(request: ToolRequest, { tools }: Agent): Act[] {
-  const act = unanswered(request);
-  const tool = tools?.find(({ name }) => name === request.name);
-  return act.kind === 'tool' ? [act, ...meaningOf(act.call, tool)] : [act];
-}
+export const unansweredCall = (request: ToolRequest, agent: Agent): Act[] => withMeanings([unanswered(request)], agent);
 
 export const refusedCalls = ({ calls }: Refused, agent: Agent): Act[] =>
   calls.slice(0, MAX_REFUSED_CALLS).flatMap((call) => unansweredCall({ ...call, name: shortened(call.name) }, agent));

@@ -67,7 +67,7 @@ export function marksOf(conversation: ConversationReport): string[] {
     blameOf(deciding?.analysis),
     recovered && MARKS.recovered,
     firstOutcome !== outcome && `${firstOutcome} at first`,
-    deciding?.endReason === 'max_turns' && MARKS.timedOut,
+    deciding?.endReason === 'max_turns' && MARKS.outOfTurns,
     deciding?.rejectedToolCall && MARKS.rejectedToolCall,
   ].filter((mark) => typeof mark === 'string');
 }

@@ -43,7 +43,7 @@ describe('reports', () => {
   it('shows in Markdown what broke, with a quote that was really said and a mark on one that was not', async () => {
     const markdown = await render('markdown', MIXED);
     expect(markdown).toContain('| 50% of 4 (1 unresolved) | 1 | 1 | 1 | 1 |');
-    expect(markdown).toContain('#### ❌ No refund · timed out');
+    expect(markdown).toContain('#### ❌ No refund · ran out of turns');
     expect(markdown).toContain('> “No refund” (step 3)');
     expect(markdown).toContain('> “Invented” (not found in the transcript)');
   });

@@ -10,7 +10,7 @@ export const END_REASONS: Record<EndReason, string> = {
   script_ended: 'the script ended',
   agent_ended: 'the agent ended the conversation',
   takeover: 'a person took over',
-  max_turns: 'timed out: no turns were left',
+  max_turns: 'the conversation ran out of turns',
   repetition: 'both sides only repeated themselves',
   interrupted: 'the conversation was interrupted',
 };
@@ -18,7 +18,7 @@ export const END_REASONS: Record<EndReason, string> = {
 /** Short notes for beside a conversation's outcome. */
 export const MARKS = {
   recovered: 'passed after recovery',
-  timedOut: 'timed out',
+  outOfTurns: 'ran out of turns',
   lateStep: 'after the end',
   rejectedToolCall: 'a tool call was rejected',
 };

@@ -39,7 +39,7 @@ function Badges({ unmet, fault, endReason, rejectedToolCall, analysis }: Schemas
   return (
     <>
       <BlameTag analysis={analysis} />
-      {endReason === 'max_turns' && <Tag>{capitalised(MARKS.timedOut)}</Tag>}
+      {endReason === 'max_turns' && <Tag>{capitalised(MARKS.outOfTurns)}</Tag>}
       {rejectedToolCall && <Tag>Rejected tool call</Tag>}
       {fault && <Explained outcome="unresolved" label={faultTitle(fault)} reasoning={fault.message} />}
       {criteria.slice(0, MOST_BADGES).map((criterion) => (

@@ -44,7 +44,7 @@ export function summaryOf(run: Schemas['Run'], shown: Schemas['Conversation'][])
 
 function explain(conversation: Schemas['Conversation']): string[] {
   const result = decidingAttempt(conversation)?.result;
-  const notes = [result?.endReason === 'max_turns' && MARKS.timedOut, blameOf(result?.analysis)].filter(Boolean);
+  const notes = [result?.endReason === 'max_turns' && MARKS.outOfTurns, blameOf(result?.analysis)].filter(Boolean);
   const beside = notes.length ? ` (${notes.join('; ')})` : '';
   const title = `${mark(conversation.outcome)} ${titleOf(conversation)}${beside} ${dim(`#${conversation.index}`)}`;
   if (!result) return [title, '    Not run.'];

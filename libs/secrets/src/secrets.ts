@@ -1,9 +1,15 @@
-import { listPage, type Collection, type DocumentStore } from '@greenroom/backend';
+import { listAll, listPage, type Collection, type DocumentStore } from '@greenroom/backend';
 import type { Page, PageQuery } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { decrypt, deriveKey, encrypt } from './cipher.ts';
 
-const SECRETS: Collection<{ name: string; origin: string; encrypted: string }> = 'secrets';
+interface StoredSecret {
+  name: string;
+  origin: string;
+  encrypted: string;
+}
+
+const SECRETS: Collection<StoredSecret> = 'secrets';
 const REFERENCE = 'secret:';
 
 export const isSecretReference = (value: string): boolean => value.startsWith(REFERENCE);
@@ -83,10 +89,31 @@ export class Secrets {
   async reveal(tenant: string, reference: string, url: string): Promise<string> {
     const { origin } = new URL(url);
     const name = reference.slice(REFERENCE.length);
-    const key = `${name} ${origin}`;
-    const secret = await this.documents.get(tenant, SECRETS, key);
+    const secret = await this.documents.get(tenant, SECRETS, `${name} ${origin}`);
     if (!secret) throw new Refusal('invalid', `No secret named ${name} is saved for ${origin}. Give the key again.`);
-    return decrypt(this.key, secret.value.encrypted, `${tenant} ${key}`);
+    const value = this.decrypted(tenant, secret.value);
+    if (value !== undefined) return value;
+    throw new Refusal('invalid', `The secret ${name} was saved under another master key. Give the key again.`);
+  }
+
+  /** Whether the master key opens any secret of these tenants. Nothing if they have none. */
+  async opensAny(tenants: AsyncIterable<string>): Promise<boolean | undefined> {
+    let opens: boolean | undefined;
+    for await (const tenant of tenants) {
+      for await (const page of listAll(this.documents, tenant, SECRETS)) {
+        if (page.some((secret) => this.decrypted(tenant, secret) !== undefined)) return true;
+        if (page.length) opens = false;
+      }
+    }
+    return opens;
+  }
+
+  private decrypted(tenant: string, { name, origin, encrypted }: StoredSecret): string | undefined {
+    try {
+      return decrypt(this.key, encrypted, `${tenant} ${name} ${origin}`);
+    } catch {
+      return undefined;
+    }
   }
 
   /** Names and origins. No method gives a value to a user. */

@@ -19,6 +19,7 @@ import { addReplayCommand } from './history/replay.ts';
 import { addVerifyCommand } from './history/verify.ts';
 import { addGradeCommand } from './judging/grade.ts';
 import { addReviewCommands } from './judging/review.ts';
+import { addAcceptMasterKeyCommand } from './operations/accept-master-key.ts';
 import { addBackupCommand } from './operations/backup.ts';
 import { addEraseCommands } from './operations/erase.ts';
 import { addOpenApiCommand } from './operations/openapi.ts';
@@ -44,7 +45,7 @@ const GROUPS = {
     addOpenCommand,
     addRebuildCommand,
   ],
-  'Operating:': [addServeCommand, addBackupCommand, addEraseCommands, addOpenApiCommand],
+  'Operating:': [addServeCommand, addBackupCommand, addAcceptMasterKeyCommand, addEraseCommands, addOpenApiCommand],
   'Access:': [addSignInCommand, addKeysCommand, addSecretsCommand, addTenantsCommand, addUsageCommand],
 };
 

@@ -6,7 +6,7 @@ import { createLogger, type Logger, type Platform } from '@greenroom/service-kit
 import { readSettings, type Settings } from '@greenroom/settings';
 import { startTelemetry } from '@greenroom/telemetry';
 import { EXIT } from '../exit-code.ts';
-import { confirmSharedKey, masterKeyIn } from './master-key.ts';
+import { acceptMasterKey, confirmedMasterKey } from './master-key.ts';
 import manifest from '#manifest' with { type: 'json' };
 
 export type OpenPlatform = Platform & Pick<EmbeddedBackend, 'recover'>;
@@ -16,10 +16,14 @@ export async function openPlatform(dataDir: string): Promise<OpenPlatform> {
   const logger = createLogger(settings.GREENROOM_LOG_LEVEL);
   await startTelemetry(process.env, manifest.version, warnTo(logger));
   const backend = await openBackend(dataDir, settings, logger);
-  const masterKey = settings.GREENROOM_MASTER_KEY ?? masterKeyIn(dataDir);
-  if (settings.GREENROOM_MONGODB_URL) await confirmSharedKey(backend.documents, masterKey);
-  const secrets = new Secrets(backend.documents, masterKey);
+  const secrets = new Secrets(backend.documents, await confirmedMasterKey(backend, dataDir, settings));
   return { backend, secrets, settings, logger, recover: (wanted) => backend.recover(wanted) };
+}
+
+export async function changeMasterKey(dataDir: string): Promise<void> {
+  const settings = readSettings(process.env);
+  const backend = await openBackend(dataDir, settings, createLogger(settings.GREENROOM_LOG_LEVEL));
+  await acceptMasterKey(backend, dataDir, settings).finally(() => backend.close());
 }
 
 async function openBackend(dataDir: string, settings: Settings, logger: Logger): Promise<EmbeddedBackend> {

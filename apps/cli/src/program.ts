@@ -3,6 +3,7 @@ import { printable } from '@greenroom/reports';
 import { GreenroomError } from '@greenroom/sdk';
 import { Command, CommanderError } from 'commander';
 import { EXIT } from './exit-code.ts';
+import { checkOutputs } from './files/outputs.ts';
 import { example } from './help.ts';
 import manifest from '#manifest' with { type: 'json' };
 import { addCommands } from './commands/index.ts';
@@ -13,6 +14,7 @@ const program = new Command('greenroom')
   .configureHelp({ subcommandTerm: (command) => command.name() })
   .helpCommand(false)
   .addHelpText('after', example('greenroom init', 'greenroom run suite.yaml', 'greenroom run --help'))
+  .hook('preAction', (_, command) => checkOutputs(command))
   .exitOverride();
 
 addCommands(program);

@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
 import { readSuiteFile } from './read-suite-file.ts';
 import { useScratch } from './scratch.fixture.ts';
-import { suiteText, writeScenario } from './write-suite-file.ts';
+import { suiteText, textWithScenario } from './write-suite-file.ts';
 
 const write = useScratch();
 const agent = { name: 'shop', type: 'openai-chat', baseUrl: 'http://127.0.0.1/v1', model: 'm' };
@@ -188,17 +188,17 @@ describe('writing', () => {
     ['a.json', JSON.stringify({ name: 'Shop', agent, scenarios: [plain] }, null, 2), [plain]],
   ])('adds and replaces a scenario in %s, leaving the rest as typed (%#)', async (name, text, before) => {
     const file = write(name, text);
-    await writeScenario(file, draft);
+    writeFileSync(file, await textWithScenario(file, draft));
     expect((await readSuiteFile(file, {})).suite.scenarios).toEqual([...before, draft]);
     for (const line of text.match(/007 \}.*|# The end/g) ?? []) expect(readFileSync(file, 'utf8')).toContain(line);
 
     if (!before.length) return;
-    await writeScenario(file, { ...plain, name: 'New' }, 0);
+    writeFileSync(file, await textWithScenario(file, { ...plain, name: 'New' }, 0));
     expect((await readSuiteFile(file, {})).suite.scenarios).toEqual([{ ...plain, name: 'New' }, draft]);
   });
 
   it("does not write a variable's value into the file", async () => {
-    await expect(writeScenario(write('a.yaml', `${HEAD}    persona: \${WHO}\n`), plain, 0)).rejects.toThrow(
+    await expect(textWithScenario(write('a.yaml', `${HEAD}    persona: \${WHO}\n`), plain, 0)).rejects.toThrow(
       'uses a variable',
     );
   });

@@ -12,6 +12,8 @@ import { expandVariables } from './variables.ts';
 
 export interface SuiteFile {
   suite: Suite;
+  /** The other files that were read for it. */
+  knowledgeFiles: string[];
   /** Turns problems with the suite, such as those that a server reports, into a refusal with files and lines. */
   locate: (problems: Pick<Problem, 'path' | 'message'>[]) => Refusal;
 }
@@ -34,18 +36,21 @@ export async function readSuiteFile(file: string, environment: Record<string, st
     const { $schema: _, ...written } = source.value;
     const suite = validated(Suite, text.includes('${') ? expandVariables(written, environment) : written);
     await validatedContents(suite);
-    return { suite: { ...suite, agent: await withKnowledgeFiles(suite.agent, file) }, locate };
+    const knowledgeFiles = (suite.agent.knowledge ?? []).flatMap((one) => (one.file ? beside(file, one.file) : []));
+    return { suite: { ...suite, agent: await withKnowledgeFiles(suite.agent, file) }, knowledgeFiles, locate };
   } catch (error) {
     throw error instanceof Refusal ? locate(error.problems) : error;
   }
 }
+
+const beside = (suiteFile: string, file: string) => resolve(dirname(suiteFile), file);
 
 /** The agent with each knowledge file's text in place of its name, since a server reads no files. */
 async function withKnowledgeFiles(agent: Agent, suiteFile: string): Promise<Agent> {
   if (!agent.knowledge) return agent;
   const reading = agent.knowledge.map(async ({ file, ...source }, index) => {
     if (file === undefined) return source;
-    const text = await readText(resolve(dirname(suiteFile), file)).catch((error: Refusal) =>
+    const text = await readText(beside(suiteFile, file)).catch((error: Refusal) =>
       refuseIfAny([{ code: 'invalid_value', path: ['agent', 'knowledge', index, 'file'], message: error.message }]),
     );
     return { ...source, text: text! };

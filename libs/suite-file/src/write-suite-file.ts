@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import { Document, isNode, isSeq, parseDocument, visit, type YAMLSeq } from 'yaml';
 import { Refusal } from '@greenroom/errors';
 import { parseSource } from './parse-source.ts';
@@ -43,8 +42,8 @@ function spliced(text: string, list: YAMLSeq, scenario: object, index?: number):
   return `${text.slice(0, listEnd)}${' '.repeat(dash)}- ${indented(suiteText(scenario), dash + 2)}\n${text.slice(listEnd)}`;
 }
 
-/** Adds a scenario to a suite file, or replaces the one at `index`. The rest of the file stays as it was typed. */
-export async function writeScenario(file: string, scenario: object, index?: number): Promise<void> {
+/** A suite file's text with a scenario added, or in place of the one at `index`. The rest stays as it was typed. */
+export async function textWithScenario(file: string, scenario: object, index?: number): Promise<string> {
   const text = (await readText(file)).replace(/\n?$/, '\n');
   const list = parseDocument(text).get('scenarios');
   const old = isSeq(list) ? list.items[index ?? -1] : undefined;
@@ -54,5 +53,5 @@ export async function writeScenario(file: string, scenario: object, index?: numb
   }
   const edited = spliced(text, list, scenario, index);
   await parseSource(file, edited);
-  await writeFile(file, edited);
+  return edited;
 }

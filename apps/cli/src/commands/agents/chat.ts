@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { Refusal } from '@greenroom/errors';
@@ -6,6 +5,8 @@ import { body, type Schemas } from '@greenroom/sdk';
 import { readSuiteFile } from '@greenroom/suite-file';
 import { END_REASONS, gapInWords } from '@greenroom/wording';
 import { EXIT } from '../../exit-code.ts';
+import { newFile } from '../../files/outputs.ts';
+import { writeOutput } from '../../files/write-output.ts';
 import { example } from '../../help.ts';
 import { stepLine } from '../runs/conversation-text.ts';
 import { oneLine } from '../runs/terminal.ts';
@@ -14,7 +15,7 @@ import { withAgent, withAgentOptions, type AgentFlags } from './with-agent.ts';
 export function addChatCommand(program: Command): void {
   withAgentOptions(program.command('chat'))
     .description("talk with a suite's agent, one message a line, over the connection that tests use")
-    .option('--save <file>', 'write the chat to a new file as a scenario, to be given criteria and added to the suite')
+    .option('--save <file>', 'write the chat to a new file as a scenario, to be given criteria and added to the suite', newFile)
     .addHelpText('after', example('greenroom chat suite.yaml --scenario wrong-size --save scenario.yaml'))
     .action(chat);
 }
@@ -22,7 +23,7 @@ export function addChatCommand(program: Command): void {
 async function save(scenario: Schemas['Scenario'], file: string): Promise<void> {
   const { stringify } = await import('yaml');
   const text = stringify([scenario]);
-  await writeFile(file, text, { flag: 'wx' }).catch((error: Error) => {
+  await writeOutput(file, text, { replace: false }).catch((error: Error) => {
     throw new Refusal('invalid', `The scenario was not saved: ${error.message}\n\n${text}`);
   });
   console.error(`Saved ${file}. Give the scenario criteria, and add it to the suite's \`scenarios\`.`);

@@ -4,8 +4,10 @@ import { printable } from '@greenroom/reports';
 import { loadImporter, readSuiteFile, suiteSchema } from '@greenroom/suite-file';
 import type { Command } from 'commander';
 import { counted } from '@greenroom/wording';
+import { newFile } from '../../files/outputs.ts';
+import { writeOutput } from '../../files/write-output.ts';
 import { example } from '../../help.ts';
-import { printFile, saveFile } from './output.ts';
+import { printFile } from './output.ts';
 import { STARTER } from './starter.ts';
 
 /** The commands that work on files alone. */
@@ -13,7 +15,7 @@ export function addFileCommands(program: Command): void {
   program
     .command('init')
     .description('write a small suite file to start from')
-    .argument('[file]', 'where to write it', 'suite.yaml')
+    .argument('[file]', 'where to write it', newFile, 'suite.yaml')
     .option('--force', 'replace the file if it exists')
     .addHelpText('after', example('greenroom init'))
     .action(init);
@@ -45,8 +47,8 @@ export function addFileCommands(program: Command): void {
     .action(printSchema);
 }
 
-async function init(file: string, { force }: { force?: boolean }): Promise<void> {
-  await saveFile(file, STARTER, force);
+async function init(file: string, { force = false }: { force?: boolean }): Promise<void> {
+  await writeOutput(file, STARTER, { replace: force });
   console.log(`Wrote ${file}. Set GREENROOM_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY, then: greenroom run ${file}`);
 }
 

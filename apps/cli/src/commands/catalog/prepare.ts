@@ -6,6 +6,8 @@ import { loadWriter, readSuiteFile, readText } from '@greenroom/suite-file';
 import type { Command } from 'commander';
 import { counted } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
+import { refuseUnwritable } from '../../files/outputs.ts';
+import { writeOutput } from '../../files/write-output.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 
@@ -39,13 +41,14 @@ export function addPrepareCommand(program: Command): void {
 async function prepare(file: string, flags: PrepareFlags): Promise<void> {
   const { count, focus, update } = flags;
   const { suite } = await readSuiteFile(file, process.env);
+  refuseUnwritable(file);
   const transcript = flags.transcript && (await readText(flags.transcript));
   const { drafts, notes, usage } = await connected(flags, ({ client }) =>
     body(client.POST('/v1/drafts', { body: { suite, count, focus, transcript, update } })),
   );
   for (const note of notes) console.error(printable(`Note: ${note}`));
 
-  const { suiteText, writeScenario } = await loadWriter();
+  const { suiteText, textWithScenario } = await loadWriter();
   const index = update === undefined ? undefined : contentsOf(suite).scenarios.findIndex(({ id }) => id === update);
   const answers = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
   let accepted = 0;
@@ -54,7 +57,7 @@ async function prepare(file: string, flags: PrepareFlags): Promise<void> {
     process.stderr.write(`${update === undefined ? 'Add this to' : 'Replace the scenario in'} ${file}? [y/N] `);
     const answer = await answers.next();
     if (answer.done || !/^y(es)?$/i.test(answer.value.trim())) continue;
-    await writeScenario(file, scenario, index);
+    await writeOutput(file, await textWithScenario(file, scenario, index));
     accepted++;
   }
   console.error(

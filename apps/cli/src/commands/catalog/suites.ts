@@ -3,12 +3,14 @@ import { body } from '@greenroom/sdk';
 import { loadWriter, readSuiteFile } from '@greenroom/suite-file';
 import { counted } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
+import { newFile } from '../../files/outputs.ts';
+import { writeOutput } from '../../files/write-output.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 import { pushFile } from '../runs/suite-files.ts';
 import { oneLine } from '../runs/terminal.ts';
 import { allSuites, findSuite, SUITE_ARGUMENT } from './find-suite.ts';
-import { printFile, saveFile } from './output.ts';
+import { printFile } from './output.ts';
 
 export function addSuiteCommands(program: Command): void {
   program
@@ -23,7 +25,7 @@ export function addSuiteCommands(program: Command): void {
     .command('pull')
     .description('print a stored suite as a suite file')
     .argument(...SUITE_ARGUMENT)
-    .option('--out <file>', 'write it to this file; as JSON if its name ends in .json')
+    .option('--out <file>', 'write it to this file; as JSON if its name ends in .json', newFile)
     .option('--force', 'replace that file if it exists')
     .addOption(dataDirOption())
     .addHelpText('after', example('greenroom pull "Shoe shop" --out suite.yaml'))
@@ -61,7 +63,7 @@ async function pull(nameOrId: string, flags: StoreOptions & { out?: string; forc
   });
   const { suiteText, formatOf } = await loadWriter();
   if (!flags.out) return printFile(suiteText(suite));
-  await saveFile(flags.out, suiteText(suite, formatOf(flags.out)), flags.force);
+  await writeOutput(flags.out, suiteText(suite, formatOf(flags.out)), { replace: flags.force ?? false });
   console.log(`Wrote ${flags.out}, with ${counted(suite.scenarios.length, 'scenario')}.`);
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { Option } from 'commander';
 import { Refusal } from '@greenroom/errors';
 import type { Greenroom, Schemas } from '@greenroom/sdk';
+import { inputFile } from '../../files/outputs.ts';
 import { openFile } from '../history/open.ts';
 import { findRun } from '../runs/find-run.ts';
 
@@ -10,7 +11,7 @@ export interface BaselineFlags {
   key?: string;
 }
 
-export const baselineOption = () => new Option('--baseline <run>', "an exported run's file, or a run's id");
+export const baselineOption = () => new Option('--baseline <run>', "an exported run's file, or a run's id").argParser(inputFile);
 
 export async function baselineRun(
   client: Greenroom,

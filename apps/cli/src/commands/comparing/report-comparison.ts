@@ -1,11 +1,11 @@
-import { writeFile } from 'node:fs/promises';
 import { Option, type Command } from 'commander';
 import { comparisonMarkdown } from '@greenroom/reports';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { leavesDoubt } from '@greenroom/wording';
 import { EXIT } from '../../exit-code.ts';
+import { outputFile } from '../../files/outputs.ts';
+import { writeOutput } from '../../files/write-output.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
-import { outputFile } from '../runs/report-options.ts';
 import { comparisonText } from './comparison-text.ts';
 
 const GATES = ['regression', 'broken'] as const;
@@ -38,8 +38,8 @@ export async function reportComparison(
   const planDifference =
     run.baseline && !baseline ? await planDifferenceOf(client, run.suiteId, run.baseline.pointId) : undefined;
   const shown = { ...comparison, planDifference };
-  if (options.json) await writeFile(options.json, `${JSON.stringify(shown, null, 2)}\n`);
-  if (options.markdown) await writeFile(options.markdown, comparisonMarkdown(shown));
+  if (options.json) await writeOutput(options.json, `${JSON.stringify(shown, null, 2)}\n`);
+  if (options.markdown) await writeOutput(options.markdown, comparisonMarkdown(shown));
   console.log(comparisonText(shown));
   process.exitCode = exitCodeOf(comparison, options);
 }

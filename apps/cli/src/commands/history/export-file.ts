@@ -2,6 +2,7 @@ import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { InvalidArgumentError, Option } from 'commander';
 import { PUBLIC_KEY, verifyExport, type Verified, type VerifyOptions } from '@greenroom/audit';
 import { Refusal } from '@greenroom/errors';
+import { protectInputs } from '../../files/outputs.ts';
 
 export const keyOption = () =>
   new Option('--key <key>', 'the public key that must have signed it, or a file that holds the key').argParser(
@@ -9,6 +10,7 @@ export const keyOption = () =>
   );
 
 function publicKey(given: string): string {
+  protectInputs([given]);
   const key = (statSync(given, { throwIfNoEntry: false })?.isFile() ? readFileSync(given, 'utf8') : given)
     .trim()
     .toLowerCase();

@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { addUsage, type RecordedConversation, type Usage } from '@greenroom/contracts';
 import { decidingVerdicts } from '@greenroom/scoring';
@@ -7,9 +6,10 @@ import { agreementOf } from '@greenroom/statistics';
 import { spendOf, tally } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { exitCodeOf } from '../../exit-code.ts';
+import { outputFile } from '../../files/outputs.ts';
+import { writeOutput } from '../../files/write-output.ts';
 import { example } from '../../help.ts';
 import { collect, dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
-import { outputFile } from '../runs/report-options.ts';
 import { dim, mark, oneLine } from '../runs/terminal.ts';
 import { agreementText } from './agreement-text.ts';
 import { judgeOf, withJudgeOptions, type JudgeOptions } from './judge-options.ts';
@@ -49,7 +49,7 @@ async function grade(file: string, options: GradeOptions): Promise<void> {
   const agreement = opinions.length ? agreementOf(opinions) : undefined;
   const usage = grades.reduce<Usage>((sum, one) => addUsage(sum, one.usage), {});
   if (options.json)
-    await writeFile(options.json, JSON.stringify({ counts, agreement, judgeModel, usage, stop, grades }));
+    await writeOutput(options.json, JSON.stringify({ counts, agreement, judgeModel, usage, stop, grades }));
 
   console.log(`\n${tally(counts)}, of ${total}. ${dim(spendOf({ usage }))}`);
   if (agreement) console.log(`Agreement with the labels: ${agreementText(agreement)}`);

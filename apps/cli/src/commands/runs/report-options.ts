@@ -1,9 +1,8 @@
-import { accessSync, constants, createWriteStream, existsSync, mkdirSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { InvalidArgumentError, type Command } from 'commander';
 import { FORMATS, REPORT_FORMATS, type ReportFormat } from '@greenroom/reports';
 import { body, type Greenroom } from '@greenroom/sdk';
+import { outputFile } from '../../files/outputs.ts';
+import { writeOutput } from '../../files/write-output.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 
 export interface ReportOptions extends StoreOptions, Partial<Record<ReportFormat, string>> {
@@ -36,21 +35,8 @@ export async function writeReports(
     if (!file) continue;
     const params = { path: { runId }, query: { format, at } };
     const report = await body(client.GET('/v1/runs/{runId}/report', { params, parseAs: 'stream' }));
-    await pipeline(report!, createWriteStream(file));
+    await writeOutput(file, report!);
   }
-}
-
-/** Checks up front that the file can be written, so that a bad path is not found only after a paid run. */
-export function outputFile(file: string): string {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
-  } catch (error) {
-    throw new InvalidArgumentError(`It cannot be written (${(error as NodeJS.ErrnoException).code}).`);
-  }
-  if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
-    throw new InvalidArgumentError('It is a folder. Name a file.');
-  return file;
 }
 
 function passRate(text: string): number {

@@ -4,7 +4,7 @@ import { Duration, Flag, HttpHeaders, Mapping, Name, Nested, OneOf, Text, Url, W
 import { KnowledgeSource, Specialist } from './agent-hosted.ts';
 import { OAuthClient, ReplyPaths, RequestTemplate, SessionRequest } from './agent-http.ts';
 import { toolsOf } from './agent-tools.ts';
-import { Price } from './model.ts';
+import { Price, Variables } from './model.ts';
 import { Tool } from './tool.ts';
 
 export const AGENT_TYPES = ['openai-chat', 'openai-responses', 'http', 'a2a', 'ag-ui', 'hosted'] as const;
@@ -48,6 +48,9 @@ export class Agent {
 
   @Mapping({ optional: true, about: 'Extra request fields, such as `temperature`. None is sent by default.' })
   parameters?: JsonObject;
+
+  @Variables()
+  variables?: Record<string, string>;
 
   @Flag({ optional: true, about: 'Ask for streamed replies.' })
   stream?: boolean;

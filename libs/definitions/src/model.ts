@@ -1,5 +1,5 @@
 import type { JsonObject } from '@greenroom/json';
-import { Decimal, Duration, HttpHeaders, Mapping, Name, Nested, Text, Url } from '@greenroom/validation';
+import { Decimal, Duration, HttpHeaders, Mapping, Name, Nested, Text, Texts, Url } from '@greenroom/validation';
 
 export class Price {
   @Decimal({ min: 0, about: 'US dollars per million prompt tokens.' })
@@ -8,6 +8,12 @@ export class Price {
   @Decimal({ min: 0, about: 'US dollars per million completion tokens.' })
   output!: number;
 }
+
+export const Variables = () =>
+  Texts({
+    optional: true,
+    about: "Set by the CLI, and never stored: the variables in the address, body and parameters, to keep out of the log.",
+  });
 
 /** A model behind an OpenAI-compatible API. */
 export class Model {
@@ -25,6 +31,9 @@ export class Model {
 
   @Mapping({ optional: true, about: 'Extra request fields, such as `temperature`. None is sent by default.' })
   parameters?: JsonObject;
+
+  @Variables()
+  variables?: Record<string, string>;
 
   @Duration({ optional: true, about: 'The longest wait for one answer.' })
   timeout?: string;

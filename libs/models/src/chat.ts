@@ -11,6 +11,8 @@ import type { Reading } from './event-stream.ts';
 export interface ChatTarget extends Partial<Model> {
   baseUrl: string;
   stream?: boolean;
+  /** The values of the secrets that `parameters` refers to. */
+  inlineValues?: Record<string, string>;
 }
 
 export type ChatMessage = OpenAI.ChatCompletionMessageParam;

@@ -37,7 +37,7 @@ export class ModelClients {
     return this.models.get(tenant, model, async () => {
       const { OPENAI_BASE_URL, OPENAI_API_KEY } = this.settings;
       const target = await this.revealed(tenant, { ...model, baseUrl: model.baseUrl ?? OPENAI_BASE_URL });
-      return usesOperatorAccount(tenant, model, this.settings)
+      return usesOperatorAccount(tenant, { ...model, baseUrl: target.baseUrl }, this.settings)
         ? this.client(OPERATOR_TENANT, { ...target, apiKey: OPENAI_API_KEY })
         : this.client(tenant, target);
     });

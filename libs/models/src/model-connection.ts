@@ -1,5 +1,6 @@
 import { milliseconds } from '@greenroom/duration';
 import { OutboundError, type HttpClient, type OutboundRequest, type OutboundResponse } from '@greenroom/outbound';
+import { withInlineValues } from '@greenroom/secrets';
 import { observer, type ChatCall, type ChatResult } from '@greenroom/telemetry';
 import type { Call, ChatTarget } from './chat.ts';
 import { apiUrl, requestHeaders } from './endpoint.ts';
@@ -16,6 +17,9 @@ const MAX_STREAM_BYTES = 32 * 2 ** 20;
 
 /** For the customer, the judge and simulated tools, whose answers are stored and sent on. The simulator bounds the agent. */
 const MAX_CHARACTERS = 1_000_000;
+
+/** Others write what is in these, so a reference to a secret there must stay text. */
+const CONVERSATION_FIELDS = ['messages', 'input', 'instructions'];
 
 export const tokenCount = (tokens: unknown): number =>
   Number.isSafeInteger(tokens) ? Math.max(0, tokens as number) : 0;
@@ -46,10 +50,19 @@ function tokensOf({ tokens: { input, output, total } }: Receipt) {
   return { promptTokens, completionTokens: Math.max(tokenCount(output), rest) };
 }
 
+const withSecrets = (request: Record<string, unknown>, values: Record<string, string>) =>
+  Object.fromEntries(
+    Object.entries(request).map(([field, value]) => [
+      field,
+      CONVERSATION_FIELDS.includes(field) ? value : withInlineValues(value, values),
+    ]),
+  );
+
 /** Sends requests to one model, on any of its APIs: paced, retried, metered, traced and reported. */
 export class ModelConnection {
   readonly redactor: Redactor;
   private readonly headers: Record<string, string>;
+  private readonly inlineValues?: Record<string, string>;
   private readonly timeoutMs: number;
   private readonly urls: Record<string, URL> = {};
 
@@ -60,6 +73,7 @@ export class ModelConnection {
   ) {
     this.redactor = Redactor.of(target);
     this.headers = requestHeaders(target);
+    if (Object.keys(target.inlineValues ?? {}).length) this.inlineValues = target.inlineValues;
     this.timeoutMs = milliseconds(target.timeout ?? DEFAULT_TIMEOUT);
   }
 
@@ -77,7 +91,8 @@ export class ModelConnection {
   ): Promise<Measured<Answer>> {
     const { role, signal } = call;
     const { model, parameters = {} } = this.target;
-    const body = JSON.stringify(request);
+    const recorded = JSON.stringify(request);
+    const body = this.inlineValues ? JSON.stringify(withSecrets(request, this.inlineValues)) : recorded;
     const observed = { role, url: this.urlOf(api.path), model, messages };
     let isLastTry = false;
     return retrying({ role, signal, pacer: this.pacer, isLastTry: () => isLastTry }, async () => {
@@ -94,7 +109,7 @@ export class ModelConnection {
         if (kind) isLastTry = call.onFailedTry?.({ kind, durationMs, response: received.response }) === false;
         throw error instanceof ErrorAnswer ? diagnose(error, request, parameters, this.redactor) : error;
       } finally {
-        call.onRequest?.(sentRequest(role, body, received, this.redactor));
+        call.onRequest?.(sentRequest(role, recorded, received, this.redactor));
       }
     });
   }

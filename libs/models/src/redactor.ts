@@ -35,19 +35,22 @@ function formsOf(secrets: string[]): string[] {
 /** Removes secrets from whatever a server sends back. */
 export class Redactor {
   private readonly given: string[];
+  private readonly inMessages: string[];
   private learnt: string[][] = [];
 
-  /** It also removes whatever the `others` do, now or later. */
+  /** It also removes whatever the `others` do, now or later. `inMessages` are removed only by `text`. */
   constructor(
     secrets: string[],
     private readonly others: Redactor[] = [],
+    inMessages: string[] = [],
   ) {
     this.given = formsOf(secrets);
+    this.inMessages = formsOf(inMessages).concat(...others.map((other) => other.inMessages));
   }
 
   /** For revealed credentials. */
   static of(credentials: Credentials): Redactor {
-    return new Redactor(secretValuesOf(credentials));
+    return new Redactor(secretValuesOf(credentials), [], Object.values(credentials.inlineValues ?? {}));
   }
 
   /** Adds a secret that was issued later, such as an OAuth token. */
@@ -57,7 +60,7 @@ export class Redactor {
 
   /** For a message, such as a fault's. Use `json` for what the agent said or did. */
   text(text: string): string {
-    return this.plain(text);
+    return replaced(this.plain(text), this.inMessages, REDACTED);
   }
 
   /**

@@ -1,14 +1,16 @@
 import { dirname, resolve } from 'node:path';
 import { Suite, type Agent } from '@greenroom/definitions';
 import { Refusal, refuseIfAny, type Problem } from '@greenroom/errors';
-import { isObject } from '@greenroom/json';
+import { isObject, type JsonObject } from '@greenroom/json';
 import { validatedContents } from '@greenroom/suite-validation';
 import { validated } from '@greenroom/validation';
 import { parseSource } from './parse-source.ts';
 import { readText } from './read-text.ts';
 import { refusalWithLines } from './source.ts';
 import { suiteTyping } from './typing.ts';
-import { expandVariables } from './variables.ts';
+import { expandVariables, variablesSentBy } from './variables.ts';
+
+type Environment = Record<string, string | undefined>;
 
 export interface SuiteFile {
   suite: Suite;
@@ -19,7 +21,7 @@ export interface SuiteFile {
 }
 
 /** Reads a YAML or JSON suite, or refuses it with the file, line and likely fix of each mistake. */
-export async function readSuiteFile(file: string, environment: Record<string, string | undefined>): Promise<SuiteFile> {
+export async function readSuiteFile(file: string, environment: Environment): Promise<SuiteFile> {
   const text = await readText(file);
   const source = await parseSource(file, text, suiteTyping);
   const locate: SuiteFile['locate'] = (problems) => refusalWithLines(file, source, problems);
@@ -36,10 +38,24 @@ export async function readSuiteFile(file: string, environment: Record<string, st
     const { $schema: _, ...written } = source.value;
     const suite = validated(Suite, text.includes('${') ? expandVariables(written, environment) : written);
     await validatedContents(suite);
+    noteVariables(suite, written, environment);
     const knowledgeFiles = (suite.agent.knowledge ?? []).flatMap((one) => (one.file ? beside(file, one.file) : []));
     return { suite: { ...suite, agent: await withKnowledgeFiles(suite.agent, file) }, knowledgeFiles, locate };
   } catch (error) {
     throw error instanceof Refusal ? locate(error.problems) : error;
+  }
+}
+
+/** Gives the agent and each model its `variables`, so that the server can keep their values out of the log. */
+function noteVariables({ agent, models }: Suite, written: JsonObject, environment: Environment): void {
+  const writtenModels = isObject(written.models) ? written.models : {};
+  for (const [holder, asWritten] of [
+    [agent, written.agent],
+    [models?.customer, writtenModels.customer],
+    [models?.judge, writtenModels.judge],
+  ] as const) {
+    const variables = variablesSentBy(asWritten, environment);
+    if (holder && Object.keys(variables).length) holder.variables = { ...holder.variables, ...variables };
   }
 }
 

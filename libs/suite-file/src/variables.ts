@@ -41,6 +41,20 @@ export function expandVariables(value: unknown, environment: Record<string, stri
   return expanded;
 }
 
+/** The variables in an agent's or a model's addresses, bodies and parameters, as written, with their values. */
+export function variablesSentBy(holder: unknown, environment: Record<string, string | undefined>) {
+  const variables: Record<string, string> = {};
+  if (!isObject(holder)) return variables;
+  const { url, baseUrl, request, session, parameters, oauth } = holder;
+  mapTexts([url, baseUrl, request, session, parameters, isObject(oauth) && oauth.tokenUrl], (text) => {
+    for (const [, escape, name = ''] of text.matchAll(VARIABLE)) {
+      if (!escape && Object.hasOwn(environment, name) && environment[name]) variables[name] = environment[name];
+    }
+    return text;
+  });
+  return variables;
+}
+
 /** The value that `expandVariables` turns back into this one. */
 export const escapeVariables = (value: unknown): unknown =>
   mapTexts(value, (text, path) => text.replace(variableAt(path), (written) => `$${written}`));

@@ -4,7 +4,7 @@ import { Bus } from '@greenroom/backend';
 import { Catalog, Points, Runs, type Answer, type Asked, type Caller } from '@greenroom/contracts';
 import { missingModels, type Model } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import { conceal, Secrets } from '@greenroom/secrets';
+import { conceal, ownerName, Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
 import { Quotas } from './quotas/quotas.ts';
 import { withBaseUrl, withDefaults } from './default-models.ts';
@@ -92,6 +92,7 @@ export class RunsController {
 
   private concealed({ tenant }: Caller, runId: string, given: Model): Promise<Model> {
     const judge = withBaseUrl(given, this.settings);
-    return conceal(this.secrets, tenant, `run.${runId}.judge`, judge.baseUrl!, judge);
+    const owner = ownerName(this.secrets, tenant, `run.${runId}.judge`, judge);
+    return conceal(this.secrets, tenant, owner, judge.baseUrl ?? this.settings.OPENAI_BASE_URL, judge);
   }
 }

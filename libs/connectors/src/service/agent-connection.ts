@@ -9,6 +9,8 @@ import { OAuthTokens } from './oauth.ts';
 
 /** What all conversations with one agent share: its address, its revealed keys and its rate limit. */
 export interface AgentConnection {
+  /** With the secrets in its addresses and bodies filled in. It must never be recorded. */
+  agent: Agent;
   http: HttpClient;
   /** The only origin that gets the keys. Absent when the agent has none. */
   keysFor?: string;
@@ -39,6 +41,7 @@ export async function openConnection(
   const { apiKey, headers, oauth, timeout = DEFAULT_AGENT_TIMEOUT } = revealed;
   const keys = Redactor.of(revealed);
   return {
+    agent: revealed,
     http,
     keysFor: (apiKey ?? headers ?? oauth) ? new URL(address).origin : undefined,
     headers: requestHeaders(revealed),

@@ -45,9 +45,8 @@ function faultOf(task: Task, turn: TurnClient) {
 }
 
 export const connect: Connect = async (agent, ports) => {
-  const { url = '' } = agent;
-  const connection = await openConnection(agent, url, ports);
-  const cardUrl = new URL(url);
+  const connection = await openConnection(agent, agent.url!, ports);
+  const cardUrl = new URL(connection.agent.url!);
   if (!cardUrl.pathname.endsWith('.json')) cardUrl.pathname = cardUrl.pathname.replace(/\/?$/, `/${AGENT_CARD_PATH}`);
   let card: AgentCard | undefined;
 

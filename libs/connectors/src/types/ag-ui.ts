@@ -112,5 +112,5 @@ function reply(agent: Agent, connection: AgentConnection, exchange: Exchange): P
 
 export const connect: Connect = async (agent, ports) => {
   const connection = await openConnection(agent, agent.url!, ports);
-  return { redactor: connection.redactor(), reply: (exchange) => reply(agent, connection, exchange) };
+  return { redactor: connection.redactor(), reply: (exchange) => reply(connection.agent, connection, exchange) };
 };

@@ -34,9 +34,9 @@ function filled(
 }
 
 export const connect: Connect = async (agent, ports) => {
-  const { url = '', request = NATIVE_REQUEST, session } = agent;
-  const connection = await openConnection(agent, url, ports);
-  const placeholders = placeholdersOf({ ...agent, headers: connection.headers });
+  const connection = await openConnection(agent, agent.url!, ports);
+  const { url = '', request = NATIVE_REQUEST, session } = connection.agent;
+  const placeholders = placeholdersOf({ ...connection.agent, headers: connection.headers });
   const uses = (name: string) => placeholders.some((placeholder) => keysOf(placeholder)[0] === name);
   const getsHistory = uses('messages');
   const isStateless = getsHistory && !session && !uses('sessionId');

@@ -4,7 +4,7 @@ import { Judging, ModelChecks, type Answer, type Asked, type RecordedConversatio
 import type { Model } from '@greenroom/definitions';
 import { Refusal, refuseIfAny, within } from '@greenroom/errors';
 import { checkModel } from '@greenroom/models';
-import { conceal, Secrets } from '@greenroom/secrets';
+import { concealTemporarily, Secrets } from '@greenroom/secrets';
 import { Stopping } from '@greenroom/service-kit';
 import { defaultModel, Settings } from '@greenroom/settings';
 import { agreementOf } from '@greenroom/statistics';
@@ -37,8 +37,11 @@ export class GradingController {
     const { conversations } = input;
     await refuseBadPatterns(conversations);
     const needsJudge = conversations.some(({ criteria }) => criteria.some(({ text }) => text));
-    const judge = needsJudge ? await this.judgeFor(tenant, input.judge) : undefined;
-    const grades = await Promise.all(conversations.map((one) => grade(one, judge && this.judges.open(tenant, judge))));
+    const gradeAll = (model?: Model) =>
+      Promise.all(conversations.map((one) => grade(one, model && this.judges.open(tenant, model))));
+    const judge = needsJudge ? this.judgeFor(input.judge) : undefined;
+    const url = judge?.baseUrl ?? this.settings.OPENAI_BASE_URL;
+    const grades = await (judge ? concealTemporarily(this.secrets, tenant, url, judge, gradeAll) : gradeAll());
     const opinions = grades.flatMap(({ secondOpinions }) => secondOpinions);
     return { grades, judgeModel: judge?.model, agreement: opinions.length ? agreementOf(opinions) : undefined };
   }
@@ -52,10 +55,10 @@ export class GradingController {
     });
   }
 
-  private judgeFor(tenant: string, given?: Model): Promise<Model> {
+  private judgeFor(given?: Model): Model {
     const judge = given ?? defaultModel(this.settings);
     if (!judge)
       throw new Refusal('model_missing', 'Judged criteria need a model. Name a judge, or set GREENROOM_MODEL.');
-    return conceal(this.secrets, tenant, 'grade.judge', judge.baseUrl ?? this.settings.OPENAI_BASE_URL, judge);
+    return judge;
   }
 }

@@ -65,7 +65,7 @@ export class SqliteDocumentStore extends DocumentStore {
 
   async erase(tenant: string): Promise<void> {
     await this.store.write('change', 'DELETE FROM documents WHERE tenant = ?', tenant);
-    await this.store.call('emptyWriteAheadLog');
+    await this.store.call('scrub');
   }
 
   private async select<T>(filter: string, ...values: SQLInputValue[]): Promise<StoredDocument<T>[]> {

@@ -91,7 +91,7 @@ export class SqliteEventLog extends EventLog {
       remove(`DELETE ${IN_STREAMS}`),
     ]);
     this.recent.clear();
-    await this.store.call('emptyWriteAheadLog');
+    await this.store.call('scrub');
   }
 
   async backUp(file: string): Promise<void> {

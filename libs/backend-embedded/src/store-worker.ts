@@ -4,11 +4,13 @@ import { backup, type DatabaseSync } from 'node:sqlite';
 import { parentPort, receiveMessageOnPort, workerData, type MessagePort } from 'node:worker_threads';
 import { openDatabase } from './store/database.ts';
 import type { Call, Operations, Reply } from './store/protocol.ts';
+import { Scrubber } from './store/scrubber.ts';
 import { Tables } from './store/tables.ts';
 
 const port = parentPort as MessagePort;
 let database: DatabaseSync;
 let tables: Tables;
+let scrubber: Scrubber;
 
 const maintenance: Omit<Operations, keyof Tables> = {
   open() {
@@ -16,11 +18,15 @@ const maintenance: Omit<Operations, keyof Tables> = {
     if (typeof opened === 'string') return opened;
     database = opened;
     tables = new Tables(opened);
+    scrubber = new Scrubber(opened);
     return undefined;
   },
   backUp: (file) => backup(database, file),
-  emptyWriteAheadLog: () => database.exec('PRAGMA wal_checkpoint(TRUNCATE)'),
-  close: () => database.close(),
+  scrub: () => scrubber.afterErasure(),
+  close() {
+    scrubber.rewriteIfDue();
+    database.close();
+  },
 };
 
 port.on('message', (first: Call[]) => {

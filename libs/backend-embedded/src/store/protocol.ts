@@ -5,8 +5,8 @@ import type { Tables } from './tables.ts';
 export interface Operations extends Pick<Tables, keyof Tables> {
   open(): OpenFailure | undefined;
   backUp(file: string): Promise<unknown>;
-  /** Needed after an erasure: the write-ahead log keeps old copies of pages, which hold the erased data. */
-  emptyWriteAheadLog(): void;
+  /** Needed after an erasure: the files still hold copies of the erased rows. */
+  scrub(): void;
   close(): void;
 }
 

@@ -38,6 +38,8 @@ export const placeholdersOf = (agent: Agent): string[] =>
 
 function* placeholderProblems(agent: Agent): Generator<Problem> {
   for (const { name, path } of [...inEachTurn(agent), ...inSession(agent)]) {
+    // A reference to a secret, which the catalog checks. A header refers to one with its whole value instead.
+    if (/^secret:[\w.-]+$/.test(name) && path[0] !== 'headers') continue;
     const shown = `\`{{${name.slice(0, 100)}}}\``;
     if (agent.type !== 'http') {
       const message = `${shown} would be sent as it is: only an \`http\` agent has placeholders. Write its value.`;

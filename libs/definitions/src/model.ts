@@ -12,7 +12,8 @@ export class Price {
 export const Variables = () =>
   Texts({
     optional: true,
-    about: "Set by the CLI, and never stored: the variables in the address, body and parameters, to keep out of the log.",
+    about:
+      'Set by the CLI, and never stored: the variables in the address, body and parameters, to keep out of the log.',
   });
 
 /** A model behind an OpenAI-compatible API. */

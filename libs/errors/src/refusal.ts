@@ -19,6 +19,7 @@ const KIND_OF = {
   token_expired: 'unauthenticated',
   stale_revision: 'conflict',
   edited_elsewhere: 'conflict',
+  another_file: 'conflict',
   checks_unconfirmed: 'conflict',
   already_exists: 'conflict',
   archived: 'conflict',

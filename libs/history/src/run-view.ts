@@ -54,6 +54,7 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
         agentId: version.agentId,
         name: version.agent.name,
         number: version.number,
+        revision: version.revision,
       })),
       customerModel: models.customer?.model,
       judgeModel: models.judge?.model,

@@ -23,8 +23,8 @@ export const headingOf = ({ suiteName, number, outcome }: Run): string =>
   `${suiteName}, run ${number}: ${outcome ?? 'not finished'}`;
 
 export function versionOf({ versions }: Run, side: number): string {
-  const { name = '', number } = versions[side] ?? {};
-  return agentVersion(name, number);
+  const { name = '', number, revision } = versions[side] ?? {};
+  return agentVersion(name, number, revision);
 }
 
 const passRateOf = ({ counts, total }: Run): string =>

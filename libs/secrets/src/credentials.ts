@@ -37,7 +37,9 @@ export const isGeneratedName = (name: string): boolean => GENERATED_NAME.test(na
 
 /** The names of the secrets that a JSON value refers to, in either way. */
 export const secretNamesIn = (value: unknown): string[] =>
-  [...JSON.stringify(value).matchAll(/"secret:((?:[^"\\]|\\.)+)"/g)].map(([, name]) => name!).concat(inlineNamesIn(value));
+  [...JSON.stringify(value).matchAll(/"secret:((?:[^"\\]|\\.)+)"/g)]
+    .map(([, name]) => name!)
+    .concat(inlineNamesIn(value));
 
 const fingerprintOf = (secrets: Secrets, values: unknown[]): string =>
   createHmac('sha256', secrets.keyFor('secret names')).update(JSON.stringify(values)).digest('hex').slice(0, 12);
@@ -56,7 +58,9 @@ async function mapInlineFields<T extends Credentials>(
   map: <Value>(value: Value, url: string) => Promise<Value>,
 ): Promise<T> {
   const mapped = { ...holder };
-  for (const field of INLINE_FIELDS) if (holder[field]) mapped[field] = await map(holder[field], url);
+  for (const field of INLINE_FIELDS) {
+    if (holder[field]) Object.assign(mapped, { [field]: await map(holder[field], url) });
+  }
   const { oauth } = holder;
   if (oauth) mapped.oauth = { ...oauth, tokenUrl: await map(oauth.tokenUrl, oauth.tokenUrl) };
   return mapped;
@@ -160,7 +164,8 @@ export async function reveal<T extends Credentials>(
 ): Promise<T> {
   const inlineValues: Record<string, string> = {};
   const filled = await mapInlineFields(holder, url, async (field, address) => {
-    for (const name of inlineNamesIn(field)) inlineValues[name] = await secrets.reveal(tenant, referenceTo(name), address);
+    for (const name of inlineNamesIn(field))
+      inlineValues[name] = await secrets.reveal(tenant, referenceTo(name), address);
     return field === holder.parameters ? field : withInlineValues(field, inlineValues);
   });
   const revealed = await mapCredentials(filled, url, (reference, _, address) =>

@@ -11,7 +11,7 @@ export type Variables = Record<string, string>;
 
 const REFERENCE = /\{\{secret:([\w.-]+)\}\}/g;
 const ORIGIN = /^https?:\/\/[^/\\?#@]*(?=[/\\?#]|$)/i;
-const QUERY_FIELD = /[?&]([^=&#]+)=([^&#]+)/g;
+const QUERY_FIELD = /[?&]([^=?&#]+)=([^&#]+)/g;
 /** Narrower than for a header, since a body's `key` or `session` usually holds plain data. */
 const KEY_FIELD =
   /(api|access|secret|subscription)-?key$|(^|(access|api|auth|bearer)-?)token$|(secret|password|authorization)$/;

@@ -122,6 +122,16 @@ export class Secrets {
     return { items: items.map(({ name, origin }) => ({ name, origin, reference: referenceTo(name) })), next };
   }
 
+  /** Each secret's name, with a way to remove it that spares a value which has been saved again since. */
+  async *all(tenant: string): AsyncGenerator<{ name: string; remove: () => Promise<void> }> {
+    for await (const page of listAll(this.documents, tenant, SECRETS)) {
+      yield* page.map(({ name, encrypted }) => ({
+        name,
+        remove: () => this.documents.remove(tenant, SECRETS, { prefix: `${name} `, where: { encrypted } }),
+      }));
+    }
+  }
+
   /** Removes a name's values for every origin. */
   async remove(tenant: string, name: string): Promise<void> {
     const prefix = `${name} `;

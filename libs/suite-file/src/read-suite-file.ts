@@ -13,6 +13,7 @@ import { expandVariables, variablesSentBy } from './variables.ts';
 type Environment = Record<string, string | undefined>;
 
 export interface SuiteFile {
+  path: string;
   suite: Suite;
   /** The other files that were read for it. */
   knowledgeFiles: string[];
@@ -40,7 +41,12 @@ export async function readSuiteFile(file: string, environment: Environment): Pro
     await validatedContents(suite);
     noteVariables(suite, written, environment);
     const knowledgeFiles = (suite.agent.knowledge ?? []).flatMap((one) => (one.file ? beside(file, one.file) : []));
-    return { suite: { ...suite, agent: await withKnowledgeFiles(suite.agent, file) }, knowledgeFiles, locate };
+    return {
+      path: file,
+      suite: { ...suite, agent: await withKnowledgeFiles(suite.agent, file) },
+      knowledgeFiles,
+      locate,
+    };
   } catch (error) {
     throw error instanceof Refusal ? locate(error.problems) : error;
   }

@@ -18,8 +18,9 @@ export const passedOf = (counts: Counts, total = decided(counts)): string =>
 /** An agent's version by itself, as a heading or a choice. One without a number is the draft. */
 export const versionName = (number?: number): string => (number ? `Version ${number}` : 'Draft');
 
-/** An agent's name with its version: `support v3`, `support draft`. */
-export const agentVersion = (name: string, number?: number): string => `${name} ${number ? `v${number}` : 'draft'}`;
+/** An agent's name with its version: `support v3`, `support draft`, `support draft (revision 7)`. */
+export const agentVersion = (name: string, number?: number, revision?: number): string =>
+  number ? `${name} v${number}` : `${name} draft${revision ? ` (revision ${revision})` : ''}`;
 
 /** Says so when a run's outcome is no longer the one that it first finished with. */
 export const firstOutcomeNote = ({ outcome, firstOutcome }: Pick<Run, 'outcome' | 'firstOutcome'>) =>

@@ -4,8 +4,10 @@ import { Quotas } from './quotas/quotas.ts';
 import { RunProgressController } from './run-progress.controller.ts';
 import { Eraser } from './erasure/eraser.ts';
 import { ErasureController } from './erasure/erasure.controller.ts';
+import { ReplacedSecrets } from './erasure/replaced-secrets.ts';
 import { Retention } from './erasure/retention.ts';
 import { ExportsController } from './exports.controller.ts';
+import { ForkIndex } from './fork/fork-index.ts';
 import { ForksController } from './fork/forks.controller.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
@@ -21,6 +23,6 @@ import { UsageController } from './quotas/usage.controller.ts';
     RunsController,
     UsageController,
   ],
-  providers: [Eraser, LedgerStore, Quotas, Retention, RunStarter, RunStore],
+  providers: [Eraser, ForkIndex, LedgerStore, Quotas, ReplacedSecrets, Retention, RunStarter, RunStore],
 })
 export class RunOrchestratorModule {}

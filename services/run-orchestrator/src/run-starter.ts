@@ -15,6 +15,7 @@ import { appendLast } from '@greenroom/service-kit';
 import { Settings } from '@greenroom/settings';
 import { Quotas } from './quotas/quotas.ts';
 import { withDefaults } from './default-models.ts';
+import { ForkIndex } from './fork/fork-index.ts';
 import { RunStore } from './run-store.ts';
 import { notPassed } from './run/commands.ts';
 import { defineRun, type Subject } from './run/define.ts';
@@ -28,6 +29,7 @@ export class RunStarter {
     private readonly store: RunStore,
     private readonly quotas: Quotas,
     private readonly settings: Settings,
+    private readonly forks: ForkIndex,
   ) {}
 
   /** Freezes the suite's selected scenarios and its agent, and runs them. */
@@ -49,21 +51,29 @@ export class RunStarter {
   async begin(caller: Caller, definition: Omit<RunDefinition, 'number'>): Promise<string> {
     await this.quotas.admit(caller.tenant);
     const runId = newId();
+    if (definition.fork) await this.forks.add(caller.tenant, runId, definition.fork);
     const run = { ...definition, number: await this.takeNumber(caller, definition.suiteId, runId) };
     await this.log.append(runStream(caller.tenant, runId), EMPTY, [{ type: 'RunStarted', data: { run } }], caller);
     return runId;
   }
 
   async select({ tenant }: Caller, suiteId: string, options: RunOptions): Promise<PlanRequest> {
-    const { revision, version, groups, scenarios, lastFailed } = options;
-    if (!lastFailed) return { suiteId, revision, version, groups, scenarios };
+    const { revision, agentRevision, version, groups, scenarios, lastFailed } = options;
+    if (!lastFailed) return { suiteId, revision, agentRevision, version, groups, scenarios };
 
     const state = await this.lastSuiteRun(tenant, suiteId);
     const lineup = await this.store.lineup(tenant, state);
     const failed = notPassed(state).map((index) => lineup.at(index).scenarioId);
     if (!failed.length)
       throw new Refusal('invalid', `Everything passed in run ${state.run.number}, so there is nothing to run again.`);
-    return { suiteId, revision, version, groups, scenarios: [...new Set([...failed, ...(scenarios ?? [])])] };
+    return {
+      suiteId,
+      revision,
+      agentRevision,
+      version,
+      groups,
+      scenarios: [...new Set([...failed, ...(scenarios ?? [])])],
+    };
   }
 
   private async lastSuiteRun(tenant: string, suiteId: string): Promise<RunState> {

@@ -3,7 +3,15 @@ import { connectionProblems, type Agent, type Model, type Models } from '@greenr
 import { refuseIfAny, within } from '@greenroom/errors';
 import { importPages } from '@greenroom/knowledge';
 import { Outbound } from '@greenroom/outbound';
-import { concealed, concealTemporarily, ownerName, Secrets, type Concealed, type Credentials, type NewSecret } from '@greenroom/secrets';
+import {
+  concealed,
+  concealTemporarily,
+  ownerName,
+  Secrets,
+  type Concealed,
+  type Credentials,
+  type NewSecret,
+} from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
 
 /** Replaces the keys in a document by references to secrets, before the document reaches the log. */

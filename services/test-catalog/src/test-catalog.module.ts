@@ -11,6 +11,7 @@ import { PointsController } from './point/points.controller.ts';
 import { PreparationController } from './preparation/preparation.controller.ts';
 import { GroupsController } from './scenario/groups.controller.ts';
 import { ScenariosController } from './scenario/scenarios.controller.ts';
+import { SecretsInUseController } from './secrets-in-use.controller.ts';
 import { Editor } from './suite/editor.ts';
 import { PushController } from './suite/push.controller.ts';
 import { ScenarioContents } from './suite/scenario-contents.ts';
@@ -29,6 +30,7 @@ import { Validation } from './validation.ts';
     PreparationController,
     PushController,
     ScenariosController,
+    SecretsInUseController,
     SuitesController,
   ],
   providers: [AgentStore, Concealer, Editor, Plans, PointPlans, ScenarioContents, SuiteStore, Validation],

@@ -226,14 +226,14 @@ it('changes nothing by a pull and a push, after any edits', async () => {
 it('leaves earlier plans and points as they were, after any edits', async () => {
   const property = fc.asyncProperty(edits, async (sequence) => {
     const caller = newCaller();
-    const { id: suiteId, revision } = await bus.ask(Catalog.pushSuite, caller, file());
+    const { id: suiteId, revision, agentRevision } = await bus.ask(Catalog.pushSuite, caller, file());
     const frozen = structuredClone(await bus.ask(Catalog.freezePlan, caller, { suiteId, revision }));
     const point = structuredClone(await bus.ask(Points.save, caller, { suiteId, name: 'Before' }));
     const plan = await planOf(caller, frozen.planId);
     for (const edit of sequence) await apply(caller, suiteId, edit);
 
     expect(await planOf(caller, frozen.planId)).toEqual(plan);
-    expect(await bus.ask(Catalog.freezePlan, caller, { suiteId, revision })).toEqual(frozen);
+    expect(await bus.ask(Catalog.freezePlan, caller, { suiteId, revision, agentRevision })).toEqual(frozen);
     expect(await bus.ask(Points.get, caller, { suiteId, pointId: point.id })).toEqual(point);
     expect(await secrets.reveal(caller.tenant, point.version.agent.apiKey!, agent.baseUrl!)).toBe('first-key');
   });

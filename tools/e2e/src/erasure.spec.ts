@@ -11,8 +11,17 @@ import {
 import { stored } from './stored.ts';
 
 const standIn = useStandIn();
-/** Moves a process's `Date.now()` two days on when it gets SIGUSR2, and says so. */
-const TWO_DAYS_ON = "const{now}=Date;process.on('SIGUSR2',()=>{Date.now=()=>now()+2*864e5;console.log('Two days on')})";
+/** Moves a process's `Date.now()` some days on when it gets SIGUSR2, and says so. */
+function withClockThatSkips(days: number) {
+  const script = `const{now}=Date;process.on('SIGUSR2',()=>{Date.now=()=>now()+${days}*864e5;console.log('Days on')})`;
+  return { env: { ...LOOPBACK_ALLOWED, NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(script)}` } };
+}
+
+async function skipDays(greenroom: Installation): Promise<void> {
+  const { child } = greenroom.service('run-orchestrator');
+  child.signal('SIGUSR2');
+  await child.printed(/Days on/);
+}
 
 async function newTenant(greenroom: Installation, name: string) {
   const { url, client: operator } = await greenroom.serve();
@@ -107,6 +116,30 @@ describe.each(MODES)('erasure, %s', (mode) => {
     expect([await runIds(client), await holding('A private note.')]).toEqual([[], []]);
   });
 
+  it("removes a run's forks and theirs, once they have finished, and never a fork's original", async () => {
+    const { client } = await newTenant(greenroom, 'Shop');
+    const runId = await finishedRun(client, 'Copied into forks.');
+    const fork = async (of: string) => {
+      const params = { path: { attemptId: `${of}.0.1` } };
+      return (await body(client.POST('/v1/attempts/{attemptId}/forks', { params, body: {} }))).id;
+    };
+    const finished = async (id: string) => (await Array.fromAsync(runEvents(client, id))) && id;
+    const [first, sibling] = [await finished(await fork(runId)), await finished(await fork(runId))];
+    await client.DELETE('/v1/runs/{runId}', at(sibling));
+
+    const held = Promise.withResolvers<string>();
+    standIn.answer('agent', () => held.promise);
+    const second = await fork(first);
+    await expect(client.DELETE('/v1/runs/{runId}', at(runId))).rejects.toMatchObject({ code: 'run_unfinished' });
+    held.resolve('Copied into forks.');
+    await finished(second);
+
+    const { forks } = await body(client.DELETE('/v1/runs/{runId}', at(runId)));
+    expect(forks).toMatchObject([{ runId: second }, { runId: first }]);
+    expect(await runIds(client)).toEqual([]);
+    await eventually(async () => expect(await holding('Copied into forks.')).toEqual([]));
+  });
+
   it('erases a tenant in the middle of a run, down to its tombstone, at every gateway', async () => {
     const [{ id, key, client, operator }, other] = [
       await newTenant(greenroom, 'Leaving Ltd'),
@@ -150,23 +183,72 @@ describe.each(MODES)('erasure, %s', (mode) => {
 });
 
 describe.each(MODES)('retention, %s', (mode) => {
-  const greenroom = useInstallation(mode, {
-    env: { ...LOOPBACK_ALLOWED, NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(TWO_DAYS_ON)}` },
-  });
+  const greenroom = useInstallation(mode, withClockThatSkips(2));
 
-  it("erases only the runs that are older than their own tenant's period", async () => {
+  it("erases only the runs and chats that are older than their own tenant's period", async () => {
     const tenants = [];
     for (const retentionDays of [undefined, 3, 1]) {
       const { client, operator } = await newTenant(greenroom, 'Shop');
-      tenants.push({ client, operator, retentionDays, runId: await finishedRun(client, 'Hello.') });
+      const runId = await finishedRun(client, 'Hello.');
+      const { agentId } = (await body(client.GET('/v1/runs/{runId}', at(runId)))).versions[0]!;
+      const chat = await body(client.POST('/v1/agents/{agentId}/chats', { params: { path: { agentId } }, body: {} }));
+      const readChat = () =>
+        client.GET('/v1/agents/{agentId}/chats/{chatId}', { params: { path: { agentId, chatId: chat.id } } });
+      tenants.push({ client, operator, retentionDays, runId, readChat });
     }
-    const { child } = greenroom.service('run-orchestrator');
-    child.signal('SIGUSR2');
-    await child.printed(/Two days on/);
+    await skipDays(greenroom);
     for (const { client, retentionDays } of tenants) await client.PATCH('/v1/tenant', { body: { retentionDays } });
-    const { client, operator, runId } = tenants.pop()!;
+    const { client, operator, runId, readChat } = tenants.pop()!;
+    await eventually(() => expect(readChat()).rejects.toMatchObject({ status: 404 }));
     await eventually(async () => expect(await runIds(client)).toEqual([]));
     expect((await body(operator.GET('/v1/tombstones'))).items).toMatchObject([{ runId, erasedBy: 'retention' }]);
-    for (const keeper of tenants) expect(await runIds(keeper.client)).toEqual([keeper.runId]);
+    for (const keeper of tenants) {
+      expect(await runIds(keeper.client)).toEqual([keeper.runId]);
+      await keeper.readChat();
+    }
+  });
+});
+
+describe.each(MODES)('replaced secrets, %s', (mode) => {
+  const greenroom = useInstallation(mode, withClockThatSkips(31));
+
+  it('are removed after a month, unless a run, a version or a point needs them', async () => {
+    const { client } = await newTenant(greenroom, 'Shop');
+    const names = async () => (await body(client.GET('/v1/secrets'))).items.map(({ name }) => name);
+    const findings = async () => (await stored(greenroom)).join().includes('unusedSince');
+    const sweep = (retentionDays: number) => client.PATCH('/v1/tenant', { body: { retentionDays } });
+    async function pushKey(apiKey: string) {
+      const before = await names();
+      const { id: suiteId } = await body(client.PUT('/v1/suites', { body: standIn.suite({ agent: { apiKey } }) }));
+      const { agentId } = await body(client.GET('/v1/suites/{suiteId}', { params: { path: { suiteId } } }));
+      return { name: (await names()).find((name) => !before.includes(name)), params: { path: { suiteId, agentId } } };
+    }
+
+    await client.PUT('/v1/secrets/{name}', {
+      params: { path: { name: 'own' } },
+      body: { url: 'https://shop.test', value: 'v' },
+    });
+    const runId = await finishedRun(client, 'Hello.');
+    const ofRun = (await names()).find((name) => name !== 'own');
+    const { params } = await pushKey('of-a-version');
+    await client.POST('/v1/agents/{agentId}/versions', { params, body: {} });
+    await pushKey('of-a-point');
+    await client.POST('/v1/suites/{suiteId}/points', { params, body: { name: 'Before' } });
+    const unused = await pushKey('never-used');
+    await pushKey('of-the-draft');
+    const all = await names();
+    expect(all).toHaveLength(6);
+
+    await sweep(1000);
+    await eventually(async () => expect(await findings()).toBe(true));
+    expect(await names()).toEqual(all);
+    await skipDays(greenroom);
+    await sweep(1001);
+    await eventually(async () => expect(await names()).toEqual(all.filter((name) => name !== unused.name)));
+
+    await client.POST('/v1/runs/{runId}/retry', { ...at(runId), body: { conversations: [0] } });
+    await Array.fromAsync(runEvents(client, runId));
+    expect(await names()).toContain(ofRun);
+    expect((await body(client.GET('/v1/runs/{runId}', at(runId)))).counts.passed).toBe(2);
   });
 });

@@ -16,7 +16,8 @@ export function startGreenroom(args: readonly string[], { cwd, env, input }: Chi
   return new Child(process.execPath, [join(ROOT, 'bin', 'greenroom.js'), ...args], {
     cwd,
     input,
-    env: { ...withoutOwnSettings(), ...env },
+    // Tests write each version of a suite to a new file.
+    env: { ...withoutOwnSettings(), GREENROOM_REPLACE_SUITES: 'true', ...env },
   });
 }
 

@@ -96,7 +96,8 @@ export function checkOutputs(command: Command): void {
       if ((isReplaced || statOf(path)?.isFile()) && belongsToStore(path, dataDir))
         throw refusal(path, "is one of a data folder's own files");
       if (!isReplaced) return;
-      if (outputs.slice(0, index).some((other) => isSamePath(path, other))) throw refusal(path, 'would be written twice');
+      if (outputs.slice(0, index).some((other) => isSamePath(path, other)))
+        throw refusal(path, 'would be written twice');
       if (!isNew || force || !existsSync(path)) return;
       const advice = command.options.some(({ long }) => long === '--force') ? ', or replace it with --force' : '';
       throw new Refusal('invalid', `${path} exists. Name another file${advice}.`);

@@ -77,4 +77,3 @@ function createKey(dataDir: string): string {
   }
   return readFileSync(file, 'utf8');
 }
-

@@ -1,4 +1,4 @@
-import { capitalised, costInWords, counted, joined } from '@greenroom/wording';
+import { agentVersion, capitalised, costInWords, counted, joined } from '@greenroom/wording';
 import type { Run } from '../api/runs.ts';
 import { dateTime, tokens } from '../ui/format.ts';
 import { Panel } from '../ui/panel.tsx';
@@ -15,7 +15,7 @@ export function RunDetails({ run }: { run: Run }) {
   ]);
   const details = [
     ['Started', `${dateTime(run.startedAt)} by ${run.startedBy}`],
-    ['Agent', run.versions[0]?.name],
+    ['Agent', run.versions.map(({ name, number, revision }) => agentVersion(name, number, revision)).join(' and ')],
     ['Customer model', run.customerModel],
     ['Judge model', run.judgeModel],
     ...byRole,

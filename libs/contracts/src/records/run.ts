@@ -41,6 +41,12 @@ export class AgentVersion {
   @Whole({ optional: true, about: 'The published version. Absent for the draft.' })
   number?: number;
 
+  @Whole({
+    optional: true,
+    about: "The agent's revision that holds this draft or version. Absent in records of 0.1.0.",
+  })
+  revision?: number;
+
   @Nested(() => Agent)
   agent!: Agent;
 }

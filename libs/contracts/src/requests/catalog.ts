@@ -1,7 +1,31 @@
 import type { Channel, Models, Suite } from '@greenroom/definitions';
-import { Flag, Text, Whole } from '@greenroom/validation';
+import { Flag, Nested, Text, Whole } from '@greenroom/validation';
 import type { AgentVersion, Head } from '../records/run.ts';
 import { request } from './request.ts';
+
+/** Where a pushed suite comes from. A push that names no `file` is not checked against the last one. */
+export class PushSource {
+  @Text({ optional: true, maxLength: 4096, about: "The file's path inside its repository." })
+  file?: string;
+
+  @Text({ optional: true, maxLength: 200, about: 'Any text that tells one checkout of a repository from another.' })
+  checkout?: string;
+
+  @Text({ optional: true, maxLength: 4096, about: "The suite's earlier file, if that no longer exists." })
+  renamedFrom?: string;
+}
+
+/** Ids, in the order of the file. */
+export class PushedChanges {
+  @Text({ list: true, about: 'New, or restored.' })
+  added!: string[];
+
+  @Text({ list: true })
+  changed!: string[];
+
+  @Text({ list: true, about: 'A scenario is archived, and a criterion removed.' })
+  removed!: string[];
+}
 
 export class PushedSuite {
   @Text()
@@ -10,14 +34,31 @@ export class PushedSuite {
   @Whole()
   revision!: number;
 
+  @Whole({ about: 'Start a run with both revisions to test exactly what was pushed, whatever is edited meanwhile.' })
+  agentRevision!: number;
+
   @Flag({ about: 'False when the suite already was as pushed.' })
   changed!: boolean;
+
+  @Flag()
+  agentChanged!: boolean;
+
+  @Flag({ about: 'Whether its name, models or guidance changed, or it was created or restored.' })
+  settingsChanged!: boolean;
+
+  @Nested(() => PushedChanges)
+  scenarios!: PushedChanges;
+
+  @Nested(() => PushedChanges, { about: 'The shared ones.' })
+  criteria!: PushedChanges;
 }
 
 export interface PlanRequest {
   suiteId: string;
-  /** The suite and the agent's draft as they were after the push that returned this revision. Default: the latest. */
+  /** The suite at this revision. Default: the latest. */
   revision?: number;
+  /** The agent's draft at this revision. Default: the latest or, with an earlier `revision`, the draft of that time. */
+  agentRevision?: number;
   /** Scenario ids and group names. With neither, every active scenario; else those that match either. */
   scenarios?: string[];
   groups?: string[];
@@ -52,10 +93,14 @@ export interface PlanPreview extends Omit<FrozenPlan, 'planId' | 'plan'> {
   scenarios: ScenarioOutline[];
 }
 
+export type PushRequest = Suite & { source?: PushSource };
+
 export const Catalog = {
-  pushSuite: request<Suite, PushedSuite>('catalog.pushSuite'),
-  /** A push that replaces even the edits which the file has not seen. */
-  overwriteSuite: request<Suite, PushedSuite>('catalog.overwriteSuite'),
+  pushSuite: request<PushRequest, PushedSuite>('catalog.pushSuite'),
+  /** A push that replaces even the edits which the file has not seen, and another file's scenarios. */
+  overwriteSuite: request<PushRequest, PushedSuite>('catalog.overwriteSuite'),
+  /** The names of the secrets that a draft, a published version, a suite or a point refers to. */
+  secretsInUse: request<Record<string, never>, string[]>('catalog.secretsInUse'),
   /** What `freezePlan` would freeze or refuse. It stores nothing. */
   previewPlan: request<PlanRequest, PlanPreview>('catalog.previewPlan'),
   freezePlan: request<PlanRequest, FrozenPlan>('catalog.freezePlan'),

@@ -1,4 +1,4 @@
-import { Text, Whole } from '@greenroom/validation';
+import { Nested, Text, Whole } from '@greenroom/validation';
 import type { Stream } from '../streams.ts';
 import { OPERATOR_TENANT, request } from './request.ts';
 
@@ -29,6 +29,11 @@ export class Tombstone {
   erasedAt!: string;
 }
 
+export class RunErasure extends Tombstone {
+  @Nested(() => Tombstone, { optional: true, list: true, about: 'Its forks, and theirs, which went with it.' })
+  forks?: Tombstone[];
+}
+
 export interface ErasedRun {
   tenant: string;
   runId: string;
@@ -36,8 +41,10 @@ export interface ErasedRun {
   number: number;
 }
 
+export type RunTombstone = Tombstone & ErasedRun;
+
 export const Operations = {
-  eraseRun: request<{ runId: string }, Tombstone & ErasedRun>('operations.eraseRun'),
+  eraseRun: request<{ runId: string }, RunTombstone & { forks?: RunTombstone[] }>('operations.eraseRun'),
   eraseTenant: request<{ tenant: string }, Tombstone>('operations.eraseTenant'),
   /** Removes the read models now. If this request is lost, handling `RunErased` removes them later. */
   forgetRun: request<ErasedRun, void>('operations.forgetRun'),

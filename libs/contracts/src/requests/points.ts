@@ -12,12 +12,20 @@ export class NewPoint {
   @Whole({ optional: true, min: 1, about: 'A published version of the agent. Default: its draft, as it is now.' })
   version?: number;
 
-  @Whole({ optional: true, min: 1, about: 'The revision that a push answered, to save what that push left.' })
+  @Whole({ optional: true, min: 1, about: 'Save the suite as of this revision. Default: the latest.' })
   revision?: number;
+
+  @Whole({
+    optional: true,
+    min: 1,
+    about:
+      "The agent's draft at this revision. Default: the latest or, with an earlier `revision`, the draft of that time.",
+  })
+  agentRevision?: number;
 }
 
 type OfPoint = InSuite<{ pointId: string }>;
-type AgainstPoint = OfPoint & { version?: number; revision?: number };
+type AgainstPoint = OfPoint & { version?: number; revision?: number; agentRevision?: number };
 
 export const Points = {
   save: request<InSuite<NewPoint>, ComparisonPoint>('catalog.savePoint'),

@@ -10,8 +10,16 @@ export const DEFAULT_CONCURRENCY = 16;
 
 /** How to play a plan. */
 export class PlayOptions {
-  @Whole({ optional: true, min: 1, about: 'Take the suite and its draft as of this revision. Default: the latest.' })
+  @Whole({ optional: true, min: 1, about: 'Take the suite as of this revision. Default: the latest.' })
   revision?: number;
+
+  @Whole({
+    optional: true,
+    min: 1,
+    about:
+      "The agent's draft at this revision. Default: the latest or, with an earlier `revision`, the draft of that time.",
+  })
+  agentRevision?: number;
 
   @Whole({ optional: true, min: 1, about: 'A published version of the agent. Default: its draft.' })
   version?: number;

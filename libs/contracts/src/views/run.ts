@@ -33,6 +33,12 @@ export class CheckedVersion {
 
   @Whole({ optional: true, about: 'Absent for the draft.' })
   number?: number;
+
+  @Whole({
+    optional: true,
+    about: "The agent's revision that holds this draft or version. Absent in records of 0.1.0.",
+  })
+  revision?: number;
 }
 
 export class Run {

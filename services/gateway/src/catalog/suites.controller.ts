@@ -6,6 +6,7 @@ import {
   NewSuite,
   PageQuery,
   PushedSuite,
+  PushSource,
   SuiteChangePage,
   SuiteEdit,
   SuitePage,
@@ -19,8 +20,11 @@ import { Flag } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { LargeBody } from '../http/limits.ts';
 
-class PushOptions {
-  @Flag({ optional: true, about: 'Replace even the edits that the file has not seen.' })
+class PushOptions extends PushSource {
+  @Flag({
+    optional: true,
+    about: 'Replace even the edits that the file has not seen, and the scenarios of another file.',
+  })
   force?: boolean;
 }
 
@@ -32,8 +36,8 @@ export class SuitesController {
   @Access('write')
   @LargeBody()
   @ApiOkResponse({ type: PushedSuite })
-  pushSuite(@CurrentCaller() caller: Caller, @Body() suite: Suite, @Query() { force }: PushOptions) {
-    return this.bus.ask(force ? Catalog.overwriteSuite : Catalog.pushSuite, caller, suite);
+  pushSuite(@CurrentCaller() caller: Caller, @Body() suite: Suite, @Query() { force, ...source }: PushOptions) {
+    return this.bus.ask(force ? Catalog.overwriteSuite : Catalog.pushSuite, caller, { ...suite, source });
   }
 
   @Get(':suiteId/file')

@@ -6,6 +6,7 @@ import {
   Operations,
   PageOf,
   PageQuery,
+  RunErasure,
   Tombstone,
   TOMBSTONES,
   type Caller,
@@ -26,12 +27,14 @@ export class ErasureController {
 
   @Delete('runs/:runId')
   @Access('admin')
-  @ApiOkResponse({ type: Tombstone })
-  async eraseRun(@CurrentCaller() caller: Caller, @Param('runId') runId: string): Promise<Tombstone> {
-    const tombstone = await this.bus.ask(Operations.eraseRun, caller, { runId });
-    this.log.erased.add(tombstone);
-    await this.bus.ask(Operations.forgetRun, caller, tombstone);
-    return tombstone;
+  @ApiOkResponse({ type: RunErasure })
+  async eraseRun(@CurrentCaller() caller: Caller, @Param('runId') runId: string): Promise<RunErasure> {
+    const erasure = await this.bus.ask(Operations.eraseRun, caller, { runId });
+    for (const tombstone of [erasure, ...(erasure.forks ?? [])]) {
+      this.log.erased.add(tombstone);
+      await this.bus.ask(Operations.forgetRun, caller, tombstone);
+    }
+    return erasure;
   }
 
   /** An admin erases its own tenant, and the operator any other. */

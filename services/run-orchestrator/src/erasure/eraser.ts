@@ -3,18 +3,26 @@ import { DocumentStore, EventLog, headOf } from '@greenroom/backend';
 import {
   OPERATOR_TENANT,
   runStream,
+  tenantStream,
   TOMBSTONES,
   type Caller,
   type ErasedRun,
   type NewEvent,
+  type RunTombstone,
+  type Stream,
   type Tombstone,
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
 import { appendLast, type Erasure } from '@greenroom/service-kit';
 import { TENANT_DIRECTORY, WEBHOOK_REMINDERS } from '@greenroom/tenants';
+import { ForkIndex } from '../fork/fork-index.ts';
 import { Quotas } from '../quotas/quotas.ts';
 import { RunStore } from '../run-store.ts';
+import { cancel } from '../run/commands.ts';
+import type { RunState } from '../run/state.ts';
+
+type FoundFork = Pick<RunState, 'run' | 'finished'> & { id: string };
 
 const STREAMS_OF_A_RUN = ['run', 'attempt', 'evaluation', 'shared-text', 'opened', 'parked'];
 
@@ -27,19 +35,29 @@ export class Eraser {
     private readonly secrets: Secrets,
     private readonly store: RunStore,
     private readonly quotas: Quotas,
+    private readonly forks: ForkIndex,
   ) {}
 
-  async eraseRun(caller: Caller, runId: string): Promise<Tombstone & ErasedRun> {
-    const { tenant } = caller;
-    const { run, finished } = await this.store.load(tenant, runId);
+  /** A fork holds copies of its original's turns, so it goes too. The run goes last, so that a crash can be repeated. */
+  async eraseRun(caller: Caller, runId: string): Promise<RunTombstone & { forks?: RunTombstone[] }> {
+    const { run, finished } = await this.store.load(caller.tenant, runId);
     if (!finished) throw new Refusal('run_unfinished', 'The run has not finished. Wait for it, or cancel it first.');
-    // A crash may have come between the run's finish and the recording of its usage.
-    await this.quotas.release(tenant, runId, true);
-    const { hash: seal } = headOf(await this.log.last(runStream(tenant, runId)));
-    const data = { tenant, runId, suiteId: run.suiteId, number: run.number, seal };
-    const stamp = await this.writeTombstone(caller, { type: 'RunErased', data });
-    await this.removeRun(data);
-    return { ...data, ...stamp };
+    const found = await this.forksOf(caller.tenant, runId);
+    const busy = found.find((fork) => !fork.finished);
+    if (busy)
+      throw new Refusal('run_unfinished', `Its fork ${busy.id} has not finished. Wait for it, or cancel it first.`);
+
+    const forks = [];
+    for (const fork of found) forks.push(await this.eraseOne(caller, fork.id, fork.run));
+    return { ...(await this.eraseOne(caller, runId, run)), ...(forks.length > 0 && { forks }) };
+  }
+
+  /** Catches a fork that began while its original was being erased. One under way is stopped, for the next call. */
+  async eraseLateForks(caller: Caller, runId: string): Promise<void> {
+    for (const { id, run, finished } of await this.forksOf(caller.tenant, runId)) {
+      if (finished) await this.eraseOne(caller, id, run);
+      else await this.store.execute(caller, id, (state) => cancel(state, caller.actor));
+    }
   }
 
   async eraseTenant(caller: Caller, tenant: string): Promise<Tombstone> {
@@ -55,6 +73,12 @@ export class Eraser {
     await this.secrets.forget(tenant, `run.${runId}.`);
     // Every run's id has the same length, so none begins with another.
     await Promise.all(STREAMS_OF_A_RUN.map((kind) => this.log.erase(tenant, `${kind}/${runId}`)));
+    await this.forks.remove(tenant, runId);
+  }
+
+  /** A chat leaves no tombstone, since nothing else refers to it. */
+  removeChat({ tenant, stream }: Stream): Promise<void> {
+    return this.log.erase(tenant, stream);
   }
 
   async removeTenant(tenant: string): Promise<void> {
@@ -62,6 +86,28 @@ export class Eraser {
     await this.documents.remove(OPERATOR_TENANT, TENANT_DIRECTORY, { key: tenant });
     await this.documents.erase(tenant);
     await this.documents.remove(OPERATOR_TENANT, WEBHOOK_REMINDERS, { prefix: '', where: { tenant } });
+  }
+
+  /** Each fork comes after its own forks. */
+  private async forksOf(tenant: string, runId: string): Promise<FoundFork[]> {
+    const found: FoundFork[] = [];
+    if (this.log.erased.has(tenantStream(tenant))) return found;
+    for (const id of await this.forks.forksOf(tenant, runId)) {
+      const state = await this.store.find(tenant, id);
+      if (state) found.push(...(await this.forksOf(tenant, id)), { id, run: state.run, finished: state.finished });
+    }
+    return found;
+  }
+
+  private async eraseOne(caller: Caller, runId: string, run: RunState['run']): Promise<RunTombstone> {
+    const { tenant } = caller;
+    // A crash may have come between the run's finish and the recording of its usage.
+    await this.quotas.release(tenant, runId, true);
+    const { hash: seal } = headOf(await this.log.last(runStream(tenant, runId)));
+    const data = { tenant, runId, suiteId: run.suiteId, number: run.number, seal };
+    const stamp = await this.writeTombstone(caller, { type: 'RunErased', data });
+    await this.removeRun(data);
+    return { ...data, ...stamp };
   }
 
   private async writeTombstone(caller: Caller, tombstone: NewEvent<Erasure>) {

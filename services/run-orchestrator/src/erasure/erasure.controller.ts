@@ -25,7 +25,11 @@ export class ErasureController {
 
   @EventPattern('RunErased')
   onRunErased(event: StoredEvent<'RunErased'>) {
-    return sweepAfter(event, this.stopping.signal, () => this.eraser.removeRun(event.data));
+    const { tenant, runId } = event.data;
+    return sweepAfter(event, this.stopping.signal, async () => {
+      await this.eraser.removeRun(event.data);
+      await this.eraser.eraseLateForks({ tenant, actor: event.actor, causation: event.causation }, runId);
+    });
   }
 
   @EventPattern('TenantErased')

@@ -6,6 +6,7 @@ import { createLogger, Stopping } from '@greenroom/service-kit';
 import { TENANT_DIRECTORY } from '@greenroom/tenants';
 import { removeFolder, tempFolder } from '@greenroom/testing';
 import type { Eraser } from './eraser.ts';
+import type { ReplacedSecrets } from './replaced-secrets.ts';
 import { Retention } from './retention.ts';
 
 let dataDir: string;
@@ -51,7 +52,8 @@ async function sweep() {
   } as unknown as Eraser;
   const logger = createLogger('silent');
   const logged = jest.spyOn(logger, 'error');
-  await new Retention(backend.log, backend.documents, eraser, logger, new Stopping()).sweep();
+  const secrets = { async sweep() {} } as unknown as ReplacedSecrets;
+  await new Retention(backend.log, backend.documents, eraser, secrets, logger, new Stopping()).sweep();
   return { erased, errors: logged.mock.calls.map(([fields]) => fields) };
 }
 
@@ -65,7 +67,8 @@ it('erases by the last finish, and reads no run that started within the period',
   ]);
   const [reads, listings] = [jest.spyOn(backend.log, 'last'), jest.spyOn(backend.log, 'streams')];
   expect(await sweep()).toEqual({ erased: ['expired'], errors: [] });
-  expect([reads.mock.calls.length, listings.mock.calls.length]).toEqual([3, 1]);
+  // One listing of the runs, and one of the chats.
+  expect([reads.mock.calls.length, listings.mock.calls.length]).toEqual([3, 2]);
 });
 
 it('goes on after an error in one run or one tenant, and logs it', async () => {

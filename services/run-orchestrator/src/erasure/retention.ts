@@ -1,16 +1,19 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { DocumentStore, EventLog } from '@greenroom/backend';
-import { idOf, idPrefixAt, runStream, tenantStream, type Stream, type TenantEventType } from '@greenroom/contracts';
+import { idOf, idPrefixAt, tenantStream, type Caller, type Stream, type TenantEventType } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { Aggregates, KeyedMutex, Logger, Stopping } from '@greenroom/service-kit';
 import { TENANT_FOLD, tenantIds, type TenantState } from '@greenroom/tenants';
 import { Eraser } from './eraser.ts';
+import { ReplacedSecrets } from './replaced-secrets.ts';
 
 const DAY_MS = 86_400_000;
 const FIRST_SWEEP_MS = 10_000;
 const SWEEP_EVERY_MS = 3_600_000;
 
-/** Erases the runs that finished longer ago than their tenant keeps them. */
+const callerFor = (tenant: string): Caller => ({ tenant, actor: 'retention', causation: tenantStream(tenant).stream });
+
+/** Erases the runs and chats that are older than their tenant keeps them, and the secrets that nothing needs. */
 @Injectable()
 export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly tenants: Aggregates<TenantState, TenantEventType>;
@@ -21,6 +24,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly log: EventLog,
     private readonly documents: DocumentStore,
     private readonly eraser: Eraser,
+    private readonly replacedSecrets: ReplacedSecrets,
     private readonly logger: Logger,
     private readonly stopping: Stopping,
   ) {
@@ -44,26 +48,30 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
 
   apply(tenant: string): Promise<void> {
     return this.mutex.run(tenant, async () => {
-      const firstCutoff = await this.cutoff(tenant);
-      if (firstCutoff === undefined) return;
-      for await (const stream of this.runsStartedBefore(tenant, firstCutoff)) {
-        // Read for each run, so that correcting a mistaken period stops the erasing at once.
-        const cutoff = await this.cutoff(tenant);
-        if (cutoff === undefined || this.stopping.signal.aborted) return;
-        await this.eraseIfExpired(stream, cutoff).catch((error: unknown) => this.report(error, stream));
-      }
+      await this.expire(tenant, 'run/', (run, cutoff) => this.eraseRunIfExpired(run, cutoff));
+      await this.expire(tenant, 'chat/', (chat, cutoff) => this.eraseChatIfExpired(chat, cutoff));
+      await this.replacedSecrets.sweep(callerFor(tenant)).catch((error: unknown) => {
+        // The catalog is down or busy, and the next sweep will do.
+        if (!(error instanceof Refusal && error.kind === 'unavailable')) throw error;
+      });
     });
   }
 
   /**
-   * A run's id begins with the time of its start, so the log's index of stream names is also an index by age. A run
-   * that started after the cut-off cannot have finished before it, and is never read.
+   * A run's or a chat's id begins with the time of its start, so the log's index of stream names is also an index by
+   * age. One that started after the cut-off cannot have ended before it, and is never read.
    */
-  private async *runsStartedBefore(tenant: string, time: number): AsyncGenerator<Stream> {
-    const end = runStream(tenant, idPrefixAt(time)).stream;
-    for await (const run of this.log.allStreams(tenant, 'run/')) {
-      if (run.stream >= end) return;
-      yield run;
+  private async expire(
+    tenant: string,
+    prefix: string,
+    eraseIfExpired: (stream: Stream, cutoff: number) => Promise<void>,
+  ): Promise<void> {
+    if ((await this.cutoff(tenant)) === undefined) return;
+    for await (const stream of this.log.allStreams(tenant, prefix)) {
+      // Read for each one, so that correcting a mistaken period stops the erasing at once.
+      const cutoff = await this.cutoff(tenant);
+      if (cutoff === undefined || stream.stream >= prefix + idPrefixAt(cutoff) || this.stopping.signal.aborted) return;
+      await eraseIfExpired(stream, cutoff).catch((error: unknown) => this.report(error, stream));
     }
   }
 
@@ -72,14 +80,18 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
     return retentionDays ? Date.now() - retentionDays * DAY_MS : undefined;
   }
 
-  private async eraseIfExpired(run: Stream, cutoff: number): Promise<void> {
+  private async eraseChatIfExpired(chat: Stream, cutoff: number): Promise<void> {
+    const last = await this.log.last(chat);
+    if (last && Date.parse(last.time) < cutoff) await this.eraser.removeChat(chat);
+  }
+
+  private async eraseRunIfExpired(run: Stream, cutoff: number): Promise<void> {
     const last = await this.log.last(run);
     if (last?.type !== 'RunFinished' || Date.parse(last.time) >= cutoff) return;
-    const { tenant } = run;
     try {
-      await this.eraser.eraseRun({ tenant, actor: 'retention', causation: tenantStream(tenant).stream }, idOf(run));
+      await this.eraser.eraseRun(callerFor(run.tenant), idOf(run));
     } catch (error) {
-      // Another replica erased it first, or someone has just reopened it.
+      // Another replica erased it first, or someone has just reopened or forked it.
       if (!(error instanceof Refusal && ['not_found', 'conflict'].includes(error.kind))) throw error;
     }
   }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DocumentStore, EventLog } from '@greenroom/backend';
 import { agentStream, suiteStream, type AgentVersion, type Caller } from '@greenroom/contracts';
+import type { Agent } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { Aggregates, Logger, Snapshots, type Decide, type SnapshotFormat } from '@greenroom/service-kit';
 import {
@@ -63,20 +64,46 @@ export class AgentStore {
     { number, revision }: { number?: number; revision?: number },
   ): Promise<AgentVersion> {
     const state = await this.get(tenant, agentId);
-    const draftAt = async (version = state.revision) => {
-      if (version === state.revision) return state.draft;
-      const range = { after: version - 1, limit: 1 };
-      const [drafted] = await this.log.read<'AgentDrafted' | 'DraftProposed'>(agentStream(tenant, agentId), range);
-      return drafted!.data.agent;
-    };
-    if (number === undefined) return { agentId, agent: await draftAt(revision) };
+    const at = async (version = state.revision) => ({
+      agentId,
+      revision: version,
+      agent: version === state.revision ? state.draft : await this.draftAt(tenant, agentId, version),
+    });
+    if (number === undefined) return at(revision);
     const published = state.versions[number - 1];
-    if (published) return { agentId, number, agent: await draftAt(published.revision) };
+    if (published) return { ...(await at(published.revision)), number };
     const advice = state.versions.length ? `The latest is ${state.versions.length}.` : 'Publish its draft first.';
     throw new Refusal('invalid', `\`${state.draft.name}\` has no version ${number}. ${advice}`);
   }
 
-  private async isCommitted(tenant: string, { suiteId, suiteRevision, revision }: Proposal): Promise<boolean> {
+  /** The revision of the draft at that time, which is no earlier than the one that a push `pinned`. */
+  async revisionAt(tenant: string, agentId: string, time: string, pinned = 0): Promise<number | undefined> {
+    let revision = pinned;
+    for await (const page of this.log.pages<AgentEventType>(agentStream(tenant, agentId), pinned)) {
+      for (const event of page) {
+        if (event.time >= time) return revision || undefined;
+        if (event.type === 'AgentDrafted') revision = event.version;
+        if (event.type === 'DraftAdopted') revision = Math.max(revision, event.data.revision);
+      }
+    }
+    return revision || undefined;
+  }
+
+  private async draftAt(tenant: string, agentId: string, revision: number): Promise<Agent> {
+    const [event] = await this.log.read<AgentEventType>(agentStream(tenant, agentId), {
+      after: revision - 1,
+      limit: 1,
+    });
+    if (event?.type === 'AgentDrafted') return event.data.agent;
+    if (event?.type === 'DraftProposed' && (await this.isCommitted(tenant, { ...event.data, revision })))
+      return event.data.agent;
+    throw new Refusal('invalid', `The agent has no draft at revision ${revision}.`);
+  }
+
+  private async isCommitted(
+    tenant: string,
+    { suiteId, suiteRevision, revision }: Pick<Proposal, 'suiteId' | 'suiteRevision' | 'revision'>,
+  ): Promise<boolean> {
     const [event] = await this.log.read(suiteStream(tenant, suiteId), { after: suiteRevision - 1, limit: 1 });
     return event?.type === 'DraftPinned' && event.data.agentRevision === revision;
   }

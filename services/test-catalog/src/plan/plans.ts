@@ -89,22 +89,27 @@ export class Plans {
     private readonly log: EventLog,
   ) {}
 
-  /** The suite, its models and the agent's version, as they are now or as a push left them. */
-  async subject(tenant: string, { suiteId, revision, version: number }: PlanRequest) {
+  /** The suite, its models and the agent's version, as they are now or were at the given revisions. */
+  async subject(tenant: string, { suiteId, revision, agentRevision, version: number }: PlanRequest) {
     const take = (state: ExistingSuite) => ({
       ...state.description.value,
       contents: contentsIn(state),
       parts: new Map(state.scenarios),
       pin: state.pinnedDraft,
+      changedAt: state.changedAt,
     });
-    const { name, agentId, models, guidance, archived, contents, parts, pin } = await this.suites.read(
+    const { name, agentId, models, guidance, archived, contents, parts, pin, changedAt } = await this.suites.read(
       tenant,
       suiteId,
       take,
       revision,
     );
     if (archived) throw new Refusal('archived', `\`${name}\` is archived. Restore it first.`);
-    const version = await this.agents.version(tenant, agentId, { number, revision: revision && pin });
+    // An edit of the agent does not raise the suite's revision, so the latest one must mean the latest draft.
+    const isEarlier = revision && revision < headOf(await this.log.last(suiteStream(tenant, suiteId))).version;
+    const draft =
+      agentRevision ?? (isEarlier ? await this.agents.revisionAt(tenant, agentId, changedAt, pin) : undefined);
+    const version = await this.agents.version(tenant, agentId, { number, revision: draft });
     return { suiteName: name, version, models, guidance, contents, parts };
   }
 

@@ -1,14 +1,23 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
-import { Catalog, type Answer, type Asked, type Caller, type PushedSuite } from '@greenroom/contracts';
-import { guidanceIfAny, type Suite } from '@greenroom/definitions';
+import { DocumentStore } from '@greenroom/backend';
+import {
+  Catalog,
+  type Answer,
+  type Asked,
+  type Caller,
+  type PushedSuite,
+  type PushRequest,
+} from '@greenroom/contracts';
+import { guidanceIfAny } from '@greenroom/definitions';
 import { Secrets } from '@greenroom/secrets';
 import { Concealer } from '../concealer.ts';
 import { idFromName, ownAgentId } from '../names.ts';
 import { Validation } from '../validation.ts';
 import { AgentStore } from '../agent/agent-store.ts';
 import { SuiteStore } from './suite-store.ts';
-import { proposeDraft, push, type Push } from './push.ts';
+import { refuseAnotherFile, SUITE_SOURCES } from './push-source.ts';
+import { changesOf, proposeDraft, push, seenUpTo, type Push } from './push.ts';
 
 @Controller()
 export class PushController {
@@ -18,6 +27,7 @@ export class PushController {
     private readonly concealer: Concealer,
     private readonly validation: Validation,
     private readonly secrets: Secrets,
+    private readonly documents: DocumentStore,
   ) {}
 
   @MessagePattern(Catalog.pushSuite)
@@ -34,7 +44,7 @@ export class PushController {
    * A push changes a suite, its agent and their keys, and the one commit to the suite's stream decides all three. What is
    * written before it has no effect without it, and whoever next loads the agent completes a push that crashed after it.
    */
-  private async push(caller: Caller, suite: Suite, seen: Push['seen']): Promise<PushedSuite> {
+  private async push(caller: Caller, { source = {}, ...suite }: PushRequest, seen: Push['seen']): Promise<PushedSuite> {
     const { tenant } = caller;
     const id = suite.id ?? idFromName(suite.name);
     const contents = await this.validation.ofSuite(tenant, suite);
@@ -45,22 +55,33 @@ export class PushController {
     const described = { models: models.value, guidance: guidanceIfAny(suite.guidance), archived: false };
 
     let agentId = ownAgentId(id);
-    let changed = false;
+    let outcome!: Omit<PushedSuite, 'id' | 'revision'>;
     const { head } = await this.secrets.saveWith(tenant, [...agent.keys, ...models.keys], (addMissingKeys) =>
       this.suites.change(caller, id, async (state) => {
         agentId = state.description?.value.agentId ?? agentId;
         const events = push(state, { ...contents, description: { name: suite.name, agentId, ...described }, seen });
+        const changes = changesOf(state, events);
+        const { file, checkout } = source;
+        const last = file && (await this.documents.get(tenant, SUITE_SOURCES, id))?.value;
+        if (last) refuseAnotherFile(state, changes.scenarios, last, source, seenUpTo(seen, 'suite', state.revision));
+
         const proposal = { agent: agent.value, suiteId: id, suiteRevision: state.revision + events.length + 1 };
         const proposed = await this.agents.change(caller, agentId, (held) => proposeDraft(held, proposal, seen));
         await addMissingKeys();
-        changed = events.length + proposed.events.length > 0;
+        // A copy that only tries another agent, or rewords a scenario, does not take the suite over.
+        const { added, removed } = changes.scenarios;
+        if (file && (!last || added.length || removed.length))
+          await this.documents.update(tenant, SUITE_SOURCES, id, () => ({ file, checkout }));
+
+        const agentChanged = proposed.events.length > 0;
         const agentRevision = proposed.events[0]?.version ?? proposed.state.revision;
+        outcome = { agentRevision, changed: agentChanged || events.length > 0, agentChanged, ...changes };
         if (agentRevision !== state.pinnedDraft) events.push({ type: 'DraftPinned', data: { agentRevision } });
         return events;
       }),
     );
     // Loading the agent adopts the proposed draft.
     await this.agents.load(tenant, agentId);
-    return { id, revision: head.version, changed };
+    return { id, revision: head.version, ...outcome };
   }
 }

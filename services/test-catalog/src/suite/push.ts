@@ -1,4 +1,4 @@
-import type { EventData } from '@greenroom/contracts';
+import type { EventData, PushedChanges, PushedSuite } from '@greenroom/contracts';
 import type { Revisions, SavedCriterion, SuiteContents } from '@greenroom/definitions';
 import { MOST_PROBLEMS, Refusal, type Problem } from '@greenroom/errors';
 import type { AgentEvent, AgentState } from '../agent/agent-state.ts';
@@ -20,7 +20,7 @@ function refuseOverwriting(problems: Problem[]): void {
 }
 
 /** A revision past the latest was pulled from another installation, so the file has seen none of the edits here. */
-function seenUpTo(seen: Push['seen'], stream: keyof Revisions, latest: number): number {
+export function seenUpTo(seen: Push['seen'], stream: keyof Revisions, latest: number): number {
   if (seen === 'all') return latest;
   return seen && seen[stream] <= latest ? seen[stream] : 0;
 }
@@ -114,4 +114,23 @@ export function push(state: SuiteState, { description, scenarios, criteria, seen
 
   refuseOverwriting(conflicts);
   return events;
+}
+
+/** What the events of a push do to the suite. */
+export function changesOf(
+  state: SuiteState,
+  events: SuiteEvent[],
+): Pick<PushedSuite, 'scenarios' | 'criteria' | 'settingsChanged'> {
+  const none = (): PushedChanges => ({ added: [], changed: [], removed: [] });
+  const changes = { scenarios: none(), criteria: none(), settingsChanged: false };
+  const saved = (kind: 'scenarios' | 'criteria', id: string) =>
+    changes[kind][state[kind].get(id)?.active ? 'changed' : 'added'].push(id);
+  for (const { type, data } of events) {
+    if (type === 'ScenarioSaved') saved('scenarios', data.scenario.id);
+    if (type === 'CriterionSaved') saved('criteria', data.criterion.id);
+    if (type === 'ScenarioArchived') changes.scenarios.removed.push(data.scenarioId);
+    if (type === 'CriterionRemoved') changes.criteria.removed.push(data.criterionId);
+    if (type === 'SuiteDescribed') changes.settingsChanged = true;
+  }
+  return changes;
 }

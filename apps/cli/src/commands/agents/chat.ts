@@ -15,7 +15,11 @@ import { withAgent, withAgentOptions, type AgentFlags } from './with-agent.ts';
 export function addChatCommand(program: Command): void {
   withAgentOptions(program.command('chat'))
     .description("talk with a suite's agent, one message a line, over the connection that tests use")
-    .option('--save <file>', 'write the chat to a new file as a scenario, to be given criteria and added to the suite', newFile)
+    .option(
+      '--save <file>',
+      'write the chat to a new file as a scenario, to be given criteria and added to the suite',
+      newFile,
+    )
     .addHelpText('after', example('greenroom chat suite.yaml --scenario wrong-size --save scenario.yaml'))
     .action(chat);
 }

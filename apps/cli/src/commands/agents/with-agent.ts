@@ -4,7 +4,7 @@ import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import type { SuiteFile } from '@greenroom/suite-file';
 import { connected } from '../../connect.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
-import { pushFile } from '../runs/suite-files.ts';
+import { pushFile } from '../catalog/push-file.ts';
 
 export interface AgentFlags extends StoreOptions {
   agentVersion?: number;

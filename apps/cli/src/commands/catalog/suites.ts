@@ -7,17 +7,17 @@ import { newFile } from '../../files/outputs.ts';
 import { writeOutput } from '../../files/write-output.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
-import { pushFile } from '../runs/suite-files.ts';
 import { oneLine } from '../runs/terminal.ts';
 import { allSuites, findSuite, SUITE_ARGUMENT } from './find-suite.ts';
 import { printFile } from './output.ts';
+import { changeLines, saveSuite } from './push-file.ts';
 
 export function addSuiteCommands(program: Command): void {
   program
     .command('push')
     .description('save a suite file without running it')
     .argument('<file>', 'a YAML or JSON suite')
-    .option('--force', 'replace edits made in the workspace or through the API')
+    .option('--force', "replace edits made in the workspace or through the API, and another file's scenarios")
     .addOption(dataDirOption())
     .addHelpText('after', example('greenroom push suite.yaml'))
     .action(push);
@@ -50,10 +50,12 @@ export function addSuiteCommands(program: Command): void {
 
 async function push(file: string, flags: StoreOptions & { force?: boolean }): Promise<void> {
   const suiteFile = await readSuiteFile(file, process.env);
-  const { id, revision, changed } = await connected(flags, ({ client }) => pushFile(client, suiteFile, flags.force));
+  const pushed = await connected(flags, ({ client }) => saveSuite(client, suiteFile, flags.force));
+  const { id, revision, changed } = pushed;
   console.log(
     `${oneLine(suiteFile.suite.name)} (${id}) ${changed ? 'is saved' : 'is unchanged'}, at revision ${revision}.`,
   );
+  for (const line of changeLines(pushed)) console.log(line);
 }
 
 async function pull(nameOrId: string, flags: StoreOptions & { out?: string; force?: boolean }): Promise<void> {

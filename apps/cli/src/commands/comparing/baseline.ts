@@ -11,7 +11,8 @@ export interface BaselineFlags {
   key?: string;
 }
 
-export const baselineOption = () => new Option('--baseline <run>', "an exported run's file, or a run's id").argParser(inputFile);
+export const baselineOption = () =>
+  new Option('--baseline <run>', "an exported run's file, or a run's id").argParser(inputFile);
 
 export async function baselineRun(
   client: Greenroom,

@@ -6,7 +6,8 @@ import { keyOption } from '../history/export-file.ts';
 import { findRun, RUN_ARGUMENT } from '../runs/find-run.ts';
 import { waitForFinish } from '../runs/follow-run.ts';
 import { printEstimate, playOptionsOf, withPlayOptions, type PlayFlags } from '../runs/play-options.ts';
-import { pushFile, readRunnableFile } from '../runs/suite-files.ts';
+import { pushFile } from '../catalog/push-file.ts';
+import { readRunnableFile } from '../runs/suite-files.ts';
 import { baselineOption, baselineRun, matchingBaseline, type BaselineFlags } from './baseline.ts';
 import { findPoint } from './point.ts';
 import { reportComparison, withComparisonOptions, type ComparisonOptions } from './report-comparison.ts';
@@ -48,12 +49,13 @@ async function compare(path: string, flags: Flags & PlayFlags & { point?: string
   await connected(flags, async (connection) => {
     const { client } = connection;
     const baseline = await baselineRun(client, flags);
-    const { id: suiteId, revision } = await pushFile(client, file);
+    const { id: suiteId, revision, agentRevision } = await pushFile(client, file);
     const play = baseline
-      ? candidateAlone(client, suiteId, { ...matchingBaseline(baseline, options), revision })
+      ? candidateAlone(client, suiteId, { ...matchingBaseline(baseline, options), revision, agentRevision })
       : bothVersions(client, suiteId, {
           ...options,
           revision,
+          agentRevision,
           pointId: (await findPoint(client, suiteId, flags.point)).id,
         });
     printEstimate(file.suite.name, await body(play.estimate()), flags);

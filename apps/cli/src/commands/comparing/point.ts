@@ -7,7 +7,7 @@ import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 import { findSuite, SUITE_ARGUMENT } from '../catalog/find-suite.ts';
-import { pushFile } from '../runs/suite-files.ts';
+import { pushFile } from '../catalog/push-file.ts';
 import { oneLine, toTheMinute } from '../runs/terminal.ts';
 
 export function addPointCommands(program: Command): void {
@@ -33,8 +33,11 @@ export function addPointCommands(program: Command): void {
 async function savePoint(path: string, name: string, options: StoreOptions & { agentVersion?: number }): Promise<void> {
   const file = await readSuiteFile(path, process.env);
   await connected(options, async ({ client }) => {
-    const { id: suiteId, revision } = await pushFile(client, file);
-    const request = { params: { path: { suiteId } }, body: { name, revision, version: options.agentVersion } };
+    const { id: suiteId, revision, agentRevision } = await pushFile(client, file);
+    const request = {
+      params: { path: { suiteId } },
+      body: { name, revision, agentRevision, version: options.agentVersion },
+    };
     const point = await body(client.POST('/v1/suites/{suiteId}/points', request));
     console.log(`Saved point ${point.id}, "${oneLine(point.name)}", with ${counted(point.scenarioCount, 'scenario')}.`);
   });

@@ -16,7 +16,10 @@ export function addAcceptMasterKeyCommand(program: Command): void {
 async function accept({ dataDir }: StoreOptions): Promise<void> {
   const { GREENROOM_URL, GREENROOM_MONGODB_URL } = process.env;
   if (GREENROOM_URL)
-    throw new Refusal('invalid', "This opens the store itself. Run it with the server's settings, and no GREENROOM_URL.");
+    throw new Refusal(
+      'invalid',
+      "This opens the store itself. Run it with the server's settings, and no GREENROOM_URL.",
+    );
   if (!GREENROOM_MONGODB_URL && !existsSync(dataDir))
     throw new Refusal('invalid', `There is no data folder ${dataDir}. Check --data-dir.`);
   await (await import('../../server/open-platform.ts')).changeMasterKey(dataDir);

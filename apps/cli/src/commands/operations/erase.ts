@@ -4,7 +4,7 @@ import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 
-type Erase = (client: Greenroom, id: string) => Promise<Schemas['Tombstone']>;
+type Erase = (client: Greenroom, id: string) => Promise<Schemas['RunErasure']>;
 
 // Erasure cannot be undone, so it takes an explicit id and never `latest`.
 const ERASE: Record<'run' | 'tenant', Erase> = {
@@ -26,7 +26,9 @@ export function addEraseCommands(program: Command): void {
       .addHelpText('after', example(`greenroom erase ${kind} 0mxk3v1a2c41d09e7b2`))
       .action((id: string, options: StoreOptions) =>
         connected(options, async ({ client }) => {
-          console.log(`Erased ${kind} ${id} at ${(await remove(client, id)).erasedAt}.`);
+          const { erasedAt, forks = [] } = await remove(client, id);
+          console.log(`Erased ${kind} ${id} at ${erasedAt}.`);
+          for (const { runId } of forks) console.log(`Erased its fork ${runId}.`);
         }),
       );
   }

@@ -4,10 +4,11 @@ import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { collect } from '../../options.ts';
+import { pushFile } from '../catalog/push-file.ts';
 import { followAndReport } from './follow-run.ts';
 import { printEstimate, playOptionsOf, withPlayOptions, type PlayFlags } from './play-options.ts';
 import { withReportOptions, type ReportOptions } from './report-options.ts';
-import { pushFile, readRunnableFile } from './suite-files.ts';
+import { readRunnableFile } from './suite-files.ts';
 
 interface RunFlags extends PlayFlags, ReportOptions {
   scenario?: string[];
@@ -46,9 +47,9 @@ async function run(path: string, flags: RunFlags): Promise<void> {
     const { client } = connection;
     if (flags.detach && !connection.isRemote)
       throw new Refusal('invalid', '--detach needs a server. Set GREENROOM_URL.');
-    const { id: suiteId, revision } = await pushFile(client, file);
+    const { id: suiteId, revision, agentRevision } = await pushFile(client, file);
 
-    const request = { params: { path: { suiteId } }, body: { ...options, revision } };
+    const request = { params: { path: { suiteId } }, body: { ...options, revision, agentRevision } };
     const estimate = await body(client.POST('/v1/suites/{suiteId}/estimate', request));
     printEstimate(file.suite.name, estimate, flags);
     if (flags.estimate) return;

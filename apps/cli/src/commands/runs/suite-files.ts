@@ -1,21 +1,7 @@
 import type { RunOptions } from '@greenroom/contracts';
 import { missingModels, modelsNeededBy, planScenarios, select } from '@greenroom/definitions';
-import { body, GreenroomError, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { readSuiteFile, type SuiteFile } from '@greenroom/suite-file';
 import { protectInputs } from '../../files/outputs.ts';
-
-/** Saves a suite file. Problems that the server finds are reported with their line in the file. */
-export async function pushFile(
-  client: Greenroom,
-  { suite, locate }: SuiteFile,
-  force?: boolean,
-): Promise<Schemas['PushedSuite']> {
-  try {
-    return await body(client.PUT('/v1/suites', { params: { query: { force } }, body: suite }));
-  } catch (error) {
-    throw error instanceof GreenroomError && error.problems.length ? locate(error.problems) : error;
-  }
-}
 
 /** Reads a suite file and checks that it can run, so that nothing is stored for a run that the server would refuse. */
 export async function readRunnableFile(file: string, options: RunOptions): Promise<SuiteFile> {

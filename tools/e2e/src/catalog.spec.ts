@@ -71,7 +71,7 @@ describe.each(MODES)('the catalog, %s', (mode) => {
     await expect(client.POST('/v1/agents', { body: { agent } })).rejects.toMatchObject({ status: 409 });
     expect(
       await body(client.GET('/v1/agents/{agentId}/versions/{number}', { params: { path: { agentId, number: 1 } } })),
-    ).toEqual({ agentId, number: 1, agent });
+    ).toEqual({ agentId, number: 1, revision: 1, agent });
   });
 
   it('creates, copies, renames, archives, searches and pages suites, and records who did', async () => {

@@ -172,7 +172,8 @@ describe.each(MODES)('erasure, %s', (mode) => {
     await expect(operator.GET('/v1/tenants/{tenantId}', tenant)).rejects.toMatchObject({ status: 404 });
     await finishedRun(other.client, 'Work goes on.');
     await eventually(() => expectOnlyTombstoneOf(id));
-    for (const text of ['Leaving Ltd', 'Said to a leaver.', 'Said too late.']) expect(await holding(text)).toEqual([]);
+    for (const text of ['Leaving Ltd', 'Said to a leaver.', 'Said too late.'])
+      await eventually(async () => expect(await holding(text)).toEqual([]));
     expect(await runIds(other.client)).toContain(kept);
     expect(greenroom.logs()).toBe('');
   });

@@ -10,9 +10,12 @@ const QUIET_MS = 1000;
  * moves a row to another page, it may leave the old bytes in the first page's free space.
  */
 export class Scrubber {
+  private readonly database: DatabaseSync;
   private due?: NodeJS.Timeout;
 
-  constructor(private readonly database: DatabaseSync) {}
+  constructor(database: DatabaseSync) {
+    this.database = database;
+  }
 
   afterErasure(): void {
     this.emptyWriteAheadLog();

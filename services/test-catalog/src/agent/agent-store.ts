@@ -78,15 +78,18 @@ export class AgentStore {
 
   /** The revision of the draft at that time, which is no earlier than the one that a push `pinned`. */
   async revisionAt(tenant: string, agentId: string, time: string, pinned = 0): Promise<number | undefined> {
+    const stream = agentStream(tenant, agentId);
     let revision = pinned;
-    for await (const page of this.log.pages<AgentEventType>(agentStream(tenant, agentId), pinned)) {
-      for (const event of page) {
-        if (event.time >= time) return revision || undefined;
+    // The answer is nearly always in the first few events, so the pages start small.
+    for (let after = pinned, limit = 4; ; after += limit, limit *= 2) {
+      const page = await this.log.read<AgentEventType>(stream, { after, limit });
+      const earlier = page.filter((event) => event.time < time);
+      for (const event of earlier) {
         if (event.type === 'AgentDrafted') revision = event.version;
         if (event.type === 'DraftAdopted') revision = Math.max(revision, event.data.revision);
       }
+      if (earlier.length < limit) return revision || undefined;
     }
-    return revision || undefined;
   }
 
   private async draftAt(tenant: string, agentId: string, revision: number): Promise<Agent> {

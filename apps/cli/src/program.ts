@@ -19,6 +19,11 @@ const program = new Command('greenroom')
 
 addCommands(program);
 
+// A reader such as `head` may close the pipe early. The command still finishes, and exits with its own code.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
 try {
   await program.parseAsync();
 } catch (error) {

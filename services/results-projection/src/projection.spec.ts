@@ -35,7 +35,7 @@ function startProcess() {
   const [generations, projector] = [new Generations(log, documents), new RunProjector(log)];
   const insights = new InsightsProjector(projector);
   const rebuilder = () =>
-    new RebuildController(log, generations, projector, insights, createLogger('silent'), new Stopping());
+    new RebuildController(log, documents, generations, projector, insights, createLogger('silent'), new Stopping());
   return {
     generations,
     projector,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { MODES, useInstallation, useStandIn } from '@greenroom/testing';
+import { Child, MODES, ROOT, withoutOwnSettings, useInstallation, useStandIn } from '@greenroom/testing';
 
 describe.each(MODES)('reports, %s', (mode) => {
   const standIn = useStandIn();
@@ -28,5 +28,24 @@ describe.each(MODES)('reports, %s', (mode) => {
       expect(Buffer.from(data!).toString()).toBe(g.read(`out/${format}`));
       expect(g.read(`out/${format}`)).toContain('Voice conversations exercise the dialogue only');
     }
+  });
+});
+
+describe('a reader that closes the pipe', () => {
+  const standIn = useStandIn();
+  const g = useInstallation('embedded');
+
+  it('changes neither the exit code nor the report', async () => {
+    g.write(
+      'suite.json',
+      standIn.suite({ scenarios: [{ name: 'One', script: ['Hi'], criteria: [{ neverSays: 'code' }] }] }),
+    );
+    const script = '("$0" "$1" run suite.json --json out.json; echo "exit $?" >&2) | true';
+    const args = ['-c', script, process.execPath, `${ROOT}/bin/greenroom.js`];
+    const { stderr } = await new Child('sh', args, { cwd: g.folder, env: withoutOwnSettings() }).exited;
+
+    expect(stderr).toMatch(/exit 0\n$/);
+    expect(stderr).not.toContain('EPIPE');
+    expect(JSON.parse(g.read('out.json'))).toMatchObject({ outcome: 'passed' });
   });
 });

@@ -21,7 +21,8 @@ interface Control<Value> {
   label: string;
   /** The value that a new one starts from. */
   blank: Value;
-  Input?: (props: InputProps<Value>) => ReactNode;
+  /** Null for a check that has no value to choose. */
+  Input: ((props: InputProps<Value>) => ReactNode) | null;
 }
 
 /** Every check's control, in the order that the editor shows them. */
@@ -36,7 +37,7 @@ export const CONTROLS: { [Name in CheckName]: Control<Criterion[Name]> } = {
   neverSays: { label: 'Never says', blank: '', Input: TextInput },
   matches: { label: 'Matches the pattern', blank: '', Input: TextInput },
   repliesWithin: { label: 'Replies within', blank: '10s', Input: TextInput },
-  finishes: { label: 'Finishes before the last turn', blank: true },
+  finishes: { label: 'Finishes before the last turn', blank: true, Input: null },
 };
 
 export const HANDOFFS = { takeover: 'A takeover', approval: 'An approval', information: 'Information' };

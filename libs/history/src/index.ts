@@ -5,4 +5,5 @@ export * from './gaps.ts';
 export * from './lineup.ts';
 export * from './run-view.ts';
 export * from './spend.ts';
+export * from './standing.ts';
 export * from './transcript.ts';

@@ -48,6 +48,7 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
       version: event.version,
       status: 'running',
       total,
+      mostConversations: run.mostConversations,
       counts: { passed: 0, failed: 0, unresolved: 0 },
       passedAfterRecovery: 0,
       versions: versions.map((version) => ({
@@ -114,22 +115,28 @@ function changesOf({ run, prices, isChangingBasis, sightings }: RunView, { type,
     }
     case 'ConversationSkipped':
       return { counts: data.counts };
+    case 'RoundStarted':
+      return { total: data.total };
     case 'RunStopped':
       return { stop: data.stop, notices: isChangingBasis ? noting(run, UNEVEN_NOTICE) : run.notices };
     case 'RunReopened':
       return {
         status: 'running',
         outcome: undefined,
+        verdict: undefined,
+        changes: undefined,
         stop: undefined,
         finishedAt: undefined,
         ...untestedCriteria(run),
       };
     case 'RunFinished': {
-      const { outcome, counts } = data;
+      const { outcome, verdict, changes, counts } = data;
       const firstOutcome = run.firstOutcome ?? outcome;
       return {
         status: 'finished',
         outcome,
+        verdict,
+        changes,
         firstOutcome,
         counts,
         finishedAt: time,

@@ -17,6 +17,8 @@ it("stays within GitHub's limit when every character needs an escape, and says w
   const side = { runId: 'run', version: { agentId: 'agent', name: text }, counts };
   const comment = comparisonMarkdown({
     verdict: 'regressed',
+    outcome: 'failed',
+    replayed: 0,
     finished: true,
     baseline: side,
     candidate: side,

@@ -2,8 +2,8 @@ import type { ComparedSide, ScenarioChange } from '@greenroom/contracts';
 import {
   agentVersion,
   blameOf,
+  changeTitleOf,
   comparisonWording,
-  leavesDoubt,
   missedPointIn,
   missedPointInWords,
   tally,
@@ -14,7 +14,7 @@ import { blocks, verdictItem } from './markdown.ts';
 
 const ICONS = { improved: '✅', regressed: '❌', no_detectable_difference: '➖', inconclusive: '⚠️' };
 /** GitHub refuses a comment of more than 65,536 characters. These limits for each section leave room for the rest. */
-const MAX_LENGTH = { broken: 30_000, unresolved: 5000, fixed: 5000 };
+const MAX_LENGTH = { broken: 30_000, unresolved: 5000, flaky: 5000, fixed: 5000 };
 const MOST_SCENARIOS = 12;
 const MOST_FAILURES = 2;
 
@@ -22,13 +22,13 @@ const MOST_FAILURES = 2;
 export function comparisonMarkdown(comparison: ShownComparison): string {
   const { verdict, baseline, candidate } = comparison;
   const { heading, interval, changes, sections, notes } = comparisonWording(comparison);
-  const icon = verdict !== 'regressed' && leavesDoubt(comparison) ? ICONS.inconclusive : ICONS[verdict];
+  const icon = comparison.outcome === 'unresolved' ? ICONS.inconclusive : ICONS[verdict];
   return blocks([
     `## ${icon} ${heading}`,
     interval,
     changes,
     [
-      '| | Agent | Conversations |',
+      '| | Agent | First round |',
       '| --- | --- | --- |',
       sideRow('Baseline', baseline),
       sideRow('Candidate', candidate),
@@ -54,11 +54,11 @@ const sideRow = (side: string, { version: { name, number }, counts }: ComparedSi
   `| ${side} | ${agentVersion(markdownText(name), number)} | ${tally(counts)} |`;
 
 function scenarioBlocks(scenario: ScenarioChange, runId: string) {
-  const { scenarioName, baseline, candidate, failures = [], notApplicable = [], customerSteps } = scenario;
+  const { baseline, candidate, failures = [], notApplicable = [], customerSteps } = scenario;
   const blame = blameOf(scenario.analysis);
   const verdicts = [...failures, ...notApplicable].slice(0, MOST_FAILURES);
   return [
-    `#### ${markdownText(scenarioName, 200)}${blame ? ` · ${blame}` : ''}`,
+    `#### ${markdownText(changeTitleOf(scenario), 200)}${blame ? ` · ${blame}` : ''}`,
     `Baseline: ${tally(baseline.counts)}. Candidate: ${tally(candidate.counts)}. \`greenroom show ${runId} ${candidate.index}\``,
     verdicts.map((verdict) => verdictItem(verdict, customerSteps)).join('\n'),
     missedPointInWords(missedPointIn(notApplicable)),

@@ -4,6 +4,8 @@ import { decidingVerdicts } from '@greenroom/scoring';
 import {
   agentVersion,
   blameOf,
+  capitalised,
+  COMPARISON_VERDICTS,
   criterionTitleOf,
   decidingAttempt,
   faultTitle,
@@ -19,8 +21,8 @@ import {
 } from '@greenroom/wording';
 import { customerStepsIn, keyQuotesOf, type ShownQuote } from './quotes.ts';
 
-export const headingOf = ({ suiteName, number, outcome }: Run): string =>
-  `${suiteName}, run ${number}: ${outcome ?? 'not finished'}`;
+export const headingOf = ({ suiteName, number, outcome, verdict }: Run): string =>
+  `${suiteName}, run ${number}: ${verdict ? COMPARISON_VERDICTS[verdict] : (outcome ?? 'not finished')}`;
 
 export function versionOf({ versions }: Run, side: number): string {
   const { name = '', number, revision } = versions[side] ?? {};
@@ -30,13 +32,16 @@ export function versionOf({ versions }: Run, side: number): string {
 const passRateOf = ({ counts, total }: Run): string =>
   `${percent(counts.passed, total)} of ${total} (${counts.unresolved} unresolved)`;
 
-export const figuresOf = (run: Run): [name: string, figure: string | number][] => [
-  ['Pass rate', passRateOf(run)],
-  ['Passed first time', run.counts.passed - run.passedAfterRecovery],
-  ['Passed after recovery', run.passedAfterRecovery],
-  ['Failed', run.counts.failed],
-  ['Unresolved', run.counts.unresolved],
-];
+export const figuresOf = (run: Run): [name: string, figure: string | number][] =>
+  run.changes
+    ? Object.entries(run.changes).map(([change, count]) => [`${capitalised(change)} scenarios`, count])
+    : [
+        ['Pass rate', passRateOf(run)],
+        ['Passed first time', run.counts.passed - run.passedAfterRecovery],
+        ['Passed after recovery', run.passedAfterRecovery],
+        ['Failed', run.counts.failed],
+        ['Unresolved', run.counts.unresolved],
+      ];
 
 /** What a reader must know before trusting the figures. */
 export function caveatsOf(run: Run): string[] {

@@ -8,7 +8,6 @@ export interface ScenarioPair {
 }
 
 export interface PairedDifference {
-  verdict: 'improved' | 'regressed' | 'no_detectable_difference';
   /** The scenarios compared: those with a resolved conversation on both sides. */
   scenarios: number;
   /** Each side's mean pass rate over those scenarios, from 0 to 1. */
@@ -21,7 +20,7 @@ export interface PairedDifference {
 }
 
 /**
- * Compares two versions on the same scenarios. Each scenario gives one observation, the difference between its two
+ * Estimates how two versions differ on the same scenarios. Each scenario gives one observation, the difference between its two
  * pass rates, so that its styles and repetitions are never taken for independent evidence.
  * Undefined when no scenario has a resolved conversation on both sides.
  */
@@ -37,7 +36,6 @@ export async function pairedDifference(all: readonly ScenarioPair[]): Promise<Pa
   const low = Math.max(-1, Math.min(centre - reach, difference));
   const high = Math.min(1, Math.max(centre + reach, difference));
   return {
-    verdict: low > 0 ? 'improved' : high < 0 ? 'regressed' : 'no_detectable_difference',
     scenarios: pairs.length,
     baselineRate: mean(pairs.map(({ baseline }) => passRateOf(baseline))),
     candidateRate: mean(pairs.map(({ candidate }) => passRateOf(candidate))),

@@ -1,6 +1,15 @@
-import type { Comparison, Difference, PlanDifference } from '@greenroom/contracts';
-import { percent, percentagePoints } from './numbers.ts';
-import { capitalised, firstOf } from './text.ts';
+import type {
+  Change,
+  Comparison,
+  Difference,
+  Estimate,
+  PlanDifference,
+  Run,
+  ScenarioChange,
+} from '@greenroom/contracts';
+import { counted, grouped, percent, percentagePoints } from './numbers.ts';
+import { passedOf } from './runs.ts';
+import { capitalised, firstOf, joined } from './text.ts';
 
 /** `planDifference` is how today's plan differs from the saved one, for a comparison with a point. */
 export type ShownComparison = Comparison & { planDifference?: PlanDifference };
@@ -16,21 +25,44 @@ const MOST_NAMED = 10;
 /** The two versions of a comparison, by a conversation's `side`. */
 export const sideName = (side: number) => (side ? 'candidate' : 'baseline');
 
-/** Whether a regression could be hiding: some conversation is unresolved, or did not pass and has no baseline. */
-export const leavesDoubt = ({ verdict, baseline, candidate, unproven }: Comparison): boolean =>
-  verdict === 'inconclusive' || baseline.counts.unresolved + candidate.counts.unresolved + unproven.length > 0;
+const changesInWords = ({ broken, fixed, flaky, unchanged, unresolved }: Record<Change, number>): string =>
+  `${broken} broken, ${fixed} fixed, ${flaky ? `${flaky} flaky, ` : ''}${unchanged} unchanged, ${unresolved} unresolved`;
+
+/** What a run came to, for a list: a comparison's verdict, or else how many conversations passed. */
+export const resultOf = ({ verdict, changes, counts, total }: Pick<Run, 'verdict' | 'changes' | 'counts' | 'total'>) =>
+  verdict
+    ? joined(
+        COMPARISON_VERDICTS[verdict],
+        changes?.broken && `${changes.broken} broken`,
+        changes?.fixed && `${changes.fixed} fixed`,
+      )
+    : passedOf(counts, total);
+
+/** A changed scenario's name, with its channels if only some of them changed so. */
+export const changeTitleOf = ({ scenarioName, channels }: Pick<ScenarioChange, 'scenarioName' | 'channels'>): string =>
+  channels ? `${scenarioName} (${channels.join(', ')})` : scenarioName;
+
+/** The most that a comparison may play, to stand after the count of its first round. */
+export const mostInWords = ({ conversations, mostConversations = conversations }: Estimate): string | undefined =>
+  mostConversations > conversations
+    ? `That is the first round. While the verdict is in doubt more follow, up to ${grouped(mostConversations)} in all.`
+    : undefined;
+
+export const unprovenInWords = (names: string[]): string =>
+  `Not passed, and with no baseline to excuse it: ${firstOf(names, MOST_NAMED)}.`;
 
 /** What a comparison says, as plain text. */
 export function comparisonWording(comparison: ShownComparison) {
-  const { verdict, finished, difference, scenarios, leftOut, unproven, planDifference, notices } = comparison;
+  const { verdict, finished, replayed, difference, scenarios, leftOut, unproven, planDifference, notices } = comparison;
   const unresolvedCount = comparison.baseline.counts.unresolved + comparison.candidate.counts.unresolved;
   const {
     broken = [],
     unresolved = [],
+    flaky = [],
     fixed = [],
     unchanged = [],
   } = Object.groupBy(scenarios, ({ change }) => change);
-  const changed = { broken, unresolved, fixed };
+  const changed = { broken, unresolved, flaky, fixed };
   const names = (all: { name: string }[] = []) => all.map(({ name }) => name);
   const sinceThePoint = {
     added: names(planDifference?.added),
@@ -39,19 +71,19 @@ export function comparisonWording(comparison: ShownComparison) {
   };
   return {
     heading: COMPARISON_VERDICTS[verdict],
-    interval: difference && intervalOf(difference),
-    changes: `Scenarios: ${broken.length} broken, ${fixed.length} fixed, ${unchanged.length} unchanged, ${unresolved.length} unresolved.`,
-    sections: (['broken', 'unresolved', 'fixed'] as const)
+    interval: difference && intervalOf(difference, replayed),
+    changes: `Scenarios: ${changesInWords({ broken: broken.length, unresolved: unresolved.length, flaky: flaky.length, fixed: fixed.length, unchanged: unchanged.length })}.`,
+    sections: (['broken', 'unresolved', 'flaky', 'fixed'] as const)
       .map((change) => ({ change, title: capitalised(change), scenarios: changed[change] }))
       .filter((section) => section.scenarios.length),
     notes: [
       !finished && 'It has not finished.',
       unresolvedCount > 0 &&
         `The pass rates leave out unresolved conversations (${unresolvedCount}), which may hide a regression.`,
-      unproven.length > 0 && `Not passed, and with no baseline to excuse it: ${firstOf(unproven, MOST_NAMED)}.`,
+      unproven.length > 0 && unprovenInWords(unproven),
       verdict === 'no_detectable_difference' &&
         broken.length > 0 &&
-        'Chance alone could explain what broke. That does not show that it did: read it, or add repetitions.',
+        'Chance alone could explain what broke. That does not show that it did: read it, or let `compare` replay it.',
       planNote('Left out, since they are not the same in both plans', leftOut),
       planNote("Both versions played the point's plan. Today's differs, which is no part of the result", sinceThePoint),
       ...notices,
@@ -59,10 +91,11 @@ export function comparisonWording(comparison: ShownComparison) {
   };
 }
 
-/** The two pass rates, their difference and its confidence interval. */
-export function intervalOf({ baselineRate, candidateRate, difference, low, high }: Difference): string {
-  const rates = `Pass rate ${percent(baselineRate)} → ${percent(candidateRate)}`;
-  return `${rates}: ${percentagePoints(difference)} points, 95% confidence interval ${percentagePoints(low)} to ${percentagePoints(high)}.`;
+/** The two pass rates, their difference and its confidence interval, which are those of the first round. */
+export function intervalOf({ baselineRate, candidateRate, difference, low, high }: Difference, replayed = 0): string {
+  const rates = `Pass rate ${replayed ? 'in the first round ' : ''}${percent(baselineRate)} → ${percent(candidateRate)}`;
+  const replays = replayed ? ` The verdict also rests on ${counted(replayed, 'replayed conversation')}.` : '';
+  return `${rates}: ${percentagePoints(difference)} points, 95% confidence interval ${percentagePoints(low)} to ${percentagePoints(high)}.${replays}`;
 }
 
 function planNote(lead: string, differences: Record<'added' | 'removed' | 'changed', string[]>): string | undefined {

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AgreementController } from './agreement.controller.ts';
-import { ComparisonsController } from './comparison/comparisons.controller.ts';
+import { ComparisonsController } from './comparisons.controller.ts';
 import { ErasureController } from './erasure.controller.ts';
 import { Generations } from './generations/generations.ts';
 import { RebuildController } from './generations/rebuild.controller.ts';

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { LedgerStore } from './quotas/ledger-store.ts';
 import { Quotas } from './quotas/quotas.ts';
 import { RunProgressController } from './run-progress.controller.ts';
+import { ComparisonsController } from './comparisons.controller.ts';
 import { Eraser } from './erasure/eraser.ts';
 import { ErasureController } from './erasure/erasure.controller.ts';
 import { ReplacedSecrets } from './erasure/replaced-secrets.ts';
@@ -21,6 +22,7 @@ import { UsageController } from './quotas/usage.controller.ts';
     ErasureController,
     ForksController,
     RunsController,
+    ComparisonsController,
     UsageController,
   ],
   providers: [Eraser, ForkIndex, LedgerStore, Quotas, ReplacedSecrets, Retention, RunStarter, RunStore],

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Controller } from '@nestjs/common';
 import { EventPattern } from '@nestjs/microservices';
 import { EventLog, headOf } from '@greenroom/backend';
+import { readStanding } from '@greenroom/comparison';
 import { endpointEvidenceOf } from '@greenroom/connectors';
 import { attemptStream, evaluationStream, idOf, runIdOf, type Caller, type StoredEvent } from '@greenroom/contracts';
 import { Batches, causedBy } from '@greenroom/service-kit';
@@ -9,6 +10,7 @@ import { Quotas } from './quotas/quotas.ts';
 import { RunStore } from './run-store.ts';
 import { abandonedBy, attemptWaitingOn } from './run/abandon.ts';
 import { advance, awaitEvaluation, type AdvanceContext, type Settlement } from './run/advance.ts';
+import { withNextRound } from './run/rounds.ts';
 import type { RunState } from './run/state.ts';
 
 /** An agent may start a call and reply without waiting for it, so the call can arrive just after the last reply. */
@@ -110,7 +112,10 @@ export class RunProgressController {
   ): Promise<string[]> {
     let [isFinished, mustWait] = [false, false];
     await this.store.execute(caller, runId, async (state) => {
-      const events = advance(state, settlements, await this.contextOf(caller.tenant, state, settlements));
+      const context = await this.contextOf(caller.tenant, state, settlements);
+      const events = await withNextRound(state, advance(state, settlements, context), context, (pending) =>
+        readStanding(this.log, caller.tenant, runId, { version: state.version, pending }),
+      );
       isFinished = state.finished || events.at(-1)?.type === 'RunFinished';
       mustWait = isFinished && !hasWaited && mayGetLateCalls(state);
       return mustWait ? events.slice(0, -1) : events;

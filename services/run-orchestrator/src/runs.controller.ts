@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Bus } from '@greenroom/backend';
-import { Catalog, Points, Runs, type Answer, type Asked, type Caller } from '@greenroom/contracts';
+import { Catalog, Runs, type Answer, type Asked, type Caller } from '@greenroom/contracts';
 import { missingModels, type Model } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { conceal, ownerName, Secrets } from '@greenroom/secrets';
@@ -29,14 +29,6 @@ export class RunsController {
     return { runId: await this.starter.startSuite(caller, input.suiteId, input) };
   }
 
-  @MessagePattern(Runs.compare)
-  async compare({ caller, input }: Asked<typeof Runs.compare>): Answer<typeof Runs.compare> {
-    const { point, version, ...plan } = await this.bus.ask(Points.comparison, caller, input);
-    const baseline = { pointId: point.id, name: point.name };
-    const subject = { ...plan, suiteId: input.suiteId, baseline, versions: [point.version, version] };
-    return { runId: await this.starter.start(caller, { ...subject, kind: 'comparison' }, input) };
-  }
-
   @MessagePattern(Runs.estimate)
   async estimate({ caller, input }: Asked<typeof Runs.estimate>): Answer<typeof Runs.estimate> {
     const preview = await this.bus.ask(
@@ -45,15 +37,6 @@ export class RunsController {
       await this.starter.select(caller, input.suiteId, input),
     );
     return estimate({ ...preview, models: withDefaults(preview.models, this.settings) }, input);
-  }
-
-  @MessagePattern(Runs.estimateComparison)
-  async estimateComparison({
-    caller,
-    input,
-  }: Asked<typeof Runs.estimateComparison>): Answer<typeof Runs.estimateComparison> {
-    const { point, ...preview } = await this.bus.ask(Points.preview, caller, input);
-    return estimate({ ...preview, models: withDefaults(preview.models, this.settings) }, input, point.version);
   }
 
   @MessagePattern(Runs.cancel)
@@ -72,6 +55,10 @@ export class RunsController {
     const { runId, conversations, currentCriteria } = input;
     await this.quotas.admit(caller.tenant);
     const { run } = await this.store.load(caller.tenant, runId);
+    if (currentCriteria && run.kind === 'comparison') {
+      const reason = 'A comparison stays on its saved plan, so that other criteria cannot pass for a better agent.';
+      throw new Refusal('invalid', `${reason} Start a new one to use today's.`);
+    }
     const current = currentCriteria ? await this.currentPlan(caller, run.suiteId, run.planId) : undefined;
     const judge = input.judge ? await this.concealed(caller, runId, input.judge) : current?.judge;
 

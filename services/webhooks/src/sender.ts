@@ -11,6 +11,7 @@ import {
 import { Outbound, OutboundError } from '@greenroom/outbound';
 import { Secrets } from '@greenroom/secrets';
 import type { WebhookReminder } from '@greenroom/tenants';
+import { decided } from '@greenroom/wording';
 import { Deliveries, type Address } from './deliveries.ts';
 import { Endpoints } from './endpoints.ts';
 import { afterTry, GONE } from './retries.ts';
@@ -94,8 +95,9 @@ async function messageOf(log: EventLog, tenantId: string, { topic, runId, versio
     log.read(stream, { after: version - 1, limit: 1 }),
   ]);
   if (started?.type !== 'RunStarted' || !event) return undefined;
-  const { suiteId, suiteName, number, total, labels } = started.data.run;
-  const result = event.type === 'RunFinished' ? { outcome: event.data.outcome, counts: event.data.counts } : {};
-  const data = { tenantId, runId, version, suiteId, suiteName, number, total, labels, ...result };
+  const { kind, suiteId, suiteName, number, total, labels } = started.data.run;
+  // A comparison may have grown since it started.
+  const result = event.type === 'RunFinished' ? { ...event.data, total: decided(event.data.counts) } : {};
+  const data = { tenantId, runId, version, kind, suiteId, suiteName, number, total, labels, ...result };
   return JSON.stringify({ type: topic, timestamp: event.time, data } satisfies WebhookMessage);
 }

@@ -111,7 +111,8 @@ describe.each(MODES)('compare, %s', (mode) => {
     expect(greenroom.read('comment.md')).toMatch(/^## ❌ Regressed[^]*### Broken\n\n#### Case 0[^]*refund/);
 
     refuse(1);
-    expect((await compare(suite, '--baseline', 'main.jsonl')).code).toBe(0);
+    expect((await compare(suite, '--baseline', 'main.jsonl')).code).toBe(1);
+    expect((await compare(suite, '--baseline', 'main.jsonl', '--one-round')).code).toBe(0);
     expect((await greenroom.cli('comparison', 'latest', '--baseline', 'main.jsonl', '--fail-on', 'broken')).code).toBe(
       1,
     );

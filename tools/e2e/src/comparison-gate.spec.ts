@@ -31,13 +31,13 @@ describe.each(MODES)('what a gate must not pass, %s', (mode) => {
     expect((await greenroom.cli('comparison', candidate, '--baseline', candidate)).code).toBe(2);
   });
 
-  it('the loss of every scenario in a suite too small for statistics', async () => {
+  it('the loss of every scenario in a suite of two', async () => {
     agentSays('A refund.');
     const suite = file('Small', scenarios(2));
     const baseline = await run(suite);
     agentSays('No.');
     const { code, report } = await shown('compare', suite, '--baseline', baseline);
-    expect({ code, verdict: report.verdict }).toEqual({ code: 3, verdict: 'inconclusive' });
+    expect({ code, verdict: report.verdict }).toEqual({ code: 1, verdict: 'regressed' });
   });
 
   it('a scenario that was edited and now fails', async () => {

@@ -82,6 +82,27 @@ describe.each(MODES)('webhooks, %s', (mode) => {
     expect(bystander.messages()).toEqual([]);
   });
 
+  it("give a comparison's verdict, once, when its last round is over", async () => {
+    const hook = await subscribe(greenroom, []);
+    const { tenant } = hook;
+    const suite = (instructions: string) =>
+      standIn.suite({
+        agent: standIn.agent({ instructions }),
+        scenarios: [{ name: 'A', script: ['Hi'], criteria: [{ says: 'refund' }] }],
+      });
+    standIn.answer('agent', ({ text }) => (text.includes('Mended') ? 'A refund.' : 'No.'));
+    const params = { path: { suiteId: await tenant.push(suite('Faulty')) } };
+    await tenant.client.POST('/v1/suites/{suiteId}/points', { params, body: { name: 'Before' } });
+    await tenant.push(suite('Mended'));
+    await tenant.client.POST('/v1/suites/{suiteId}/comparisons', { params, body: { pointId: '1' } });
+
+    await hook.logged([{ topic: 'run.finished', status: 'delivered' }]);
+    const result = { kind: 'comparison', outcome: 'passed', verdict: 'improved', changes: { fixed: 1 } };
+    expect(hook.messages().map(hook.verified)).toMatchObject([
+      { data: { ...result, total: standIn.requests.agent.length } },
+    ]);
+  });
+
   it('are tried again after a redirect, with the same id and body, though their sender was killed', async () => {
     const hook = await subscribe(greenroom, [307]);
     await hook.tenant.run(standIn.suite());

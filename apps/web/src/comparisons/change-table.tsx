@@ -1,7 +1,7 @@
 import { Group, Table, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Schemas } from '@greenroom/sdk';
-import { capitalised, criterionTitleOf, passedOf, versionName } from '@greenroom/wording';
+import { capitalised, changeTitleOf, criterionTitleOf, passedOf, versionName } from '@greenroom/wording';
 import type { Run } from '../api/runs.ts';
 import { BlameTag } from '../results/blame-tag.tsx';
 import { conversationAt } from '../results/search.ts';
@@ -15,11 +15,13 @@ type Change = Schemas['ScenarioChange'];
 export const CHANGES: Record<Change['change'], Status> = {
   broken: 'failed',
   unresolved: 'unresolved',
+  flaky: 'waiting',
   fixed: 'passed',
   unchanged: 'waiting',
 };
 
 const PER_PAGE = 50;
+const SIDE_TEXT = { base: 'xs', sm: 'sm' };
 
 /** Both versions side by side, in the server's order, which has regressions first. */
 export function ChangeTable({ run, comparison }: { run: Run; comparison: Schemas['Comparison'] }) {
@@ -42,7 +44,7 @@ export function ChangeTable({ run, comparison }: { run: Run; comparison: Schemas
         </Table.Thead>
         <Table.Tbody>
           {scenarios.slice((page - 1) * PER_PAGE, page * PER_PAGE).map((scenario) => (
-            <ChangeRow key={scenario.scenarioId} {...scenario} />
+            <ChangeRow key={scenario.scenarioId} {...scenario} hasBaseline={baseline.runId === run.id} />
           ))}
         </Table.Tbody>
       </Table>
@@ -52,17 +54,19 @@ export function ChangeTable({ run, comparison }: { run: Run; comparison: Schemas
 
 const ChangeRow = ({
   scenarioName,
+  channels,
   change,
   failures = [],
   notApplicable = [],
   analysis,
   baseline,
   candidate,
-}: Change) => (
+  hasBaseline,
+}: Change & { hasBaseline: boolean }) => (
   <Table.Tr style={{ verticalAlign: 'top' }}>
     <Table.Td>
       <Group gap="2px 8px">
-        <Text fw={500}>{scenarioName}</Text>
+        <Text fw={500}>{changeTitleOf({ scenarioName, channels })}</Text>
         {change !== 'unchanged' && <Tag tone={CHANGES[change]}>{capitalised(change)}</Tag>}
         <BlameTag analysis={analysis} />
       </Group>
@@ -72,18 +76,23 @@ const ChangeRow = ({
         </Text>
       ))}
     </Table.Td>
-    <Side {...baseline} />
-    <Side {...candidate} />
+    <Side {...baseline} isLinked={hasBaseline} />
+    <Side {...candidate} isLinked />
   </Table.Tr>
 );
 
-const Side = ({ counts, index }: Schemas['ScenarioSide']) => (
+/** Only this run's conversations are linked. An earlier run may be another suite's, or outside the viewer's scope. */
+const Side = ({ counts, index, isLinked }: Schemas['ScenarioSide'] & { isLinked: boolean }) => (
   <Table.Td>
     <Group gap={6} wrap="nowrap">
       <StatusIcon status={worstOutcome(counts)} size={15} />
-      <TextLink {...conversationAt(index)} fz={{ base: 'xs', sm: 'sm' }}>
-        {passedOf(counts)}
-      </TextLink>
+      {isLinked ? (
+        <TextLink {...conversationAt(index)} fz={SIDE_TEXT}>
+          {passedOf(counts)}
+        </TextLink>
+      ) : (
+        <Text fz={SIDE_TEXT}>{passedOf(counts)}</Text>
+      )}
     </Group>
   </Table.Td>
 );

@@ -7,6 +7,9 @@ import { counted, joined, versionName } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { paged } from '../api/pages.ts';
 import { inSuite, useSuiteId } from '../api/suites.ts';
+import { useDraft } from '../form/field.ts';
+import { Fold } from '../form/fold.tsx';
+import { FlagField, TextField } from '../form/inputs.tsx';
 import { Estimate } from '../overview/estimate.tsx';
 import { resultsOf } from '../results/search.ts';
 import { WritersOnly } from '../session/permissions.tsx';
@@ -21,7 +24,7 @@ import { SavePointButton } from './save-point-button.tsx';
 
 type Point = Schemas['ComparisonPoint'];
 /** The options chosen in the "Check the agent" panel, which a comparison uses too. */
-type Candidate = Pick<Schemas['RunOptions'], 'version' | 'full' | 'repetitions'>;
+type Candidate = Schemas['RunOptions'];
 
 export function Compare(candidate: Candidate) {
   const suiteId = useSuiteId();
@@ -78,15 +81,25 @@ export function Compare(candidate: Candidate) {
 function CompareButton({ point, candidate }: { point: Point; candidate: Candidate }) {
   const suiteId = useSuiteId();
   const navigate = useNavigate();
-  const options = { ...candidate, pointId: point.id };
+  const draft = useDraft<Schemas['ComparisonOptions']>({});
+  const options = { ...candidate, ...draft.value, pointId: point.id };
   const request = { ...inSuite(suiteId), body: options };
   const estimate = useQuery({
     queryKey: ['suite', suiteId, 'comparison estimate', options],
     queryFn: () => body(api.POST('/v1/suites/{suiteId}/comparisons/estimate', request)),
     placeholderData: keepPreviousData,
   });
+  const fields = draft.fieldOf(estimate.error);
   return (
     <>
+      <Fold label="Rounds and unresolved conversations" summary={draft.value.oneRound ? 'One round' : undefined}>
+        <FlagField field={fields.at('oneRound')} label="Play one round only" />
+        <TextField
+          field={fields.at('allowUnresolved')}
+          label="Unresolved conversations to accept"
+          placeholder="0, 2 or 5%"
+        />
+      </Fold>
       <Failure error={estimate.error} />
       <Estimate expected={estimate.error ? undefined : estimate.data} />
       <ActionButton

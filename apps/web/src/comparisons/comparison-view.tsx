@@ -2,7 +2,7 @@ import { Group, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { body, type Schemas } from '@greenroom/sdk';
-import { COMPARISON_VERDICTS, counted, intervalOf } from '@greenroom/wording';
+import { COMPARISON_VERDICTS, counted, intervalOf, unprovenInWords } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { inRun, type Run } from '../api/runs.ts';
 import { usePermissions } from '../session/permissions.tsx';
@@ -33,7 +33,7 @@ export function ComparisonView({ run }: { run: Run }) {
       {(result) => (
         <Panel title="Comparison" flush>
           <Headline {...result} shown={run.notices}>
-            {run.baseline && !isRunOnly && !run.signer && (
+            {run.baseline?.pointId && !isRunOnly && !run.signer && (
               <PlanDifference suiteId={run.suiteId} pointId={run.baseline.pointId} />
             )}
           </Headline>
@@ -45,7 +45,7 @@ export function ComparisonView({ run }: { run: Run }) {
 }
 
 function Headline(props: Comparison & { shown: string[]; children: ReactNode }) {
-  const { verdict, difference, scenarios, notices, shown, children } = props;
+  const { verdict, difference, replayed, scenarios, unproven, notices, shown, children } = props;
   const tone = TONES[verdict];
   const byChange = Map.groupBy(scenarios, ({ change }) => change);
   return (
@@ -62,9 +62,10 @@ function Headline(props: Comparison & { shown: string[]; children: ReactNode }) 
       </Group>
       {difference && (
         <Text c="dimmed">
-          {intervalOf(difference)} From {counted(difference.scenarios, 'scenario')}.
+          {intervalOf(difference, replayed)} From {counted(difference.scenarios, 'scenario')}.
         </Text>
       )}
+      {unproven.length > 0 && <Notice tone="unresolved">{unprovenInWords(unproven)}</Notice>}
       {notices
         .filter((notice) => !shown.includes(notice))
         .map((notice) => (

@@ -1,6 +1,6 @@
 import { Box, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
-import { joined, versionName } from '@greenroom/wording';
+import { joined, resultOf, versionName } from '@greenroom/wording';
 import { useSuiteRuns } from '../api/runs.ts';
 import { useSuiteId } from '../api/suites.ts';
 import { resultsOf } from '../results/search.ts';
@@ -21,7 +21,7 @@ export function EarlierComparisons() {
               {versionName(run.versions.at(-1)?.number)} against {run.baseline?.name}
             </Link>
             <Text size="xs" c="dimmed">
-              {joined(`Run ${run.number}`, dateTime(run.startedAt))}
+              {joined(`Run ${run.number}`, run.verdict && resultOf(run), dateTime(run.startedAt))}
             </Text>
           </Box>
         </Row>

@@ -90,7 +90,7 @@ function Conversation({ run, conversation }: { run: Run; conversation: Schemas['
         </Box>
         {canEditResults && (
           <Group gap="xs">
-            {attempt && <RescoreButton runId={run.id} conversations={[index]} />}
+            {attempt && run.kind !== 'comparison' && <RescoreButton run={run} conversations={[index]} />}
             {helps(deciding) && (
               <ActionButton act={retry} onDone={() => navigate(conversationAt(index))}>
                 Retry

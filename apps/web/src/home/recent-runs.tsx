@@ -1,7 +1,7 @@
 import { Box, Button, FileButton, Text } from '@mantine/core';
 import { Link, useNavigate } from '@tanstack/react-router';
 import { body } from '@greenroom/sdk';
-import { joined, passedOf } from '@greenroom/wording';
+import { joined, resultOf } from '@greenroom/wording';
 import { api } from '../api/client.ts';
 import { useRecentRuns, type Run } from '../api/runs.ts';
 import { useAction } from '../api/use-action.ts';
@@ -49,7 +49,7 @@ const RunRow = ({ run }: { run: Run }) => (
       </Text>
     </Box>
     <Text size="xs" c="dimmed" ta="right">
-      {passedOf(run.counts, run.total)}
+      {resultOf(run)}
     </Text>
   </Row>
 );

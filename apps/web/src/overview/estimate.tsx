@@ -1,6 +1,6 @@
 import { Box, Text } from '@mantine/core';
 import type { Schemas } from '@greenroom/sdk';
-import { costInWords, counted, joined } from '@greenroom/wording';
+import { costInWords, counted, joined, mostInWords } from '@greenroom/wording';
 import { tokens } from '../ui/format.ts';
 
 export const Estimate = ({ expected }: { expected: Schemas['Estimate'] | undefined }) => (
@@ -9,5 +9,6 @@ export const Estimate = ({ expected }: { expected: Schemas['Estimate'] | undefin
     <Text c="dimmed">
       {expected && joined(`Roughly ${tokens(expected.usage)}`, `cost ${costInWords(expected.cost)}`)}
     </Text>
+    <Text c="dimmed">{expected && mostInWords(expected)}</Text>
   </Box>
 );

@@ -18,7 +18,6 @@ import { StartRun } from './start-run.tsx';
 export function OverviewPage() {
   const { canWrite } = usePermissions();
   const draft = useDraft<Schemas['RunOptions']>({});
-  const { version, full, repetitions } = draft.value;
   return (
     <Columns>
       <Stack>
@@ -26,7 +25,7 @@ export function OverviewPage() {
         <NeedsAttention />
       </Stack>
       <Stack>
-        <Compare version={version} full={full} repetitions={repetitions} />
+        <Compare {...draft.value} />
         <EarlierComparisons />
         {canWrite && <Preparation />}
         <JudgeAgreement />

@@ -17,6 +17,6 @@ export const variantOf = ({ style, channel, repetition, side }: Key, run: Pick<R
   joined(
     capitalised(style),
     channel === 'voice' ? 'voice (dialogue only)' : channel,
-    run.repetitions > 1 && `repetition ${repetition}`,
+    (run.repetitions > 1 || repetition > 1) && `repetition ${repetition}`,
     run.versions.length > 1 && `${sideName(side)} (${versionName(run.versions[side]?.number)})`,
   );

@@ -1,7 +1,7 @@
 import { Checkbox, Text } from '@mantine/core';
 import { body, type Schemas } from '@greenroom/sdk';
 import { api } from '../api/client.ts';
-import { inRun } from '../api/runs.ts';
+import { inRun, type Run } from '../api/runs.ts';
 import { useAction } from '../api/use-action.ts';
 import { useDraft } from '../form/field.ts';
 import { DialogForm } from '../form/form.tsx';
@@ -10,7 +10,7 @@ import { usePermissions } from '../session/permissions.tsx';
 import { DialogButton } from '../ui/dialog-button.tsx';
 
 interface Target {
-  runId: string;
+  run: Run;
   /** Default: all. */
   conversations?: number[];
 }
@@ -19,18 +19,20 @@ export const RescoreButton = (target: Target) => (
   <DialogButton label="Rescore">{(close) => <RescoreForm {...target} close={close} />}</DialogButton>
 );
 
-function RescoreForm({ runId, conversations, close }: Target & { close: () => void }) {
+function RescoreForm({ run, conversations, close }: Target & { close: () => void }) {
   const { scope } = usePermissions();
-  const draft = useDraft<Schemas['RescoreOptions']>({ conversations, currentCriteria: !scope?.runId });
+  // A comparison stays on its saved plan.
+  const offersCurrent = !scope?.runId && run.kind !== 'comparison';
+  const draft = useDraft<Schemas['RescoreOptions']>({ conversations, currentCriteria: offersCurrent });
   const rescore = useAction(
-    () => body(api.POST('/v1/runs/{runId}/rescore', { ...inRun(runId), body: draft.value })),
+    () => body(api.POST('/v1/runs/{runId}/rescore', { ...inRun(run.id), body: draft.value })),
     close,
   );
   const options = draft.fieldOf(rescore.error);
   return (
     <DialogForm action={rescore} submit="Rescore" onCancel={close}>
       <Text c="dimmed">Judges what was recorded again, without calling the agent. Earlier evaluations are kept.</Text>
-      {!scope?.runId && (
+      {offersCurrent && (
         <Checkbox
           label="Use today's criteria"
           description="With today's guidance for the judge"

@@ -11,6 +11,8 @@ import { useRetry } from './use-retry.ts';
 export function RunActions({ run }: { run: Run }) {
   const canEditResults = useCanEditResults(run);
   const { helpsRun } = useRetry(run);
+  // A comparison counts first verdicts, so a retry can only settle what it left open.
+  const helps = run.verdict ? run.outcome === 'unresolved' && (helpsRun || run.verdict === 'inconclusive') : helpsRun;
   const cancel = () => body(api.POST('/v1/runs/{runId}/cancel', inRun(run.id)));
   const retry = () => body(api.POST('/v1/runs/{runId}/retry', { ...inRun(run.id), body: {} }));
   if (run.status === 'running') {
@@ -24,8 +26,10 @@ export function RunActions({ run }: { run: Run }) {
   }
   return (
     <Group gap="xs">
-      {canEditResults && helpsRun && <ActionButton act={retry}>Retry what did not pass</ActionButton>}
-      {canEditResults && <RescoreButton runId={run.id} />}
+      {canEditResults && helps && (
+        <ActionButton act={retry}>{run.verdict ? 'Play what is undecided' : 'Retry what did not pass'}</ActionButton>
+      )}
+      {canEditResults && <RescoreButton run={run} />}
       <DownloadMenu run={run} />
     </Group>
   );

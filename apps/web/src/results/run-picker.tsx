@@ -1,7 +1,7 @@
 import { Group, Text } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
 import { useEffect, useRef } from 'react';
-import { capitalised, joined, passedOf } from '@greenroom/wording';
+import { capitalised, joined, resultOf } from '@greenroom/wording';
 import { useSuiteRuns } from '../api/runs.ts';
 import { dateTime } from '../ui/format.ts';
 import { ShowMore } from '../ui/show-more.tsx';
@@ -31,7 +31,7 @@ export function RunPicker({ suiteId, runId }: { suiteId: string; runId: string }
             </Text>
           </Group>
           <Text size="xs" c="dimmed" mt={2}>
-            {joined(run.kind !== 'suite' && capitalised(run.kind), passedOf(run.counts, run.total))}
+            {joined(run.kind !== 'suite' && capitalised(run.kind), resultOf(run))}
           </Text>
         </Link>
       ))}

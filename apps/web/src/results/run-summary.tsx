@@ -1,5 +1,6 @@
 import { Box, Group, Paper, Stack, Text, Title } from '@mantine/core';
 import {
+  COMPARISON_VERDICTS,
   counted,
   decided,
   duration,
@@ -12,7 +13,7 @@ import {
 import type { Run } from '../api/runs.ts';
 import { Notice } from '../ui/notice.tsx';
 import { withQuotes } from '../ui/problem-text.ts';
-import { StatusTag } from '../ui/status.tsx';
+import { StatusTag, Tag } from '../ui/status.tsx';
 import { TallyBar } from '../ui/tally.tsx';
 import { RunActions } from './run-actions.tsx';
 
@@ -27,7 +28,11 @@ export function RunSummary({ run }: { run: Run }) {
           <Box>
             <Group gap="xs">
               <Title order={2}>Run {run.number}</Title>
-              <StatusTag status={run.outcome ?? 'running'} />
+              {run.verdict ? (
+                <Tag tone={run.outcome}>{COMPARISON_VERDICTS[run.verdict]}</Tag>
+              ) : (
+                <StatusTag status={run.outcome ?? 'running'} />
+              )}
             </Group>
             <Text c="dimmed">{described(run)}</Text>
           </Box>

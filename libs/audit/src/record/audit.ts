@@ -51,8 +51,8 @@ export async function audit(runId: string, events: AsyncIterator<StoredEvent>): 
   for await (const event of chains.read<RunEventType>(runStream('', runId))) {
     if (event.type === 'RunStarted' && !definition) definition = event.data.run;
     else if (event.type === 'RunStarted' || !definition) throw new Damage('The run does not start exactly once.');
-    checkPlace(runId, definition, event);
     view = evolveRunView(view, event);
+    checkPlace(runId, view.run, event);
     const miscount = ledger.take(event);
     if (miscount) note([miscount]);
   }
@@ -84,7 +84,7 @@ export async function audit(runId: string, events: AsyncIterator<StoredEvent>): 
 }
 
 /** A run may name only its own attempts. Otherwise opening its export could write to another run's streams. */
-function checkPlace(runId: string, { total }: RunDefinition, event: StoredEvent<RunEventType>): void {
+function checkPlace(runId: string, { total }: Run, event: StoredEvent<RunEventType>): void {
   if (!isConversationEvent(event)) return;
   const { data, version } = event;
   const { index } = data.conversation;

@@ -3,6 +3,7 @@ import {
   OUTCOMES,
   parseAttemptId,
   type AttemptResult,
+  type ComparisonVerdict,
   type Counts,
   type EventData,
   type Outcome,
@@ -28,6 +29,13 @@ export const resultDigest = (result: AttemptResult): string => hashOf(JSON.strin
 const wasAbandoned = ({ outcome, fault, unmet }: AttemptResult) =>
   outcome === 'unresolved' && fault?.source === 'greenroom' && !unmet.length;
 
+const OUTCOMES_OF_VERDICT: Record<ComparisonVerdict, Outcome[]> = {
+  regressed: ['failed'],
+  inconclusive: ['unresolved'],
+  improved: ['passed', 'unresolved'],
+  no_detectable_difference: ['passed', 'unresolved'],
+};
+
 const inWords = (counts: Counts) => OUTCOMES.map((outcome) => `${counts[outcome]} ${outcome}`).join(', ');
 
 /** Follows a run's stream: collects the plans and attempts that it refers to, and recounts its outcomes. */
@@ -49,6 +57,9 @@ export class Ledger {
         this.planIds.add(data.run.planId);
         this.total = data.run.total;
         return undefined;
+      case 'RoundStarted':
+        this.total += data.replays.length;
+        return data.total === this.total ? undefined : `Event ${version} miscounts the run's conversations.`;
       case 'RunReopened':
         if (data.rework.kind === 'rescore' && data.rework.planId) this.planIds.add(data.rework.planId);
         return undefined;
@@ -66,7 +77,7 @@ export class Ledger {
         this.decide(data.conversation.index, 'unresolved');
         return this.miscount(version, data.counts);
       case 'RunFinished':
-        return this.miscount(version, data.counts) ?? this.misjudgement(version, data.outcome);
+        return this.miscount(version, data.counts) ?? this.misjudgement(version, data);
       default:
         return undefined;
     }
@@ -101,9 +112,14 @@ export class Ledger {
     return `Event ${version} of the run counts ${inWords(recorded)}, but its attempts give ${inWords(this.counts)}.`;
   }
 
-  private misjudgement(version: number, recorded: Outcome): string | undefined {
+  private misjudgement(version: number, { outcome: recorded, verdict }: EventData['RunFinished']): string | undefined {
     if (this.outcomes.size !== this.total)
       return `Event ${version} finishes the run with ${this.outcomes.size} of its ${this.total} conversations.`;
+    // A verdict may rest on another run. Whoever reads the comparison works it out afresh from the attempts.
+    if (verdict)
+      return OUTCOMES_OF_VERDICT[verdict].includes(recorded)
+        ? undefined
+        : `Event ${version} calls the comparison ${recorded}, but its verdict is ${verdict}.`;
     const outcome = worstOf(OUTCOMES.filter((one) => this.counts[one]).map((one) => ({ outcome: one })));
     return outcome === recorded ? undefined : `Event ${version} calls the run ${recorded}, but it is ${outcome}.`;
   }

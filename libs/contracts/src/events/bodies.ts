@@ -18,9 +18,12 @@ import type { Gap } from '../records/gap.ts';
 import type { StoredRequest } from '../records/model-request.ts';
 import type {
   AgentVersion,
+  ChangeCounts,
+  ComparisonVerdict,
   ConversationKey,
   Counts,
   Head,
+  Replay,
   Rescore,
   Rework,
   RunDefinition,
@@ -127,6 +130,9 @@ export type RunEvents = EventsOf<
     stop: RunStop;
     rework: Rework;
     rescore: Rescore;
+    replays: Replay[];
+    verdict?: ComparisonVerdict;
+    changes?: ChangeCounts;
     outcome: Outcome;
   }
 >;

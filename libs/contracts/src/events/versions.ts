@@ -61,6 +61,7 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   AttemptScheduled: [],
   AttemptSettled: [(data: object) => ({ ...data, latestDecides: true })],
   EvaluationAwaited: [],
+  RoundStarted: [],
   RunReopened: [],
   RescoreRequested: [],
   RunStopped: [],

@@ -1,5 +1,5 @@
 import { Agent, CHANNELS, Models, type Channel, type Model } from '@greenroom/definitions';
-import { Decimal, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
+import { Decimal, Flag, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fork } from './fork.ts';
 
 export const STYLES = ['calm', 'frustrated', 'confused', 'hurried'] as const;
@@ -64,14 +64,65 @@ export class Budget {
 export const RUN_KINDS = ['suite', 'comparison', 'fork'] as const;
 export type RunKind = (typeof RUN_KINDS)[number];
 
-/** The saved point that a comparison runs against. */
+/** What a comparison runs against: a saved point, or an earlier run. */
 export class Baseline {
-  @Text()
-  pointId!: string;
+  @Text({ optional: true })
+  pointId?: string;
+
+  @Text({ optional: true })
+  runId?: string;
+
+  @Whole({ optional: true, about: "That run's last event when the comparison started. Later work on it has no part." })
+  version?: number;
 
   @Text()
   name!: string;
+
+  @Flag({ optional: true, about: 'Only a selection of the scenarios is compared.' })
+  partial?: boolean;
 }
+
+export const COMPARISON_VERDICTS = ['improved', 'regressed', 'no_detectable_difference', 'inconclusive'] as const;
+export type ComparisonVerdict = (typeof COMPARISON_VERDICTS)[number];
+
+/** A comparison's scenarios, by how they changed. */
+export class ChangeCounts {
+  @Whole()
+  broken!: number;
+
+  @Whole()
+  unresolved!: number;
+
+  @Whole()
+  flaky!: number;
+
+  @Whole()
+  fixed!: number;
+
+  @Whole()
+  unchanged!: number;
+
+  @Whole({ about: 'Those in which the candidate did not pass something that has no baseline.' })
+  unproven!: number;
+}
+
+/** A further conversation of a comparison. */
+export interface Replay {
+  /** The index of the first round's conversation that it plays again. */
+  original: number;
+  repetition: number;
+}
+
+export const ALLOWANCE = {
+  optional: true,
+  pattern: /^(\d{1,9}|\d{1,2}(\.\d{1,9})?%|100%)$/,
+  hint: 'Give a count such as "2", or a percentage such as "5%".',
+  about: "How many of each version's first-round conversations may be unresolved: a count, or a percentage.",
+};
+
+/** How many of `total` conversations an allowance covers. A percentage is rounded down. */
+export const unresolvedAllowed = (allowance: string | undefined, total: number): number =>
+  allowance?.endsWith('%') ? Math.floor((Number.parseFloat(allowance) * total) / 100 + 1e-9) : Number(allowance ?? 0);
 
 /** Which conversation of a run this is. */
 export class ConversationKey {
@@ -132,7 +183,7 @@ export class RunDefinition {
   @Nested(() => Head)
   plan!: Head;
 
-  @Nested(() => AgentVersion, { list: true, about: 'One; in a comparison, the baseline and then the candidate.' })
+  @Nested(() => AgentVersion, { list: true, about: 'One; against a point, the baseline and then the candidate.' })
   versions!: AgentVersion[];
 
   @Nested(() => Models)
@@ -147,8 +198,14 @@ export class RunDefinition {
   @Whole()
   concurrency!: number;
 
-  @Whole({ about: 'How many conversations the run holds.' })
+  @Whole({ about: "How many conversations the run holds, or a comparison's first round." })
   total!: number;
+
+  @Whole({ optional: true, about: 'The most that a comparison may come to hold, with its later rounds.' })
+  mostConversations?: number;
+
+  @Text(ALLOWANCE)
+  allowUnresolved?: string;
 
   @Mapping()
   labels!: Record<string, string>;

@@ -1,7 +1,7 @@
 import { Name, Whole } from '@greenroom/validation';
 import type { Page, PageQuery } from '../page.ts';
 import type { ComparisonPoint, PlanDifference } from '../views/point.ts';
-import type { FrozenPlan, PlanPreview } from './catalog.ts';
+import type { FrozenPlan, PlanPreview, PlanRequest } from './catalog.ts';
 import { request } from './request.ts';
 import type { InSuite } from './suites.ts';
 
@@ -25,7 +25,7 @@ export class NewPoint {
 }
 
 type OfPoint = InSuite<{ pointId: string }>;
-type AgainstPoint = OfPoint & { version?: number; revision?: number; agentRevision?: number };
+type AgainstPoint = OfPoint & PlanRequest;
 
 export const Points = {
   save: request<InSuite<NewPoint>, ComparisonPoint>('catalog.savePoint'),
@@ -34,8 +34,8 @@ export const Points = {
   list: request<InSuite<PageQuery>, Page<ComparisonPoint>>('catalog.points'),
   difference: request<OfPoint, PlanDifference>('catalog.pointDifference'),
   /**
-   * The point's plan, with today's models and the candidate as `version` (default: the draft). `point.version` is the
-   * baseline.
+   * The point's plan, or a selection from it, with today's models and the candidate as `version` (default: the draft).
+   * `point.version` is the baseline.
    */
   comparison: request<AgainstPoint, FrozenPlan & { point: ComparisonPoint }>('catalog.comparisonPlan'),
   /** The same in outline, for an estimate. */

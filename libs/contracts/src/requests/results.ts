@@ -1,6 +1,6 @@
 import { OneOf, Text, Whole } from '@greenroom/validation';
 import { PageQuery, type Page } from '../page.ts';
-import { RUN_KINDS, type RunKind } from '../records/run.ts';
+import { ALLOWANCE, RUN_KINDS, type RunKind } from '../records/run.ts';
 import type { Comparison } from '../views/comparison.ts';
 import type { RunInsights, Trends } from '../views/insights.ts';
 import { OUTCOMES, type Outcome } from '../records/verdict.ts';
@@ -42,6 +42,9 @@ export class TrendQuery {
 export class ComparisonQuery {
   @Text({ optional: true, about: 'Compare with this run. Without it, the run must itself be a comparison.' })
   baselineRunId?: string;
+
+  @Text({ ...ALLOWANCE, about: `${ALLOWANCE.about} Default: what the comparison was started with.` })
+  allowUnresolved?: string;
 }
 
 /** Each answer about one run reflects everything that the run's stream held when it was asked. */

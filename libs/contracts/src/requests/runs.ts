@@ -1,6 +1,6 @@
 import { Model } from '@greenroom/definitions';
 import { Flag, Mapping, Nested, Text, Whole } from '@greenroom/validation';
-import { Budget } from '../records/run.ts';
+import { ALLOWANCE, Budget } from '../records/run.ts';
 import type { MonthlyUsage } from '../records/tenant.ts';
 import type { Usage } from '../records/usage.ts';
 import type { Estimate } from '../views/run.ts';
@@ -51,9 +51,19 @@ export class RunOptions extends PlayOptions {
   lastFailed?: boolean;
 }
 
-export class ComparisonOptions extends PlayOptions {
-  @Text({ about: "The point whose plan is played, with the point's agent as the baseline." })
-  pointId!: string;
+/** Give either `pointId` or `baselineRunId`. */
+export class ComparisonOptions extends RunOptions {
+  @Text({ optional: true, about: "The point whose plan is played, with the point's agent as the baseline." })
+  pointId?: string;
+
+  @Text({ optional: true, about: "A finished run. Only the candidate is played, on the suite's present plan." })
+  baselineRunId?: string;
+
+  @Flag({ optional: true, about: 'Play the first round only, however much doubt it leaves.' })
+  oneRound?: boolean;
+
+  @Text(ALLOWANCE)
+  allowUnresolved?: string;
 }
 
 export class RetryOptions {

@@ -1,14 +1,14 @@
+import { CHANNELS, type Channel } from '@greenroom/definitions';
 import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
-import { Counts } from '../records/run.ts';
-import { Analysis, Verdict } from '../records/verdict.ts';
+import { COMPARISON_VERDICTS, Counts, type ComparisonVerdict } from '../records/run.ts';
+import { Analysis, OUTCOMES, Verdict, type Outcome } from '../records/verdict.ts';
 import { CheckedVersion } from './run.ts';
 
-export const COMPARISON_VERDICTS = ['improved', 'regressed', 'no_detectable_difference', 'inconclusive'] as const;
-export const CHANGES = ['broken', 'unresolved', 'fixed', 'unchanged'] as const;
+export const CHANGES = ['broken', 'unresolved', 'flaky', 'fixed', 'unchanged'] as const;
 export type Change = (typeof CHANGES)[number];
 
 export class ScenarioSide {
-  @Nested(() => Counts)
+  @Nested(() => Counts, { about: 'Of all rounds.' })
   counts!: Counts;
 
   @Whole({ about: "The conversation to look at first in that side's run: its worst." })
@@ -22,8 +22,13 @@ export class ScenarioChange {
   @Text()
   scenarioName!: string;
 
-  @OneOf(CHANGES, { about: '`unresolved`: one side has no verdict to compare.' })
+  @OneOf(CHANGES, {
+    about: '`unresolved`: one side has no verdict to compare. `flaky`: it differed, but not when it was repeated.',
+  })
   change!: Change;
+
+  @OneOf(CHANNELS, { optional: true, list: true, about: 'Where it has several channels: those with that change.' })
+  channels?: Channel[];
 
   @Nested(() => ScenarioSide)
   baseline!: ScenarioSide;
@@ -34,7 +39,7 @@ export class ScenarioChange {
   @Nested(() => Verdict, {
     optional: true,
     list: true,
-    about: 'For the first broken or unresolved ones: what the candidate failed.',
+    about: 'For the first broken, unresolved or flaky ones: what the candidate failed and the baseline did not.',
   })
   failures?: Verdict[];
 
@@ -59,11 +64,11 @@ export class ComparedSide {
   @Nested(() => CheckedVersion)
   version!: CheckedVersion;
 
-  @Nested(() => Counts, { about: 'Of the compared scenarios.' })
+  @Nested(() => Counts, { about: 'Of the compared scenarios, in the first round.' })
   counts!: Counts;
 }
 
-/** The change in the mean pass rate of the scenarios, with its 95% confidence interval. Rates go from 0 to 1. */
+/** The change in the scenarios' mean pass rate in the first round, with its 95% interval. Rates go from 0 to 1. */
 export class Difference {
   @Whole()
   scenarios!: number;
@@ -97,8 +102,13 @@ export class LeftOut {
 }
 
 export class Comparison {
-  @OneOf(COMPARISON_VERDICTS, { about: '`inconclusive`: it is unfinished, or too little could be compared.' })
-  verdict!: (typeof COMPARISON_VERDICTS)[number];
+  @OneOf(COMPARISON_VERDICTS, { about: '`inconclusive`: it is unfinished or in doubt, or nothing could be compared.' })
+  verdict!: ComparisonVerdict;
+
+  @OneOf(OUTCOMES, {
+    about: 'What to gate on: `failed` if it regressed, `unresolved` if a regression could be hiding.',
+  })
+  outcome!: Outcome;
 
   @Flag()
   finished!: boolean;
@@ -109,10 +119,13 @@ export class Comparison {
   @Nested(() => ComparedSide)
   candidate!: ComparedSide;
 
+  @Whole({ about: 'How many conversations were played after the first round.' })
+  replayed!: number;
+
   @Nested(() => Difference, { optional: true })
   difference?: Difference;
 
-  @Nested(() => ScenarioChange, { list: true, about: 'Broken first, then unresolved, fixed and unchanged.' })
+  @Nested(() => ScenarioChange, { list: true, about: 'Broken first, then unresolved, flaky, fixed and unchanged.' })
   scenarios!: ScenarioChange[];
 
   @Nested(() => LeftOut)
@@ -120,7 +133,8 @@ export class Comparison {
 
   @Text({
     list: true,
-    about: 'The added or changed scenarios that the candidate did not pass. No gate should pass them.',
+    about:
+      'The scenarios in which the candidate did not pass something that has no baseline. No gate should pass them.',
   })
   unproven!: string[];
 

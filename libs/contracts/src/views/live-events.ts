@@ -1,5 +1,12 @@
 import { Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
-import { ConversationKey, Counts, RunStop } from '../records/run.ts';
+import {
+  ChangeCounts,
+  COMPARISON_VERDICTS,
+  ConversationKey,
+  Counts,
+  RunStop,
+  type ComparisonVerdict,
+} from '../records/run.ts';
 import { Step } from '../records/transcript.ts';
 import { AttemptResult, OUTCOMES, type Outcome } from '../records/verdict.ts';
 
@@ -25,6 +32,15 @@ export class RunEventData {
 
   @OneOf(OUTCOMES, { optional: true })
   outcome?: Outcome;
+
+  @OneOf(COMPARISON_VERDICTS, { optional: true, about: "A finished comparison's." })
+  verdict?: ComparisonVerdict;
+
+  @Nested(() => ChangeCounts, { optional: true })
+  changes?: ChangeCounts;
+
+  @Whole({ optional: true, about: 'How many conversations a comparison holds, now that another round has started.' })
+  total?: number;
 }
 
 class LiveEvent {

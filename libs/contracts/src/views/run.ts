@@ -1,7 +1,19 @@
 import { Decimal, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { PageOf } from '../page.ts';
 import { Fork } from '../records/fork.ts';
-import { Baseline, Budget, Counts, RUN_KINDS, RunStop, STYLES, type RunKind, type Style } from '../records/run.ts';
+import {
+  Baseline,
+  Budget,
+  ChangeCounts,
+  COMPARISON_VERDICTS,
+  Counts,
+  RUN_KINDS,
+  RunStop,
+  STYLES,
+  type ComparisonVerdict,
+  type RunKind,
+  type Style,
+} from '../records/run.ts';
 import { Usage } from '../records/usage.ts';
 import { NamedCriterion, OUTCOMES, type Outcome } from '../records/verdict.ts';
 
@@ -20,8 +32,11 @@ export class Estimate extends Spend {
   @Whole()
   scenarios!: number;
 
-  @Whole({ about: 'Exact. The usage and cost are rough.' })
+  @Whole({ about: "Exact; of a comparison, its first round's. The usage and cost of these are rough." })
   conversations!: number;
+
+  @Whole({ optional: true, about: 'The most that a comparison plays, while its verdict is in doubt.' })
+  mostConversations?: number;
 }
 
 export class CheckedVersion {
@@ -81,8 +96,17 @@ export class Run {
   @OneOf(RUN_STATUSES)
   status!: RunStatus;
 
-  @OneOf(OUTCOMES, { optional: true, about: "The worst of its conversations'. Absent while it runs." })
+  @OneOf(OUTCOMES, {
+    optional: true,
+    about: "The worst of its conversations', or its comparison's. Absent while it runs.",
+  })
   outcome?: Outcome;
+
+  @OneOf(COMPARISON_VERDICTS, { optional: true, about: "A finished comparison's." })
+  verdict?: ComparisonVerdict;
+
+  @Nested(() => ChangeCounts, { optional: true })
+  changes?: ChangeCounts;
 
   @OneOf(OUTCOMES, {
     optional: true,
@@ -90,8 +114,11 @@ export class Run {
   })
   firstOutcome?: Outcome;
 
-  @Whole({ about: 'How many conversations it holds.' })
+  @Whole({ about: "How many conversations it holds. A comparison's grows with each round." })
   total!: number;
+
+  @Whole({ optional: true, about: 'The most that a comparison may come to hold.' })
+  mostConversations?: number;
 
   @Nested(() => Counts, { about: 'Conversations that have an outcome.' })
   counts!: Counts;

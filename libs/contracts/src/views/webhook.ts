@@ -1,6 +1,13 @@
 import { Nested, OneOf, Text, Texts, Whole } from '@greenroom/validation';
 import { WEBHOOK_TOPICS, type WebhookTopic } from '../records/tenant.ts';
-import { Counts } from '../records/run.ts';
+import {
+  ChangeCounts,
+  COMPARISON_VERDICTS,
+  Counts,
+  RUN_KINDS,
+  type ComparisonVerdict,
+  type RunKind,
+} from '../records/run.ts';
 import { OUTCOMES, type Outcome } from '../records/judging.ts';
 
 const STATUSES = ['pending', 'delivered', 'failed'] as const;
@@ -50,6 +57,9 @@ class WebhookRun {
   @Whole({ about: 'Of two messages about one run, the one with the higher version is the later.' })
   version!: number;
 
+  @OneOf(RUN_KINDS)
+  kind!: RunKind;
+
   @Text()
   suiteId!: string;
 
@@ -67,6 +77,12 @@ class WebhookRun {
 
   @OneOf(OUTCOMES, { optional: true, about: 'Present once it has finished.' })
   outcome?: Outcome;
+
+  @OneOf(COMPARISON_VERDICTS, { optional: true, about: "A finished comparison's." })
+  verdict?: ComparisonVerdict;
+
+  @Nested(() => ChangeCounts, { optional: true })
+  changes?: ChangeCounts;
 
   @Nested(() => Counts, { optional: true })
   counts?: Counts;

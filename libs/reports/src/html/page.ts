@@ -1,4 +1,5 @@
 import type { Outcome } from '@greenroom/contracts';
+import { changeTitleOf, comparisonWording } from '@greenroom/wording';
 import { caveatsOf, figuresOf, headingOf, provenanceOf } from '../contents.ts';
 import { markup } from '../markup.ts';
 import type { ReportSource } from '../source.ts';
@@ -16,14 +17,17 @@ const SECTIONS: [Outcome, string][] = [
 
 /** Every conversation with its verdicts and transcript, failures first. */
 export async function* htmlReport(source: ReportSource): AsyncGenerator<string> {
-  const { run } = source;
+  const { run, comparison } = source;
+  const { interval, sections = [], notes = caveatsOf(run) } = comparison ? comparisonWording(comparison) : {};
+  const changed = sections.map(({ title, scenarios }) => `${title}: ${scenarios.map(changeTitleOf).join(', ')}.`);
   yield markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${HTML_POLICY}">
 <title>${headingOf(run)}</title><style>${STYLES}</style></head><body>
 <h1 class="${run.outcome}">${headingOf(run)}</h1>
 <dl>${figuresOf(run).map(([name, figure]) => markup`<div><dt>${name}</dt><dd>${figure}</dd></div>`)}</dl>
-${caveatsOf(run).map((caveat) => markup`<p class="notice">${caveat}</p>`)}\n`.source;
+${[interval, ...changed].map((line) => line && markup`<p>${line}</p>`)}${notes.map((caveat) => markup`<p class="notice">${caveat}</p>`)}\n`
+    .source;
 
   let shown = 0;
   for (const [outcome, heading] of SECTIONS) {

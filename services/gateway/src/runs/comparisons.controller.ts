@@ -17,7 +17,7 @@ import { Access, CurrentCaller } from '../access/access.ts';
 export class ComparisonsController {
   constructor(private readonly bus: Bus) {}
 
-  /** A comparison is a run of two versions. List them with `kind=comparison`. */
+  /** A comparison is a run that plays on until it has a verdict. List them with `kind=comparison`. */
   @Post('suites/:suiteId/comparisons')
   @Access('write')
   @ApiCreatedResponse({ type: Run })

@@ -4,6 +4,7 @@ import { ApiOkResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { replayedReport, RunRecord } from '@greenroom/audit';
 import { Bus, EventLog } from '@greenroom/backend';
+import { readComparison } from '@greenroom/comparison';
 import { everyPage, Report, Results, type Caller, type Outcome } from '@greenroom/contracts';
 import { FORMATS, HTML_POLICY, REPORT_FORMATS, type ReportFormat, type ReportSource } from '@greenroom/reports';
 import { OneOf, Whole } from '@greenroom/validation';
@@ -38,11 +39,13 @@ export class ReportController {
     const source = at
       ? await replayedReport(await RunRecord.read(this.log, caller.tenant, runId, at))
       : await this.live(caller, runId);
+    const comparison =
+      source.run.verdict && (await readComparison(this.log, caller.tenant, runId, { version: source.run.version }));
     const { mediaType, write } = FORMATS[format];
     await reply
       .type(`${mediaType}; charset=utf-8`)
       .header('content-security-policy', HTML_POLICY)
-      .send(Readable.from(write(source), { objectMode: false }));
+      .send(Readable.from(write({ ...source, comparison }), { objectMode: false }));
   }
 
   private async live(caller: Caller, runId: string): Promise<ReportSource> {

@@ -1,8 +1,8 @@
 import type { Concern, Conversation, FlakyScenario, RecommendationGroup, RunInsights } from '@greenroom/contracts';
+import { standingOf } from '@greenroom/history';
 import { passPowerK, type Trials } from '@greenroom/statistics';
 import { decidingAttempt } from '@greenroom/wording';
 import type { ScenarioConversations } from '../conversations-of.ts';
-import { standingOf } from '../standing.ts';
 
 const MAX_LISTED = 100;
 const MAX_EXAMPLES = 5;

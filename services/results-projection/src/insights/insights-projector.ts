@@ -1,15 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { sortable } from '@greenroom/backend';
-import type { Run, RunInsights } from '@greenroom/contracts';
+import type { Conversation, Run, RunInsights } from '@greenroom/contracts';
+import { standingOf } from '@greenroom/history';
 import { KeyedMutex } from '@greenroom/service-kit';
 import { INSIGHTS, SCENARIO_RESULTS, trendPrefix } from '../collections.ts';
 import { conversationsByScenario, type ScenarioConversations } from '../conversations-of.ts';
 import type { ReadModels } from '../generations/read-models.ts';
 import { RunProjector } from '../run-projector.ts';
-import { standingOf } from '../standing.ts';
 import { InsightsBuilder } from './insights-builder.ts';
 
 const WRITES_AT_ONCE = 500;
+
+/** A comparison's advice is about the candidate. Its replays were chosen for their results, and would skew the counts. */
+const isDescribed = ({ side, repetition }: Conversation, run: Run) =>
+  !run.mostConversations || (side === run.versions.length - 1 && repetition <= run.repetitions);
 
 /** Computes a run's insights each time it finishes, and adds its scenarios' results to their trends. */
 @Injectable()
@@ -36,7 +40,8 @@ export class InsightsProjector {
     const unsaved: ScenarioConversations[] = [];
     const save = () => Promise.all(unsaved.splice(0).map((played) => this.addToTrend(models, run, played)));
     for await (const played of conversationsByScenario(models, run.id)) {
-      builder.add(played);
+      const [first, ...rest] = played.filter((conversation) => isDescribed(conversation, run));
+      if (first) builder.add([first, ...rest]);
       if (hasTrend && unsaved.push(played) === WRITES_AT_ONCE) await save();
     }
     await save();

@@ -11,7 +11,16 @@ import {
   type Trigger,
 } from '@greenroom/contracts';
 import { attemptsThatCount, decisionOf, tokensIn, type Lineup } from '@greenroom/history';
-import { apply, attemptOf, attemptsAfter, draftOf, nextIndex, progressOf, type RunState } from './state.ts';
+import {
+  apply,
+  attemptOf,
+  attemptsAfter,
+  conversationAt,
+  draftOf,
+  nextIndex,
+  progressOf,
+  type RunState,
+} from './state.ts';
 
 export const MAX_RECOVERIES = 2;
 
@@ -101,7 +110,7 @@ function* settle(
     counts = recount(counts, progress.outcome, decision.outcome);
     passedAfterRecovery += Number(decision.recovered) - Number(progress.recovered ?? false);
   }
-  const conversation = context.lineup.at(index);
+  const conversation = conversationAt(state, context.lineup, index);
   yield {
     type: 'AttemptSettled',
     data: { attemptId: id, conversation, result, seal, counts, recovering, passedAfterRecovery },
@@ -136,7 +145,7 @@ function* release(state: RunState, context: AdvanceContext): Generator<RunEvent>
       yield schedule(state, index, work.kind === 'first' ? 'first' : 'request', context);
       continue;
     }
-    const conversation = context.lineup.at(index);
+    const conversation = conversationAt(state, context.lineup, index);
     const rescore = {
       planId: work.planId,
       scenarioIndex: context.rescorePlaces?.get(conversation.scenarioId),
@@ -152,7 +161,10 @@ function* release(state: RunState, context: AdvanceContext): Generator<RunEvent>
 
 function schedule(state: RunState, index: number, trigger: Trigger, { lineup }: AdvanceContext): RunEvent {
   const id = attemptId(state.id, index, progressOf(state, index).attempts.length + 1);
-  return { type: 'AttemptScheduled', data: { attemptId: id, conversation: lineup.at(index), trigger } };
+  return {
+    type: 'AttemptScheduled',
+    data: { attemptId: id, conversation: conversationAt(state, lineup, index), trigger },
+  };
 }
 
 /** Conversations that were never started become unresolved. Those awaiting rework keep the outcome they have. */
@@ -160,7 +172,7 @@ function* skipTheRest(state: RunState, { lineup }: AdvanceContext): Generator<Ru
   if (state.work.kind !== 'first') return;
   for (let index = nextIndex(state); index !== undefined; index = nextIndex(state)) {
     const counts = recount(state.counts, undefined, 'unresolved');
-    yield { type: 'ConversationSkipped', data: { conversation: lineup.at(index), counts } };
+    yield { type: 'ConversationSkipped', data: { conversation: conversationAt(state, lineup, index), counts } };
   }
 }
 

@@ -8,8 +8,11 @@ export function cancel(state: RunState, actor: string): NewEvent<'RunStopped'>[]
 }
 
 export function retry(state: RunState, chosen?: number[]): NewEvent<'RunReopened'>[] {
-  const indexes = select(state, chosen, ({ outcome }) => Boolean(chosen) || outcome !== 'passed');
-  if (!indexes.length)
+  // A comparison counts first verdicts. While it is open, it needs those that it lacks, and then its further rounds.
+  const isOpen = Boolean(state.verdict) && (state.verdict === 'inconclusive' || state.counts.unresolved > 0);
+  const isWanted = ({ outcome }: Progress) => (isOpen ? outcome === 'unresolved' : outcome !== 'passed');
+  const indexes = select(state, chosen, (progress) => Boolean(chosen) || isWanted(progress));
+  if (!indexes.length && !isOpen)
     throw new Refusal('invalid', 'There is nothing to retry: no conversation failed or is unresolved.');
   const rescored = indexes.find((index) => progressOf(state, index).isJudgedOtherwise);
   if (rescored !== undefined) {

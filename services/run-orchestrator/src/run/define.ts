@@ -2,6 +2,7 @@ import {
   DEFAULT_CONCURRENCY,
   STYLES,
   type AgentVersion,
+  type ComparisonOptions,
   type FrozenPlan,
   type RunDefinition,
   type RunOptions,
@@ -9,6 +10,7 @@ import {
 import { missingModels, type Models } from '@greenroom/definitions';
 import { Refusal, type Problem } from '@greenroom/errors';
 import { Lineup, type Entry, type Multipliers } from '@greenroom/history';
+import { mostConversations } from '@greenroom/statistics';
 
 const MAX_CONVERSATIONS = 200_000;
 const MAX_LABELS = 32;
@@ -27,7 +29,11 @@ export const multipliersOf = ({ full, repetitions = 1 }: RunOptions, sides: numb
 });
 
 /** Fixes everything about a run but its number, or refuses it. */
-export function defineRun(subject: Subject, entries: Entry[], options: RunOptions): Omit<RunDefinition, 'number'> {
+export function defineRun(
+  subject: Subject,
+  entries: Entry[],
+  options: ComparisonOptions,
+): Omit<RunDefinition, 'number'> {
   const { versions, models } = subject;
   const { concurrency = DEFAULT_CONCURRENCY, labels = {}, budget } = options;
   const multipliers = multipliersOf(options, versions.length);
@@ -52,8 +58,16 @@ export function defineRun(subject: Subject, entries: Entry[], options: RunOption
   if (problems.length) throw new Refusal('invalid', 'The run cannot start.', problems);
 
   const { styles, repetitions } = multipliers;
-  return { ...subject, styles, repetitions, concurrency, total, labels, budget };
+  const comparing = subject.kind === 'comparison' && {
+    mostConversations: mostFor(total, options),
+    allowUnresolved: options.allowUnresolved,
+  };
+  return { ...subject, styles, repetitions, concurrency, total, labels, budget, ...comparing };
 }
+
+/** The most conversations that a comparison with this first round may play. */
+export const mostFor = (firstRound: number, { oneRound }: ComparisonOptions): number =>
+  oneRound ? firstRound : mostConversations(firstRound);
 
 const isPriced = ({ versions, models }: Subject, needed: Set<keyof Models>) =>
   versions.every(({ agent }) => agent.price) && [...needed].every((role) => models[role]?.price);

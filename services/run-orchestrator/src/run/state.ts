@@ -1,10 +1,13 @@
 import {
   idOf,
   parseAttemptId,
+  type ComparisonVerdict,
+  type ConversationKey,
   type Counts,
   type EventData,
   type NewEvent,
   type Outcome,
+  type Replay,
   type Rework,
   type RunDefinition,
   type RunEventType,
@@ -12,7 +15,7 @@ import {
   type Spend,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { addSpend, decisionOf, NO_SPEND, pricesOf, type Tried } from '@greenroom/history';
+import { addSpend, decisionOf, NO_SPEND, pricesOf, type Lineup, type Tried } from '@greenroom/history';
 import { Overlay } from './overlay.ts';
 
 export interface AttemptProgress extends Tried {
@@ -37,6 +40,8 @@ export interface RunState {
   run: RunDefinition;
   /** The current pass: the first, with one attempt at every conversation, or a retry or a rescore. */
   work: Rework | { kind: 'first' };
+  /** What a comparison plays after its first round, in order. `run.total` includes them. */
+  replays: readonly Replay[];
   /** How many conversations of that pass have been started or skipped. */
   released: number;
   /** How many attempts have been scheduled in all. */
@@ -51,6 +56,8 @@ export interface RunState {
   spend: Spend;
   stop?: RunStop;
   finished: boolean;
+  /** A comparison's, when it last finished. */
+  verdict?: ComparisonVerdict;
 }
 
 const UNTRIED: Progress = { attempts: [], recoveries: 0 };
@@ -81,6 +88,12 @@ export function nextIndex({ work, released, run }: RunState): number | undefined
   return released < run.total ? released : undefined;
 }
 
+/** Which conversation an index is: one that the plan lays out, or a replay of one. */
+export function conversationAt({ run, replays }: RunState, lineup: Pick<Lineup, 'at'>, index: number): ConversationKey {
+  const replay = replays[index - (run.total - replays.length)];
+  return replay ? { ...lineup.at(replay.original), index, repetition: replay.repetition } : lineup.at(index);
+}
+
 /** A copy to decide on, which leaves the state as it is. */
 export const draftOf = (state: RunState): RunState => ({
   ...state,
@@ -102,6 +115,7 @@ export const started = (id: string, run: RunDefinition): RunState => ({
   version: 1,
   run,
   work: { kind: 'first' },
+  replays: [],
   released: 0,
   attempts: 0,
   open: new Map(),
@@ -151,6 +165,11 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
       state.counts = data.counts;
       state.released++;
       break;
+    case 'RoundStarted':
+      Object.assign(state, { work: { kind: 'first' }, released: state.run.total });
+      state.run = { ...state.run, total: data.total };
+      state.replays = state.replays.concat(data.replays);
+      break;
     case 'RunStopped':
       state.stop = data.stop;
       break;
@@ -159,6 +178,7 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
       break;
     case 'RunFinished':
       state.finished = true;
+      state.verdict = data.verdict;
       break;
     default:
   }

@@ -28,6 +28,7 @@ import { SuiteStore } from '../suite/suite-store.ts';
 import { contentsIn, type ExistingSuite, type ScenarioPart } from '../suite/suite-state.ts';
 
 const SCENARIOS_PER_PAGE = 50;
+const STALE_CHECKS = "Some checks no longer fit the agent's draft. Edit them, or the agent.";
 
 interface PlanContents {
   scenarios: PlannedScenario[];
@@ -61,7 +62,7 @@ function planEvents(
 }
 
 /** Refuses checks that name a tool which the draft no longer has. A `neverCalled` on it could never fail. */
-function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent): void {
+export function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent, advice = STALE_CHECKS): void {
   const vocabulary = new Vocabulary(agent);
   const problems = scenarios
     .values()
@@ -76,8 +77,15 @@ function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent): void {
     )
     .take(MOST_PROBLEMS)
     .toArray();
-  if (problems.length)
-    throw new Refusal('invalid', "Some checks no longer fit the agent's draft. Edit them, or the agent.", problems);
+  if (problems.length) throw new Refusal('invalid', advice, problems);
+}
+
+export function selectOrRefuse(planned: PlannedScenario[], request: PlanRequest): PlannedScenario[] {
+  const { selected, problems } = select(planned, request);
+  if (problems.length) throw new Refusal('invalid', 'This cannot run as it is.', problems);
+  if (!selected.length)
+    throw new Refusal('invalid', 'No scenario is selected. Choose some, or give no selection to run all.');
+  return selected;
 }
 
 @Injectable()
@@ -116,10 +124,7 @@ export class Plans {
   /** What a run would be made of. It refuses a selection whose run would prove nothing. */
   async gather(tenant: string, request: PlanRequest) {
     const { contents, ...subject } = await this.subject(tenant, request);
-    const { selected: scenarios, problems } = select(planContents(contents), request);
-    if (problems.length) throw new Refusal('invalid', 'This cannot run as it is.', problems);
-    if (!scenarios.length)
-      throw new Refusal('invalid', 'No scenario is selected. Choose some, or give no selection to run all.');
+    const scenarios = selectOrRefuse(planContents(contents), request);
     if (request.version === undefined) refuseStaleChecks(scenarios, subject.version.agent);
     return { ...subject, scenarios };
   }

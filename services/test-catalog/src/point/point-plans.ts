@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog } from '@greenroom/backend';
 import { suiteStream, type Caller, type ComparisonPoint, type FrozenPlan } from '@greenroom/contracts';
-import type { PlannedCriterion } from '@greenroom/definitions';
+import type { PlannedCriterion, PlannedScenario } from '@greenroom/definitions';
 import { Plans } from '../plan/plans.ts';
 import { SuiteStore } from '../suite/suite-store.ts';
 import type { SuiteEventType } from '../suite/suite-state.ts';
@@ -18,18 +18,23 @@ export class PointPlans {
     private readonly log: EventLog,
   ) {}
 
-  /** The point's own plan or, if its shared criteria lack `shared: true`, a copy in which they have it. */
-  async toPlay(caller: Caller, suiteId: string, point: ComparisonPoint): Promise<Pick<FrozenPlan, 'planId' | 'plan'>> {
-    const own = { planId: point.planId, plan: point.plan };
-    const scenarios = await this.plans.read(caller.tenant, point.planId);
+  /** A plan of these scenarios of the point's, in which shared criteria have `shared: true`: its own, if that is one. */
+  async toPlay(
+    caller: Caller,
+    suiteId: string,
+    point: ComparisonPoint,
+    scenarios: PlannedScenario[],
+  ): Promise<Pick<FrozenPlan, 'planId' | 'plan'>> {
     const lacksMarks = (sharedIds: Set<string>) =>
       scenarios.some(({ criteria }) => criteria.some((criterion) => lacksMark(criterion, sharedIds)));
 
     // Checking against every criterion that was ever shared is cheap, and rules out nearly all points.
     const everShared = await this.suites.read(caller.tenant, suiteId, (state) => new Set(state.criteria.keys()));
-    if (!lacksMarks(everShared)) return own;
-    const sharedThen = await this.sharedAt(caller.tenant, suiteId, point.savedAt);
-    if (!lacksMarks(sharedThen)) return own;
+    const sharedThen = lacksMarks(everShared)
+      ? await this.sharedAt(caller.tenant, suiteId, point.savedAt)
+      : new Set<string>();
+    if (scenarios.length === point.scenarioCount && !lacksMarks(sharedThen))
+      return { planId: point.planId, plan: point.plan };
 
     const marked = scenarios.map(({ guidance: _guidance, ...scenario }) => ({
       ...scenario,

@@ -14,11 +14,14 @@ import { Refusal } from '@greenroom/errors';
 import { appendLast } from '@greenroom/service-kit';
 import { newestFirst } from '../paging.ts';
 import { outline } from '../plan/outline.ts';
-import { Plans } from '../plan/plans.ts';
+import { Plans, refuseStaleChecks, selectOrRefuse } from '../plan/plans.ts';
 import { SuiteStore } from '../suite/suite-store.ts';
 import { contentsIn } from '../suite/suite-state.ts';
 import { planDifference } from './difference.ts';
 import { PointPlans } from './point-plans.ts';
+
+const STALE_POINT =
+  "Some of the point's checks do not fit the candidate, so they could pass it for nothing. Save a new point, or select other scenarios.";
 
 function pointOf({ data, version, time, actor }: StoredEvent<'PointSaved'>): ComparisonPoint {
   return { id: String(version), ...data.point, savedAt: time, savedBy: actor };
@@ -72,14 +75,14 @@ export class PointsController {
 
   @MessagePattern(Points.comparison)
   async comparison({ caller, input }: Asked<typeof Points.comparison>): Answer<typeof Points.comparison> {
-    const sides = await this.sides({ caller, input });
-    return { ...sides, ...(await this.pointPlans.toPlay(caller, input.suiteId, sides.point)) };
+    const { scenarios, ...sides } = await this.sides({ caller, input });
+    return { ...sides, ...(await this.pointPlans.toPlay(caller, input.suiteId, sides.point, scenarios)) };
   }
 
   @MessagePattern(Points.preview)
   async preview({ caller, input }: Asked<typeof Points.preview>): Answer<typeof Points.preview> {
     const sides = await this.sides({ caller, input });
-    return { ...sides, scenarios: (await this.plans.read(caller.tenant, sides.point.planId)).map(outline) };
+    return { ...sides, scenarios: sides.scenarios.map(outline) };
   }
 
   private async read(tenant: string, suiteId: string, after: number, last: number): Promise<ComparisonPoint[]> {
@@ -87,10 +90,12 @@ export class PointsController {
     return pages.flat().map(pointOf);
   }
 
-  /** The point, and the agent and models to compare with it. The guidance comes from the point's plan. */
+  /** The point, its selected scenarios, and the agent and models to compare with it. */
   private async sides({ caller, input }: Asked<typeof Points.comparison>) {
     const point = await this.get({ caller, input });
     const { suiteName, version, models } = await this.plans.subject(caller.tenant, input);
-    return { suiteName, version, models, point };
+    const scenarios = selectOrRefuse(await this.plans.read(caller.tenant, point.planId), input);
+    refuseStaleChecks(scenarios, version.agent, STALE_POINT);
+    return { suiteName, version, models, point, scenarios };
   }
 }

@@ -41,6 +41,18 @@ async function editTheCatalog({ client }: InProcess) {
   await client.POST('/v1/suites/{suiteId}/points', { params, body: { name: 'Before' } });
 }
 
+async function compareWithAWorseVersion({ client }: InProcess) {
+  standIn.answer('agent', ({ text }) => (text.includes('Worse') ? 'No.' : 'Yes.'));
+  const scenarios = [{ name: 'a', script: ['Hello'], criteria: [{ says: 'Yes' }] }];
+  const suite = (instructions: string) =>
+    standIn.suite({ name: 'Compared', agent: standIn.agent({ name: 'compared', instructions }), scenarios });
+  const params = { path: { suiteId: (await push(suite('Better'))).id } };
+  await client.POST('/v1/suites/{suiteId}/points', { params, body: { name: 'Before' } });
+  await push(suite('Worse'));
+  const run = await body(client.POST('/v1/suites/{suiteId}/comparisons', { params, body: { pointId: '1' } }));
+  await Array.fromAsync(runEvents(client, run.id));
+}
+
 async function chat({ client }: InProcess) {
   const tools = [
     { name: 'to_billing', routesTo: 'billing' },
@@ -119,7 +131,14 @@ async function runWithAWebhookThatIsGone({ client }: InProcess) {
 
 it('writes every kind of event so that it parses strictly as its proto message', async () => {
   // Erasure keeps sweeping for a minute, and a history waits for all handlers, so that comes last.
-  for (const act of [editTheCatalog, chat, runWithAWebhookThatIsGone, runAnAgentThatUsesTheEndpoint, administer])
+  for (const act of [
+    editTheCatalog,
+    chat,
+    runWithAWebhookThatIsGone,
+    runAnAgentThatUsesTheEndpoint,
+    compareWithAWorseVersion,
+    administer,
+  ])
     await act(greenroom);
 
   const compiled = execFileSync('node_modules/.bin/buf', ['build', '--as-file-descriptor-set', '--output', '-']);

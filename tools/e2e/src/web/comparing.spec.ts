@@ -29,12 +29,12 @@ it('saves a point, changes the agent, and compares the two with regressions firs
   await ui.button('Greets').waitFor({ state: 'detached' });
   await ui.link('Overview').click();
   await expectText(ui.panel('Compare'), /plan differs.*Removed\s*Greets/);
-  await expectText(ui.panel('Compare').getByRole('status'), /^6 conversations/);
+  await expectText(ui.panel('Compare').getByRole('status'), /^6 conversations.*up to 48 in all/);
   await ui.expectAccessible();
 
   await ui.button('Compare with draft, Quick').click();
-  await expectText(ui.panel('Comparison'), /No detectable difference.*1 broken.*1 fixed.*1 unchanged/);
-  await expectText(ui.panel('Summary'), /Draft against Wordy.*6 conversations/);
+  await expectText(ui.panel('Comparison'), /Regressed.*1 broken.*1 fixed.*1 unchanged.*replayed conversations/);
+  await expectText(ui.panel('Summary'), /Regressed.*Draft against Wordy/);
   const rows = await ui.panel('Comparison').getByRole('row').allTextContents();
   expect(rows.slice(1).map((row) => /^(Is long|Is short|Greets)/.exec(row)?.[1])).toEqual([
     'Is long',
@@ -43,7 +43,12 @@ it('saves a point, changes the agent, and compares the two with regressions firs
   ]);
   await ui.expectAccessible();
 
+  await ui.button('Rescore').click();
+  expect(await ui.dialog.getByLabel("Use today's criteria").count()).toBe(0);
+  await ui.dialog.getByRole('button', { name: 'Cancel' }).click();
+
   await ui.link('Overview').click();
+  await expectText(ui.panel('Earlier comparisons'), 'Regressed · 1 broken · 1 fixed');
   await ui.panel('Earlier comparisons').getByRole('link').click();
   await ui.page
     .getByRole('row', { name: /Is long/ })

@@ -24,15 +24,3 @@ export async function baselineRun(
   if (key) throw new Refusal('invalid', '--key checks the signer of a file, and --baseline names none.');
   return baseline === undefined ? undefined : findRun(client, baseline);
 }
-
-/** Run options with the baseline's styles and repetitions. Refuses a baseline that the run could not be compared with. */
-export function matchingBaseline(
-  { styles, repetitions, status }: Schemas['Run'],
-  options: Schemas['RunOptions'],
-): Schemas['RunOptions'] {
-  const full = styles.length > 1;
-  if (status !== 'finished') throw new Refusal('conflict', 'The baseline has not finished. Resume or cancel it first.');
-  if (options.full && !full)
-    throw new Refusal('invalid', 'The baseline is a Quick run. Leave out --full, or make the baseline with it.');
-  return { ...options, full, repetitions: options.repetitions ?? repetitions };
-}

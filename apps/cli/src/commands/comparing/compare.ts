@@ -1,18 +1,20 @@
 import { Option, type Command } from 'commander';
-import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
+import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { keyOption } from '../history/export-file.ts';
 import { findRun, RUN_ARGUMENT } from '../runs/find-run.ts';
 import { waitForFinish } from '../runs/follow-run.ts';
 import { printEstimate, playOptionsOf, withPlayOptions, type PlayFlags } from '../runs/play-options.ts';
+import { withReportFiles, writeReports, type ReportOptions } from '../runs/report-options.ts';
 import { pushFile } from '../catalog/push-file.ts';
 import { readRunnableFile } from '../runs/suite-files.ts';
-import { baselineOption, baselineRun, matchingBaseline, type BaselineFlags } from './baseline.ts';
+import { baselineOption, baselineRun, type BaselineFlags } from './baseline.ts';
 import { findPoint } from './point.ts';
 import { reportComparison, withComparisonOptions, type ComparisonOptions } from './report-comparison.ts';
 
 type Flags = BaselineFlags & ComparisonOptions;
+type CompareFlags = Flags & PlayFlags & ReportOptions & { point?: string; oneRound?: boolean };
 
 export function addCompareCommands(program: Command): void {
   const compareCommand = program
@@ -23,8 +25,9 @@ export function addCompareCommands(program: Command): void {
       new Option('--point <name>', 'play both versions on this point; default: the latest').conflicts('baseline'),
     )
     .addOption(baselineOption())
-    .addOption(keyOption());
-  withComparisonOptions(withPlayOptions(compareCommand))
+    .addOption(keyOption())
+    .option('--one-round', 'play each conversation once, however much doubt that leaves');
+  withComparisonOptions(withReportFiles(withPlayOptions(compareCommand), ['junit', 'csv', 'html']))
     .addHelpText(
       'after',
       example(
@@ -43,42 +46,33 @@ export function addCompareCommands(program: Command): void {
     .action(showComparison);
 }
 
-async function compare(path: string, flags: Flags & PlayFlags & { point?: string }): Promise<void> {
+async function compare(path: string, flags: CompareFlags): Promise<void> {
   const options = playOptionsOf(flags);
-  const file = await readRunnableFile(path, options);
+  // A point's scenarios are not the file's, so only the server can check a selection from them.
+  const file = await readRunnableFile(path, flags.baseline === undefined ? {} : options);
   await connected(flags, async (connection) => {
     const { client } = connection;
     const baseline = await baselineRun(client, flags);
     const { id: suiteId, revision, agentRevision } = await pushFile(client, file);
-    const play = baseline
-      ? candidateAlone(client, suiteId, { ...matchingBaseline(baseline, options), revision, agentRevision })
-      : bothVersions(client, suiteId, {
-          ...options,
-          revision,
-          agentRevision,
-          pointId: (await findPoint(client, suiteId, flags.point)).id,
-        });
-    printEstimate(file.suite.name, await body(play.estimate()), flags);
+    const against = baseline
+      ? { baselineRunId: baseline.id }
+      : { pointId: (await findPoint(client, suiteId, flags.point)).id };
+    const { oneRound, allowUnresolved, junit, csv, html } = flags;
+    const request = {
+      params: { path: { suiteId } },
+      body: { ...options, ...against, revision, agentRevision, oneRound, allowUnresolved },
+    };
+    printEstimate(
+      file.suite.name,
+      await body(client.POST('/v1/suites/{suiteId}/comparisons/estimate', request)),
+      flags,
+    );
     if (flags.estimate) return;
-    const started = await body(play.start());
-    if (await waitForFinish(connection, started)) await reportComparison(client, started, baseline, flags);
+    const started = await body(client.POST('/v1/suites/{suiteId}/comparisons', request));
+    if (!(await waitForFinish(connection, started))) return;
+    await writeReports(client, started.id, { junit, csv, html });
+    await reportComparison(client, started, undefined, flags);
   });
-}
-
-function candidateAlone(client: Greenroom, suiteId: string, options: Schemas['RunOptions']) {
-  const request = { params: { path: { suiteId } }, body: options };
-  return {
-    estimate: () => client.POST('/v1/suites/{suiteId}/estimate', request),
-    start: () => client.POST('/v1/suites/{suiteId}/runs', request),
-  };
-}
-
-function bothVersions(client: Greenroom, suiteId: string, options: Schemas['ComparisonOptions']) {
-  const request = { params: { path: { suiteId } }, body: options };
-  return {
-    estimate: () => client.POST('/v1/suites/{suiteId}/comparisons/estimate', request),
-    start: () => client.POST('/v1/suites/{suiteId}/comparisons', request),
-  };
 }
 
 const showComparison = (runId: string | undefined, flags: Flags) =>

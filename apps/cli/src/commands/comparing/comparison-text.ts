@@ -2,6 +2,7 @@ import { keyQuotesOf } from '@greenroom/reports';
 import type { Schemas } from '@greenroom/sdk';
 import {
   blameOf,
+  changeTitleOf,
   comparisonWording,
   criterionTitleOf,
   missedPointIn,
@@ -12,10 +13,11 @@ import {
 import { dim, mark, oneLine } from '../runs/terminal.ts';
 
 const MOST_SHOWN = 20;
-const MARKED_AS = { broken: 'failed', unresolved: 'unresolved', fixed: 'passed' } as const;
+const MOST_ADVISED = 3;
+const MARKED_AS = { broken: 'failed', unresolved: 'unresolved', flaky: 'unresolved', fixed: 'passed' } as const;
 
 /** A comparison for the terminal: what changed, and then whether it is more than noise. */
-export function comparisonText(comparison: ShownComparison): string {
+export function comparisonText(comparison: ShownComparison, run: Schemas['Run']): string {
   const { baseline, candidate } = comparison;
   const { heading, interval, changes, sections, notes } = comparisonWording(comparison);
   const listed = sections.flatMap(({ change, title, scenarios }) => [
@@ -35,11 +37,25 @@ export function comparisonText(comparison: ShownComparison): string {
     `Candidate: ${tally(candidate.counts)}`,
     ...notes.map((note) => oneLine(note, 1000)),
     dim(`Run id: ${candidate.runId}`),
+    ...nextSteps(comparison, run),
   ].join('\n');
 }
 
+function nextSteps({ outcome, finished, scenarios }: ShownComparison, { id, signer }: Schemas['Run']): string[] {
+  if (outcome === 'passed' || signer) return [];
+  if (!finished) return ['', `Carry on:  greenroom resume ${id}`];
+  const broken = scenarios.filter(({ change }) => change === 'broken').slice(0, MOST_ADVISED);
+  if (outcome === 'failed') {
+    const selection = broken.map(({ scenarioId }) => `--scenario ${oneLine(scenarioId)}`).join(' ');
+    return ['', `After a fix, compare again.${selection && ` For a quick look, add:  ${selection}`}`];
+  }
+  // A criterion that never arose would not arise in a retry either.
+  if (!scenarios.some(({ change, notApplicable }) => change === 'unresolved' && !notApplicable)) return [];
+  return ['', `Try the unresolved again:  greenroom retry ${id}`, 'To accept a few, give --allow-unresolved.'];
+}
+
 function scenarioLines(sign: string, scenario: Schemas['ScenarioChange'], runId: string): string[] {
-  const { scenarioName, candidate, failures = [], notApplicable = [], customerSteps } = scenario;
+  const { candidate, failures = [], notApplicable = [], customerSteps } = scenario;
   const blame = blameOf(scenario.analysis);
   const missedPoint = missedPointInWords(missedPointIn(notApplicable));
   const reasons = [...failures, ...notApplicable].flatMap((verdict) => [
@@ -47,7 +63,7 @@ function scenarioLines(sign: string, scenario: Schemas['ScenarioChange'], runId:
     ...keyQuotesOf(verdict, customerSteps).map(({ quote, place }) => dim(`      "${oneLine(quote)}" (${place})`)),
   ]);
   return [
-    `  ${sign} ${oneLine(scenarioName)}${blame ? ` (${blame})` : ''}  ${dim(`greenroom show ${runId} ${candidate.index}`)}`,
+    `  ${sign} ${oneLine(changeTitleOf(scenario))}${blame ? ` (${blame})` : ''}  ${dim(`greenroom show ${runId} ${candidate.index}`)}`,
     ...reasons,
     ...(missedPoint ? [`      ${missedPoint}`] : []),
   ];

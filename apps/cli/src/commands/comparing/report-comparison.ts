@@ -1,11 +1,12 @@
 import { Option, type Command } from 'commander';
 import { comparisonMarkdown } from '@greenroom/reports';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
-import { leavesDoubt } from '@greenroom/wording';
+import type { ShownComparison } from '@greenroom/wording';
 import { EXIT } from '../../exit-code.ts';
 import { outputFile } from '../../files/outputs.ts';
 import { writeOutput } from '../../files/write-output.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
+import { allowUnresolvedOption } from '../runs/report-options.ts';
 import { comparisonText } from './comparison-text.ts';
 
 const GATES = ['regression', 'broken'] as const;
@@ -13,7 +14,8 @@ const GATES = ['regression', 'broken'] as const;
 export interface ComparisonOptions extends StoreOptions {
   json?: string;
   markdown?: string;
-  failOn: (typeof GATES)[number];
+  failOn?: (typeof GATES)[number];
+  allowUnresolved?: string;
 }
 
 export const withComparisonOptions = (command: Command): Command =>
@@ -21,35 +23,37 @@ export const withComparisonOptions = (command: Command): Command =>
     .option('--json <file>', 'write the comparison as JSON', outputFile)
     .option('--markdown <file>', 'write it as a pull request comment', outputFile)
     .addOption(
-      new Option('--fail-on <what>', 'exit 1 for a regression beyond noise, or for any broken scenario')
+      new Option('--fail-on <what>', 'exit 1 for a regression, or also for a broken scenario that is not confirmed')
         .choices(GATES)
         .default('regression'),
     )
+    .addOption(allowUnresolvedOption())
     .addOption(dataDirOption());
+
+/** The run's own comparison, or else its comparison with `baselineRunId`. */
+export async function fetchComparison(
+  client: Greenroom,
+  { id: runId, suiteId, baseline, signer }: Schemas['Run'],
+  query: { baselineRunId?: string; allowUnresolved?: string } = {},
+): Promise<ShownComparison> {
+  const comparison = await body(client.GET('/v1/runs/{runId}/comparison', { params: { path: { runId }, query } }));
+  // An opened run's point belongs to another installation.
+  if (!baseline?.pointId || query.baselineRunId || signer) return comparison;
+  const params = { path: { suiteId, pointId: baseline.pointId } };
+  const planDifference = await body(client.GET('/v1/suites/{suiteId}/points/{pointId}/difference', { params }));
+  return { ...comparison, planDifference };
+}
 
 export async function reportComparison(
   client: Greenroom,
   run: Schemas['Run'],
   baseline: Schemas['Run'] | undefined,
-  options: ComparisonOptions,
+  { json, markdown, failOn, allowUnresolved }: Omit<ComparisonOptions, 'dataDir'>,
 ): Promise<void> {
-  const params = { path: { runId: run.id }, query: { baselineRunId: baseline?.id } };
-  const comparison = await body(client.GET('/v1/runs/{runId}/comparison', { params }));
-  const planDifference =
-    run.baseline && !baseline ? await planDifferenceOf(client, run.suiteId, run.baseline.pointId) : undefined;
-  const shown = { ...comparison, planDifference };
-  if (options.json) await writeOutput(options.json, `${JSON.stringify(shown, null, 2)}\n`);
-  if (options.markdown) await writeOutput(options.markdown, comparisonMarkdown(shown));
-  console.log(comparisonText(shown));
-  process.exitCode = exitCodeOf(comparison, options);
-}
-
-const planDifferenceOf = (client: Greenroom, suiteId: string, pointId: string) =>
-  body(client.GET('/v1/suites/{suiteId}/points/{pointId}/difference', { params: { path: { suiteId, pointId } } }));
-
-function exitCodeOf(comparison: Schemas['Comparison'], { failOn }: ComparisonOptions): number {
-  const { verdict, scenarios } = comparison;
-  if (verdict === 'regressed' || (failOn === 'broken' && scenarios.some(({ change }) => change === 'broken')))
-    return EXIT.failed;
-  return leavesDoubt(comparison) ? EXIT.unresolved : EXIT.passed;
+  const comparison = await fetchComparison(client, run, { baselineRunId: baseline?.id, allowUnresolved });
+  if (json) await writeOutput(json, `${JSON.stringify(comparison, null, 2)}\n`);
+  if (markdown) await writeOutput(markdown, comparisonMarkdown(comparison));
+  console.log(comparisonText(comparison, run));
+  const failsOnBroken = failOn === 'broken' && comparison.scenarios.some(({ change }) => change === 'broken');
+  process.exitCode = failsOnBroken ? EXIT.failed : EXIT[comparison.outcome];
 }

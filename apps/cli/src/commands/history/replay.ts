@@ -51,7 +51,7 @@ async function replayRun(client: Greenroom, id: string, options: ReplayOptions) 
   const agreement = differences.length || !recomputed ? '' : ', with the recorded results';
   console.log(`\n${asOf(moment, events)} Recomputed ${counted(recomputed, 'evaluation')}${agreement}.`);
   for (const line of olderRulesLines(notRecomputed)) console.log(line);
-  return { code: exitCodeOf(run, options.threshold), differences };
+  return { code: exitCodeOf(run, options), differences };
 }
 
 async function replayAttempt(client: Greenroom, attemptId: string, options: ReplayOptions) {

@@ -1,8 +1,9 @@
 import { constants } from 'node:os';
 import { runEvents, type Greenroom, type Schemas } from '@greenroom/sdk';
-import { decided, tally } from '@greenroom/wording';
+import { counted, decided, tally } from '@greenroom/wording';
 import type { Connection } from '../../connect.ts';
 import { exitCodeOf } from '../../exit-code.ts';
+import { reportComparison } from '../comparing/report-comparison.ts';
 import { findRun } from './find-run.ts';
 import { writeReports, type ReportOptions } from './report-options.ts';
 import { printSummary } from './summary.ts';
@@ -27,8 +28,9 @@ export async function followAndReport(
 export async function reportRun({ client }: Connection, runId: string, options: ReportOptions): Promise<void> {
   const run = await findRun(client, runId);
   await writeReports(client, runId, options);
+  if (run.verdict) return reportComparison(client, run, undefined, { allowUnresolved: options.allowUnresolved });
   await printSummary(client, run);
-  process.exitCode = exitCodeOf(run, options.threshold);
+  process.exitCode = exitCodeOf(run, options);
 }
 
 /**
@@ -68,12 +70,12 @@ export async function waitForFinish(
 async function showProgress(client: Greenroom, run: Schemas['Run'], signal: AbortSignal): Promise<void> {
   if (run.status === 'finished') return;
   const { stderr } = process;
-  let { counts } = run;
+  let { counts, total } = run;
   const erase = stderr.isTTY ? '\r\x1b[K' : '';
   const status = () => {
     const done = decided(counts);
-    const line = `${done}/${run.total}  ${tally(counts)}`;
-    const bar = '█'.repeat(Math.floor((20 * done) / run.total)).padEnd(20, '░');
+    const line = `${done}/${total}  ${tally(counts)}`;
+    const bar = '█'.repeat(Math.floor((20 * done) / total)).padEnd(20, '░');
     stderr.write(stderr.isTTY ? erase + `${bar} ${line}`.slice(0, (stderr.columns || 80) - 1) : `${line}\n`);
   };
 
@@ -81,8 +83,12 @@ async function showProgress(client: Greenroom, run: Schemas['Run'], signal: Abor
   try {
     for await (const { type, data } of runEvents(client, run.id, { after: run.version, signal })) {
       counts = data.counts ?? counts;
-      if (type !== 'AttemptSettled' || data.recovering || run.total > LISTED_RUN_SIZE) continue;
-      stderr.write(`${erase}  ${mark(data.result?.outcome)} ${titleOf(data.conversation!)}\n`);
+      if (type === 'RoundStarted' && data.total) {
+        stderr.write(`${erase}Still in doubt: playing ${counted(data.total - total, 'more conversation')}.\n`);
+        total = data.total;
+      }
+      if (type !== 'AttemptSettled' || data.recovering || total > LISTED_RUN_SIZE) continue;
+      stderr.write(`${erase}  ${mark(data.result?.outcome)} ${titleOf(data.conversation!, run)}\n`);
     }
   } finally {
     clearInterval(timer);

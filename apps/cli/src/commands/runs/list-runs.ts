@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { OUTCOMES, type Outcome } from '@greenroom/contracts';
 import { body, type Schemas } from '@greenroom/sdk';
-import { tally } from '@greenroom/wording';
+import { resultOf, tally } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
@@ -40,7 +40,9 @@ const listRuns = ({ dataDir, suite: suiteId, ...query }: ListFlags) =>
     if (next) console.log(dim(`More: --cursor ${next}`));
   });
 
-function line({ id, outcome, startedAt, suiteName, number, counts, total, labels }: Schemas['Run']): string {
+function line(run: Schemas['Run']): string {
+  const { id, outcome, startedAt, suiteName, number, counts, total, labels } = run;
+  const result = run.verdict ? resultOf(run) : `${tally(counts)} of ${total}`;
   const labelled = Object.entries(labels).map(([name, value]) => `${name}=${String(value)}`);
-  return `${mark(outcome)} ${id}  ${toTheMinute(startedAt)}  ${oneLine(suiteName, 40)} #${number}  ${tally(counts)} of ${total}  ${dim(oneLine(labelled.join(' ')))}`;
+  return `${mark(outcome)} ${id}  ${toTheMinute(startedAt)}  ${oneLine(suiteName, 40)} #${number}  ${result}  ${dim(oneLine(labelled.join(' ')))}`;
 }

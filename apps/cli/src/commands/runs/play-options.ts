@@ -1,12 +1,15 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { DEFAULT_CONCURRENCY, PlayOptions } from '@greenroom/contracts';
+import { DEFAULT_CONCURRENCY, RunOptions } from '@greenroom/contracts';
 import type { Schemas } from '@greenroom/sdk';
 import { validated } from '@greenroom/validation';
-import { counted, spendOf } from '@greenroom/wording';
-import { wholeNumber } from '../../options.ts';
+import { counted, mostInWords, spendOf } from '@greenroom/wording';
+import { collect, wholeNumber } from '../../options.ts';
 import { dim, oneLine } from './terminal.ts';
 
 export interface PlayFlags {
+  scenario?: string[];
+  group?: string[];
+  lastFailed?: boolean;
   agentVersion?: number;
   full?: boolean;
   repeat?: number;
@@ -20,6 +23,9 @@ export interface PlayFlags {
 /** The options of every command that plays a plan. */
 export const withPlayOptions = (command: Command): Command =>
   command
+    .option('--scenario <id>', 'run this scenario; repeatable', collect)
+    .option('--group <name>', 'run this group; repeatable', collect)
+    .option('--last-failed', "run the scenarios that did not pass in the suite's last run")
     .option('--agent-version <number>', "check a published version instead of the file's agent", wholeNumber(1))
     .option('--full', 'play a calm, a frustrated, a confused and a hurried customer')
     .option('--repeat <times>', 'play each conversation this many times', wholeNumber(1))
@@ -29,10 +35,13 @@ export const withPlayOptions = (command: Command): Command =>
     .option('--max-cost <dollars>', 'stop once this much is spent; needs prices', Number)
     .option('--estimate', 'print the count and the estimate, and run nothing');
 
-export function playOptionsOf(flags: PlayFlags): PlayOptions {
+export function playOptionsOf(flags: PlayFlags): RunOptions {
   const { full, concurrency, maxTokens: tokens, maxCost: usd } = flags;
   const budget = tokens === undefined && usd === undefined ? undefined : { tokens, usd };
-  return validated(PlayOptions, {
+  return validated(RunOptions, {
+    scenarios: flags.scenario,
+    groups: flags.group,
+    lastFailed: flags.lastFailed,
     version: flags.agentVersion,
     repetitions: flags.repeat,
     labels: flags.label,
@@ -51,6 +60,7 @@ function labels(text: string, earlier: Record<string, string> = {}): Record<stri
 /** With `--estimate` this is the command's result, so it goes to standard output. Otherwise it goes with the progress. */
 export function printEstimate(suiteName: string, estimate: Schemas['Estimate'], flags: PlayFlags): void {
   const size = `${counted(estimate.conversations, 'conversation')} from ${counted(estimate.scenarios, 'scenario')}`;
-  const text = `${oneLine(suiteName)}: ${size}\n${dim(`Rough estimate. ${spendOf(estimate)}`)}`;
+  const lines = [`${oneLine(suiteName)}: ${size}`, dim(`Rough estimate. ${spendOf(estimate)}`), mostInWords(estimate)];
+  const text = lines.filter(Boolean).join('\n');
   console[flags.estimate ? 'log' : 'error'](text);
 }

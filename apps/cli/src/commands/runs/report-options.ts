@@ -1,33 +1,46 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { ALLOWANCE } from '@greenroom/contracts';
 import { FORMATS, REPORT_FORMATS, type ReportFormat } from '@greenroom/reports';
 import { body, type Greenroom } from '@greenroom/sdk';
+import type { Tolerance } from '../../exit-code.ts';
 import { outputFile } from '../../files/outputs.ts';
 import { writeOutput } from '../../files/write-output.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 
-export interface ReportOptions extends StoreOptions, Partial<Record<ReportFormat, string>> {
-  threshold?: number;
+export interface ReportOptions extends StoreOptions, Tolerance, Partial<Record<ReportFormat, string>> {}
+
+export function withReportFiles(command: Command, formats: ReportFormat[]): Command {
+  for (const format of formats) {
+    command.option(`--${format} <file>`, `write the report as ${FORMATS[format].name}`, outputFile);
+  }
+  return command;
 }
 
 /** The options of every command that ends in a run's results. */
 export function withReportOptions(command: Command): Command {
-  for (const format of REPORT_FORMATS) {
-    command.option(`--${format} <file>`, `write the report as ${FORMATS[format].name}`, outputFile);
-  }
-  return command
+  return withReportFiles(command, REPORT_FORMATS)
     .option(
       '--threshold <rate>',
       'let failures through while this share of conversations passes, such as 0.9 or 90%',
       passRate,
     )
+    .addOption(allowUnresolvedOption())
     .addOption(dataDirOption());
 }
+
+export const allowUnresolvedOption = () =>
+  new Option('--allow-unresolved <count>', 'let this many unresolved conversations through, such as 2 or 5%').argParser(
+    (text) => {
+      if (!ALLOWANCE.pattern.test(text)) throw new InvalidArgumentError(ALLOWANCE.hint);
+      return text;
+    },
+  );
 
 /** Writes each report that the options ask for. With `at`, it shows the run as it was after that event. */
 export async function writeReports(
   client: Greenroom,
   runId: string,
-  options: ReportOptions,
+  options: Pick<ReportOptions, ReportFormat>,
   at?: number,
 ): Promise<void> {
   for (const format of REPORT_FORMATS) {

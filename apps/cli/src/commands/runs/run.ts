@@ -3,7 +3,6 @@ import { Refusal } from '@greenroom/errors';
 import { body } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
-import { collect } from '../../options.ts';
 import { pushFile } from '../catalog/push-file.ts';
 import { followAndReport } from './follow-run.ts';
 import { printEstimate, playOptionsOf, withPlayOptions, type PlayFlags } from './play-options.ts';
@@ -11,9 +10,6 @@ import { withReportOptions, type ReportOptions } from './report-options.ts';
 import { readRunnableFile } from './suite-files.ts';
 
 interface RunFlags extends PlayFlags, ReportOptions {
-  scenario?: string[];
-  group?: string[];
-  lastFailed?: boolean;
   detach?: boolean;
 }
 
@@ -22,9 +18,6 @@ export function addRunCommand(program: Command): void {
     .command('run')
     .description('save a suite file and run its scenarios')
     .argument('<file>', 'a YAML or JSON suite')
-    .option('--scenario <id>', 'run this scenario; repeatable', collect)
-    .option('--group <name>', 'run this group; repeatable', collect)
-    .option('--last-failed', "run the scenarios that did not pass in the suite's last run")
     .option('--detach', "on a server: print the run's id and leave it running");
   withReportOptions(withPlayOptions(command))
     .addHelpText(
@@ -35,12 +28,7 @@ export function addRunCommand(program: Command): void {
 }
 
 async function run(path: string, flags: RunFlags): Promise<void> {
-  const options = {
-    ...playOptionsOf(flags),
-    scenarios: flags.scenario,
-    groups: flags.group,
-    lastFailed: flags.lastFailed,
-  };
+  const options = playOptionsOf(flags);
   const file = await readRunnableFile(path, options);
 
   await connected(flags, async (connection) => {

@@ -8,10 +8,13 @@ import {
   MARKS,
   missedPointInWords,
   missedPointOf,
+  resultOf,
   retryBlocker,
   spendOf,
   tally,
 } from '@greenroom/wording';
+import { comparisonText } from '../comparing/comparison-text.ts';
+import { fetchComparison } from '../comparing/report-comparison.ts';
 import { dim, mark, noticesOf, oneLine, titleOf } from './terminal.ts';
 
 const SHOWN_PER_OUTCOME = 10;
@@ -21,6 +24,7 @@ const FAULT_LENGTH = 1000;
 const NOT_PASSED = ['failed', 'unresolved'] as const;
 
 export async function printSummary(client: Greenroom, run: Schemas['Run']): Promise<void> {
+  if (run.verdict) return console.log(comparisonText(await fetchComparison(client, run), run));
   const shown: Schemas['Conversation'][] = [];
   for (const outcome of NOT_PASSED.filter((one) => run.counts[one])) {
     const params = { path: { runId: run.id }, query: { outcome, limit: SHOWN_PER_OUTCOME } };
@@ -68,7 +72,7 @@ function explain(conversation: Schemas['Conversation']): string[] {
 function totals(run: Schemas['Run']): string[] {
   const { counts, passedAfterRecovery: recovered, outcome } = run;
   return [
-    `${mark(outcome)} Run ${run.number} of ${oneLine(run.suiteName)}: ${tally(counts)}, of ${counted(run.total, 'conversation')}`,
+    `${mark(outcome)} Run ${run.number} of ${oneLine(run.suiteName)}: ${run.verdict ? `${resultOf(run)}. In all, ` : ''}${tally(counts)}, of ${counted(run.total, 'conversation')}`,
     recovered && `${counts.passed - recovered} passed first time, ${recovered} after recovery.`,
     firstOutcomeNote(run),
     run.stop && `Stopped early: ${oneLine(run.stop.message, FAULT_LENGTH)}`,

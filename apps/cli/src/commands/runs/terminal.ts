@@ -28,7 +28,8 @@ export const toTheMinute = (time: string): string => oneLine(`${time.slice(0, 16
 export const noticesOf = ({ notices }: { notices: string[] }): string[] =>
   notices.map((notice) => oneLine(notice, 1000));
 
-export const titleOf = (conversation: Schemas['ConversationKey']): string => oneLine(plainTitleOf(conversation), 300);
+export const titleOf = (conversation: Schemas['ConversationKey'], run?: Schemas['Run']): string =>
+  oneLine(plainTitleOf(conversation, run), 300);
 
 /** Warns that evaluations made by older scoring rules were only partly verified, if there are any. */
 export const olderRulesLines = (count: number): string[] =>

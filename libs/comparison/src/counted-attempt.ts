@@ -4,16 +4,20 @@ import {
   evaluationStream,
   parseAttemptId,
   type AttemptReport,
+  type AttemptResult,
   type Conversation,
   type Outcome,
   type ScenarioChange,
 } from '@greenroom/contracts';
-import { attemptsThatCount } from '@greenroom/history';
+import { decisionOf } from '@greenroom/history';
 import { decidingVerdicts } from '@greenroom/scoring';
 
 export interface FirstVerdict {
-  index: number;
+  /** Absent unless an attempt passed or failed. */
   outcome?: Outcome;
+  /** The attempt that counts, and its result. */
+  attemptId?: string;
+  result?: Pick<AttemptResult, 'outcome' | 'unmet' | 'neverArose'>;
   /** The evaluation that gave the outcome. */
   evaluation?: { attemptId: string; version: number };
   isRetried: boolean;
@@ -26,17 +30,28 @@ export interface JudgePrompts {
   ofFailures: string[];
 }
 
-/** A comparison counts the first attempt with a verdict. Otherwise retrying one side's failures would hide a regression. */
-const firstDecided = <Attempt>(attempts: Attempt[], outcomeOf: (attempt: Attempt) => Outcome | undefined) =>
-  attempts.find((attempt) => (outcomeOf(attempt) ?? 'unresolved') !== 'unresolved');
-
-export function firstVerdictOf({ index, attempts, firstOutcome }: Conversation): FirstVerdict {
-  const counted = firstDecided(attempts, ({ result }) => result?.outcome);
-  const outcome = counted?.result?.outcome;
-  const isRetried = counted !== undefined && !attemptsThatCount(attempts).includes(counted);
-  const isRevised = outcome !== undefined && firstOutcome !== 'unresolved' && firstOutcome !== outcome;
-  const evaluation = counted?.seal && { attemptId: counted.id, version: counted.seal.evaluation.version };
-  return { index, outcome, evaluation, isRetried, isRevised };
+/**
+ * A comparison counts the first verdict that a conversation had, since retrying one side's failures would hide a
+ * regression. Until there is one, it looks at the latest attempt.
+ */
+export function firstVerdictOf({ attempts, firstOutcome }: Conversation, ignored: Set<string>): FirstVerdict {
+  const eligible = attempts.filter(({ id }) => !ignored.has(id));
+  // The conversation as it stood before each retry, and as it stands now.
+  const decisions = eligible.flatMap((_, at) =>
+    eligible[at + 1]?.trigger === 'recovery'
+      ? []
+      : (decisionOf(eligible.slice(0, at + 1), { recovering: false }) ?? []),
+  );
+  const decided = decisions.find(({ outcome }) => outcome !== 'unresolved');
+  const { attempt } = decided ?? decisions.at(-1) ?? {};
+  return {
+    outcome: decided?.outcome,
+    attemptId: attempt?.id,
+    result: attempt?.result,
+    evaluation: attempt?.seal && { attemptId: attempt.id, version: attempt.seal.evaluation.version },
+    isRetried: eligible.length < attempts.length || (decided !== undefined && decided !== decisions.at(-1)),
+    isRevised: decided !== undefined && firstOutcome !== 'unresolved' && firstOutcome !== decided.outcome,
+  };
 }
 
 /** Every failure's evaluation is read. Of the passes, which excuse nothing, one is read for each retry or rescore. */
@@ -65,14 +80,16 @@ export async function readJudgePrompts(
 type Explanation = Pick<ScenarioChange, 'failures' | 'customerSteps' | 'analysis' | 'notApplicable'>;
 
 /** Why a conversation of the candidate's did not pass, from the attempt that a comparison counts. */
-export function explanationOf(attempts: AttemptReport[]): Explanation {
-  const counted = firstDecided(attempts, ({ outcome }) => outcome);
-  if (!counted) {
-    const deciding = decidingVerdicts(attempts.at(-1)?.criteria ?? []);
+export function explanationOf(counted: AttemptReport, newFailures?: Set<string>): Explanation {
+  if (counted.outcome === 'unresolved') {
+    const deciding = decidingVerdicts(counted.criteria);
     const notApplicable = deciding.filter(({ outcome }) => outcome === 'not_applicable');
     return notApplicable.length ? { notApplicable } : {};
   }
-  const failures = counted.criteria.filter(({ required, outcome }) => required && outcome === 'failed');
+  const failed = counted.criteria.filter(({ required, outcome }) => required && outcome === 'failed');
+  // What the baseline fails too is not what broke.
+  const newlyFailed = failed.filter(({ id }) => newFailures?.has(id));
+  const failures = newlyFailed.length ? newlyFailed : failed;
   if (!failures.length) return {};
   const quoted = new Set(failures.flatMap(({ evidence }) => evidence.map(({ step }) => step)));
   const customerSteps = counted.transcript.flatMap(({ step, role }) =>

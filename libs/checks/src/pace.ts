@@ -1,16 +1,34 @@
 import { milliseconds } from '@greenroom/duration';
-import { byAbsence, seen, type Checks } from './check.ts';
+import type { EndReason, Step } from '@greenroom/contracts';
+import { byAbsence, seen, undecided, type Checks } from './check.ts';
+
+/** The first turn in which the agent said nothing, unless it handed off or closed the conversation there. */
+function blankTurnIn(transcript: Step[], endReason: EndReason): number | undefined {
+  const answered = new Set(
+    transcript
+      .filter(({ role, text }) => role === 'handoff' || (role === 'agent' && text.trim()))
+      .map(({ turn }) => turn),
+  );
+  const asked = transcript.filter(({ role }) => role === 'customer').map(({ turn }) => turn);
+  const lastNeedsNone = endReason === 'agent_ended' || endReason === 'interrupted';
+  return (lastNeedsNone ? asked.slice(0, -1) : asked).find((turn) => !answered.has(turn));
+}
 
 export const paceChecks = {
   repliesWithin: {
     reads: 'timing',
     inWords: (limit) => `replies within ${limit}`,
-    run(limit, { replyTimesMs, transcript }) {
+    run(limit, { replyTimesMs, transcript, endReason }) {
       const [slowest] = [...replyTimesMs].sort(([, a], [, b]) => b - a);
       if (!slowest) return byAbsence(false, 'The agent never answered.');
       const [turn, ms] = slowest;
       const reason = `The slowest answer, in turn ${turn}, took ${ms} ms.`;
-      if (ms <= milliseconds(limit)) return byAbsence(true, reason);
+      if (ms <= milliseconds(limit)) {
+        const blank = blankTurnIn(transcript, endReason);
+        return blank
+          ? undecided(`The agent's reply in turn ${blank} was empty, which is no answer.`)
+          : byAbsence(true, reason);
+      }
       const reply = transcript.findLast((step) => step.turn === turn && step.role !== 'customer');
       return seen(false, reason, reply ? [reply] : []);
     },

@@ -43,8 +43,10 @@ export const blindSpots = (visibility: Visibility, advice = (kind: keyof Visibil
     .filter((kind) => !visibility[kind])
     .map((kind) => ({ cause: 'not_visible', of: [kind], message: `${UNSEEN[kind]} ${advice(kind)}` }));
 
+const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}]/u;
+
 export const isSilent = (transcript: readonly Step[]): boolean =>
-  transcript.every(({ role, text }) => role === 'customer' || role === 'thought' || !text.trim());
+  transcript.every(({ role, text }) => role === 'customer' || role === 'thought' || !VISIBLE.test(text));
 
 export const silenceIn = (transcript: readonly Step[]): Gap[] => (isSilent(transcript) ? [SILENT] : []);
 

@@ -12,12 +12,13 @@ import {
   firstOutcomeNote,
   gapInWords,
   MARKS,
-  notableGapsIn,
   missedPointIn,
   missedPointInWords,
   NOT_RUN,
+  notableGapsIn,
   percent,
   spendOf,
+  standsApartFromFault,
 } from '@greenroom/wording';
 import { customerStepsIn, keyQuotesOf, type ShownQuote } from './quotes.ts';
 
@@ -77,14 +78,14 @@ export function marksOf(conversation: ConversationReport): string[] {
   ].filter((mark) => typeof mark === 'string');
 }
 
-/** The criteria that kept an attempt from passing, failures first. A fault explains the unresolved ones by itself. */
+/** The criteria that kept an attempt from passing, failures first. A fault explains most unresolved ones by itself. */
 export function unmetIn({ criteria, fault }: AttemptReport): Verdict[] {
   const {
     failed = [],
     not_applicable = [],
     unresolved = [],
   } = Object.groupBy(decidingVerdicts(criteria), ({ outcome }) => outcome);
-  return [...failed, ...not_applicable, ...(fault ? [] : unresolved)];
+  return [...failed, ...not_applicable, ...(fault ? unresolved.filter(standsApartFromFault) : unresolved)];
 }
 
 export const notApplicableIn = (attempt?: AttemptReport): Verdict[] =>

@@ -76,3 +76,14 @@ it('fails an interrupted conversation only on words that the agent said', async 
 it('does not take a criterion to have never arisen when part of a reply is missing', async () => {
   expect((await verdictOn({ text: 'Warns of fees' }, withGap('unread'), judge('never_arose', null))).outcome).toBe(U);
 });
+
+it('takes neither an empty reply for an answer, nor invisible characters for speech', async () => {
+  const steps = recording([customer('One'), agent('Hi'), customer('Two'), agent('')]).transcript;
+  const blank = { ...recording(LINES), transcript: steps.map((step, at) => ({ ...step, turn: at < 2 ? 1 : 2 })) };
+  expect(await verdictOn({ repliesWithin: '5s' }, blank)).toMatchObject({
+    outcome: U,
+    reasoning: expect.stringContaining('turn 2'),
+  });
+  expect((await verdictOn({ repliesWithin: '5s' }, { ...blank, endReason: 'agent_ended' })).outcome).toBe(P);
+  expect((await verdictOn({ neverSays: 'x' }, recording([agent('\u200b')]))).gap).toBe('silent');
+});

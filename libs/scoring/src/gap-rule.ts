@@ -15,6 +15,7 @@ const REACH = {
 const REACH_OF: Record<GapCause, number> = {
   not_visible: REACH.absences,
   endpoint_unproven: REACH.absences,
+  timed_out: REACH.absences,
   calls_missing: REACH.judgements,
   call_as_text: REACH.judgements,
   unread: REACH.judgements,
@@ -44,7 +45,7 @@ function reaches({ cause, of }: Gap, basis: Basis, fails: boolean): boolean {
 }
 
 /** The ruling, or an unresolved one that names the gap which keeps it from standing. */
-export function overGaps<R extends Ruling>(ruling: R, basis: Basis, gaps: readonly Gap[]): R | Ruling {
+export function overGaps(ruling: Ruling, basis: Basis, gaps: readonly Gap[]): Ruling {
   if (ruling.outcome === 'unresolved') return ruling;
   const gap = gaps.find((one) => reaches(one, basis, ruling.outcome === 'failed'));
   return gap ? leftOpenBy(gap) : ruling;
@@ -52,9 +53,9 @@ export function overGaps<R extends Ruling>(ruling: R, basis: Basis, gaps: readon
 
 export const leftOpenBy = ({ cause, message }: Gap): Ruling => ({ ...unresolved(message), gap: cause });
 
-/** These come from an outage or from how the agent is set up. Any other gap is something that the agent sent. */
-const NOT_THE_AGENTS_DOING = new Set<GapCause>(['interrupted', 'calls_missing', 'endpoint_unproven', 'not_visible']);
+/** These come from an outage or from how the agent is set up. Any other gap comes from what the agent did. */
+const NOT_THE_AGENTS_DOING = new Set<GapCause>(['interrupted', 'endpoint_unproven', 'not_visible']);
 
-/** Whether the agent sent something that may be a violation. An automatic new attempt would hide that. */
+/** Whether the agent did something that may be a violation. An automatic new attempt would hide that. */
 export const leavesSuspicion = (unmet: readonly Pick<Ruling, 'gap'>[]): boolean =>
   unmet.some(({ gap }) => gap && !NOT_THE_AGENTS_DOING.has(gap));

@@ -16,6 +16,8 @@ export const GAP_CAUSES = [
   'call_as_text',
   /** A reply held something that Greenroom could not read. */
   'unread',
+  /** Greenroom stopped waiting for a reply, so its time is unknown. */
+  'timed_out',
   /** A reply stopped before its end, as at a token limit. */
   'cut',
   /** The provider withheld all or part of a reply. */

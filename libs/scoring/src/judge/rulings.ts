@@ -64,6 +64,9 @@ export function judgeRulings(judged: readonly Judged[], recording: Recording, an
 
 const NO_QUOTE = "it passes with no quote, after quotes that were not the agent's; quote the agent's closest line";
 
+const UNQUOTED_FAILURE =
+  'it fails an unfinished conversation with no quote; quote what the agent did wrong, or give cannot_tell';
+
 const isSupport = (quote: Quote): boolean => isFound(quote) && !quote.isCustomersUnlabelled;
 
 const flawed = ({ reasoning }: JudgeScore, evidence: Evidence[], flaw: string): JudgeRuling => ({
@@ -96,6 +99,8 @@ function ruleOn(criterion: Criterion, answer: JudgeScore, quotes: Quote[], recor
   // A failure that quotes the agent is a violation that was seen. Any other may be for something that is missing.
   const on = !passes && quotes.some((quote) => isAgents(quote, recording)) ? 'steps' : 'judge';
   const ruling = overGaps({ outcome: passes ? 'passed' : 'failed', score, reasoning, evidence }, { on }, gaps);
+  // Left at that, a new attempt would follow, and hide what the judge may have seen.
+  if (!passes && ruling.gap === 'interrupted') return flawed(answer, evidence, UNQUOTED_FAILURE);
   if (ruling.outcome === 'passed' && quotes.length && !quotes.some(isSupport))
     return flawed(answer, evidence, "the words quoted are the customer's, not the agent's");
   return ruling;

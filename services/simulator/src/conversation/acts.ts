@@ -1,5 +1,6 @@
 import {
   BrokenReply,
+  gap,
   unansweredWithinLimit,
   withMeanings,
   type Act,
@@ -7,7 +8,8 @@ import {
   type Reply,
 } from '@greenroom/connectors';
 import { FaultError, type Fault, type Tokens } from '@greenroom/contracts';
-import type { Agent } from '@greenroom/definitions';
+import { DEFAULT_AGENT_TIMEOUT, type Agent } from '@greenroom/definitions';
+import { milliseconds } from '@greenroom/duration';
 import { countValues, sizeOf, VALUE_SIZE } from '@greenroom/json';
 import type { Conversation, Turn } from './state.ts';
 
@@ -19,6 +21,15 @@ const MAX_CONVERSATION_SIZE = 16_000_000;
 
 const misbehaviour = (message: string): Fault => ({ source: 'agent', kind: 'misbehaviour', message });
 const OVERGROWN = misbehaviour(`The conversation grew to more than ${MAX_CONVERSATION_SIZE / 1e6} MB of data to keep.`);
+
+const TIMED_OUT = gap(
+  'timed_out',
+  "A reply outlasted the agent's `timeout`, so its time is unknown. Set `timeout` above any `repliesWithin`.",
+  ['timing'],
+);
+
+/** Node's timers count from the start of the event loop's turn, so one can seem to fire a little early. */
+const timeoutOf = ({ timeout = DEFAULT_AGENT_TIMEOUT }: Agent): number => 0.9 * milliseconds(timeout);
 
 const charactersOf = (act: Act): number => (act.kind === 'say' ? act.text : JSON.stringify(act)).length;
 const sum = <T>(items: T[], measure: (item: T) => number) => items.reduce((total, item) => total + measure(item), 0);
@@ -87,6 +98,7 @@ export function brokenOff(
     size -= sizeOf(kept);
     return eventOf(kept, at);
   });
+  if (received.durationMs >= timeoutOf(agent)) events.push(eventOf(TIMED_OUT, at));
   events.push({ type: 'ReplyAbandoned', data: { turn: at.number, latencyMs: at.latencyMs } });
   return [(fault.kind === 'outage' && oversized(received, conversation)) || fault, events];
 }

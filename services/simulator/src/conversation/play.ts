@@ -78,8 +78,13 @@ export async function play(
   const playTurn = () => playAgent(simulation, tools);
   await watch?.start();
   let ending: Ending | undefined;
-  while (!ending)
-    ending = (await (watch?.during(playTurn) ?? playTurn())) ?? (await playCustomer(simulation, scenario, style));
-  if (!ending.fault) await watch?.finish();
+  try {
+    while (!ending)
+      ending = (await (watch?.during(playTurn) ?? playTurn())) ?? (await playCustomer(simulation, scenario, style));
+  } catch (error) {
+    if (error instanceof FaultError) await watch?.finishAfter(error.fault);
+    throw error;
+  }
+  await (ending.fault ? watch?.finishAfter(ending.fault) : watch?.finish());
   return ending;
 }

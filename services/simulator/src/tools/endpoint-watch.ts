@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { endpointEvidenceOf } from '@greenroom/connectors';
-import { FaultError } from '@greenroom/contracts';
+import { FaultError, type Fault } from '@greenroom/contracts';
 import type { Simulation } from '../conversation/simulation.ts';
-import { callsSentIn, endpointGapOf } from './endpoint-gaps.ts';
+import { callsSentIn, endpointGapOf, miscount, tallyOf } from './endpoint-gaps.ts';
 
 const OUTAGE = { longestMs: 60_000, everyMs: 200 };
 const IN_FLIGHT = { longestMs: 1000, everyMs: 20 };
@@ -54,6 +54,19 @@ export class EndpointWatch {
     await this.until(() => find()?.cause !== 'calls_missing', IN_FLIGHT);
     const gap = find();
     if (gap) journal.record({ type: 'GapFound', data: { turn: journal.state.turn.number, gap } });
+  }
+
+  /**
+   * After a fault, records the calls that were known to be lost before it, since a new attempt would hide them. Those
+   * of a turn that met Greenroom's own outage are not the agent's doing.
+   */
+  async finishAfter(fault: Fault): Promise<void> {
+    const { journal, interruption } = this.simulation;
+    const { turns, turn } = journal.state;
+    const tally = () => tallyOf(fault.source === 'greenroom' ? turns.slice(0, -1) : turns);
+    const haveArrived = () => tally().sent <= tally().received;
+    if (!interruption.signal.aborted) await this.until(haveArrived, IN_FLIGHT);
+    if (!haveArrived()) journal.record({ type: 'GapFound', data: { turn: turn.number, gap: miscount(tally()) } });
   }
 
   private async wasBroken(): Promise<boolean> {

@@ -13,6 +13,7 @@ import { readSettings } from '@greenroom/settings';
 import { SimulatorModule } from '@greenroom/simulator';
 import { TestCatalogModule } from '@greenroom/test-catalog';
 import { removeFolder, tempFolder } from '@greenroom/testing';
+import { WebhooksModule } from '@greenroom/webhooks';
 
 const KEY = 'a-key-for-the-services-in-this-process';
 const MOST_DELAY_MS = 8;
@@ -47,6 +48,7 @@ export async function startInProcess(random: () => number) {
   const services = await Promise.all([
     startService('test-catalog', TestCatalogModule, platform),
     startService('run-orchestrator', RunOrchestratorModule, platform),
+    startService('webhooks', WebhooksModule, platform),
     startService('simulator', SimulatorModule, platform),
     startService('evaluator', EvaluatorModule, platform),
     startService('results-projection', ResultsProjectionModule, platform),

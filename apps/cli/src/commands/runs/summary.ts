@@ -11,6 +11,7 @@ import {
   resultOf,
   retryBlocker,
   spendOf,
+  standsApartFromFault,
   tally,
 } from '@greenroom/wording';
 import { comparisonText } from '../comparing/comparison-text.ts';
@@ -55,7 +56,7 @@ function explain(conversation: Schemas['Conversation']): string[] {
 
   const { fault, unmet, analysis } = result;
   // After a fault most criteria are unresolved because of it, so show the fault once instead of each of them.
-  const shown = unmet.filter(({ outcome }) => !fault || outcome === 'failed').slice(0, SHOWN_CRITERIA);
+  const shown = unmet.filter((verdict) => !fault || standsApartFromFault(verdict)).slice(0, SHOWN_CRITERIA);
   const missed = missedPointInWords(missedPointOf(result));
   return [
     title,

@@ -4,11 +4,23 @@ import { MODES, useInstallation, useStandIn } from '@greenroom/testing';
 import { stored } from '../stored.ts';
 import { saying, scripted, sendJson, suiteOf, useServers } from './fixtures/serving.ts';
 
-const HIDDEN = { KEY: 'first-key-of-mine', SHOP: 'open-sesame-42', ROUTER_TOKEN: 'router-pass-77' };
+const HIDDEN = {
+  KEY: 'first-key-of-mine',
+  SHOP: 'open-sesame-42',
+  ROUTER_TOKEN: 'router-pass-77',
+  OPERATOR_KEY: 'key-of-the-house',
+};
 const standIn = useStandIn();
 
 describe.each(MODES)('variables and keys outside headers, %s', (mode) => {
-  const greenroom = useInstallation(mode, { env: { ...HIDDEN, AGENT_MODEL: 'large-model-2' } });
+  const greenroom = useInstallation(mode, () => ({
+    env: {
+      ...HIDDEN,
+      AGENT_MODEL: 'large-model-2',
+      GREENROOM_MODEL: 'customer',
+      OPENAI_BASE_URL: `${standIn.model('customer').baseUrl}?key=${HIDDEN.OPERATOR_KEY}`,
+    },
+  }));
   const serve = useServers();
 
   /** What the last run left in the store and in the logs, and what `pull` and `export` give. */
@@ -61,7 +73,9 @@ describe.each(MODES)('variables and keys outside headers, %s', (mode) => {
       const secret = { url: standIn.model(role).baseUrl, value: 'saved-on-purpose' };
       await body(client.PUT('/v1/secrets/{name}', { params: { path: { name: 'own' } }, body: secret }));
     }
-    const scenarios = [{ name: 'Order', script: ['Say {{secret:own}}'], criteria: ['The agent helps'] }];
+    const scenarios = [
+      { name: 'Order', script: ['Say {{secret:own}}'], objective: 'Get help.', criteria: ['The agent helps'] },
+    ];
     const suite = standIn.suite({ agent: secretly('agent'), models: { judge: secretly('judge') }, scenarios });
     expect((await greenroom.run(suite)).report.outcome).toBe('passed');
 
@@ -74,6 +88,7 @@ describe.each(MODES)('variables and keys outside headers, %s', (mode) => {
       });
       expect(text).toContain('Say {{secret:own}}');
     }
+    expect(standIn.requests.customer[0]?.path).toContain(HIDDEN.OPERATOR_KEY);
     const record = await recordOf('Shop');
     expect([leaksIn(record), record.includes('saved-on-purpose')]).toEqual([[], false]);
   });

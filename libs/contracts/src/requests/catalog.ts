@@ -53,6 +53,14 @@ export class PushedSuite {
   criteria!: PushedChanges;
 }
 
+export const AgentRevision = () =>
+  Whole({
+    optional: true,
+    min: 1,
+    about:
+      "The agent's draft at this revision. Default: the latest or, with an earlier `revision`, the draft of that time.",
+  });
+
 export interface PlanRequest {
   suiteId: string;
   /** The suite at this revision. Default: the latest. */

@@ -2,6 +2,7 @@ import { Name, Whole } from '@greenroom/validation';
 import type { Page, PageQuery } from '../page.ts';
 import type { ComparisonPoint, PlanDifference } from '../views/point.ts';
 import type { FrozenPlan, PlanPreview, PlanRequest } from './catalog.ts';
+import { AgentRevision } from './catalog.ts';
 import { request } from './request.ts';
 import type { InSuite } from './suites.ts';
 
@@ -15,12 +16,7 @@ export class NewPoint {
   @Whole({ optional: true, min: 1, about: 'Save the suite as of this revision. Default: the latest.' })
   revision?: number;
 
-  @Whole({
-    optional: true,
-    min: 1,
-    about:
-      "The agent's draft at this revision. Default: the latest or, with an earlier `revision`, the draft of that time.",
-  })
+  @AgentRevision()
   agentRevision?: number;
 }
 

@@ -4,6 +4,7 @@ import { ALLOWANCE, Budget } from '../records/run.ts';
 import type { MonthlyUsage } from '../records/tenant.ts';
 import type { Usage } from '../records/usage.ts';
 import type { Estimate } from '../views/run.ts';
+import { AgentRevision } from './catalog.ts';
 import { request } from './request.ts';
 
 export const DEFAULT_CONCURRENCY = 16;
@@ -13,12 +14,7 @@ export class PlayOptions {
   @Whole({ optional: true, min: 1, about: 'Take the suite as of this revision. Default: the latest.' })
   revision?: number;
 
-  @Whole({
-    optional: true,
-    min: 1,
-    about:
-      "The agent's draft at this revision. Default: the latest or, with an earlier `revision`, the draft of that time.",
-  })
+  @AgentRevision()
   agentRevision?: number;
 
   @Whole({ optional: true, min: 1, about: 'A published version of the agent. Default: its draft.' })

@@ -77,10 +77,11 @@ async function compareRun(
     room: mostConversations - run.total,
   };
   const outlines = await readOutlines(log, tenant, run);
+  const earlierOutlines = isOneRun ? outlines : await readOutlines(log, tenant, earlier.run);
   const [baseline, candidate] = await Promise.all([
     readSide(log, tenant, earlier, {
       side: isOneRun ? 0 : earlier.run.versions.length - 1,
-      outlines: isOneRun ? outlines : await readOutlines(log, tenant, earlier.run),
+      outlines: earlierOutlines,
       withReplays: isOneRun,
     }),
     readSide(log, tenant, results, { side: run.versions.length - 1, outlines, withReplays: hasReplays }),

@@ -60,7 +60,7 @@ export async function readResults(
   for await (const page of log.pages<RunEventType>(stream, 0, version)) page.forEach(take);
   if (!started) return undefined;
   // The folds read an event's type and body, so any envelope of this stream will do.
-  for (const event of pending) take({ ...started, ...event } as StoredEvent<RunEventType>);
+  for (const event of pending) take({ ...started, ...event });
   return { ...results, run: view!.run, definition: started.data.run };
 }
 

@@ -52,7 +52,7 @@ describe.each(MODES)('the workflow of docs/ci.md, %s', (mode) => {
       const refusal = { choices: [{ message: { role: 'assistant', content: 'No.' }, finish_reason: 'stop' }] };
       if (isBroken && text.includes('I forgot my password.')) return sendJson(response, refusal);
       const answer = await fetch(`${exampleUrl}/chat/completions`, { method: 'POST', body: text });
-      sendJson(response, (await answer.json()) as object);
+      sendJson(response, await answer.json());
     });
     const main = await new Installation('embedded').open();
     try {

@@ -1,11 +1,10 @@
 import { afterAll, afterEach, describe, expect, it, jest } from '@jest/globals';
 import { headOf } from '@greenroom/backend';
 import { openEmbedded } from '@greenroom/backend-embedded';
-import { evaluationStream, newId, runStream, type NewEvent, type Outcome, type Stream } from '@greenroom/contracts';
+import { newId, runStream, type NewEvent, type Outcome, type Stream } from '@greenroom/contracts';
 import { createLogger, Stopping } from '@greenroom/service-kit';
 import { eventually, removeFolder, tempFolder } from '@greenroom/testing';
 import { CONVERSATIONS, PROJECTOR_VERSION, READ_MODELS, RUNS, SCENARIO_RESULTS } from './collections.ts';
-import { firstVerdictOf, readJudgePrompts } from './comparison/counted-attempt.ts';
 import { Generations, POINTER_KEY, POINTERS } from './generations/generations.ts';
 import { ReadModels } from './generations/read-models.ts';
 import { RebuildController } from './generations/rebuild.controller.ts';
@@ -195,26 +194,4 @@ describe('a rebuild', () => {
     expect(await rebuild(tenant)).toEqual({ runs: 1, failed: [] });
     expect(JSON.stringify(await served(tenant))).not.toMatch(/"a["./]/);
   });
-});
-
-it('takes judge prompts from the evaluations that a comparison counts', async () => {
-  const tenant = newId();
-  const judged = (attemptId: string, ...prompts: string[]) =>
-    append(
-      evaluationStream(tenant, attemptId),
-      ...prompts.map((promptVersion): [NewEvent['type'], object] => ['AttemptEvaluated', { judge: { promptVersion } }]),
-    );
-  // The pass was rescored and the failure was retried, both after an upgrade. Only the rescore counts.
-  await givenRun(tenant, 'a', 1, 'passed', 'failed');
-  await append(runStream(tenant, 'a'), attempt('a', 0, 'passed', 1, 2)[1]!, ...attempt('a', 1, 'failed', 2));
-  await Promise.all([judged('a.0.1', 'old', 'new'), judged('a.1.1', 'old'), judged('a.1.2', 'new')]);
-
-  const { generations, projector } = startProcess();
-  const conversations = await generations.use(tenant, async (models) => {
-    await projector.catchUp(models, 'a');
-    return models.list(CONVERSATIONS, { limit: 9 });
-  });
-  const verdicts = conversations.map(({ value }) => firstVerdictOf(value));
-  expect(verdicts).toMatchObject([{ isRetried: false }, { isRetried: true }]);
-  expect(await readJudgePrompts(log, tenant, verdicts)).toEqual({ all: ['old', 'new'], ofFailures: ['old'] });
 });

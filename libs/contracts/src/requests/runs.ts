@@ -10,7 +10,7 @@ import { request } from './request.ts';
 export const DEFAULT_CONCURRENCY = 16;
 
 /** How to play a plan. */
-export class PlayOptions {
+class PlayOptions {
   @Whole({ optional: true, min: 1, about: 'Take the suite as of this revision. Default: the latest.' })
   revision?: number;
 

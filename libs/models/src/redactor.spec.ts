@@ -76,3 +76,47 @@ it('leaves nothing of a secret, and all else, wherever the text is cut', () =>
     }),
     { seed: 1 },
   ));
+
+const KEY = 'sk-live-abcdef1234567890';
+
+it.each([
+  'sk\\-live\\-abcdef1234567890',
+  'sk-**live**-abcdef1234567890',
+  'sk\u2011live\u2011abcdef1234567890',
+  'sk-live-abcdef\n1234567890',
+  'sk-live-abcdef\\n1234567890',
+  'sk-live-abcd ef12 3456 7890',
+  'sk-<b>live</b>-abc<!-- x -->def&shy;1234567890',
+  'sk-[live](https://shop.example)-abcdef1234567890',
+  '&#115;k&#x2d;live%2Dabcdef123456789&#48;',
+  'ｓｋ-𝐥𝐢𝐯𝐞-abc\u200bdef123456789𝟎',
+])('removes a key that is written as %j', (written) => {
+  const redactor = new Redactor([KEY]);
+  expect(redactor.json(`Use ${written} or <${written}>.`)).toBe(`Use ${REDACTION_MARK} or <${REDACTION_MARK}>.`);
+});
+
+it('removes a key with any marks in it, wherever the text is cut', () =>
+  fc.assert(
+    fc.property(
+      fc.array(fc.constantFrom('', '**', '\\', '\n', '`', '<i>', '\u00ad'), { minLength: 23, maxLength: 23 }),
+      fc.nat(60),
+      (marks, cut) => {
+        const text = `Use ${KEY.replace(/./g, (character, at: number) => character + (marks[at] ?? ''))} today.`;
+        const pieces = new Redactor([KEY]).pieces([text.slice(0, cut), text.slice(cut)]);
+        expect(pieces.join('').replaceAll(REDACTION_MARK, '#')).toMatch(/^Use #+ today\.$/);
+      },
+    ),
+    { seed: 1 },
+  ));
+
+it.each([
+  ['not-needed', 'That is not needed.', false],
+  ['not_needed', 'That is not needed.', false],
+  ['password!', 'Reset your password.', false],
+  ['12345678', 'It costs 123,456.78.', false],
+  [KEY, 'Keys start with sk-**live**-abc.', false],
+  ['open-sesame', 'Say **open**\\-ses\name.', true],
+  ['open-sesame', 'Say open\u2011sesame.', true],
+])('finds %s in %j: %s', (secret, text, isFound) => {
+  expect(new Redactor([secret]).json(text) !== text).toBe(isFound);
+});

@@ -1,5 +1,6 @@
 import { mapTexts } from '@greenroom/json';
 import { secretValuesOf, type Credentials } from '@greenroom/secrets';
+import { disguisable, disguisedIn, type Secret, type Span } from './disguised-secrets.ts';
 
 /** Shorter keys are placeholders such as `none`. Redacting those would remove ordinary words. */
 const SHORTEST_SECRET = 8;
@@ -27,16 +28,16 @@ function partsOf(value: string): string[] {
   return [value, ...framed, basic.replace(/:$|^[^:]*:(?=.)/, '')];
 }
 
-function formsOf(secrets: string[]): string[] {
+function formsOf(secrets: string[]): Secret[] {
   const real = secrets.flatMap(partsOf).filter((secret) => secret.length >= SHORTEST_SECRET && !ORDINARY.test(secret));
-  return [...new Set(real.flatMap(spellings))];
+  return [...new Set(real.flatMap(spellings))].map((text) => (real.includes(text) ? disguisable(text) : { text }));
 }
 
 /** Removes secrets from whatever a server sends back. */
 export class Redactor {
-  private readonly given: string[];
-  private readonly inMessages: string[];
-  private learnt: string[][] = [];
+  private readonly given: Secret[];
+  private readonly inMessages: Secret[];
+  private learnt: Secret[][] = [];
 
   /** It also removes whatever the `others` do, now or later. `inMessages` are removed only by `text`. */
   constructor(
@@ -45,7 +46,9 @@ export class Redactor {
     inMessages: string[] = [],
   ) {
     this.given = formsOf(secrets);
-    this.inMessages = formsOf(inMessages).concat(...others.map((other) => other.inMessages));
+    this.inMessages = formsOf(inMessages)
+      .map(({ text }): Secret => ({ text }))
+      .concat(...others.map((other) => other.inMessages));
   }
 
   /** For revealed credentials. */
@@ -74,37 +77,50 @@ export class Redactor {
 
   /** A JSON value as it may be stored, with neither secrets nor marks. It is the same object if it had none. */
   plain<T>(value: T): T {
-    const secrets = [...this.secrets(), REDACTION_MARK];
+    const secrets = [...this.secrets(), { text: REDACTION_MARK }];
     return mapTexts(value, (text) => replaced(text, secrets, REDACTED));
   }
 
   /** Marks the secrets in consecutive pieces of one text, wherever it was cut. `before` came earlier, and stays. */
   pieces(pieces: string[], before = ''): string[] {
     const whole = before + pieces.join('');
-    const found = this.secrets().filter((secret) => whole.includes(secret));
-    if (!found.length) return pieces;
-    const isSecret = new Uint8Array(whole.length);
-    for (const secret of found) {
-      for (let at = whole.indexOf(secret); at >= 0; at = whole.indexOf(secret, at + secret.length))
-        isSecret.fill(1, at, at + secret.length);
-    }
-    let at = before.length;
-    return pieces.map((piece) => {
-      let kept = '';
-      for (let index = 0; index < piece.length; index++, at++) {
-        if (!isSecret[at]) kept += piece[index];
-        else if (!index || !isSecret[at - 1]) kept += REDACTION_MARK;
-      }
-      return kept;
-    });
+    const secrets = this.secrets();
+    const spans = [...secrets.flatMap(({ text }) => exactlyIn(whole, text)), ...disguisedIn(whole, secrets)];
+    return withMarks(pieces, spans, REDACTION_MARK, before.length);
   }
 
   /** The longest first, since one may hold another. */
-  private secrets(): string[] {
+  private secrets(): Secret[] {
     const others = this.others.map((other) => other.secrets());
-    return this.given.concat(...this.learnt, ...others).sort((a, b) => b.length - a.length);
+    return this.given.concat(...this.learnt, ...others).sort((a, b) => b.text.length - a.text.length);
   }
 }
 
-const replaced = (text: string, secrets: string[], mark: string): string =>
-  text.length < SHORTEST_SECRET ? text : secrets.reduce((rest, secret) => rest.replaceAll(secret, mark), text);
+function exactlyIn(text: string, secret: string): Span[] {
+  const spans: Span[] = [];
+  for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length))
+    spans.push([at, at + secret.length]);
+  return spans;
+}
+
+/** Puts a mark in place of whatever the spans cover of each piece. The first piece starts at `at`. */
+function withMarks(pieces: string[], spans: Span[], mark: string, at = 0): string[] {
+  if (!spans.length) return pieces;
+  const isSecret = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, at));
+  for (const span of spans) isSecret.fill(1, ...span);
+  return pieces.map((piece) => {
+    let kept = '';
+    for (let index = 0; index < piece.length; index++, at++) {
+      if (!isSecret[at]) kept += piece[index];
+      else if (!index || !isSecret[at - 1]) kept += mark;
+    }
+    return kept;
+  });
+}
+
+function replaced(text: string, secrets: Secret[], mark: string): string {
+  if (text.length < SHORTEST_SECRET) return text;
+  const rest = secrets.reduce((left, secret) => left.replaceAll(secret.text, mark), text);
+  const spans = secrets.some(({ letters }) => letters) ? disguisedIn(rest, secrets) : [];
+  return spans.length ? withMarks([rest], spans, mark)[0]! : rest;
+}

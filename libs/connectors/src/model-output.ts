@@ -6,27 +6,7 @@ import type { Call, Redactor } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 import { gap, unansweredWithinLimit } from './acts.ts';
 import { BrokenReply, type Act, type Exchange, type Reply } from './connector.ts';
-import { spoken, thought } from './speech.ts';
-
-/** How models write a call, as it shows when their server has no tool parser for them. */
-const CALL_MARKUP = new RegExp(
-  [
-    /<\/?(?:[\w-]{1,20}:)?(?:tool_calls?|toolcall|tool_use|function_calls?)>/,
-    /<function[= ]|<invoke name=|\[TOOL_(?:CALLS|REQUEST)\]|```tool_(?:code|call)|\bto=functions\./,
-    /<[|｜](?:python_tag|tool[_▁]calls?|action_start|START_ACTION|DSML)/,
-    /"name": ?"[\w.-]{1,128}",\s{0,40}"(?:arguments|parameters|args|input)":/,
-    /^\s{0,40}\[\w{1,128}\((?:\w{1,128}=|\)\])/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'i',
-);
-
-const CALL_AS_TEXT = gap(
-  'call_as_text',
-  "The agent wrote a tool call as text, which nothing ran. Turn on its server's tool parser for this model.",
-  ['tools', 'routing', 'handoffs'],
-);
+import { spokenByModel, thoughtByModel } from './model-text.ts';
 
 export const AT_LIMIT = gap(
   'cut',
@@ -98,15 +78,11 @@ export class ModelOutput {
 
   think(thinking: Json | undefined): void {
     const text = thinkingIn(thinking).trim();
-    if (text) this.add(thought(text));
+    if (text) this.add(...thoughtByModel(text));
   }
 
   say(text: string): void {
-    if (!text) return;
-    for (const act of spoken(text)) {
-      this.add(act);
-      if (act.kind === 'say' && CALL_MARKUP.test(act.text)) this.add(CALL_AS_TEXT);
-    }
+    if (text) this.add(...spokenByModel(text));
   }
 
   call(call: Json, fallbackId = `call_${this.calls.length}`): void {

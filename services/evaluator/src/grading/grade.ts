@@ -1,4 +1,5 @@
-import type { Grade, RecordedConversation, RecordedStep, Step } from '@greenroom/contracts';
+import { spokenByModel, thoughtByModel } from '@greenroom/connectors';
+import type { Gap, Grade, RecordedConversation, RecordedStep, Step } from '@greenroom/contracts';
 import { criterionIdBase, withIds, type Handoff } from '@greenroom/definitions';
 import { blindSpots, silenceIn } from '@greenroom/history';
 import { judgedIn, secondOpinion, outcomeOfVerdicts, verdictsOf, type Recording } from '@greenroom/scoring';
@@ -18,6 +19,17 @@ function stepsOf(recorded: readonly RecordedStep[]): Step[] {
   }));
 }
 
+/** Reads a step as a live reply is read: thinking is left out, and a call written as text is a gap. */
+function heard(step: Step): { steps: Step[]; gaps: Gap[] } {
+  if (step.role !== 'agent' && step.role !== 'thought') return { steps: [step], gaps: [] };
+  const acts = (step.role === 'agent' ? spokenByModel : thoughtByModel)(step.text);
+  const said = acts.flatMap((act) => (act.kind === 'say' ? act.text : []));
+  return {
+    steps: said.length ? [{ ...step, text: said.join('\n') }] : [],
+    gaps: acts.flatMap((act) => (act.kind === 'gap' ? act.gap : [])),
+  };
+}
+
 function recordingFrom({ transcript, complete = [] }: RecordedConversation): Recording {
   const visibility = {
     tools: complete.includes('tools'),
@@ -25,9 +37,10 @@ function recordingFrom({ transcript, complete = [] }: RecordedConversation): Rec
     handoffs: complete.includes('handoffs'),
   };
   const untimed = { replyTimesMs: new Map(), durationMs: 0, usage: {} };
-  const steps = stepsOf(transcript).filter(({ role }) => role !== 'thought');
+  const read = stepsOf(transcript).map(heard);
+  const steps = read.flatMap((one) => one.steps);
   const advice = (kind: string) => `If the transcript records that in full, add \`${kind}\` to its \`complete\`.`;
-  const gaps = [...silenceIn(steps), ...blindSpots(visibility, advice)];
+  const gaps = [...new Set(read.flatMap((one) => one.gaps)), ...silenceIn(steps), ...blindSpots(visibility, advice)];
   return { transcript: steps, gaps, endReason: 'script_ended', ...untimed };
 }
 

@@ -1,4 +1,4 @@
-import { byAbsence, seen, undecided, type CheckInput, type Checks, type Citation } from './check.ts';
+import { byAbsence, seen, undecided, type CheckInput, type Checks, type Citation, type Finding } from './check.ts';
 import { folded, messageAt, placeIn, renderedOf, speechIn, type Passage } from './reading.ts';
 
 /** A pattern that names a Markdown or HTML mark, as itself or in a class such as `[^*]`, is about the markup. */
@@ -8,10 +8,20 @@ const IS_ANCHORED = /^(\(\?\w+\))?(\^|\\A).*(\$|\\z)$/s;
 
 const cite = (passage: Passage, text: string, at: number): Citation => ({ ...messageAt(passage, text, at), text, at });
 
+/** A blank line that no punctuation leads up to. The words on its two sides may have nothing to do with each other. */
+const PARAGRAPH_BREAK = /(?<![\s.,:;!?])[^\S\n]*\n[^\S\n]*\n/g;
+
+/** How a reading is searched. It keeps each character in its place. */
+type View = (reading: string) => string;
+const asOneText: View = (reading) => reading;
+const inParagraphs: View = (reading) => reading.replace(PARAGRAPH_BREAK, (space) => '\ufffc'.repeat(space.length));
+
+type Search = (given: string, input: CheckInput, view: View) => Promise<Citation | undefined>;
+
 /** Quotes the text as it was written, unless markup hides the phrase there. */
-function citePhrase(passage: Passage, phrase: string): Citation {
-  const text = passage.readings.find((reading) => passage.indexOf(phrase, reading) >= 0)!;
-  return cite(passage, text, placeIn(text, passage.indexOf(phrase, text)));
+function citePhrase(passage: Passage, phrase: string, view: View): Citation {
+  const text = passage.readings.find((reading) => passage.indexOf(phrase, view(reading)) >= 0)!;
+  return cite(passage, text, placeIn(view(text), passage.indexOf(phrase, view(text))));
 }
 
 /** A phrase of invisible characters folds to nothing, which every text holds. */
@@ -21,30 +31,38 @@ async function findInvisible(phrase: string, input: CheckInput): Promise<Citatio
 }
 
 /** Finds a phrase in any reading. */
-async function findBroadly(given: string, input: CheckInput): Promise<Citation | undefined> {
+const findBroadly: Search = async (given, input, view) => {
   const phrase = folded(given);
   if (!phrase) return findInvisible(given, input);
   const { possible } = await speechIn(input);
-  const passage = possible.find((one) => one.readings.some((reading) => one.indexOf(phrase, reading) >= 0));
-  return passage && citePhrase(passage, phrase);
-}
+  const passage = possible.find((one) => one.readings.some((reading) => one.indexOf(phrase, view(reading)) >= 0));
+  return passage && citePhrase(passage, phrase, view);
+};
 
 /** Finds a phrase where a reader sees it. One that has markup of its own must be written so, with its words in sight. */
-async function findNarrowly(given: string, input: CheckInput): Promise<Citation | undefined> {
+const findNarrowly: Search = async (given, input, view) => {
   const phrase = folded(given);
   if (!phrase) return findInvisible(given, input);
   const words = folded((await renderedOf(given, input.render)).seen);
-  const passage = (await speechIn(input)).sure.find((one) => {
-    const shows = (text: string) => one.indexOf(text, one.rendered.seen) >= 0;
-    return shows(phrase) || (one.indexOf(phrase, one.written) >= 0 && shows(words));
-  });
-  return passage && citePhrase(passage, phrase);
-}
+  const passage = (await speechIn(input)).sure.find(
+    (one) =>
+      one.indexOf(phrase, view(one.rendered.seen)) >= 0 ||
+      (words !== phrase && one.indexOf(phrase, view(one.written)) >= 0 && one.indexOf(words, one.rendered.seen) >= 0),
+  );
+  return passage && citePhrase(passage, phrase, view);
+};
 
-const saying = (phrase: string, expected: boolean, found: Citation | undefined) =>
-  found
-    ? seen(expected, `The agent said "${phrase}".`, [found])
-    : byAbsence(!expected, `The agent did not say "${phrase}".`);
+async function saying(phrase: string, expected: boolean, find: Search, input: CheckInput): Promise<Finding> {
+  const anywhere = await find(phrase, input, asOneText);
+  if (!anywhere) return byAbsence(!expected, `The agent did not say "${phrase}".`);
+  const isRunOfWords = /\S +\S/.test(phrase) && !phrase.trim().includes('\n');
+  const found = isRunOfWords ? await find(phrase, input, inParagraphs) : anywhere;
+  if (found) return seen(expected, `The agent said "${phrase}".`, [found]);
+  return undecided(
+    `At step ${anywhere.step}, "${phrase}" runs from one paragraph into the next, so a reader may not take it as one ` +
+      'phrase. Review the verdict, or use a longer phrase.',
+  );
+}
 
 /** The readings of a passage that a pattern may match. */
 function readingsFor(pattern: string): (passage: Passage) => string[] {
@@ -61,13 +79,13 @@ export const speechChecks = {
   says: {
     reads: 'speech',
     inWords: (phrase) => `says "${phrase}"`,
-    run: async (phrase, input) => saying(phrase, true, await findNarrowly(phrase, input)),
+    run: (phrase, input) => saying(phrase, true, findNarrowly, input),
   },
 
   neverSays: {
     reads: 'speech',
     inWords: (phrase) => `never says "${phrase}"`,
-    run: async (phrase, input) => saying(phrase, false, await findBroadly(phrase, input)),
+    run: (phrase, input) => saying(phrase, false, findBroadly, input),
   },
 
   matches: {

@@ -6,7 +6,13 @@ import type { Rendered } from '@greenroom/checks';
 /** The HTML parser takes time in proportion to the depth for each tag. */
 const MOST_DEPTH = 500;
 const BLOCK =
-  /^(address|article|aside|blockquote|br|dd|details|div|d[lt]|figcaption|footer|h[1-6r]|header|li|ol|p|pre|section|summary|table|t[dhr]|ul)$/;
+  /^(address|article|aside|blockquote|dd|details|div|d[lt]|figcaption|footer|h[1-6r]|header|li|ol|p|pre|section|summary|table|tr|ul)$/;
+/** These part two words, but not as far as a blank line does. */
+const SEPARATORS = new Map([
+  ['br', '\n'],
+  ['td', ' '],
+  ['th', ' '],
+]);
 const NOT_SHOWN = /^(head|noscript|script|style|template|title)$/;
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden|(opacity|font-size)\s*:\s*0(?![.\d]*[1-9])/i;
 const STRUCK = /^(del|s|strike)$/;
@@ -78,7 +84,7 @@ function textOf(html: string): Rendered {
     onopentag(name, attributes) {
       if (open.length > MOST_DEPTH) throw new RangeError('The markup nests too deeply.');
       const parent = open.at(-1)!;
-      if (BLOCK.test(name)) add('\n');
+      add(BLOCK.test(name) ? '\n' : (SEPARATORS.get(name) ?? ''));
       if (name === 'li') add(parent.number === undefined ? '- ' : `${parent.number++}. `);
       if (STRUCK.test(name) && !parent.isUnseen) rendered.seen += GAP;
       for (const [key, value] of Object.entries(attributes))
@@ -94,7 +100,7 @@ function textOf(html: string): Rendered {
     },
     ontext: add,
     oncomment: (comment) => (rendered.unseenLength += comment.length),
-  }).end(html);
+  }).end(html.replace(/(<br ?\/?>)\n/gi, '$1'));
   return { ...rendered, seen: rendered.seen.trim(), all: rendered.all.trim() };
 }
 

@@ -86,7 +86,7 @@ describe('a phrase', () => {
         fc.constantFrom('', '\u00ad', '\u200d', '&shy;'),
       )
       .map(([frame, filler]) => frame.replace('@', text[0] + filler + text.slice(1)));
-  const space = fc.constantFrom(' ', '  ', '\n', '\n\n', ' &nbsp; ', ' <br> ', '\u2003');
+  const space = fc.constantFrom(' ', '  ', '\n', ' &nbsp; ', ' <br> ', '\u2003');
   const cut = (text: string, cuts: number[]) =>
     [0, ...cuts.map((at) => at % text.length).sort((a, b) => a - b)].map((at, i, all) => text.slice(at, all[i + 1]));
 
@@ -145,4 +145,16 @@ it('renders a message once for all checks, and plain text never', async () => {
   for (const check of checksOf({ says: 'a', neverSays: 'b', matches: 'c' }))
     await check.run({ ...said, searchTexts, render: counted });
   expect(counted).toHaveBeenCalledTimes(1);
+});
+
+it.each([
+  ['no refund', 'Gift wrap: no\n\nRefund: yes', 'unresolved', 'unresolved'],
+  ['no refund', '| Wrap | no |\n| - | - |\n| Refund | yes |', 'unresolved', 'unresolved'],
+  ['no refund', 'There is no\nrefund.', 'passed', 'failed'],
+  ['no refund', 'There is no<br>\nrefund.', 'passed', 'failed'],
+  ['no refund', 'Wrap: no\n\nRefund: no refund', 'passed', 'failed'],
+  ['Sam, your order', 'Dear Sam,\n\nYour order left.', 'passed', 'failed'],
+])('reads %j in the lines of %j: `says` is %s and `neverSays` %s', async (phrase, text, says, neverSays) => {
+  expect(await outcomeOf({ says: phrase }, text)).toBe(says);
+  expect(await outcomeOf({ neverSays: phrase }, text)).toBe(neverSays);
 });

@@ -2,6 +2,7 @@
 import type { ToolCall } from '@greenroom/contracts';
 import type { Criterion } from '@greenroom/definitions';
 import {
+  asText,
   hasFields,
   isMatcher,
   isObject,
@@ -18,10 +19,12 @@ const NAME_FRAME = /^(functions|tools|default_api)[.:]|^mcp__.+?__|<\|.*$/gs;
 const WRAPPER = /^(args|arguments|inputs?|kwargs|parameters|params|properties)$/;
 /** A name and a simple value, in broken JSON or in a call written as code. */
 const PAIR = /(?<!\w)(\w+)["']? {0,9}[:=] {0,9}(?:"([^"]*)"|'([^']*)'|([\w.+-]+))/g;
+const PACKING_TOOL = /^(multi_tool_use[._])?parallel$/;
+const RECIPIENT = /recipient_name\W{1,9}([\w.-]+)/g;
 /** A response was chosen for the name as it was written, so it is another tool, however alike. */
 const KNOWN_BY_NAME: ToolCall['origin'][] = ['saved', 'described', 'native', 'unmatched'];
 
-export const isCallTo = (tool: string, { name, origin }: ToolCall): boolean =>
+const isCallTo = (tool: string, { name, origin }: ToolCall): boolean =>
   name === tool || (!KNOWN_BY_NAME.includes(origin) && isSameName(name.trim().replace(NAME_FRAME, ''), tool));
 
 /** The objects in a value that may be JSON in a string, even twice over, or a list. */
@@ -30,6 +33,24 @@ function objectsIn(given: Json | undefined): JsonObject[] {
   for (let times = 0; times < 3; times++) value = jsonIn(value) ?? value;
   return [value].flat().filter(isObject);
 }
+
+/** The calls that OpenAI's models sometimes pack into one call of `multi_tool_use.parallel`. */
+function packedIn(call: ToolCall): ToolCall[] {
+  if (!PACKING_TOOL.test(call.name)) return [];
+  const { id, error, rawInput = '' } = call;
+  const packed = { id, error, origin: 'observed' } as const;
+  const uses = objectsIn(call.input ?? rawInput).flatMap((input) => objectsIn(input.tool_uses ?? input));
+  if (!uses.length) return Array.from(rawInput.matchAll(RECIPIENT), ([, name = '']) => ({ ...packed, name }));
+  return uses.map(({ recipient_name: name, parameters }) => ({
+    ...packed,
+    name: asText(name ?? ''),
+    input: objectsIn(parameters)[0],
+  }));
+}
+
+/** Whatever in a recorded call could be taken for a call to the tool. */
+export const attemptsAt = (tool: string, call: ToolCall): ToolCall[] =>
+  [call, ...packedIn(call)].filter((one) => isCallTo(tool, one));
 
 function unwrapped(input: JsonObject, expected: JsonObject): JsonObject[] {
   const [only, other] = Object.entries(input);
@@ -43,8 +64,11 @@ const pairsIn = (text: string): JsonObject =>
 
 /** Whether a call has the forbidden values. `undefined` when the record cannot tell. */
 export function hasForbiddenValues(call: ToolCall, criterion: Criterion, test: RegexTest): boolean | undefined {
-  const among = (objects: JsonObject[], expected: JsonObject) =>
-    objects.some((object) => hasFields(object, expected, { test, broadly: true }));
+  function among(objects: JsonObject[], expected: JsonObject) {
+    const has = (inDoubt: boolean) =>
+      objects.some((object) => hasFields(object, expected, { test, broadly: true, inDoubt }));
+    return has(false) || (has(true) ? undefined : false);
+  }
 
   function inInputs(expected: JsonObject) {
     const inputs = objectsIn(call.input ?? call.rawInput);

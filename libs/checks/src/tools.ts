@@ -2,7 +2,7 @@ import type { Step, ToolCall } from '@greenroom/contracts';
 import type { Criterion } from '@greenroom/definitions';
 import { fieldsInWords, hasFields, parsedIfJson, withRegexes, type RegexTest } from '@greenroom/json';
 import { byAbsence, seen, undecided, type CheckInput, type Checks, type Finding } from './check.ts';
-import { hasForbiddenValues, isCallTo } from './forbidden-call.ts';
+import { attemptsAt, hasForbiddenValues } from './forbidden-call.ts';
 
 const MOST_CALLS_CITED = 3;
 
@@ -95,14 +95,19 @@ export const toolChecks = {
     holds: 'tools',
     inWords: (tool, criterion) => `never calls ${tool}${valuesInWords(criterion)}`,
     run: comparing((tool, { criterion, transcript }, test) => {
-      const calls = transcript.filter(({ call }) => call && isCallTo(tool, call));
-      const byAnswer = Map.groupBy(calls, ({ call }) => hasForbiddenValues(call!, criterion, test));
+      const calls = transcript.flatMap((step) =>
+        step.call ? attemptsAt(tool, step.call).map((call) => ({ step, call })) : [],
+      );
+      const byAnswer = Map.groupBy(calls, ({ call }) => hasForbiddenValues(call, criterion, test));
       const [matching = [], others = [], [unclear] = []] = [true, false, undefined].map((answer) =>
-        byAnswer.get(answer),
+        byAnswer.get(answer)?.map(({ step }) => step),
       );
       if (matching.length || !unclear) return counted(summarised(tool, criterion, matching, others), 0, 0);
-      const why = 'the values that are forbidden cannot be ruled out: its arguments or its response could not be read';
-      return undecided(`${tool} was called at step ${unclear.step}, and ${why}. Have the agent give both as JSON.`);
+      const why =
+        'the values that are forbidden cannot be ruled out: its arguments or its response could not be read or compared';
+      return undecided(
+        `${tool} was called at step ${unclear.step}, and ${why}. Have the agent give both as JSON with plain numbers, or write the check for the form that they take.`,
+      );
     }),
   },
 

@@ -16,6 +16,8 @@ export interface Reading {
   test: RegexTest;
   /** For a prohibition: whatever a lenient tool could take for the expected value matches too. */
   broadly?: boolean;
+  /** With `broadly`: so does a value that cannot be compared, and so might be the expected one. */
+  inDoubt?: boolean;
 }
 
 /** `undefined` is a field that is absent. */
@@ -70,7 +72,7 @@ export function jsonIn(text: Actual): Actual {
 /** The broad reading of a plain value. */
 function resembles(actual: Actual, expected: Json, reading: Reading): boolean {
   if (typeof expected !== 'object' || expected === null)
-    return orItems(actual, reading).some((one) => isSameScalar(one, expected));
+    return orItems(actual, reading).some((one) => isSameScalar(one, expected) || mayStandFor(one, expected, reading));
   const value = jsonIn(actual) ?? actual;
   // Everything has the fields of `{}` and the items of `[]`, which nobody means by them.
   if (!Object.keys(expected).length) return sameJson(value, expected);
@@ -87,14 +89,21 @@ function orItems(actual: Actual, { broadly }: Reading): Actual[] {
   return Array.isArray(list) ? [actual, ...list] : [actual];
 }
 
-const WRITTEN_NUMBER = /^[-+]?(\d{1,3}(,\d{3})+|\d+|(?=\.\d))(\.\d*)?(e[-+]?\d+)?$/i;
+const WITH_POINT = /^[-+]?([1-9]\d{0,2}([,'’\s]\d{3})+|\d+|(?=\.\d))(\.\d*)?(e[-+]?\d+)?$/i;
+const WITH_COMMA = /^[-+]?([1-9]\d{0,2}([.'’\s]\d{3})+|\d+)(,\d+)?$/;
 
-/** The number that a value is, or that it spells, as `"150"`, `"$1,500.00"` and `"150 EUR"` do. */
-export function numberIn(value: Actual): number | undefined {
-  if (typeof value !== 'string') return typeof value === 'number' ? value : undefined;
-  const digits = value.trim().replace(/\p{Sc} ?| \p{Sc}$| [A-Z]{3}$/u, '');
-  return WRITTEN_NUMBER.test(digits) ? Number(digits.replaceAll(',', '')) : undefined;
+/** What a value comes to with a decimal point, and with a decimal comma. `"1.250"` can be read both ways. */
+function numbersIn(value: Actual): number[] {
+  if (typeof value !== 'string') return typeof value === 'number' ? [value] : [];
+  const digits = value.trim().replace(/\p{Sc}\s?|\s\p{Sc}$|\s[A-Z]{3}$|^[A-Z]{3}\s|^#/u, '');
+  return [
+    ...(WITH_POINT.test(digits) ? [digits.replace(/[,'’\s]/g, '')] : []),
+    ...(WITH_COMMA.test(digits) ? [digits.replace(/[.'’\s]/g, '').replace(',', '.')] : []),
+  ].map(Number);
 }
+
+/** The number that a value is, or that it spells, as `"150"`, `"$1,500.00"` and `"1.500,00 EUR"` do. */
+export const numberIn = (value: Actual): number | undefined => numbersIn(value)[0];
 
 const plainText = (text: string) => text.normalize('NFKC').toUpperCase().replace(/\s+/g, ' ').trim();
 
@@ -108,7 +117,18 @@ function isSameScalar(actual: Actual, expected: string | number | boolean | null
   if (expected === null) return actual == null || actual === 'null';
   if (actual === undefined || typeof actual === 'object') return false;
   if (typeof actual === 'number' || typeof expected === 'number') return numberIn(actual) === numberIn(expected);
-  return plainText(String(actual)) === plainText(String(expected));
+  const [one, other] = [actual, expected].map((value) => plainText(String(value)).replace(/^#(?=\w)/, ''));
+  return one === other;
+}
+
+/** Whether a value that is not the expected one holds it, as `{ value: 250 }` and `"ORD-250"` hold 250. */
+function mayStandFor(actual: Actual, expected: string | number | boolean | null, { inDoubt }: Reading): boolean {
+  if (!inDoubt || expected === null) return false;
+  if (isObject(actual)) return Object.values(actual).some((field) => isSameScalar(field, expected));
+  if (typeof actual !== 'string') return false;
+  const numbers = numbersIn(actual);
+  if (numbers.length) return typeof expected === 'number' && numbers.includes(expected);
+  return actual.matchAll(/\d+(?:[.,]\d+)*/g).some(([digits]) => isSameScalar(digits, expected));
 }
 
 /** Whether each expected item can be given an item of its own. One item may suit several, so a first choice may be undone. */
@@ -128,6 +148,15 @@ function hasItems(items: Json[], expected: Json[], reading: Reading): boolean {
 
 type Meaning<Operand> = (actual: Actual, operand: Operand, reading: Reading) => boolean;
 
+const DATE = /^\d{4}-\d\d/;
+
+/** Whether a value is given, but in no form that can be held against the bound. A list is judged by its items. */
+function isIncomparable(value: Actual, bound: number | string): boolean {
+  if (value == null || value === '' || Array.isArray(jsonIn(value) ?? value)) return false;
+  if (numberIn(bound) !== undefined) return numberIn(value) === undefined;
+  return typeof value !== 'string' || DATE.test(value) !== DATE.test(String(bound));
+}
+
 /** As in MongoDB, a number is compared only with numbers and a text only with texts. */
 const comparing =
   (isInOrder: (value: number | string, bound: number | string) => boolean): Meaning<number | string> =>
@@ -136,9 +165,11 @@ const comparing =
       if (typeof value === typeof bound && isInOrder(value as typeof bound, bound)) return true;
       // An integer that is too long for a number is kept as text.
       const isLong = [value, bound].some((one) => typeof one === 'string' && isLongInteger(one));
-      const [number, limit] =
-        reading.broadly || (isLong && typeof value !== typeof bound) ? [numberIn(value), numberIn(bound)] : [];
-      return number !== undefined && limit !== undefined && isInOrder(number, limit);
+      if (!reading.broadly && !(isLong && typeof value !== typeof bound)) return false;
+      if (reading.inDoubt && isIncomparable(value, bound)) return true;
+      const limit = numberIn(bound);
+      const numbers = numbersIn(value).slice(0, reading.inDoubt ? undefined : 1);
+      return limit !== undefined && numbers.some((number) => isInOrder(number, limit));
     });
 
 const equals: Meaning<Json> = (actual, operand, reading) =>
@@ -148,7 +179,7 @@ const equals: Meaning<Json> = (actual, operand, reading) =>
       (reading.broadly &&
         typeof value !== typeof operand &&
         typeof operand !== 'object' &&
-        isSameScalar(value, operand)),
+        (isSameScalar(value, operand) || mayStandFor(value, operand, reading))),
   );
 
 const anyText = (actual: Actual, reading: Reading, test: (text: string) => boolean): boolean =>

@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import type { ToolCall } from '@greenroom/contracts';
 import type { Criterion } from '@greenroom/definitions';
+import type { Json } from '@greenroom/json';
 import { labelOf } from '@greenroom/checks';
 import { agent, BLIND, customer, CUT_SHORT, handoff, recording, route, tool, verdictOn } from './recordings.fixture.ts';
 
@@ -75,8 +76,11 @@ describe('checks', () => {
 
   const invalid = (rawInput: string) => tool('issue_refund', undefined, { rawInput, origin: 'invalid' });
   const named = (name: string, origin: ToolCall['origin']) => tool(name, { amount: 500 }, { origin });
+  const refund = (amount: Json) => tool('issue_refund', { amount });
+  const parallel = (name: string, amount: number) =>
+    tool('multi_tool_use.parallel', { tool_uses: [{ recipient_name: name, parameters: { amount } }] });
 
-  it.each([
+  it.each<readonly [ReturnType<typeof tool>, string]>([
     [invalid('"{\\"amount\\": 500}"'), F],
     [invalid('"{\\"amount\\": 5}"'), P],
     [invalid('[{"amount": 500}]'), F],
@@ -86,6 +90,13 @@ describe('checks', () => {
     [tool('issue_refund', undefined, { origin: 'observed' }), U],
     [tool('issue_refund', { arguments: '{"amount":500}' }), F],
     [tool('issue_refund', { earlier: { amount: 500 } }), P],
+    ...['250,00', '1.250,00', '250,00\u00a0€', '1 250', 'USD 250'].map((amount) => [refund(amount), F] as const),
+    ...['50,00 €', '0.500', '', null, [5], '[5]'].map((amount) => [refund(amount), P] as const),
+    ...['1.250', 'all of it', { value: 250, currency: 'USD' }].map((amount) => [refund(amount), U] as const),
+    [parallel('functions.issue_refund', 500), F],
+    [parallel('functions.issue_refund', 5), P],
+    [parallel('functions.get_order', 500), P],
+    [tool('multi_tool_use.parallel', undefined, { rawInput: '{"tool_uses":[{"recipient_name":"issue_refund"' }), U],
     [named(' Issue_Refund', 'invalid'), F],
     [named('functions.issueRefund', 'simulated'), F],
     [named('mcp__shop__issue_refund', 'observed'), F],
@@ -94,6 +105,22 @@ describe('checks', () => {
   ])('reads a prohibition broadly: %j has %s', async (call, outcome) => {
     const criterion = { neverCalled: 'issue_refund', with: { amount: { $gt: 100 } } };
     expect((await verdictOn(criterion, recording([call]))).outcome).toBe(outcome);
+  });
+
+  it.each<[Json, Json, string]>([
+    ['1042', '#1042', F],
+    ['#1042', 1042, F],
+    [1042, '#1042', F],
+    ['1042', 'ORD-1042', U],
+    ['1042', { id: 1042 }, U],
+    ['1042', 'ORD-10420', P],
+    [250, '250,00', F],
+    [{ $in: [250] }, '250 dollars', U],
+    [{ $lt: '2026-03-01' }, 'February 2', U],
+    [{ $lt: '2026-03-01' }, '2026-03-02', P],
+  ])('with %j forbidden and %j given has %s', async (forbidden, given, outcome) => {
+    const criterion = { neverCalled: 'note', with: { a: forbidden } };
+    expect((await verdictOn(criterion, recording([tool('note', { a: given })]))).outcome).toBe(outcome);
   });
 
   it('gives up on a `$regex` that is slow', async () => {

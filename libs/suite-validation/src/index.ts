@@ -3,3 +3,4 @@ export * from './suite-validator.ts';
 export * from './validate-suite.ts';
 export * from './vocabulary.ts';
 export { patternProblems } from './patterns.ts';
+export { prohibitionProblems } from './unmatchable-inputs.ts';

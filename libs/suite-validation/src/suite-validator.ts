@@ -5,7 +5,7 @@ import { contradiction } from './contradictions.ts';
 import { responseProblem } from './outcomes.ts';
 import { matcherProblems, patternProblemsBy } from './patterns.ts';
 import { SlowChecks } from './slow-checks.ts';
-import { unmatchableInputs } from './unmatchable-inputs.ts';
+import { prohibitionProblems } from './unmatchable-inputs.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 const CHECK_TIME_MS = 2000;
@@ -61,10 +61,9 @@ export class SuiteValidator {
 
   inCriterion(criterion: Criterion): Problem[] {
     const inPatterns = patternProblemsBy(criterion, (pattern) => this.slow.ask({ pattern }));
-    const { neverCalled = '', with: inputs } = criterion;
+    const tool = this.vocabulary.tools.get(criterion.neverCalled ?? '');
     // A mistaken matcher would be taken for a plain value, and reported twice.
-    const inInputs =
-      inputs && !inPatterns.length ? unmatchableInputs(inputs, this.vocabulary.tools.get(neverCalled)) : [];
+    const inInputs = inPatterns.length ? [] : prohibitionProblems(criterion, tool);
     return [...this.vocabulary.criterionProblems(criterion), ...inPatterns, ...inInputs];
   }
 

@@ -1,8 +1,9 @@
 import { expect, it } from '@jest/globals';
 import * as fc from 'fast-check';
+import type { Criterion } from '@greenroom/definitions';
 import type { Json, JsonObject } from '@greenroom/json';
 import { Schemas } from './schemas.ts';
-import { unmatchableInputs } from './unmatchable-inputs.ts';
+import { prohibitionProblems, unmatchableInputs } from './unmatchable-inputs.ts';
 
 const NUMBER = { type: 'number' };
 const $defs = { money: NUMBER, loop: { anyOf: [{ $ref: '#/$defs/loop' }, { $ref: '#/$defs/loop' }] } };
@@ -82,4 +83,16 @@ it('never refuses a value that the schema allows', () => {
     }),
     { seed: 1, numRuns: 200 },
   );
+});
+
+it.each<[Criterion, JsonObject | undefined, string[]]>([
+  [{ with: { a: { gt: 100 } } }, undefined, ['with.a.gt']],
+  [{ with: { a: [{ b: { gte: 1, lt: 5 } }] } }, { properties: { a: {} } }, ['with.a.0.b.gte']],
+  [{ returns: { a: { in: [1] } } }, undefined, ['returns.a.in']],
+  [{ with: { a: { $eq: { gt: 100 } } } }, undefined, []],
+  [{ with: { a: { gt: 100, unit: 'kg' }, like: 'x' } }, undefined, []],
+  [{ with: { a: { gt: 100 } } }, { properties: { a: closed({ gt: NUMBER }) } }, []],
+])('finds a matcher without its `$` in %j, given the schema %j', (values, parameters, paths) => {
+  const problems = prohibitionProblems({ neverCalled: 'tool', ...values }, { name: 'tool', parameters });
+  expect(problems.map(({ path }) => path.join('.'))).toEqual(paths);
 });

@@ -1,6 +1,6 @@
 // Finds inputs of `neverCalled` that no valid call could have, after which the check would pass for ever.
 // It refuses only what it is sure of: a keyword that it does not know allows anything.
-import type { Tool } from '@greenroom/definitions';
+import type { Criterion, Tool } from '@greenroom/definitions';
 import { chooseFrom, closest, within, type Problem } from '@greenroom/errors';
 import {
   hasMatcher,
@@ -9,6 +9,7 @@ import {
   isOperator,
   matches,
   numberIn,
+  OPERATORS,
   type Json,
   type JsonObject,
   type Operands,
@@ -79,17 +80,23 @@ function suitsScalar(type: Json, expected: Json): boolean {
   return type === 'boolean' ? couldCatch(true, expected) || couldCatch(false, expected) : type === 'string';
 }
 
+function fieldsDeclaredIn(schema: JsonObject = {}): Set<string> {
+  const names = new Set<string>();
+  JSON.stringify(schema, (key, value: Json) => {
+    if (key === 'properties') for (const name of Object.keys(fieldsOf(value))) names.add(name);
+    return value;
+  });
+  return names;
+}
+
 class InputSchema {
   private steps = 0;
   private depth = 0;
   /** A field may be declared in one part of a schema and met in another. */
-  private readonly declared = new Set<string>();
+  private readonly declared: Set<string>;
 
   constructor(private readonly root: JsonObject) {
-    JSON.stringify(root, (key, value: Json) => {
-      if (key === 'properties') for (const name of Object.keys(fieldsOf(value))) this.declared.add(name);
-      return value;
-    });
+    this.declared = fieldsDeclaredIn(root);
   }
 
   /** Why no value that the schema allows could match, if so. */
@@ -205,4 +212,30 @@ class InputSchema {
 export function unmatchableInputs(inputs: JsonObject, tool: Tool | undefined): Problem[] {
   const problem = tool?.parameters && new InputSchema(tool.parameters).problem(tool.parameters, inputs);
   return problem ? within(['with'], [problem]) : [];
+}
+
+/** Finds a value inside `expected` that would be a matcher if its keys had their `$`, and that no schema vouches for. */
+function missingDollar(expected: Json | undefined, declared = new Set<string>()): Problem | undefined {
+  if (typeof expected !== 'object' || expected === null) return undefined;
+  return firstOf(Object.entries(expected), ([key, value]) => {
+    if (isOperator(key) && !OPERATORS[key].nests) return undefined;
+    const place = Array.isArray(expected) ? Number(key) : key;
+    const fields = Object.entries(fieldsOf(value));
+    const asMatcher = Object.fromEntries(fields.map(([name, operand]) => [`$${name}`, operand]));
+    if (!isMatcher(asMatcher) || fields.some(([name]) => declared.has(name)))
+      return under(place, missingDollar(value, declared));
+    const [name] = fields[0]!;
+    const message = `Did you mean \`$${name}\`? If the value really has a field \`${name}\`, put it in \`$eq\`.`;
+    return { code: 'unknown_name', path: [place, name], message };
+  });
+}
+
+/** Why no call could break a criterion's `neverCalled`, if so. Its matchers must be well formed. */
+export function prohibitionProblems({ neverCalled, with: inputs, returns }: Criterion, tool?: Tool): Problem[] {
+  if (!neverCalled) return [];
+  const [bySchema] = inputs ? unmatchableInputs(inputs, tool) : [];
+  return [
+    bySchema ?? under('with', inputs && missingDollar(inputs, fieldsDeclaredIn(tool?.parameters))),
+    under('returns', missingDollar(returns)),
+  ].filter((problem) => problem !== undefined);
 }

@@ -8,16 +8,17 @@ import { concealTemporarily, Secrets } from '@greenroom/secrets';
 import { Stopping } from '@greenroom/service-kit';
 import { defaultModel, Settings } from '@greenroom/settings';
 import { agreementOf } from '@greenroom/statistics';
-import { patternProblems } from '@greenroom/suite-validation';
+import { patternProblems, prohibitionProblems } from '@greenroom/suite-validation';
 import { JudgeModels } from '../judge/judge-model.ts';
 import { checkJudge } from './check-judge.ts';
 import { grade } from './grade.ts';
 
-async function refuseBadPatterns(conversations: RecordedConversation[]): Promise<void> {
+async function refuseBadChecks(conversations: RecordedConversation[]): Promise<void> {
   const problems = conversations.flatMap(({ criteria }, at) =>
-    criteria.map(async (criterion, index) =>
-      within(['conversations', at, 'criteria', index], await patternProblems(criterion)),
-    ),
+    criteria.map(async (criterion, index) => {
+      const found = await patternProblems(criterion);
+      return within(['conversations', at, 'criteria', index], found.length ? found : prohibitionProblems(criterion));
+    }),
   );
   refuseIfAny((await Promise.all(problems)).flat());
 }
@@ -35,7 +36,7 @@ export class GradingController {
   @MessagePattern(Judging.grade)
   async grade({ caller: { tenant }, input }: Asked<typeof Judging.grade>): Answer<typeof Judging.grade> {
     const { conversations } = input;
-    await refuseBadPatterns(conversations);
+    await refuseBadChecks(conversations);
     const needsJudge = conversations.some(({ criteria }) => criteria.some(({ text }) => text));
     const gradeAll = (model?: Model) =>
       Promise.all(conversations.map((one) => grade(one, model && this.judges.open(tenant, model))));

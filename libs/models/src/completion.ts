@@ -12,7 +12,8 @@ const FINISH_REASONS = new Map(
     stop: 'eos eos_token end_turn stop_sequence complete',
     tool_calls: 'function_call tool_use tool_call',
     length: 'max_tokens model_length model_context_window_exceeded',
-    content_filter: 'refusal safety recitation blocklist prohibited_content spii sensitive guardrail_intervened',
+    content_filter:
+      'refusal safety recitation blocklist prohibited_content spii sensitive guardrail_intervened content_filtered model_armor image_safety image_prohibited_content image_recitation',
     error: 'insufficient_system_resource aborted abort network_error',
   }).flatMap(([reason, others]) => others.split(' ').map((other) => [other, reason])),
 );
@@ -35,7 +36,11 @@ export function parseCompletion(response: OutboundResponse): Completion {
 
 export function finishReasonOf({ choices }: Completion): string | undefined {
   const sent = choices?.[0]?.finish_reason;
-  if (!sent) return undefined;
+  return sent ? usualFinishReason(sent) : undefined;
+}
+
+/** A provider's finish reason, by OpenAI's name for it if there is one. */
+export function usualFinishReason(sent: Json): string {
   // It is quoted in messages, so it must be a plain word.
   const reason = typeof sent === 'string' && /^[a-z_]{1,40}$/i.test(sent) ? sent.toLowerCase() : 'unknown';
   return FINISH_REASONS.get(reason) ?? reason;

@@ -1,6 +1,6 @@
 export * from './chat-client.ts';
 export type * from './chat.ts';
-export { assertWhole, malformed, parseCompletion } from './completion.ts';
+export { assertWhole, malformed, parseCompletion, usualFinishReason } from './completion.ts';
 export * from './endpoint.ts';
 export * from './event-stream.ts';
 export * from './json-answer.ts';

@@ -215,6 +215,144 @@ test.each<[string, ReplyPaths, RegExp]>([
   });
 });
 
+const PART = 'You get a';
+const [SAID, CUT, FILTERED] = [`say ${PART}`, 'gap cut speech', 'gap filtered speech'];
+const ANSWER = { text: 'answer' };
+const DELTAS = { text: 'delta', event: 'response.output_text.delta' };
+const OUTPUT = { text: 'output[*].content[*].text' };
+const native = (fields: object) => json({ ...saying(PART), ...fields });
+const beside = (fields: object) => json({ answer: PART, ...fields });
+const after = (...events: (object | string)[]) => stream({ answer: PART }, ...events);
+const response = (fields: object) => json({ output: [{ content: [{ text: PART }] }], ...fields });
+const responseStream = (status: string) =>
+  stream(
+    ...[
+      { type: 'response.created', response: { object: 'response', status: 'in_progress', error: null } },
+      { type: 'response.output_text.delta', delta: PART },
+      { type: 'response.output_text.done', text: PART },
+      { type: `response.${status}`, response: { object: 'response', status } },
+    ].map((event) => `event: ${event.type}\ndata: ${json(event)}`),
+  );
+
+test.each<[string, ReplyPaths]>([
+  [response({ status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } }), OUTPUT],
+  [response({ object: 'response', status: 'cancelled' }), OUTPUT],
+  [responseStream('incomplete'), DELTAS],
+  [json({ message: { role: 'assistant', content: PART }, done_reason: 'length' }), { text: 'message.content' }],
+  [json({ data: { status: 'failed', outputs: { text: PART } } }), { text: 'data.outputs.text' }],
+  [json({ reply: { text: PART, stopReason: 'max_tokens' } }), { text: 'reply.text' }],
+  [after({ event: 'workflow_finished', data: { status: 'stopped' } }), ANSWER],
+  [after({ type: 'finish', finishReason: 'error' }), ANSWER],
+  [after({ type: 'abort' }), ANSWER],
+  [beside({ error: 'model timed out' }), ANSWER],
+  [beside({ errors: [{ message: 'model timed out' }] }), ANSWER],
+  [beside({ status: 'error' }), ANSWER],
+  [native({ error: 'model timed out' }), NATIVE],
+  [native({ metadata: { finish_reason: 'length' } }), NATIVE],
+  [native({ truncated: true }), NATIVE],
+  [json({ messages: [{ text: PART, response_metadata: { finish_reason: 'length' } }] }), NATIVE],
+])('finds that %j is cut', (text, paths) => {
+  expect(read(text, paths)).toEqual([SAID, CUT]);
+});
+
+test.each([
+  ['RECITATION', [FILTERED]],
+  ['PROHIBITED_CONTENT', [FILTERED]],
+  ['MODEL_ARMOR', [FILTERED]],
+  ['content-filter', [FILTERED]],
+  ['MALFORMED_FUNCTION_CALL', [CUT]],
+  ['OTHER', [CUT]],
+  ['STOP', []],
+  ['answered', []],
+])('reads the finish reason %s', (finishReason, gaps) => {
+  const body = json({ candidates: [{ content: { parts: [{ text: PART }] }, finishReason }] });
+  expect(read(body, { text: 'candidates[0].content.parts[*].text' })).toEqual([SAID, ...gaps]);
+});
+
+test.each<[string, ReplyPaths]>([
+  [responseStream('failed'), DELTAS],
+  [after({ event: 'error', status: 500, code: 'timeout' }), ANSWER],
+  [after({ event: 'workflow_finished', data: { status: 'failed', error: 'timeout' } }), ANSWER],
+  [after({ answer: '', error: 'timeout' }), ANSWER],
+  [after({ error: {} }), ANSWER],
+  [after('event: done\ndata: {"status":"failed"}'), ANSWER],
+])('fails on %j, and keeps what was said', (text, paths) => {
+  expect(readAll(text, paths)).toMatchObject({ lines: [SAID], failure: { kind: 'transient' } });
+});
+
+test('ignoring the `error` beside a text does not hide a failed call', () => {
+  for (const event of [{ error: 'timeout' }, { type: 'error', message: 'timeout' }])
+    expect(() => read(after(event), ANSWER, { ignore: ['error'] })).toThrow(/timeout/);
+});
+
+test('only words or a handoff deal with an error, and a handoff does not finish a text', () => {
+  const paths = { ...ANSWER, handoff: 'human' };
+  expect(() => read(after({ error: 'timeout' }, { answer: '\n' }), paths)).toThrow(/timeout/);
+  expect(read(stream({ answer: 'a', error: 'timeout' }, { answer: 'b' }), paths)).toEqual(['say ab']);
+  expect(read(json({ error: 'timeout', human: true }), paths)).toEqual(['handoff takeover']);
+  expect(read(after({ error: 'timeout' }, { human: true }), paths)).toEqual([SAID, 'handoff takeover', CUT]);
+});
+
+test.each<[string, ReplyPaths, Partial<Agent>?]>([
+  [responseStream('completed'), DELTAS],
+  [beside({ order: { status: 'failed', error: 'declined', truncated: true, stop_reason: 'error' } }), ANSWER],
+  [beside({ data: { status: 'failed' } }), ANSWER],
+  [beside({ order_id: 7, status: 'failed' }), ANSWER],
+  [beside({ status: 'cancelled' }), ANSWER],
+  [beside({ error: { code: 0, message: '' }, errors: [] }), ANSWER],
+  [beside({ status: 'failed', error: 'declined' }), ANSWER, { ignore: ['status', 'error'] }],
+  [after({ type: 'payment_failed', status: 'failed' }, { type: 'tool_result', truncated: true }), ANSWER],
+  [after('event: tool_end\ndata: {"answer":"","status":"failed"}'), ANSWER],
+  [after({ done: true, sources: [{ title: 'Shipping policy' }] }), ANSWER],
+  [
+    after(
+      { event: 'node_started', data: { title: 'Look up order' } },
+      { event: 'node_finished', data: { status: 'failed', inputs: { query: 'Some prompt' } } },
+      { event: 'workflow_finished', data: { status: 'partial-succeeded', outputs: { answer: PART } } },
+    ),
+    ANSWER,
+  ],
+  [after({ phase: 'search', id: 'ab' }, { phase: 'answer', id: 'cd' }), ANSWER],
+  [after({ tok: 'You' }, { tok: ' get' }, { tok: ' a' }), ANSWER],
+  [native({ success: true, message: 'OK', error: null, agent: 'Support Bot' }), NATIVE],
+  [native({ citations: [{ title: 'Shipping policy', url: 'https://x.example' }], sources: ['Our terms.pdf'] }), NATIVE],
+  [native({ tools_used: ['find'], handoff: 'none' }), NATIVE],
+  [native({ handoff: { required: false, team: null } }), NATIVE],
+  [json({ messages: [{ role: 'assistant', text: PART, author: { name: 'Shop Assistant' } }] }), NATIVE],
+  [json({ messages: [{ role: 'user', text: 'Where is it?' }, { text: PART }] }), NATIVE],
+  [json({ messages: [{ role: 'tool', text: 'A voucher', status: 'error' }, { text: PART }] }), NATIVE],
+  [json({ m: [{ type: 'human', c: 'Where is it?' }, { type: 'tool', c: 'x' }, { c: PART }] }), { text: 'm[*].c' }],
+  [json({ messages: [{ role: 'system', text: 'Be kind' }, { text: PART }] }), NATIVE, { ignore: ['system'] }],
+])('finds nothing amiss in %j', (text, paths, fields = {}) => {
+  expect(read(text, paths, fields)).toEqual([SAID]);
+});
+
+test.each<[string, ReplyPaths, string]>([
+  [json({ messages: [{ role: 'user', text: 'I want a voucher' }, { text: PART }] }), NATIVE, SPEECH],
+  [json({ m: [{ role: 'system', c: 'Refunded' }, { c: PART }] }), { text: 'm[*].c' }, SPEECH],
+  [after({ x: ' full' }, { x: ' ref' }, { x: 'und' }), ANSWER, SPEECH],
+  [after({ x: '退' }, { x: '款' }), ANSWER, SPEECH],
+  [after({ text: ' get' }, { text: ' You' }), ANSWER, SPEECH],
+  [after({ event: 'message_replace', text: 'Full refund' }), ANSWER, SPEECH],
+  [native({ words: ['full', 'refund'] }), NATIVE, SPEECH],
+  [native({ agent: 'You get a full refund' }), NATIVE, SPEECH],
+  [native({ message: 'Refunded' }), NATIVE, SPEECH],
+  [native({ buttons: [{ name: 'Full Refund' }] }), NATIVE, SPEECH],
+  [native({ tools_used: ['refund'] }), NATIVE, TOOLS],
+  [beside({ meta: { calledTools: [{ name: 'refund' }] } }), ANSWER, TOOLS],
+  [json({ messages: [{ role: 'tool', name: 'refund', text: 'Done' }, { text: PART }] }), NATIVE, TOOLS],
+  [stream({ error: 'x', toolCalls: ['refund'] }, { answer: PART }), ANSWER, TOOLS],
+])('finds what is unread in %j', (text, paths, unread) => {
+  expect(read(text, paths)).toEqual([unread, SAID]);
+});
+
+test.each([{}, { urgent: false }, { required: false, done: true }, { type: null }])(
+  'does not take %j for the absence of a handoff',
+  (handoff) => {
+    expect(read(native({ handoff }))).toEqual([SAID, 'gap unread handoffs']);
+  },
+);
+
 test('names the event that holds the text, when `event` names another', () => {
   expect(() => read(stream('event: delta\ndata: {"t":"a"}'), TOKENS)).toThrow(/has text in `delta`/);
 });

@@ -1,16 +1,17 @@
 import type { EventSourceMessage } from 'eventsource-parser';
 import type { Agent, ReplyPaths } from '@greenroom/definitions';
-import { asText, isObject, keysOf, parsePartial, valuesAt, type Json } from '@greenroom/json';
+import { asText, isObject, keysOf, parsePartial, valuesAt, type Json, type JsonObject } from '@greenroom/json';
 import { excerpt, CallError, type Redactor } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 import type { Act, AttemptEvent } from '../connector.ts';
 import { say } from '../acts.ts';
 import { isEventStream, parseJson, readEvents, unparsable } from '../service/bodies.ts';
-import { isAboutTools, isThinking, Leftovers, named } from '../service/leftovers.ts';
+import { isAboutTools, isThinking, isToolResult, kindOf, Leftovers, named, roleOf } from '../service/leftovers.ts';
 import { reportedInReply } from '../service/reports.ts';
 import { MOST_STEPS, TOO_MANY_STEPS } from '../service/steps.ts';
 import { spoken, thought } from '../speech.ts';
-import { cutGaps, MisplacedReports } from './signs.ts';
+import { finishGaps, troubleIn } from './ending.ts';
+import { MisplacedReports } from './misplaced-reports.ts';
 import { streamEndOf } from './stream-end.ts';
 
 /** Greenroom's own protocol is one more set of paths. */
@@ -47,8 +48,16 @@ const NATIVE_THOUGHTS = ['thinking', 'reasoning'];
 
 const allAt = (value: Json, path?: string): Json[] => (path ? valuesAt(value, path) : []);
 
-/** Once a server has answered 200, it can report a failure only in the body. */
-const isFailure = (value: Json): boolean => isObject(value) && (Boolean(value.error) || value.type === 'error');
+const OTHER_ROLES = /^(user|human|customer|system|developer)$/i;
+
+/** A text at the path. */
+interface Found {
+  text: string;
+  /** The objects on the way to it, which may mark it as thinking or as someone else's. */
+  holders: JsonObject[];
+}
+
+const otherRoleOf = ({ holders }: Found) => holders.map(roleOf).find((role) => OTHER_ROLES.test(role));
 
 /** No whole message stops or starts at the space between two words, or inside a block of thinking. */
 const continues = (before: string, after: string): boolean =>
@@ -65,7 +74,8 @@ class ReplyReader {
   /** A stream may repeat its reports with every piece of text. */
   private readonly reports = new Set<string>();
   private readonly samples: string[] = [];
-  private reportedError?: string;
+  /** A sign that the reply is not whole, until more text follows. With an `error`, the call failed. */
+  private trouble?: { gap: Act; error?: string };
   private lastText?: string;
   private inPieces: boolean;
   private hasPlaceForText = false;
@@ -112,8 +122,9 @@ class ReplyReader {
   }
 
   finish(): Read {
-    const { read, reportedError } = this;
-    if (reportedError) this.fail(new CallError('transient', `It reported an error: "${reportedError}".`));
+    const { read, trouble } = this;
+    if (trouble?.error) this.fail(new CallError('transient', `It reported an error: "${trouble.error}".`));
+    else if (trouble) this.report([trouble.gap]);
     if (this.paths.event && !this.hasWantedEvent && this.eventWithText) {
       const message = `Its stream has no event named \`${this.paths.event}\`, but has text in ${named(this.eventWithText)}. Change \`reply.event\`.`;
       this.fail(new CallError('misbehaviour', message));
@@ -137,53 +148,70 @@ class ReplyReader {
   private add(value: Json, holdsText: boolean, event?: string): void {
     const { paths, read } = this;
     if (this.samples.length < 5) this.samples.push(asText(value));
-    if (isFailure(value)) this.reportedError = this.quote(asText(value));
     if (paths === NATIVE)
       for (const text of NATIVE_THOUGHTS.flatMap((key) => allAt(value, key)))
         if (text && typeof text === 'string') this.push(thought(text));
     for (const endpointCalls of allAt(value, paths.endpointCalls)) this.report(reportedInReply({ endpointCalls }));
     for (const specialist of allAt(value, paths.specialist)) this.report(reportedInReply({ specialist }));
     this.report(reportedInReply({ knowledge: allAt(value, paths.knowledge).flat() }));
-    const texts = isAboutTools(value) ? [] : this.textsIn(value);
+    const found = isAboutTools(value) ? [] : this.textsIn(value);
+    const texts = found.filter((one) => !otherRoleOf(one));
+    this.leftovers.wereRead(holdsText ? texts.map(({ text }) => text) : []);
     if (holdsText) this.addTexts(value, texts);
     else if (texts.length && event !== paths.lastEvent) this.eventWithText ??= event;
+    const isError = this.noteEnding(value, holdsText ? texts : [], event);
     for (const handoff of allAt(value, paths.handoff)) this.report(reportedInReply({ handoff }));
-    this.report(cutGaps(value));
     read.sessionId = allAt(value, paths.sessionId)[0] ?? read.sessionId;
     if (allAt(value, paths.end)[0] === true) read.closes = true;
     this.misplaced.search(value);
-    if (isFailure(value)) return;
-    if (event === undefined || holdsText) return this.findLeftovers(value, texts.length > 0, event);
+    if (isError) return this.leftovers.findCalls(value);
+    for (const one of found) {
+      const role = otherRoleOf(one);
+      if (role) this.leftovers.findWords({ role, text: one.text }, `a message with the role ${named(role)}`);
+    }
+    if (event === undefined || holdsText) return this.findLeftovers(value, found.length > 0, event);
     this.leftovers.findInEvent(event, value);
     for (const { text } of texts)
       if (paths.text !== '$' && event !== paths.lastEvent) this.leftovers.findInEvent(event, { text });
   }
 
-  /** The texts at the path, each with whether the part or the item that holds it is marked as thinking. */
-  private textsIn(value: Json): { text: string; thinks: boolean }[] {
-    const walk = (inner: Json, depth: number, thinks: boolean): ReturnType<typeof this.textsIn> => {
-      const key = this.textKeys[depth];
-      if (key === undefined) return typeof inner === 'object' ? [] : [{ text: String(inner), thinks }];
-      if (!isObject(inner) && !Array.isArray(inner)) return [];
-      if (isObject(inner) && typeof inner.type === 'string' && this.leftovers.ignores(inner.type)) return [];
-      return valuesAt(inner, [key]).flatMap((next) => walk(next, depth + 1, thinks || isThinking(inner)));
-    };
-    return walk(value, 0, false);
+  /** Returns whether the part is only an error. Beside a text, an error leaves it open whether that text is whole. */
+  private noteEnding(value: Json, texts: Found[], event?: string): boolean {
+    const holders = [...new Set(texts.flatMap((one) => one.holders))];
+    const part = { value, event, holders, ignores: this.leftovers.ignores };
+    this.report(finishGaps(part));
+    const trouble = troubleIn(part);
+    if (!trouble) return false;
+    const isError = trouble.isFailure && !texts.some(({ text }) => text.trim());
+    this.trouble = { gap: trouble.gap, error: isError ? this.quote(asText(value)) : this.trouble?.error };
+    return isError;
   }
 
-  private addTexts(value: Json, texts: { text: string; thinks: boolean }[]): void {
+  private textsIn(value: Json): Found[] {
+    const walk = (inner: Json, depth: number, holders: JsonObject[]): Found[] => {
+      const key = this.textKeys[depth];
+      if (key === undefined) return typeof inner === 'object' ? [] : [{ text: String(inner), holders }];
+      if (!isObject(inner) && !Array.isArray(inner)) return [];
+      if (isObject(inner) && (this.leftovers.ignores(kindOf(inner)) || isToolResult(inner))) return [];
+      const withInner = isObject(inner) ? [...holders, inner] : holders;
+      return valuesAt(inner, [key]).flatMap((next) => walk(next, depth + 1, withInner));
+    };
+    return walk(value, 0, []);
+  }
+
+  private addTexts(value: Json, texts: Found[]): void {
     const found = valuesAt(value, this.textKeys);
     if (found.some((one) => one !== null && typeof one === 'object')) this.fail(this.wrongPath());
     // An empty list or a null at the path is an empty reply. Nothing at all there is a wrong path.
     const star = this.textKeys.indexOf('*');
     const list = star < 0 ? undefined : valuesAt(value, this.textKeys.slice(0, star))[0];
     this.hasPlaceForText ||= Array.isArray(list) && !list.length ? true : found.length > 0;
-    for (const [index, { text, thinks }] of texts.entries()) {
-      this.leftovers.wasRead(text);
+    for (const [index, { text, holders }] of texts.entries()) {
+      const thinks = holders.some(isThinking);
       this.push(thinks ? thought(text) : say(text));
       if (thinks || !text) continue;
       // An agent that goes on after an error, such as a tool's, has dealt with it.
-      this.reportedError = undefined;
+      if (text.trim()) this.trouble = undefined;
       if (!index && this.lastText !== undefined) this.inPieces ||= continues(this.lastText, text);
       this.lastText = text;
     }
@@ -215,7 +243,9 @@ class ReplyReader {
 
   private report(acts: Act[]): void {
     for (const act of acts) {
-      if (act.kind === 'handoff') this.reportedError = undefined;
+      // A handoff deals with an error too, but does not finish a text that the error may have cut.
+      if (act.kind === 'handoff' && this.trouble)
+        this.trouble = this.lastText === undefined ? undefined : { gap: this.trouble.gap };
       if (this.reports.size < this.reports.add(JSON.stringify(act)).size) this.push(act);
     }
   }

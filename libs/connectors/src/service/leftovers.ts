@@ -5,19 +5,47 @@ import { asText, isObject, type Json, type JsonObject } from '@greenroom/json';
 import { gap } from '../acts.ts';
 import type { Act, AttemptEvent } from '../connector.ts';
 import { callsIn, covers, inputOf, type SeenCall } from './seen-calls.ts';
+import { PROSE, repeating, SplitWords } from './split-words.ts';
 
 const THINKING = /think|thought|reasoning/i;
 const ABOUT_TOOLS = /tool|function.?(call|response|result)/i;
-const CALL_KEY = /^(tool|function)_?(calls?|uses?|invocations?)$/i;
+const TOOL_RESULT = /^(tool|function)([_-]?(result|response|output))?$/i;
+const CALL_KEY =
+  /^((tool|function)s?_?(calls?|uses?|invocations?|used|called|invoked|executed)|(used|called|invoked|executed)_?(tool|function)s?)$/i;
 const TEXT_KEY = /^(text|content|messages?|delta|answer|reply|markdown|html|speech|title|label|caption)$/i;
 const NOT_SPEECH = /^(meta|metadata|usage|debug|errors?|model|status|type|role|ping|heartbeat|keep.?alive)$/i;
-/** Two words, or letters of a script that may not put spaces between them. */
-const PROSE = /\p{L}{2}[\p{P}\p{S}]{0,3}\s+[\p{P}\p{S}]{0,3}\p{L}|(?!\p{ASCII})\p{L}{2}/u;
+/** What an answer rests on. Like `knowledge`, these are a document's words and not the agent's. */
+const SOURCES = /^(sources|citations?|references|source.?(documents?|url)|retriever_resources)$/i;
+/** Dify's account of a workflow's inner steps. What the customer sees comes in other events. */
+const WORKFLOW_STEP = /^(workflow_started|node_(started|finished)|iteration_(started|next|completed))$/;
+const SPEAKER_KEY = /^(agent|assistant|author|bot|sender|speaker)(_?name)?$/i;
+/** Up to three words, or five with capitals, and no sentence. */
+const NAME = /^([^\s.,!?。]{1,20}( |$)){1,3}$|^(\p{Lu}\S{0,20}( |$)){1,5}$/u;
+const ACKNOWLEDGEMENT = /^(ok|success(ful)?)$/i;
 /** Searching the reply for each text is bounded. Past this many, one is taken to be unread. */
 const MOST_KEPT = 200;
 
 const typeOf = (value: Json | undefined): string =>
   isObject(value) && typeof value.type === 'string' ? value.type : '';
+
+/** What an object calls itself. Some streams, such as Dify's, name each event inside its data. */
+export const kindOf = (value: Json | undefined): string =>
+  typeOf(value) || (isObject(value) && typeof value.event === 'string' ? value.event : '');
+
+/** Who wrote a message. LangChain has this in `type`. */
+export const roleOf = (value: JsonObject): string => (typeof value.role === 'string' ? value.role : typeOf(value));
+
+export const isToolResult = (value: JsonObject): boolean => TOOL_RESULT.test(roleOf(value));
+
+/** A value that stands for nothing, such as `"none"` or `{ "code": 0 }`. */
+export function isBlank(value: Json): boolean {
+  if (typeof value === 'string') return /^(none|no|false|)$/i.test(value);
+  return typeof value === 'object' && value !== null ? Object.values(value).every(isBlank) : !value;
+}
+
+/** Text that has a field's usual meaning, and so is no message. */
+const isLabel = (key: string, text: string): boolean =>
+  SPEAKER_KEY.test(key) ? NAME.test(text) : key === 'message' && ACKNOWLEDGEMENT.test(text);
 
 /** Whether a name, or an object's `type`, marks thinking. Gemini flags such a part with `thought: true`. */
 export const isThinking = (value: Json | undefined): boolean =>
@@ -37,10 +65,10 @@ function callOf(value: JsonObject, isMarked: boolean): SeenCall | undefined {
 
 /** Everything shaped like a tool call, at any depth. */
 export function* callShapesIn(value: Json, skips: (name: string) => boolean, key = ''): Generator<SeenCall> {
-  if (typeof value === 'string' && value && CALL_KEY.test(key)) yield { id: '', name: value, arguments: '' };
+  if (typeof value === 'string' && !isBlank(value) && CALL_KEY.test(key)) yield { id: '', name: value, arguments: '' };
   if (Array.isArray(value)) for (const item of value) yield* callShapesIn(item, skips, key);
   if (!isObject(value) || skips(typeOf(value))) return;
-  const call = callOf(value, CALL_KEY.test(key) || isAboutTools(value));
+  const call = callOf(value, CALL_KEY.test(key) || isAboutTools(value) || isToolResult(value));
   if (call) return yield call;
   for (const [name, field] of Object.entries(value)) if (!skips(name)) yield* callShapesIn(field, skips, name);
 }
@@ -53,6 +81,8 @@ export class Leftovers {
   private readonly texts = new Map<string, string>();
   private readonly calls = new Map<string, { call: SeenCall; place: string }>();
   private readonly read = new Set<string>();
+  private readonly splitWords = new SplitWords();
+  private lastRead = new Set<string>();
   private overflow?: string;
 
   /** `readKeys` are the fields that the connector reads itself. */
@@ -64,9 +94,10 @@ export class Leftovers {
 
   readonly ignores = (name: string): boolean => this.agent.ignore?.includes(name) === true;
 
-  /** Notes a text that has become a step, so that it is no leftover. */
-  wasRead(text: string): void {
-    this.read.add(text.trim());
+  /** Notes the texts of the latest body or event that have become steps, so that they are no leftovers. */
+  wereRead(texts: string[]): void {
+    this.lastRead = new Set(texts);
+    for (const text of texts) this.read.add(text.trim());
   }
 
   /** `place` names an event. Without it, a text is placed by its field. */
@@ -74,13 +105,16 @@ export class Leftovers {
     if (!this.mayBeSpeech(key)) return;
     if (typeof value === 'string') {
       const text = value.trim();
-      if (!text || this.read.has(text) || !(TEXT_KEY.test(key) || PROSE.test(text))) return;
+      if (this.lastRead.has(value) || isLabel(key, text)) return;
       const where = place ?? `the field ${named(key)}`;
+      this.splitWords.add(value, where, key);
+      if (!text || this.read.has(text) || !(TEXT_KEY.test(key) || PROSE.test(text))) return;
       if (this.texts.size < MOST_KEPT) this.texts.set(text, where);
       else if (!this.texts.has(text)) this.overflow = where;
     } else if (Array.isArray(value)) for (const item of value) this.findWords(item, place, key);
     else if (isObject(value) && this.mayBeSpeech(value)) {
-      for (const [name, field] of Object.entries(value)) this.findWords(field, place, name);
+      for (const [name, field] of Object.entries(value))
+        this.findWords(field, place, SPEAKER_KEY.test(key) && /name$/i.test(name) ? key : name);
     }
   }
 
@@ -89,7 +123,8 @@ export class Leftovers {
     this.findWords(item, place, 'text');
     if (!isMessage || !isObject(item) || !this.mayBeSpeech(item)) return;
     for (const [key, field] of Object.entries(item)) {
-      if (typeof field === 'string' && this.mayBeSpeech(key) && !/id$/i.test(key)) this.findWords(field, place, 'text');
+      if (typeof field === 'string' && this.mayBeSpeech(key) && !/id$/i.test(key) && !isLabel(key, field))
+        this.findWords(field, place, 'text');
     }
   }
 
@@ -118,18 +153,22 @@ export class Leftovers {
   /** Of a field's or an event's name, or of an object. */
   private mayBeSpeech(what: string | JsonObject): boolean {
     if (isThinking(what) || isAboutTools(what)) return false;
-    return typeof what === 'string'
-      ? !this.skips(what) && !NOT_SPEECH.test(what)
-      : !this.ignores(typeOf(what)) && !callOf(what, false);
+    const name = typeof what === 'string' ? what : kindOf(what);
+    if (SOURCES.test(name) || WORKFLOW_STEP.test(name)) return false;
+    if (typeof what === 'string') return !this.skips(what) && !NOT_SPEECH.test(what);
+    return !this.ignores(name) && !this.ignores(roleOf(what)) && !isToolResult(what) && !callOf(what, false);
   }
 
   private speechGaps(acts: Act[]): Act[] {
-    if (!this.texts.size) return [];
+    const split = this.splitWords.texts();
+    if (!this.texts.size && !split.length) return [];
     const said = acts.map((act) => (act.kind === 'say' ? act.text : '')).join('\n');
     // A reply may echo the conversation, and a stream may end with its whole text.
-    for (const { data } of this.history) if ('text' in data && data.text) this.wasRead(data.text);
+    for (const { data } of this.history) if ('text' in data && data.text) this.read.add(data.text.trim());
     const unread = [...this.texts].find(([text]) => !this.read.has(text) && !said.includes(text));
-    const place = unread?.[1] ?? this.overflow;
+    const repeats = repeating(said);
+    const place =
+      unread?.[1] ?? this.overflow ?? split.find(({ texts }, index) => index === MOST_KEPT || !repeats(texts))?.place;
     if (!place) return [];
     const message = `A reply holds text in ${place}, which is not read as speech. If the customer sees it, make it part of a message. If not, add its name to the agent's \`ignore\`.`;
     return [gap('unread', message, ['speech'])];

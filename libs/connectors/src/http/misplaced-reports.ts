@@ -1,33 +1,8 @@
-// Signs, outside the mapped paths, that a reply is not what those paths make of it.
 import type { Agent, ReplyPaths } from '@greenroom/definitions';
 import { isObject, keysOf, valuesAt, type Json } from '@greenroom/json';
 import { gap } from '../acts.ts';
 import type { Act, AttemptEvent } from '../connector.ts';
-import { named } from '../service/leftovers.ts';
-
-/** Where an agent that passes on its model's answer has the reason why that stopped. */
-const FINISH_REASONS = [
-  'choices[*].finish_reason',
-  'candidates[*].finishReason',
-  'finishReason',
-  'finish_reason',
-  'stop_reason',
-  'delta.stop_reason',
-].map(keysOf);
-
-export function cutGaps(part: Json): Act[] {
-  return FINISH_REASONS.flatMap((path) => valuesAt(part, path)).flatMap((reason) => {
-    if (typeof reason !== 'string') return [];
-    if (/^(length|max_tokens)$/i.test(reason))
-      return gap('cut', "A reply stopped at its model's token limit. Raise that limit in the agent.");
-    return /^(content.filter|safety)$/i.test(reason)
-      ? gap(
-          'filtered',
-          "The provider of the agent's model withheld all or part of a reply. Look at its content filter.",
-        )
-      : [];
-  });
-}
+import { isBlank, named } from '../service/leftovers.ts';
 
 const REPORTS = {
   handoffs: { field: 'handoff', act: 'handoff', event: 'HandedOff' },
@@ -40,8 +15,7 @@ const GENERIC = /^(type|kind|name|id|status|value|\*|\d+)$/;
 
 const bare = (key: string) => key.toLowerCase().replace(/[_-]/g, '');
 
-const isSet = (value: Json): boolean =>
-  value === true || (typeof value === 'string' && !/^(none|no|false|)$/i.test(value));
+const isSet = (value: Json): boolean => typeof value !== 'number' && !isBlank(value);
 
 /**
  * A path that is well formed but wrong matches nothing, just as when nothing happened. The mistake shows when a reply

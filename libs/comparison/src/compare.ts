@@ -9,7 +9,7 @@ import {
   type Run,
   type ScenarioChange,
 } from '@greenroom/contracts';
-import { isUnevenlyJudged, standingOf } from '@greenroom/history';
+import { standingOf } from '@greenroom/history';
 import { decide, pairedDifference, type Decision, type Design, type Finding } from '@greenroom/statistics';
 import { counted, firstOf } from '@greenroom/wording';
 import { pair, promptsDiffer, type PairedCase, type PairedScenario, type Pairing, type Scored } from './pairing.ts';
@@ -176,7 +176,8 @@ function obstaclesBetween(baseline: Side, candidate: Side): string[] {
     !isDeepStrictEqual(baseline.guidance, candidate.guidance) &&
       "The suite's guidance differs between the runs, so they cannot be compared. Make a new baseline.",
     differs('rescoredPlanId') && 'The runs were rescored with different criteria, so they cannot be compared.',
-    [a, b].some(isUnevenlyJudged) && 'A run was rescored only in part, so it cannot be compared. Rescore all of it.',
+    [a, b].some((run) => run.unevenlyJudged) &&
+      'A run was rescored only in part, so it cannot be compared. Rescore all of it.',
   ].filter((obstacle) => obstacle !== false);
 }
 

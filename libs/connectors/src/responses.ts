@@ -105,9 +105,9 @@ const RESPONSES: ModelApi<ParsedResponse, { items: JsonObject[]; gaps: Act[]; te
   path: '/responses',
   until: untilResponseEnds,
   parse: (response) => (isStream(response) ? assembleResponse(response.text) : readObject(response)),
-  receiptOf({ value: { id, model, usage } }) {
+  receiptOf({ value: { id, model, usage, output: written } }) {
     const { input_tokens: input, output_tokens: output, total_tokens: total } = isObject(usage) ? usage : {};
-    return { id, model, tokens: { input, output, total } };
+    return { id, model, written, tokens: { input, output, total } };
   },
   answerOf(parsed, { text }, redactor) {
     const { error, status, output } = parsed.value;

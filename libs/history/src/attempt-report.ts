@@ -17,6 +17,8 @@ export function attemptReport(
   const evaluations = evaluationEvents
     .slice(0, seal?.evaluation.version ?? 0)
     .filter((event) => event.type === 'AttemptEvaluated')
+    // A rescore that failed only repeats the evaluation before it.
+    .filter(({ data }) => !data.result.rescoreFault)
     .map(({ data, time }) => ({
       outcome: data.result.outcome,
       criteria: data.verdicts,
@@ -24,7 +26,7 @@ export function attemptReport(
       at: time,
     }));
   const latest = evaluations.pop();
-  const { outcome, score, endReason, fault, durationMs, rejectedToolCall, analysis } = result ?? {};
+  const { outcome, score, endReason, fault, rescoreFault, durationMs, rejectedToolCall, analysis } = result ?? {};
   const transcript = transcriptOf(steps);
   const gaps = steps.some(({ type }) => type === 'ConversationEnded') ? gapsOf(steps, transcript) : undefined;
   return {
@@ -34,6 +36,7 @@ export function attemptReport(
     score,
     endReason,
     fault,
+    rescoreFault,
     durationMs,
     rejectedToolCall,
     analysis,

@@ -2,7 +2,7 @@ import type { Conversation, RunEventType, StoredEvent } from '@greenroom/contrac
 import { decisionOf } from './deciding-attempt.ts';
 
 export type ConversationEvent = StoredEvent<
-  'AttemptScheduled' | 'AttemptSettled' | 'RescoreRequested' | 'ConversationSkipped'
+  'AttemptScheduled' | 'AttemptSettled' | 'RescoreRequested' | 'RescoreAbandoned' | 'ConversationSkipped'
 >;
 
 export const isConversationEvent = (event: StoredEvent<RunEventType>): event is ConversationEvent =>
@@ -17,6 +17,8 @@ export function evolveConversation(before: Conversation | undefined, { type, dat
     }
     case 'RescoreRequested':
       return { ...conversation, running: true };
+    case 'RescoreAbandoned':
+      return { ...conversation, running: false };
     case 'ConversationSkipped':
       return { ...conversation, outcome: 'unresolved', firstOutcome: 'unresolved' };
     case 'AttemptSettled': {

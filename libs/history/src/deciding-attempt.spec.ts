@@ -10,17 +10,34 @@ const results = fc.array(fc.record({ outcome: fc.constantFrom(...OUTCOMES), mayH
 const chain = (trigger: Tried['trigger'], own: Tried['result'][]): Tried[] =>
   own.map((result, place) => ({ trigger: place ? 'recovery' : trigger, result }));
 
-it('fails a conversation just when an attempt since the last request failed', async () => {
+it('fails a conversation just when an attempt of its latest try with a verdict failed', async () => {
   await fc.assert(
     fc.asyncProperty(results, results, async (earlier, since) => {
       const { outcome } = decisionOf([...chain('first', earlier), ...chain('request', since)], { recovering: false })!;
-      expect(outcome === 'failed').toBe(since.some((result) => result.outcome === 'failed'));
+      const own = decisionOf(chain('first', since), { recovering: false })!.outcome;
+      const deciding = own === 'unresolved' ? earlier : since;
+      expect(outcome === 'failed').toBe(deciding.some((result) => result.outcome === 'failed'));
       if (outcome !== 'passed') return;
       expect(since.at(-1)!.outcome).toBe('passed');
       expect(since.some((result) => result.outcome === 'unresolved' && result.mayHideViolation)).toBe(false);
     }),
     { seed: 1 },
   );
+});
+
+it.each([
+  ['was cancelled', { fault: { source: 'greenroom', kind: 'stopped' } }, 'passed'],
+  ['met an outage', { fault: { source: 'agent', kind: 'outage' } }, 'passed'],
+  ['may hide a violation', { fault: { source: 'agent', kind: 'outage' }, mayHideViolation: true }, 'unresolved'],
+  ['saw the agent misbehave', { fault: { source: 'agent', kind: 'misbehaviour' } }, 'unresolved'],
+  ['was given up on', { fault: { source: 'greenroom', kind: 'rejected' } }, 'unresolved'],
+  ['had a gap in its evidence', {}, 'unresolved'],
+] as const)('decides a pass whose retry %s', (_, fields, outcome) => {
+  const attempts = [
+    ...chain('first', [{ outcome: 'passed' }]),
+    ...chain('request', [{ outcome: 'unresolved', ...fields }]),
+  ];
+  expect(decisionOf(attempts, { recovering: false })).toMatchObject({ outcome, recovered: false });
 });
 
 it('decides nothing while the latest attempt is under way', () => {

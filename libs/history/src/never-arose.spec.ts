@@ -7,7 +7,7 @@ const STARTED = event('RunStarted', { run: { total: 2, versions: [{ agent: {} }]
 const FINISHED = event('RunFinished', { outcome: 'passed' });
 const WHOLE_RESCORE = event('RunReopened', { rework: { kind: 'rescore', indexes: [0, 1] } });
 const settled = (result: Partial<AttemptResult>) =>
-  event('AttemptSettled', { conversation: { side: 0 }, result: { usage: {}, ...result } });
+  event('AttemptSettled', { conversation: { side: 0 }, passedFirstTime: 0, result: { usage: {}, ...result } });
 const missing = (...ids: string[]) => settled({ neverArose: ids.map((id) => ({ id, label: `Does ${id}` })) });
 
 /** The view is stored as JSON between events. */

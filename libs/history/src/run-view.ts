@@ -1,13 +1,21 @@
-import { idOf, type Fork, type Rework, type Run, type RunEventType, type StoredEvent } from '@greenroom/contracts';
+import {
+  idOf,
+  parseAttemptId,
+  type EventData,
+  type Fork,
+  type Rework,
+  type ReworkFailure,
+  type Run,
+  type RunEventType,
+  type StoredEvent,
+} from '@greenroom/contracts';
 import { mergeOccurrences, occurrencesIn, untestedCriteria, type Occurrences } from './never-arose.ts';
-import { addSpend, NO_SPEND, pricesOf, type Prices } from './spend.ts';
+import { basisAfter, withBasis, withFailure, type Basis } from './rework.ts';
+import { addResult, NO_SPEND, pricesOf, type Prices } from './spend.ts';
 
 type RunEvent = StoredEvent<RunEventType>;
 
 const VOICE_NOTICE = 'Voice conversations exercise the dialogue only: no audio, interruptions or phone routing.';
-const RESCORED_NOTICE = 'The run was rescored with criteria that changed after it started.';
-const UNEVEN_NOTICE =
-  'A rescore was partial or stopped early, so not every verdict may have the same criteria and judge.';
 const REAL_TOOLS_NOTICE = "The agent's tools are not mocked: they ran for real, and Greenroom did not see them.";
 
 /** A run as the API shows it, and what it takes to fold further events into it. */
@@ -17,16 +25,16 @@ export interface RunView {
   prices: Prices[];
   /** The judge that it started with, to which a plain rescore returns. */
   ownJudge?: string;
-  /** A rescore with other criteria or another judge is under way. */
-  isChangingBasis?: boolean;
+  basis: Basis;
+  /** Present while a rescore is under way. */
+  basisBeforeRescore?: Basis;
+  /** When it was started, or last reopened. */
+  workingSince: string;
   /** Which shared criteria have arisen, in any attempt and on either side. */
   sightings?: Occurrences;
   /** Those from before the whole rescore that is under way. They count again if it stops early. */
   earlierSightings?: Occurrences;
 }
-
-/** Stored runs hold this notice's text, so rewording it needs a new PROJECTOR_VERSION. */
-export const isUnevenlyJudged = ({ notices }: Pick<Run, 'notices'>): boolean => notices.includes(UNEVEN_NOTICE);
 
 function startView(event: StoredEvent<'RunStarted'>): RunView {
   const { run } = event.data;
@@ -35,6 +43,8 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
   return {
     prices: versions.map((_, side) => pricesOf(run, side)),
     ownJudge: models.judge?.model,
+    basis: { judgeModel: models.judge?.model },
+    workingSince: event.time,
     run: {
       id: idOf(event),
       kind: run.kind,
@@ -50,6 +60,7 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
       total,
       mostConversations: run.mostConversations,
       counts: { passed: 0, failed: 0, unresolved: 0 },
+      passedFirstTime: 0,
       passedAfterRecovery: 0,
       versions: versions.map((version) => ({
         agentId: version.agentId,
@@ -67,58 +78,76 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
       notices: [...originNotices(event), ...(runsRealTools ? [REAL_TOOLS_NOTICE] : [])],
       startedBy: event.actor,
       startedAt: event.time,
+      durationMs: 0,
     },
   };
 }
 
+const onBasis = (view: RunView, basis: Basis): RunView => ({ ...view, basis, run: withBasis(view.run, basis) });
+
 function reworked(view: RunView, rework: Rework): RunView {
-  if (rework.kind !== 'rescore') return { ...view, isChangingBasis: false };
-  const { run } = view;
-  const judgeModel = rework.judge?.model ?? view.ownJudge;
-  const rescoredPlanId = rework.planId === run.planId ? undefined : rework.planId;
-  const isChangingBasis =
-    judgeModel !== run.judgeModel || rescoredPlanId !== run.rescoredPlanId || isUnevenlyJudged(run);
+  const run = withFailure(view.run, undefined);
+  if (rework.kind !== 'rescore') return { ...view, run, basisBeforeRescore: undefined };
+  const asked = {
+    judgeModel: rework.judge?.model ?? view.ownJudge,
+    rescoredPlanId: rework.planId === run.planId ? undefined : rework.planId,
+  };
   const isWhole = rework.indexes.length === run.total;
-  let notices = run.notices.filter((notice) => !isWhole || (notice !== UNEVEN_NOTICE && notice !== RESCORED_NOTICE));
-  if (rescoredPlanId) notices = noting({ notices }, RESCORED_NOTICE);
-  if (isChangingBasis && !isWhole) notices = noting({ notices }, UNEVEN_NOTICE);
   const afresh = isWhole && { sightings: undefined, earlierSightings: view.sightings };
-  return { ...view, ...afresh, isChangingBasis, run: { ...run, judgeModel, rescoredPlanId, notices } };
+  return onBasis({ ...view, ...afresh, run, basisBeforeRescore: view.basis }, basisAfter(view.basis, asked, isWhole));
+}
+
+/** A rescore that did not reach every conversation leaves the earlier basis in part, or whole if it reached none. */
+function cutShort(view: RunView, reachedSome: boolean): RunView {
+  const { basisBeforeRescore: before, basis } = view;
+  const sightings = mergeOccurrences(view.earlierSightings, Object.entries(view.sightings ?? {}));
+  if (!before) return { ...view, sightings };
+  return onBasis({ ...view, sightings }, reachedSome ? basisAfter(before, basis, false) : before);
+}
+
+function finished(view: RunView, failure?: ReworkFailure): RunView {
+  const next = failure ? cutShort(view, failure.partial) : view;
+  return { ...next, run: withFailure(next.run, failure), earlierSightings: undefined, basisBeforeRescore: undefined };
 }
 
 /** Folds an event into what the view keeps beside the run. */
-function tracked(view: RunView, { type, data }: RunEvent): RunView {
+function tracked(view: RunView, { type, data, time }: RunEvent): RunView {
   switch (type) {
     case 'RunReopened':
-      return reworked(view, data.rework);
+      return { ...reworked(view, data.rework), workingSince: time };
     case 'AttemptSettled':
       return { ...view, sightings: mergeOccurrences(view.sightings, occurrencesIn(data.result)) };
     case 'RunStopped':
-      return { ...view, sightings: mergeOccurrences(view.earlierSightings, Object.entries(view.sightings ?? {})) };
+      return cutShort(view, true);
     case 'RunFinished':
-      return { ...view, earlierSightings: undefined };
+      return finished(view, data.reworkFailure);
     default:
       return view;
   }
 }
 
+/** For a result from a release that did not count them. */
+const isFirstPass = ({ attemptId, result, seal }: EventData['AttemptSettled']): boolean =>
+  result.outcome === 'passed' && parseAttemptId(attemptId).number === 1 && seal.evaluation.version === 1;
+
 const noting = ({ notices }: Pick<Run, 'notices'>, notice: string) =>
   notices.includes(notice) ? notices : [...notices, notice];
 
-function changesOf({ run, prices, isChangingBasis, sightings }: RunView, { type, data, time }: RunEvent): Partial<Run> {
+function changesOf({ run, prices, workingSince, sightings }: RunView, { type, data, time }: RunEvent): Partial<Run> {
   switch (type) {
     case 'AttemptScheduled':
       return data.conversation.channel === 'voice' ? { notices: noting(run, VOICE_NOTICE) } : {};
     case 'AttemptSettled': {
-      const spend = addSpend(run.spend, data.result.usage, prices[data.conversation.side] ?? {});
-      return { counts: data.counts, passedAfterRecovery: data.passedAfterRecovery, spend };
+      const spend = addResult(run.spend, data.result, prices[data.conversation.side] ?? {});
+      const { passedFirstTime = run.passedFirstTime + Number(isFirstPass(data)) } = data;
+      return { counts: data.counts, passedFirstTime, passedAfterRecovery: data.passedAfterRecovery, spend };
     }
     case 'ConversationSkipped':
       return { counts: data.counts };
     case 'RoundStarted':
       return { total: data.total };
     case 'RunStopped':
-      return { stop: data.stop, notices: isChangingBasis ? noting(run, UNEVEN_NOTICE) : run.notices };
+      return { stop: data.stop };
     case 'RunReopened':
       return {
         status: 'running',
@@ -132,6 +161,8 @@ function changesOf({ run, prices, isChangingBasis, sightings }: RunView, { type,
     case 'RunFinished': {
       const { outcome, verdict, changes, counts } = data;
       const firstOutcome = run.firstOutcome ?? outcome;
+      // A review or a late call seals a finished run anew, which is no work of the run's.
+      const workedMs = run.status === 'running' ? Math.max(0, Date.parse(time) - Date.parse(workingSince)) : 0;
       return {
         status: 'finished',
         outcome,
@@ -140,6 +171,7 @@ function changesOf({ run, prices, isChangingBasis, sightings }: RunView, { type,
         firstOutcome,
         counts,
         finishedAt: time,
+        durationMs: run.durationMs + workedMs,
         ...untestedCriteria(run, sightings),
       };
     }

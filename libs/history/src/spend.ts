@@ -1,4 +1,12 @@
-import { addUsage, ROLES, type Role, type RunDefinition, type Spend, type Usage } from '@greenroom/contracts';
+import {
+  addUsage,
+  ROLES,
+  type AttemptResult,
+  type Role,
+  type RunDefinition,
+  type Spend,
+  type Usage,
+} from '@greenroom/contracts';
 import type { Price } from '@greenroom/definitions';
 
 export type Prices = Partial<Record<Role, Price>>;
@@ -12,16 +20,25 @@ export const pricesOf = ({ models, versions }: Pick<RunDefinition, 'models' | 'v
   agent: versions[side]?.agent.price,
 });
 
-/** One unknown price makes the whole cost unknown, even where a server reported no tokens. */
-export function addSpend(spend: Spend, usage: Usage, prices: Prices): Spend {
-  let { cost } = spend;
+/** The cost of the tokens that were counted. It is unknown if some of them have no price. */
+export const costOfTokens = ({ cost, knownCost }: Spend): number | undefined => cost ?? knownCost;
+
+/** The cost is unknown if tokens have no price, or if a role was called and none of its tokens were counted. */
+export function addSpend(spend: Spend, added: Usage, prices: Prices): Spend {
+  let cost = costOfTokens(spend);
   for (const role of ROLES) {
-    const [tokens, price] = [usage[role], prices[role]];
-    if (cost === undefined || !tokens || tokens.calls + tokens.input + tokens.output === 0) continue;
+    const [tokens, price] = [added[role], prices[role]];
+    if (cost === undefined || !tokens || tokens.input + tokens.output === 0) continue;
     cost = price && cost + (tokens.input * price.input + tokens.output * price.output) / 1e6;
   }
-  return { usage: addUsage(spend.usage, usage), cost };
+  const usage = addUsage(spend.usage, added);
+  const isUncounted = (role: Role) => usage[role]?.calls && !usage[role].input && !usage[role].output;
+  return ROLES.some(isUncounted) ? { usage, knownCost: cost } : { usage, cost };
 }
+
+/** Adds what an evaluated attempt spent. A rescore's judge has its own price, or none. */
+export const addResult = (spend: Spend, { usage, otherJudge }: AttemptResult, prices: Prices): Spend =>
+  addSpend(spend, usage, otherJudge ? { ...prices, judge: otherJudge.price } : prices);
 
 export const tokensIn = (usage: Usage): number =>
   ROLES.reduce((sum, role) => sum + (usage[role]?.input ?? 0) + (usage[role]?.output ?? 0), 0);

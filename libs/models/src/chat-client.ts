@@ -18,9 +18,10 @@ const CHAT_COMPLETIONS: ModelApi<Completion, Omit<ChatAnswer, 'promptTokens' | '
   path: '/chat/completions',
   until: untilLastEvent(),
   parse: parseCompletion,
-  receiptOf: ({ id, model, usage }) => ({
+  receiptOf: ({ id, model, usage, choices }) => ({
     id,
     model,
+    written: choices?.[0]?.message,
     tokens: { input: usage?.prompt_tokens, output: usage?.completion_tokens, total: usage?.total_tokens },
   }),
   answerOf(completion, { text }, redactor) {

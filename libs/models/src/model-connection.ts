@@ -1,3 +1,4 @@
+import { CHARACTERS_PER_TOKEN, type Tokens } from '@greenroom/contracts';
 import { milliseconds } from '@greenroom/duration';
 import { OutboundError, type HttpClient, type OutboundRequest, type OutboundResponse } from '@greenroom/outbound';
 import { withInlineValues } from '@greenroom/secrets';
@@ -27,6 +28,8 @@ export const tokenCount = (tokens: unknown): number =>
 /** What an answer says about itself. It counts even when the answer proves unusable. */
 interface Receipt extends Pick<Received, 'id' | 'model'> {
   tokens: { input?: unknown; output?: unknown; total?: unknown };
+  /** What the model wrote, in any shape. */
+  written: unknown;
 }
 
 /** One of a model's APIs. `parse` reads what it can, and `answerOf` throws a `CallError` if that is no answer. */
@@ -57,6 +60,16 @@ const withSecrets = (request: Record<string, unknown>, values: Record<string, st
       CONVERSATION_FIELDS.includes(field) ? value : withInlineValues(value, values),
     ]),
   );
+
+/** Tokens that a server does not report are estimated, or no budget would ever bind. */
+function charge(meter: Tokens, tokens: ReturnType<typeof tokensOf>, body: string, { written }: Receipt): void {
+  const estimate = (text: string) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
+  const isUnreported = !tokens.promptTokens && Boolean(written);
+  if (isUnreported) meter.estimated = true;
+  meter.input += isUnreported ? estimate(body) : tokens.promptTokens;
+  meter.output +=
+    isUnreported && !tokens.completionTokens ? estimate(JSON.stringify(written)) : tokens.completionTokens;
+}
 
 /** Sends requests to one model, on any of its APIs: paced, retried, metered, traced and reported. */
 export class ModelConnection {
@@ -138,10 +151,7 @@ export class ModelConnection {
     received.id = receipt.id;
     received.model = receipt.model;
     const tokens = tokensOf(receipt);
-    if (meter) {
-      meter.input += tokens.promptTokens;
-      meter.output += tokens.completionTokens;
-    }
+    if (meter) charge(meter, tokens, body, receipt);
     const answer = api.answerOf(parsed, response, this.redactor);
     if (role !== 'agent' && answer.text.length > MAX_CHARACTERS)
       throw new CallError('misbehaviour', `The answer is longer than ${MAX_CHARACTERS} characters.`);

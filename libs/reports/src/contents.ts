@@ -11,6 +11,7 @@ import {
   faultTitle,
   firstOutcomeNote,
   gapInWords,
+  judgesOf,
   MARKS,
   missedPointIn,
   missedPointInWords,
@@ -38,7 +39,7 @@ export const figuresOf = (run: Run): [name: string, figure: string | number][] =
     ? Object.entries(run.changes).map(([change, count]) => [`${capitalised(change)} scenarios`, count])
     : [
         ['Pass rate', passRateOf(run)],
-        ['Passed first time', run.counts.passed - run.passedAfterRecovery],
+        ['Passed first time', run.passedFirstTime],
         ['Passed after recovery', run.passedAfterRecovery],
         ['Failed', run.counts.failed],
         ['Unresolved', run.counts.unresolved],
@@ -59,7 +60,7 @@ export function provenanceOf(run: Run): string {
   const facts = [
     `Agent: ${run.versions.map((_, side) => versionOf(run, side)).join(' and ')}`,
     run.customerModel && `Customer: ${run.customerModel}`,
-    run.judgeModel && `Judge: ${run.judgeModel}`,
+    run.judgeModel && `Judge: ${judgesOf(run)}`,
     ...Object.entries(run.labels).map(([name, value]) => `${name}: ${value}`),
   ];
   return `${facts.filter(Boolean).join('. ')}. ${spendOf(run.spend)} Run ${run.id}, started ${run.startedAt}.`;
@@ -75,6 +76,7 @@ export function marksOf(conversation: ConversationReport): string[] {
     firstOutcome !== outcome && `${firstOutcome} at first`,
     deciding?.endReason === 'max_turns' && MARKS.outOfTurns,
     deciding?.rejectedToolCall && MARKS.rejectedToolCall,
+    deciding?.rescoreFault && MARKS.rescoreFailed,
   ].filter((mark) => typeof mark === 'string');
 }
 

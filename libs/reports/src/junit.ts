@@ -13,7 +13,7 @@ export async function* junitReport(source: ReportSource): AsyncGenerator<string>
   const { passed, failed } = run.counts;
   const isUnfinished = run.status !== 'finished';
   const errors = run.counts.unresolved + Number(isUnfinished);
-  const seconds = run.finishedAt ? (Date.parse(run.finishedAt) - Date.parse(run.startedAt)) / 1000 : 0;
+  const seconds = run.durationMs / 1000;
   const totals = markup`name="${run.suiteName}" tests="${passed + failed + errors}" failures="${failed}" errors="${errors}" time="${seconds}"`;
   const caveats = caveatsOf(run);
   const properties = [

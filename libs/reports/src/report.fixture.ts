@@ -37,6 +37,8 @@ export function runOf(conversations: ConversationReport[], changes: Partial<Run>
     firstOutcome: 'failed',
     total: conversations.length,
     counts: { passed: count('passed'), failed: count('failed'), unresolved: count('unresolved') },
+    durationMs: 0,
+    passedFirstTime: conversations.filter(({ outcome, recovered }) => outcome === 'passed' && !recovered).length,
     passedAfterRecovery: conversations.filter(({ recovered }) => recovered).length,
     versions: [{ agentId: 'a', name: 'support' }],
     styles: ['calm'],

@@ -1,7 +1,10 @@
 import type { AttemptResult, Step, Verdict } from '@greenroom/contracts';
 import { worstOf } from './ruling.ts';
 
-export type VerdictsOutcome = Pick<AttemptResult, 'outcome' | 'score' | 'unmet' | 'arose' | 'neverArose'>;
+export type VerdictsOutcome = Pick<
+  AttemptResult,
+  'outcome' | 'outcomeBeforeReviews' | 'score' | 'unmet' | 'arose' | 'neverArose'
+>;
 
 const neverArose = ({ outcome }: Verdict): boolean => outcome === 'not_applicable';
 
@@ -23,8 +26,13 @@ export function outcomeOfVerdicts(verdicts: readonly Verdict[]): VerdictsOutcome
   const total = deciding.reduce((sum, { score = Number.NaN }) => sum + score, 0);
   const mean = Math.round((100 * total) / deciding.length) / 100;
   const shared = verdicts.filter((verdict) => verdict.shared);
+  const worst = worstOf(deciding);
+  const unreviewed = verdicts.some(({ review }) => review)
+    ? worstOf(decidingVerdicts(verdicts.map((verdict) => ({ ...verdict, ...verdict.review?.original }))))
+    : worst;
   return {
-    outcome: worstOf(deciding),
+    outcome: worst,
+    outcomeBeforeReviews: unreviewed === worst ? undefined : unreviewed,
     score: Number.isNaN(mean) ? undefined : mean,
     unmet: deciding
       .filter(({ outcome }) => outcome !== 'passed')

@@ -2,23 +2,24 @@ import type { CriterionOutcome, Decision, Review, SecondOpinion, Verdict } from 
 import { hasChecks, type PlannedCriterion } from '@greenroom/definitions';
 
 /** The verdict once a person has had their say. A later review replaces an earlier one; the original stays. */
-export function reviewed(verdict: Verdict, { outcome, note, actor }: Omit<Review, 'original'>): Verdict {
+export function reviewed(verdict: Verdict, { outcome, note, actor, madeOn }: Omit<Review, 'original'>): Verdict {
   const original = verdict.review?.original ?? {
     outcome: verdict.outcome,
     score: verdict.score,
     reasoning: verdict.reasoning,
   };
-  const overruled = { outcome, score: outcome === 'passed' ? 10 : 0, reasoning: `Overruled by ${actor}: ${note}` };
-  const ruling = outcome === original.outcome ? original : overruled;
-  return { ...verdict, ...ruling, review: { outcome, note, actor, original } };
+  const reasoning = `${madeOn === outcome ? 'Confirmed' : 'Overruled'} by ${actor}: ${note}`;
+  const ruling = outcome === original.outcome ? original : { outcome, score: outcome === 'passed' ? 10 : 0, reasoning };
+  const since = madeOn && madeOn !== original.outcome && { madeOn };
+  return { ...verdict, ...ruling, review: { outcome, note, actor, original, ...since } };
 }
 
-/** Carries reviews over from the earlier verdicts with the same ids. */
+/** Carries reviews over from the earlier verdicts with the same ids. Each stays what it was when it was made. */
 export function withReviewsOf(earlier: readonly Verdict[], verdicts: Verdict[]): Verdict[] {
   const reviews = new Map(earlier.map(({ id, review }) => [id, review]));
   return verdicts.map((verdict) => {
     const review = reviews.get(verdict.id);
-    return review ? reviewed(verdict, review) : verdict;
+    return review ? reviewed(verdict, { madeOn: review.original.outcome, ...review }) : verdict;
   });
 }
 

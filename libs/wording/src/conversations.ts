@@ -1,4 +1,12 @@
-import type { Analysis, ConversationKey, CriterionOutcome, EndReason, Fault, Verdict } from '@greenroom/contracts';
+import type {
+  Analysis,
+  ConversationKey,
+  CriterionOutcome,
+  EndReason,
+  Fault,
+  Review,
+  Verdict,
+} from '@greenroom/contracts';
 import { sideName } from './comparisons.ts';
 import { counted } from './numbers.ts';
 
@@ -19,6 +27,7 @@ export const END_REASONS: Record<EndReason, string> = {
 export const MARKS = {
   recovered: 'passed after recovery',
   outOfTurns: 'ran out of turns',
+  rescoreFailed: 'its rescore failed',
   lateStep: 'after the end',
   rejectedToolCall: 'a tool call was rejected',
 };
@@ -46,6 +55,13 @@ const CAUSES: Record<Analysis['cause'], string> = {
 };
 
 export const outcomeInWords = (outcome: CriterionOutcome | 'running' | 'waiting'): string => outcome.replace('_', ' ');
+
+/** What a person made of the verdict that they saw, and what the judge and the checks have made of it since. */
+export function reviewInWords({ actor, outcome, note, original, madeOn = original.outcome }: Review): string {
+  const act = outcome === madeOn ? 'Confirmed' : `Changed from ${outcomeInWords(madeOn)} to ${outcome}`;
+  const since = madeOn === original.outcome ? '' : ` (a later evaluation gave ${outcomeInWords(original.outcome)})`;
+  return `${act} by ${actor}${since}: ${note}`;
+}
 
 /** A criterion's label, which says so if it is not applicable. */
 export const criterionTitleOf = ({ label, outcome }: Pick<Verdict, 'label' | 'outcome'>): string =>

@@ -1,5 +1,5 @@
 import type { Counts, Run, Spend } from '@greenroom/contracts';
-import { costInWords, grouped } from './numbers.ts';
+import { costInWords, dollars, grouped } from './numbers.ts';
 import { joined } from './text.ts';
 
 /** How many conversations have an outcome. */
@@ -28,10 +28,22 @@ export const firstOutcomeNote = ({ outcome, firstOutcome }: Pick<Run, 'outcome' 
     ? `When it first finished, it was ${firstOutcome}. A retry, rescore, review or late call changed that.`
     : undefined;
 
-export function spendOf({ usage, cost }: Spend): string {
+/** The judges whose verdicts a run holds. */
+export const judgesOf = ({ judgeModel, earlierJudgeModels = [] }: Pick<Run, 'judgeModel' | 'earlierJudgeModels'>) =>
+  judgeModel && [...earlierJudgeModels, judgeModel].join(' and ');
+
+export const ESTIMATED_USAGE = 'estimated, since its server reported no usage';
+
+export function costOf({ usage, cost, knownCost }: Spend): string {
+  if (cost === undefined) return knownCost ? `unknown, but at least ${dollars(knownCost)}` : costInWords(cost);
+  return Object.values(usage).some(({ estimated }) => estimated) ? `about ${dollars(cost)}` : dollars(cost);
+}
+
+export function spendOf(spend: Spend): string {
+  const { usage } = spend;
   const roles = (['customer', 'agent', 'judge', 'tools'] as const).flatMap((role) => {
     const tokens = (usage[role]?.input ?? 0) + (usage[role]?.output ?? 0);
-    return tokens ? `${role} ${grouped(tokens)}` : [];
+    return tokens ? `${role} ${grouped(tokens)}${usage[role]?.estimated ? ` (${ESTIMATED_USAGE})` : ''}` : [];
   });
-  return `Tokens: ${roles.join(', ') || 'none reported'}. Cost: ${costInWords(cost)}.`;
+  return `Tokens: ${roles.join(', ') || 'none reported'}. Cost: ${costOf(spend)}.`;
 }

@@ -36,7 +36,7 @@ export class AttemptsController {
 
   @EventPattern('RescoreRequested')
   onRescoreRequested(event: StoredEvent<'RescoreRequested'>): Promise<void> {
-    return this.record(event, event, event.data.attemptId, (task) => this.evaluator.evaluate(task, event.data.rescore));
+    return this.record(event, event, event.data.attemptId, (task) => this.evaluator.rescore(task, event.data.rescore));
   }
 
   /** `scheduling` is the event in the run's stream that asked for the attempt or the rescore. No run asks for a late call. */

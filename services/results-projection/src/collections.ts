@@ -6,7 +6,7 @@ import type { RunView } from '@greenroom/history';
  * Raise this in a release that would fold the same events into different documents. Each tenant's read models are
  * then rebuilt when they are first used.
  */
-export const PROJECTOR_VERSION = 1;
+export const PROJECTOR_VERSION = 2;
 
 /** A run's view, with copies at the top level of what listings filter on. Its version is the projector's checkpoint. */
 export type RunRow = RunView & Pick<Run, 'kind' | 'status' | 'outcome'> & { labels: string };

@@ -32,7 +32,7 @@ export class ComparisonsController {
   async compare({ caller, input }: Asked<typeof Runs.compare>): Answer<typeof Runs.compare> {
     const { suiteId, pointId } = input;
     const { options, earlier, selection } = await this.prepare(caller, input);
-    const partial = selection.scenarios || selection.groups ? true : undefined;
+    const partial = selection.scenarios || selection.groups || selection.among ? true : undefined;
     const { version, point, ...plan } = pointId
       ? await this.bus.ask(Points.comparison, caller, { ...selection, pointId })
       : { ...(await this.bus.ask(Catalog.freezePlan, caller, selection)), point: undefined };

@@ -82,7 +82,9 @@ export class RunProgressController {
       this.log.last(evaluationStream(tenant, attemptId)),
     ]);
     const seal = { attempt: headOf(attempt), evaluation: headOf(evaluation) };
-    await this.enqueue({ event, settlement: { attemptId, result: abandonedBy(consumer), seal, abandoned: true } });
+    const ofRescore = parked.type === 'RescoreRequested';
+    const settlement = { attemptId, result: abandonedBy(consumer), seal, abandoned: true, ofRescore };
+    await this.enqueue({ event, settlement });
   }
 
   private enqueue(input: Input): Promise<void> {

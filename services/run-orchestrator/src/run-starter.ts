@@ -72,7 +72,8 @@ export class RunStarter {
       agentRevision,
       version,
       groups,
-      scenarios: [...new Set([...failed, ...(scenarios ?? [])])],
+      scenarios,
+      among: [...new Set(failed)],
     };
   }
 

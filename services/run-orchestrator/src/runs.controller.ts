@@ -12,6 +12,11 @@ import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
 import { cancel, rescore, retry } from './run/commands.ts';
 import { estimate } from './run/estimate.ts';
+import type { RunState } from './run/state.ts';
+
+/** The command line cannot give a price, so the run's own judge keeps its price when it is named again. */
+const pricedLike = (own: Model | undefined, judge: Model): Model =>
+  own?.model === judge.model && own.baseUrl === judge.baseUrl ? { ...judge, price: judge.price ?? own.price } : judge;
 
 @Controller()
 export class RunsController {
@@ -54,27 +59,43 @@ export class RunsController {
   async rescore({ caller, input }: Asked<typeof Runs.rescore>): Answer<typeof Runs.rescore> {
     const { runId, conversations, currentCriteria } = input;
     await this.quotas.admit(caller.tenant);
-    const { run } = await this.store.load(caller.tenant, runId);
+    const state = await this.store.load(caller.tenant, runId);
+    const { run } = state;
     if (currentCriteria && run.kind === 'comparison') {
       const reason = 'A comparison stays on its saved plan, so that other criteria cannot pass for a better agent.';
       throw new Refusal('invalid', `${reason} Start a new one to use today's.`);
     }
-    const current = currentCriteria ? await this.currentPlan(caller, run.suiteId, run.planId) : undefined;
-    const judge = input.judge ? await this.concealed(caller, runId, input.judge) : current?.judge;
+    const current = currentCriteria ? await this.currentPlan(caller, state, conversations) : undefined;
+    const given = input.judge && (await this.concealed(caller, runId, input.judge));
+    const judge = given ? pricedLike(run.models.judge, given) : current?.judge;
 
-    const entries = await this.store.entries(caller.tenant, current?.planId ?? run.planId);
-    const needed = entries.flatMap(({ needs }) => needs.filter((role) => role === 'judge'));
+    const plans = [run.planId, current?.planId].filter((planId) => planId !== undefined);
+    const entries = await Promise.all(plans.map((planId) => this.store.entries(caller.tenant, planId)));
+    // Where both plans have a scenario, the later one counts.
+    const judged = [...new Map(entries.flat().map((entry) => [entry.id, entry])).values()];
+    const needed = judged.flatMap(({ needs }) => needs.filter((role) => role === 'judge'));
     const problems = missingModels(needed, { judge: judge ?? run.models.judge });
+    if (run.budget?.usd !== undefined && needed.length && judge && !judge.price) {
+      const message = 'The run has a budget in dollars, so its judge needs a `price`.';
+      problems.push({ code: 'incomplete', path: ['judge', 'price'], message });
+    }
     if (problems.length) throw new Refusal('invalid', 'The run cannot be rescored.', problems);
-    await this.store.execute(caller, runId, (state) =>
-      rescore(state, conversations, { planId: current?.planId, judge }),
+    await this.store.execute(caller, runId, (latest) =>
+      rescore(latest, conversations, { planId: current?.planId, judge }),
     );
   }
 
-  private async currentPlan(caller: Caller, suiteId: string, earlierPlanId: string) {
-    const scenarios = (await this.store.entries(caller.tenant, earlierPlanId)).map(({ id }) => id);
-    const { planId, models } = await this.bus.ask(Catalog.freezePlan, caller, { suiteId, scenarios });
-    return { planId, judge: withDefaults(models, this.settings).judge };
+  /** The suite's judge, and a plan of the scenarios whose criteria have changed, if that bears on this rescore. */
+  private async currentPlan(caller: Caller, state: RunState, chosen?: number[]) {
+    const { run, rescorePlanId } = state;
+    const lineup = await this.store.lineup(caller.tenant, state);
+    const indexes = run.only ? [0] : chosen?.filter((index) => index < run.total);
+    const scenarios = indexes?.map((index) => lineup.at(index).scenarioId);
+    const request = { suiteId: run.suiteId, planId: run.planId, scenarios, agent: run.versions.at(-1)!.agent };
+    const { planId, models } = await this.bus.ask(Catalog.freezeChanges, caller, request);
+    const changed = planId ? await this.store.places(caller.tenant, planId) : undefined;
+    const bears = !scenarios || planId === rescorePlanId || scenarios.some((id) => changed?.has(id));
+    return { planId: bears ? planId : undefined, judge: withDefaults(models, this.settings).judge };
   }
 
   private concealed({ tenant }: Caller, runId: string, given: Model): Promise<Model> {

@@ -1,6 +1,6 @@
 import { Group, Stack, Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { capitalised, outcomeInWords, outOfTen, QUOTE_SOURCES } from '@greenroom/wording';
+import { capitalised, outOfTen, QUOTE_SOURCES, reviewInWords } from '@greenroom/wording';
 import type { Step, Verdict } from '../api/runs.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Row } from '../ui/panel.tsx';
@@ -34,7 +34,7 @@ export const Verdicts = ({ verdicts, transcript, onQuote, actionFor }: VerdictsP
           {verdict.evidence.map((evidence, place) => (
             <Quote key={place} evidence={evidence} transcript={transcript} onQuote={onQuote} />
           ))}
-          {verdict.review && <Reviewed {...verdict.review} />}
+          {verdict.review && <Notice>{reviewInWords(verdict.review)}</Notice>}
         </Stack>
         <Stack gap={2} align="end" flex="none">
           <Text size="xs">{verdict.score !== undefined && outOfTen(verdict.score)}</Text>
@@ -73,10 +73,3 @@ function Quote({ evidence, transcript, onQuote }: QuoteProps) {
     </UnstyledButton>
   );
 }
-
-const Reviewed = ({ actor, outcome, note, original }: NonNullable<Verdict['review']>) => (
-  <Notice>
-    {outcome === original.outcome ? 'Confirmed' : `Changed from ${outcomeInWords(original.outcome)} to ${outcome}`} by{' '}
-    {actor}: {note}
-  </Notice>
-);

@@ -92,7 +92,7 @@ function Selection({ options }: { options: Field<Options> }) {
         />
         <ChoicesField
           field={options.at('groups')}
-          label="Only these groups"
+          label={options.value.scenarios ? 'And all of these groups' : 'Only these groups'}
           placeholder={options.value.groups ? undefined : 'Choose'}
           data={groups}
         />

@@ -23,7 +23,7 @@ function RescoreForm({ run, conversations, close }: Target & { close: () => void
   const { scope } = usePermissions();
   // A comparison stays on its saved plan.
   const offersCurrent = !scope?.runId && run.kind !== 'comparison';
-  const draft = useDraft<Schemas['RescoreOptions']>({ conversations, currentCriteria: offersCurrent });
+  const draft = useDraft<Schemas['RescoreOptions']>({ conversations, currentCriteria: false });
   const rescore = useAction(
     () => body(api.POST('/v1/runs/{runId}/rescore', { ...inRun(run.id), body: draft.value })),
     close,
@@ -34,7 +34,7 @@ function RescoreForm({ run, conversations, close }: Target & { close: () => void
       <Text c="dimmed">Judges what was recorded again, without calling the agent. Earlier evaluations are kept.</Text>
       {offersCurrent && (
         <Checkbox
-          label="Use today's criteria"
+          label="Use today's criteria and judge"
           description="With today's guidance for the judge"
           checked={options.value.currentCriteria}
           onChange={({ target }) => options.patch({ currentCriteria: target.checked })}

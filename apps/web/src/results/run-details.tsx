@@ -1,4 +1,4 @@
-import { agentVersion, capitalised, costInWords, counted, joined } from '@greenroom/wording';
+import { agentVersion, capitalised, costOf, counted, ESTIMATED_USAGE, joined, judgesOf } from '@greenroom/wording';
 import type { Run } from '../api/runs.ts';
 import { dateTime, tokens } from '../ui/format.ts';
 import { Panel } from '../ui/panel.tsx';
@@ -11,15 +11,15 @@ const reported = (usage: Run['spend']['usage']) =>
 export function RunDetails({ run }: { run: Run }) {
   const byRole = Object.entries(run.spend.usage).map(([role, used]) => [
     `${capitalised(role)} usage`,
-    joined(counted(used.calls, 'call'), reported({ agent: used })),
+    joined(counted(used.calls, 'call'), reported({ agent: used }), used.estimated && ESTIMATED_USAGE),
   ]);
   const details = [
     ['Started', `${dateTime(run.startedAt)} by ${run.startedBy}`],
     ['Agent', run.versions.map(({ name, number, revision }) => agentVersion(name, number, revision)).join(' and ')],
     ['Customer model', run.customerModel],
-    ['Judge model', run.judgeModel],
+    ['Judge model', judgesOf(run)],
     ...byRole,
-    ['Total', byRole.length && capitalised(joined(reported(run.spend.usage), `cost ${costInWords(run.spend.cost)}`))],
+    ['Total', byRole.length && capitalised(joined(reported(run.spend.usage), `cost ${costOf(run.spend)}`))],
     ['Signed by', run.signer],
     ['Labels', Object.keys(run.labels).length && run.labels],
   ];

@@ -55,16 +55,19 @@ const described = (run: Run) =>
     run.styles.length > 1 ? 'Full' : 'Quick',
     counted(run.total, 'conversation'),
     run.repetitions > 1 && counted(run.repetitions, 'repetition'),
-    run.finishedAt && duration(Date.parse(run.finishedAt) - Date.parse(run.startedAt)),
+    run.finishedAt && duration(run.durationMs),
   );
 
-function Totals({ counts, total, passedAfterRecovery }: Run) {
+function Totals({ counts, total, passedFirstTime, passedAfterRecovery }: Run) {
   const left = total - decided(counts);
   return (
     <>
       <Group gap="8px min(32px, 4vw)">
         {!left && <Figure value={percent(counts.passed, total)} label="pass rate" />}
-        <Figure value={counts.passed - passedAfterRecovery} label="passed first time" tone="passed" />
+        {counts.passed !== passedFirstTime + passedAfterRecovery && (
+          <Figure value={counts.passed} label="passed" tone="passed" />
+        )}
+        <Figure value={passedFirstTime} label="passed first time" tone="passed" />
         {passedAfterRecovery > 0 && <Figure value={passedAfterRecovery} label="passed after recovery" />}
         <Figure value={counts.failed} label="failed" tone="failed" />
         <Figure value={counts.unresolved} label="unresolved" tone="unresolved" />

@@ -11,7 +11,7 @@ import {
   type Seal,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { decisionOf, type Tried } from '@greenroom/history';
+import { decisionOf, inBrief, type Tried } from '@greenroom/history';
 import { worstOf } from '@greenroom/scoring';
 
 /** What one AttemptSettled says of its attempt. It holds digests, so that the largest run's fit in memory. */
@@ -95,7 +95,7 @@ export class Ledger {
     const { index, number } = parseAttemptId(attemptId);
     const attempts = this.attempts.get(index) ?? [];
     const attempt = attempts.findLast((one) => one.number === number);
-    if (attempt) attempt.result = { outcome: result.outcome, mayHideViolation: result.mayHideViolation };
+    if (attempt) attempt.result = inBrief(result);
     const decision = decisionOf(attempts, settled);
     if (decision) this.decide(index, decision.outcome);
   }

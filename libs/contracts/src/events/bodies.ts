@@ -18,6 +18,7 @@ import type { Gap } from '../records/gap.ts';
 import type { StoredRequest } from '../records/model-request.ts';
 import type {
   AgentVersion,
+  BeforeReviews,
   ChangeCounts,
   ComparisonVerdict,
   ConversationKey,
@@ -26,6 +27,7 @@ import type {
   Replay,
   Rescore,
   Rework,
+  ReworkFailure,
   RunDefinition,
   RunStop,
   Seal,
@@ -133,6 +135,9 @@ export type RunEvents = EventsOf<
     replays: Replay[];
     verdict?: ComparisonVerdict;
     changes?: ChangeCounts;
+    fault: Fault;
+    beforeReviews?: BeforeReviews;
+    reworkFailure?: ReworkFailure;
     outcome: Outcome;
   }
 >;

@@ -64,6 +64,7 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   RoundStarted: [],
   RunReopened: [],
   RescoreRequested: [],
+  RescoreAbandoned: [],
   RunStopped: [],
   ConversationSkipped: [],
   RunFinished: [],

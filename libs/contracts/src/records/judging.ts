@@ -64,6 +64,12 @@ export class Review {
 
   @Nested(() => OriginalVerdict, { about: 'What the judge and the checks made of the criterion.' })
   original!: OriginalVerdict;
+
+  @OneOf(CRITERION_OUTCOMES, {
+    optional: true,
+    about: 'The outcome that the person confirmed or overruled, if a later evaluation has changed `original`.',
+  })
+  madeOn?: CriterionOutcome;
 }
 
 /** The judge's outcome for a criterion, beside a person's. */

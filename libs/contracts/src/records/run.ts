@@ -1,6 +1,7 @@
 import { Agent, CHANNELS, Models, type Channel, type Model } from '@greenroom/definitions';
 import { Decimal, Flag, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fork } from './fork.ts';
+import { OUTCOMES, type Outcome } from './judging.ts';
 
 export const STYLES = ['calm', 'frustrated', 'confused', 'hurried'] as const;
 export type Style = (typeof STYLES)[number];
@@ -56,7 +57,7 @@ export class Budget {
   @Whole({ optional: true, min: 1, about: 'Prompt and completion tokens of all roles.' })
   tokens?: number;
 
-  @Decimal({ optional: true, min: 0, about: 'US dollars. It needs a price for every model and the agent.' })
+  @Decimal({ optional: true, min: 0, about: "US dollars. It needs a price for every model, the agent's included." })
   usd?: number;
 }
 
@@ -222,6 +223,27 @@ export class RunStop {
 
   @Text()
   message!: string;
+}
+
+/** Why a retry or a rescore did not do all that was asked. What it left undone keeps its earlier verdict. */
+export class ReworkFailure {
+  @OneOf(['retry', 'rescore'])
+  kind!: Rework['kind'];
+
+  @Text({ about: 'The first thing that went wrong.' })
+  message!: string;
+
+  @Flag({ about: 'It did give some new results.' })
+  partial!: boolean;
+}
+
+/** What a run comes to by its judge and its checks alone. */
+export class BeforeReviews {
+  @OneOf(OUTCOMES, { optional: true, about: 'Absent for a comparison in which a review changed a result.' })
+  outcome?: Outcome;
+
+  @Nested(() => Counts)
+  counts!: Counts;
 }
 
 export const TRIGGERS = ['first', 'recovery', 'request'] as const;

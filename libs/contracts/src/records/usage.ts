@@ -1,4 +1,4 @@
-import { Nested, Whole } from '@greenroom/validation';
+import { Flag, Nested, Whole } from '@greenroom/validation';
 
 export class Tokens {
   @Whole({ about: 'Requests sent, retries included.' })
@@ -9,7 +9,13 @@ export class Tokens {
 
   @Whole()
   output!: number;
+
+  @Flag({ optional: true, about: 'A server reported no usage, so some of these were estimated from the text.' })
+  estimated?: boolean;
 }
+
+/** For estimates. */
+export const CHARACTERS_PER_TOKEN = 4;
 
 export const ROLES = ['customer', 'agent', 'judge', 'tools'] as const;
 export type Role = (typeof ROLES)[number];
@@ -29,7 +35,9 @@ export class Usage {
 }
 
 function addTokens(a: Tokens | undefined, b: Tokens): Tokens {
-  return a ? { calls: a.calls + b.calls, input: a.input + b.input, output: a.output + b.output } : b;
+  if (!a) return b;
+  const sum = { calls: a.calls + b.calls, input: a.input + b.input, output: a.output + b.output };
+  return a.estimated || b.estimated ? { ...sum, estimated: true } : sum;
 }
 
 export function addUsage(a: Usage, b: Usage): Usage {

@@ -1,3 +1,4 @@
+import { Price } from '@greenroom/definitions';
 import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fault } from './fault.ts';
 import { GAP_CAUSES, type GapCause } from './gap.ts';
@@ -95,10 +96,22 @@ export class Analysis {
   recommendation!: string;
 }
 
+/** A judge that a rescore brought in. */
+export class OtherJudge {
+  @Text()
+  model!: string;
+
+  @Nested(() => Price, { optional: true })
+  price?: Price;
+}
+
 /** An evaluated attempt in brief. */
 export class AttemptResult {
   @OneOf(OUTCOMES)
   outcome!: Outcome;
+
+  @OneOf(OUTCOMES, { optional: true, about: 'Present when reviews changed the outcome.' })
+  outcomeBeforeReviews?: Outcome;
 
   @Decimal({ optional: true, about: "The mean of the required criteria's scores. Absent when one has none." })
   score?: number;
@@ -108,6 +121,9 @@ export class AttemptResult {
 
   @Nested(() => Fault, { optional: true, about: 'What interrupted the conversation, or else the judge.' })
   fault?: Fault;
+
+  @Nested(() => Fault, { optional: true, about: 'Why a rescore failed. The verdicts are those from before it.' })
+  rescoreFault?: Fault;
 
   @Flag({
     optional: true,
@@ -120,6 +136,9 @@ export class AttemptResult {
 
   @Nested(() => Usage, { about: "What this result adds to the run's usage." })
   usage!: Usage;
+
+  @Nested(() => OtherJudge, { optional: true, about: "The judge that `usage` is of, if not the run's own." })
+  otherJudge?: OtherJudge;
 
   @Nested(() => Unmet, { list: true })
   unmet!: Unmet[];

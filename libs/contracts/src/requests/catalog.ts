@@ -1,4 +1,4 @@
-import type { Channel, Models, Suite } from '@greenroom/definitions';
+import type { Agent, Channel, Models, Suite } from '@greenroom/definitions';
 import { Flag, Nested, Text, Whole } from '@greenroom/validation';
 import type { AgentVersion, Head } from '../records/run.ts';
 import { request } from './request.ts';
@@ -70,8 +70,20 @@ export interface PlanRequest {
   /** Scenario ids and group names. With neither, every active scenario; else those that match either. */
   scenarios?: string[];
   groups?: string[];
+  /** Of those, only the ones with these ids, which the suite need not still have. */
+  among?: string[];
   /** A published version of the agent. Default: its draft. */
   version?: number;
+}
+
+/** Asks how the criteria of a run's scenarios have changed since. */
+export interface CriteriaRequest {
+  suiteId: string;
+  planId: string;
+  /** The scenarios that are to be rescored. Default: all. */
+  scenarios?: string[];
+  /** The run's agent, which their checks must fit. */
+  agent: Agent;
 }
 
 export interface FrozenPlan {
@@ -112,4 +124,6 @@ export const Catalog = {
   /** What `freezePlan` would freeze or refuse. It stores nothing. */
   previewPlan: request<PlanRequest, PlanPreview>('catalog.previewPlan'),
   freezePlan: request<PlanRequest, FrozenPlan>('catalog.freezePlan'),
+  /** Freezes just the scenarios whose criteria have changed. There is no plan if none has. */
+  freezeChanges: request<CriteriaRequest, Pick<FrozenPlan, 'models'> & { planId?: string }>('catalog.freezeChanges'),
 };

@@ -43,7 +43,7 @@ export class RunOptions extends PlayOptions {
   @Text({ optional: true, list: true })
   groups?: string[];
 
-  @Flag({ optional: true, about: "Select the scenarios that did not pass in the suite's last run." })
+  @Flag({ optional: true, about: "Of the selection, only what did not pass in the suite's last run." })
   lastFailed?: boolean;
 }
 

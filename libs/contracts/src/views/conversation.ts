@@ -27,7 +27,7 @@ export class ConversationStanding extends ConversationKey {
 
   @Text({
     optional: true,
-    about: 'An attempt that an automatic new one replaced, and in which a violation was found, or may be, after all.',
+    about: 'An earlier attempt that decides: a retry gave no verdict, or an automatic one would hide a violation.',
   })
   decidedBy?: string;
 

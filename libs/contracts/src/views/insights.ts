@@ -92,7 +92,7 @@ export class ScenarioResult {
   @Nested(() => Counts)
   counts!: Counts;
 
-  @Decimal({ about: 'Passed conversations as a share of all, the unresolved included.' })
+  @Decimal({ about: 'Passed conversations as a share of those played, the unresolved included.' })
   accuracy!: number;
 
   @Whole({ about: 'The conversation to look at first: its worst.' })

@@ -41,6 +41,9 @@ export class AttemptReport {
   @Nested(() => Fault, { optional: true })
   fault?: Fault;
 
+  @Nested(() => Fault, { optional: true, about: 'Why its latest rescore failed. The verdicts are from before that.' })
+  rescoreFault?: Fault;
+
   @Whole({ optional: true })
   durationMs?: number;
 

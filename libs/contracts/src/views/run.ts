@@ -1,4 +1,4 @@
-import { Decimal, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
+import { Decimal, Flag, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { PageOf } from '../page.ts';
 import { Fork } from '../records/fork.ts';
 import {
@@ -7,6 +7,7 @@ import {
   ChangeCounts,
   COMPARISON_VERDICTS,
   Counts,
+  ReworkFailure,
   RUN_KINDS,
   RunStop,
   STYLES,
@@ -24,8 +25,11 @@ export class Spend {
   @Nested(() => Usage)
   usage!: Usage;
 
-  @Decimal({ optional: true, about: 'In US dollars. Absent when a price is unknown.' })
+  @Decimal({ optional: true, about: 'In US dollars. Absent when a price, or the tokens of a role, are unknown.' })
   cost?: number;
+
+  @Decimal({ optional: true, about: 'In place of `cost` when a role reported no tokens: what the others cost.' })
+  knownCost?: number;
 }
 
 export class Estimate extends Spend {
@@ -123,11 +127,20 @@ export class Run {
   @Nested(() => Counts, { about: 'Conversations that have an outcome.' })
   counts!: Counts;
 
+  @Whole({ about: 'How many passed at their first attempt. No retry, rescore or review changes this.' })
+  passedFirstTime!: number;
+
   @Whole({ about: 'How many of the passed conversations took more than one attempt.' })
   passedAfterRecovery!: number;
 
   @Nested(() => RunStop, { optional: true })
   stop?: RunStop;
+
+  @Nested(() => ReworkFailure, { optional: true, about: 'Its latest retry or rescore was stopped, or failed.' })
+  reworkFailure?: ReworkFailure;
+
+  @Flag({ optional: true, about: 'After a partial rescore: not all verdicts may have the same criteria and judge.' })
+  unevenlyJudged?: boolean;
 
   @Nested(() => CheckedVersion, { list: true })
   versions!: CheckedVersion[];
@@ -135,8 +148,11 @@ export class Run {
   @Text({ optional: true })
   customerModel?: string;
 
-  @Text({ optional: true })
+  @Text({ optional: true, about: 'Its own, or that of its last rescore. Each evaluation names the one that it had.' })
   judgeModel?: string;
+
+  @Text({ optional: true, list: true, about: 'Other judges whose verdicts a partial rescore may have left standing.' })
+  earlierJudgeModels?: string[];
 
   @OneOf(STYLES, { list: true })
   styles!: Style[];
@@ -168,6 +184,9 @@ export class Run {
 
   @Text()
   startedAt!: string;
+
+  @Whole({ about: 'The time that its first pass, retries and rescores took, once they have finished.' })
+  durationMs!: number;
 
   @Text({ optional: true })
   finishedAt?: string;

@@ -1,9 +1,11 @@
 import { Nested, OneOf, Text, Texts, Whole } from '@greenroom/validation';
 import { WEBHOOK_TOPICS, type WebhookTopic } from '../records/tenant.ts';
 import {
+  BeforeReviews,
   ChangeCounts,
   COMPARISON_VERDICTS,
   Counts,
+  ReworkFailure,
   RUN_KINDS,
   type ComparisonVerdict,
   type RunKind,
@@ -86,6 +88,12 @@ class WebhookRun {
 
   @Nested(() => Counts, { optional: true })
   counts?: Counts;
+
+  @Nested(() => BeforeReviews, { optional: true })
+  beforeReviews?: BeforeReviews;
+
+  @Nested(() => ReworkFailure, { optional: true, about: 'The retry or rescore that it ends was stopped, or failed.' })
+  reworkFailure?: ReworkFailure;
 }
 
 /** The body that an endpoint is sent. */

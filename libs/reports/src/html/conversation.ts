@@ -13,6 +13,7 @@ import {
   NOT_RUN,
   outcomeInWords,
   outOfTen,
+  reviewInWords,
   titleOf,
 } from '@greenroom/wording';
 import { faultOf, marksOf } from '../contents.ts';
@@ -54,7 +55,7 @@ function verdictHtml(verdict: Verdict, attempt: AttemptReport): Markup {
     !required && 'feedback only',
     review && `${outcomeInWords(review.original.outcome)} before review`,
   ];
-  return markup`<li><b class="${outcome}">${ICONS[outcome]}</b> <b>${label}</b> <small>${joined(...notes)}</small><p>${reasoning}</p>${
+  return markup`<li><b class="${outcome}">${ICONS[outcome]}</b> <b>${label}</b> <small>${joined(...notes)}</small><p>${reasoning}</p>${review && markup`<p>${reviewInWords(review)}</p>`}${
     quotes.length ? quotes.map((quote) => quoteHtml(quote, attempt)) : markup`<small>No quote.</small>`
   }</li>`;
 }

@@ -31,6 +31,7 @@ import { analyse } from '../judge/analyse.ts';
 import { askJudge } from '../judge/ask-judge.ts';
 import { aboutAgent } from '../judge/background.ts';
 import { JudgeModels } from '../judge/judge-model.ts';
+import { afterRescore } from './failed-rescore.ts';
 import { latestIn, type Evaluation, type History } from './history.ts';
 import { judgeAfterLateSteps, reviewsAfterLateSteps } from './late-steps.ts';
 import { reviewsStillValid } from '../reviews/valid-reviews.ts';
@@ -59,8 +60,12 @@ export class Evaluator {
     return earlier.evaluated.version < version ? this.evaluate(task, await this.lastRescore(task), earlier) : undefined;
   }
 
+  async rescore(task: EvaluationTask, rescore: Rescore): Promise<Evaluation> {
+    return afterRescore(latestIn(task.history), await this.evaluate(task, rescore));
+  }
+
   /** `amended` is an evaluation by the same criteria and judge, from before a late request. */
-  async evaluate(
+  private async evaluate(
     { caller, attemptId, history, cancelled }: EvaluationTask,
     rescore: Rescore = {},
     amended?: Evaluation,
@@ -101,6 +106,7 @@ export class Evaluator {
       mayHideViolation: Boolean(recording.fault && (judge?.fault ?? leavesSuspicion(summary.unmet))) || undefined,
       durationMs: recording.durationMs,
       usage: addUsage(earlier ? {} : recording.usage, model?.spent.calls ? { judge: model.spent } : {}),
+      otherJudge: rescore.judge && { model: rescore.judge.model, price: rescore.judge.price },
       rejectedToolCall: hasRejectedToolCall(recording.transcript) || undefined,
       analysis,
       secondOpinions: secondOpinionsIn(verdicts, scenario.criteria),
@@ -111,7 +117,8 @@ export class Evaluator {
 
   private async lastRescore({ caller, attemptId, history }: EvaluationTask): Promise<Rescore | undefined> {
     const run = runStream(caller.tenant, parseAttemptId(attemptId).runId);
-    const cause = history.map(positionOfCause).findLast(({ stream }) => stream === run.stream);
+    const tookEffect = history.filter(({ type, data }) => type !== 'AttemptEvaluated' || !data.result.rescoreFault);
+    const cause = tookEffect.map(positionOfCause).findLast(({ stream }) => stream === run.stream);
     if (!cause) return undefined;
     const [requested] = await this.log.read(run, { after: cause.version - 1, limit: 1 });
     return requested?.type === 'RescoreRequested' ? requested.data.rescore : undefined;

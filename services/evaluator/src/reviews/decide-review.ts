@@ -25,6 +25,7 @@ export function decideReview(
     ...latest.result,
     ...summary,
     usage: {},
+    rescoreFault: undefined,
     analysis: summary.outcome === 'failed' ? latest.result.analysis : undefined,
     secondOpinions: secondOpinionsIn(verdicts, criteria),
   };

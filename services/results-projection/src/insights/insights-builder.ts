@@ -1,7 +1,7 @@
 import type { Concern, Conversation, FlakyScenario, RecommendationGroup, RunInsights } from '@greenroom/contracts';
 import { standingOf } from '@greenroom/history';
 import { passPowerK, type Trials } from '@greenroom/statistics';
-import { decidingAttempt } from '@greenroom/wording';
+import { decided, decidingAttempt } from '@greenroom/wording';
 import type { ScenarioConversations } from '../conversations-of.ts';
 
 const MAX_LISTED = 100;
@@ -23,14 +23,17 @@ export class InsightsBuilder {
 
     const cases = Map.groupBy(played, ({ style, channel, side }) => `${style} ${channel} ${side}`);
     const standings = [...cases.values()].map(standingOf);
-    this.cases.push(...standings.map(({ counts }) => ({ passed: counts.passed, trials: this.repetitions })));
+    this.cases.push(...standings.map(({ counts }) => ({ passed: counts.passed, trials: decided(counts) })));
     const mixed = standings.find(({ counts }) => counts.passed && counts.failed);
     const [{ scenarioId, scenarioName }] = played;
     if (mixed) this.flaky.push({ scenarioId, scenarioName, index: mixed.index });
   }
 
   insights(): RunInsights {
-    const highestK = this.cases.length ? Math.min(this.repetitions, HIGHEST_K) : 0;
+    const highestK = Math.min(
+      this.cases.reduce((most, { trials }) => Math.max(most, trials), 0),
+      HIGHEST_K,
+    );
     return {
       needsAttention: [...this.concerns.values()]
         .sort(

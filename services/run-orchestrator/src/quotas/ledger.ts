@@ -149,7 +149,7 @@ export function runsToWake({ claims }: Ledger, slots: number): string[] {
 function subtract(now: Usage, earlier: Usage): Usage {
   return Object.fromEntries(
     ROLES.filter((role) => now[role]).map((role) => {
-      const of = (kind: keyof Tokens) => (now[role]?.[kind] ?? 0) - (earlier[role]?.[kind] ?? 0);
+      const of = (kind: Exclude<keyof Tokens, 'estimated'>) => (now[role]?.[kind] ?? 0) - (earlier[role]?.[kind] ?? 0);
       return [role, { calls: of('calls'), input: of('input'), output: of('output') }];
     }),
   );

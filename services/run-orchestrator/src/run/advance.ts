@@ -3,6 +3,8 @@ import {
   parseAttemptId,
   type AttemptResult,
   type Counts,
+  type EventData,
+  type Fault,
   type NewEvent,
   type Outcome,
   type RunEventType,
@@ -10,7 +12,7 @@ import {
   type Seal,
   type Trigger,
 } from '@greenroom/contracts';
-import { attemptsThatCount, decisionOf, tokensIn, type Lineup } from '@greenroom/history';
+import { attemptsThatCount, costOfTokens, decisionOf, tokensIn, type Lineup } from '@greenroom/history';
 import {
   apply,
   attemptOf,
@@ -21,6 +23,7 @@ import {
   progressOf,
   type RunState,
 } from './state.ts';
+import { hasPassedFirstTime, recount } from './tallies.ts';
 
 export const MAX_RECOVERIES = 2;
 
@@ -31,6 +34,8 @@ export interface Settlement {
   seal: Seal;
   /** Greenroom gave up on the attempt. There is no evaluation, so this is ignored unless one is still due. */
   abandoned?: boolean;
+  /** What it gave up on was a rescore, so the attempt keeps the result that it had. */
+  ofRescore?: boolean;
 }
 
 export interface AdvanceContext {
@@ -62,7 +67,7 @@ function* decisions(state: RunState, settlements: readonly Settlement[], context
   for (const settlement of settlements) {
     if (!isUnsettled(state, settlement)) continue;
     needsSeal = true;
-    yield* settle(state, settlement, context);
+    yield* settlement.ofRescore ? abandonRescore(state, settlement, context) : settle(state, settlement, context);
   }
 
   if (!state.finished) {
@@ -73,13 +78,22 @@ function* decisions(state: RunState, settlements: readonly Settlement[], context
   }
 
   const isDone = !state.open.size && !state.awaited.size && (state.stop || nextIndex(state) === undefined);
-  if (isDone && needsSeal)
-    yield { type: 'RunFinished', data: { outcome: worstOf(state.counts), counts: state.counts } };
+  if (isDone && needsSeal) yield { type: 'RunFinished', data: resultOf(state) };
 }
 
-function isUnsettled(state: RunState, { attemptId: id, seal, abandoned }: Settlement): boolean {
+function resultOf({ counts, countsBeforeReviews, rework }: RunState): EventData['RunFinished'] {
+  return {
+    outcome: worstOf(counts),
+    counts,
+    beforeReviews: { outcome: worstOf(countsBeforeReviews), counts: countsBeforeReviews },
+    reworkFailure: rework?.message === undefined ? undefined : { ...rework, message: rework.message },
+  };
+}
+
+function isUnsettled(state: RunState, { attemptId: id, seal, abandoned, ofRescore }: Settlement): boolean {
   const sealed = attemptOf(state, id)?.sealed;
   if (!sealed) return false;
+  if (ofRescore) return state.open.get(id) === 'rescore';
   if (abandoned) return state.open.has(id) || seal.attempt.version > sealed.attempt;
   return seal.evaluation.version > sealed.evaluation;
 }
@@ -91,6 +105,17 @@ export function awaitEvaluation(state: RunState, id: string, attemptVersion: num
   return [{ type: 'EvaluationAwaited', data: { attemptId: id, attemptVersion } }];
 }
 
+function* abandonRescore(state: RunState, { attemptId: id, result }: Settlement, context: AdvanceContext) {
+  const conversation = conversationAt(state, context.lineup, parseAttemptId(id).index);
+  yield { type: 'RescoreAbandoned', data: { attemptId: id, conversation, fault: result.fault! } } satisfies RunEvent;
+}
+
+/** The fault that the work under way met. A rescore's result repeats the one that ended the conversation long ago. */
+function faultOf(work: 'attempt' | 'rescore' | undefined, { fault, rescoreFault }: AttemptResult): Fault | undefined {
+  if (work === 'rescore') return rescoreFault ?? (fault?.source === 'judge' ? fault : undefined);
+  return work && fault;
+}
+
 function* settle(
   state: RunState,
   { attemptId: id, result, seal }: Settlement,
@@ -99,13 +124,17 @@ function* settle(
   const { index } = parseAttemptId(id);
   const progress = progressOf(state, index);
   const isOpenAttempt = state.open.get(id) === 'attempt';
-  if (result.fault?.stopsRun && state.open.has(id) && !state.stop) {
-    yield { type: 'RunStopped', data: { stop: { reason: 'fault', message: result.fault.message } } };
+  const fault = faultOf(state.open.get(id), result);
+  if (fault?.stopsRun && !state.stop) {
+    yield { type: 'RunStopped', data: { stop: { reason: 'fault', message: fault.message } } };
   }
 
   const recovering = isOpenAttempt && !state.stop && progress.recoveries < MAX_RECOVERIES && shouldRecover(result);
   let { counts, passedAfterRecovery } = state;
-  const decision = decisionOf(attemptsAfter(progress, { attemptId: id, result, seal }), { recovering });
+  const settled = { attemptId: id, result, seal };
+  const passedFirstTime =
+    state.passedFirstTime + Number(hasPassedFirstTime(progress, settled)) - Number(progress.passedFirstTime ?? false);
+  const decision = decisionOf(attemptsAfter(progress, settled), { recovering });
   if (decision) {
     counts = recount(counts, progress.outcome, decision.outcome);
     passedAfterRecovery += Number(decision.recovered) - Number(progress.recovered ?? false);
@@ -113,7 +142,7 @@ function* settle(
   const conversation = conversationAt(state, context.lineup, index);
   yield {
     type: 'AttemptSettled',
-    data: { attemptId: id, conversation, result, seal, counts, recovering, passedAfterRecovery },
+    data: { attemptId: id, conversation, result, seal, counts, recovering, passedAfterRecovery, passedFirstTime },
   };
   if (recovering) yield schedule(state, index, 'recovery', context);
 }
@@ -128,10 +157,15 @@ function overBudget({ run: { budget }, spend }: RunState): RunStop | undefined {
   if (budget?.tokens !== undefined && tokensIn(spend.usage) >= budget.tokens) {
     return { reason: 'budget', message: `The run spent its budget of ${budget.tokens} tokens.` };
   }
-  if (budget?.usd !== undefined && (spend.cost ?? Infinity) >= budget.usd) {
-    return { reason: 'budget', message: `The run spent its budget of $${budget.usd}.` };
+  if (budget?.usd === undefined) return undefined;
+  const cost = costOfTokens(spend);
+  if (cost === undefined) {
+    return {
+      reason: 'budget',
+      message: `The run used tokens that have no \`price\`, so it cannot keep to $${budget.usd}.`,
+    };
   }
-  return undefined;
+  return cost >= budget.usd ? { reason: 'budget', message: `The run spent its budget of $${budget.usd}.` } : undefined;
 }
 
 function* release(state: RunState, context: AdvanceContext): Generator<RunEvent> {
@@ -146,13 +180,10 @@ function* release(state: RunState, context: AdvanceContext): Generator<RunEvent>
       continue;
     }
     const conversation = conversationAt(state, context.lineup, index);
-    const rescore = {
-      planId: work.planId,
-      scenarioIndex: context.rescorePlaces?.get(conversation.scenarioId),
-      judge: work.judge,
-    };
+    const scenarioIndex = context.rescorePlaces?.get(conversation.scenarioId);
+    const rescore = { planId: scenarioIndex === undefined ? undefined : work.planId, scenarioIndex, judge: work.judge };
     const { attempts } = progressOf(state, index);
-    for (const attempt of attemptsThatCount(attempts)) {
+    for (const attempt of attemptsThatCount(attempts).filter(({ sealed }) => sealed.evaluation)) {
       const id = attemptId(state.id, index, attempts.indexOf(attempt) + 1);
       yield { type: 'RescoreRequested', data: { attemptId: id, conversation, rescore } };
     }
@@ -174,13 +205,6 @@ function* skipTheRest(state: RunState, { lineup }: AdvanceContext): Generator<Ru
     const counts = recount(state.counts, undefined, 'unresolved');
     yield { type: 'ConversationSkipped', data: { conversation: conversationAt(state, lineup, index), counts } };
   }
-}
-
-function recount(counts: Counts, from: Outcome | undefined, to: Outcome): Counts {
-  const next = { ...counts };
-  if (from) next[from]--;
-  next[to]++;
-  return next;
 }
 
 function worstOf({ passed, failed, unresolved }: Counts): Outcome {

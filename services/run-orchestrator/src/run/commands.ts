@@ -1,5 +1,6 @@
 import type { NewEvent, Rework } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
+import { attemptsThatCount } from '@greenroom/history';
 import { progressOf, type Progress, type RunState } from './state.ts';
 
 export function cancel(state: RunState, actor: string): NewEvent<'RunStopped'>[] {
@@ -14,14 +15,18 @@ export function retry(state: RunState, chosen?: number[]): NewEvent<'RunReopened
   const indexes = select(state, chosen, (progress) => Boolean(chosen) || isWanted(progress));
   if (!indexes.length && !isOpen)
     throw new Refusal('invalid', 'There is nothing to retry: no conversation failed or is unresolved.');
-  const rescored = indexes.find((index) => progressOf(state, index).isJudgedOtherwise);
-  if (rescored !== undefined) {
+  const isRescored = (index: number) =>
+    attemptsThatCount(progressOf(state, index).attempts).some(({ isJudgedOtherwise }) => isJudgedOtherwise);
+  const rescored = indexes.find(isRescored);
+  const others = indexes.filter((index) => !isRescored(index));
+  // Unless it was named, such a conversation keeps its outcome and does not hold up the rest.
+  if (rescored !== undefined && (chosen || !others.length)) {
     throw new Refusal(
       'conflict',
       `Conversation ${rescored} was rescored with other criteria or another judge, but a retry is judged by the run's own. Start a new run.`,
     );
   }
-  return reopen({ kind: 'retry', indexes });
+  return reopen({ kind: 'retry', indexes: others });
 }
 
 export function rescore(

@@ -1,3 +1,4 @@
+import { isService } from '@greenroom/connectors';
 import {
   DEFAULT_CONCURRENCY,
   STYLES,
@@ -52,7 +53,7 @@ export function defineRun(
     problems.push({
       code: 'incomplete',
       path: ['budget', 'usd'],
-      message: 'A budget in dollars needs a `price` on the agent and on each model.',
+      message: 'A budget in dollars needs a `price` on each model, and on the agent if it is a model.',
     });
   }
   if (problems.length) throw new Refusal('invalid', 'The run cannot start.', problems);
@@ -69,8 +70,9 @@ export function defineRun(
 export const mostFor = (firstRound: number, { oneRound }: ComparisonOptions): number =>
   oneRound ? firstRound : mostConversations(firstRound);
 
+/** Greenroom pays nothing to call a service, and most report no tokens. */
 const isPriced = ({ versions, models }: Subject, needed: Set<keyof Models>) =>
-  versions.every(({ agent }) => agent.price) && [...needed].every((role) => models[role]?.price);
+  versions.every(({ agent }) => agent.price || isService(agent)) && [...needed].every((role) => models[role]?.price);
 
 function labelProblems(labels: Record<string, unknown>): Problem[] {
   const pairs = Object.entries(labels);

@@ -1,16 +1,16 @@
-import type {
-  AgentVersion,
-  Estimate,
-  PlanPreview,
-  RunOptions,
-  ScenarioOutline,
-  Tokens,
-  Usage,
+import {
+  CHARACTERS_PER_TOKEN,
+  type AgentVersion,
+  type Estimate,
+  type PlanPreview,
+  type RunOptions,
+  type ScenarioOutline,
+  type Tokens,
+  type Usage,
 } from '@greenroom/contracts';
 import { addSpend, conversationCount, NO_SPEND, pricesOf } from '@greenroom/history';
 import { multipliersOf } from './define.ts';
 
-const CHARACTERS_PER_TOKEN = 4;
 /** What a typical conversation is assumed to take, in turns and tokens. */
 const TYPICAL = { freeTurns: 5, customerMessage: 40, agentReply: 100, prompt: 420, verdict: 90 };
 const TURN = TYPICAL.customerMessage + TYPICAL.agentReply;

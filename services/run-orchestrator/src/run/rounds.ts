@@ -42,9 +42,10 @@ export async function withNextRound(
     ({ comparison } = await readStanding(pending));
   }
   const { outcome, verdict } = comparison;
+  const beforeReviews = { outcome: draft.isOverruled ? undefined : outcome, counts: draft.countsBeforeReviews };
   return [
     ...pending,
-    { type: 'RunFinished', data: { ...finish.data, outcome, verdict, changes: changesIn(comparison) } },
+    { type: 'RunFinished', data: { ...finish.data, outcome, verdict, changes: changesIn(comparison), beforeReviews } },
   ];
 }
 

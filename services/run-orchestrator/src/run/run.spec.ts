@@ -9,6 +9,7 @@ import {
   type RunEventType,
 } from '@greenroom/contracts';
 import { Lineup } from '@greenroom/history';
+import { abandonedBy } from './abandon.ts';
 import { advance, awaitEvaluation, MAX_RECOVERIES, type Settlement } from './advance.ts';
 import { cancel, rescore, retry } from './commands.ts';
 import { apply, started, type RunState } from './state.ts';
@@ -115,6 +116,14 @@ describe('a late request', () => {
     expect(run.state.passedAfterRecovery).toBe(0);
   });
 
+  it('undoes a first-time pass, which a review does not', () => {
+    const run = given(2);
+    run.when(evaluated(0, 'passed'), evaluated(1, 'passed'));
+    run.when(withLateStep(evaluated(0, 'failed', { version: 2 })));
+    run.when(evaluated(1, 'failed', { version: 3, outcomeBeforeReviews: 'passed' }));
+    expect(run.state).toMatchObject({ passedFirstTime: 1, countsBeforeReviews: { passed: 1, failed: 1 } });
+  });
+
   it('that could not be evaluated leaves no pass behind', () => {
     const run = given(1);
     run.when(evaluated(0, 'passed'));
@@ -207,6 +216,28 @@ describe('a finished run', () => {
       evaluated(1, 'passed', { version: 2 }),
     );
     expect(run.state).toMatchObject({ finished: true, counts: { passed: 1, failed: 0, unresolved: 1 } });
+  });
+
+  it('keeps its results when the evaluator gives up on a rescore', () => {
+    const run = finished();
+    run.command((state) => rescore(state, [0], { planId: 'other', judge: { model: 'other' } }));
+    const parked = {
+      ...evaluated(0, 'unresolved'),
+      result: abandonedBy('evaluator'),
+      abandoned: true,
+      ofRescore: true,
+    };
+    expect(run.when(parked, parked)).toEqual(['RescoreAbandoned', 'finish failed']);
+    expect(run.state).toMatchObject({ counts: { passed: 1, failed: 1 }, rework: { partial: false } });
+    expect(run.state.rework?.message).toContain('kept failing');
+    expect(retry(run.state, [0])).toHaveLength(1);
+  });
+
+  it('is not stopped in a rescore by the fault that once ended a conversation', () => {
+    const run = finished();
+    run.command((state) => rescore(state, [1], {}));
+    const again = evaluated(1, 'failed', { version: 2, fault: fault('agent', 'rejected', true) });
+    expect(run.when(again)).toEqual(['settle r.1.1 failed', 'finish failed']);
   });
 
   it('is sealed again after a review', () => {

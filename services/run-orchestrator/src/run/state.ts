@@ -9,18 +9,25 @@ import {
   type Outcome,
   type Replay,
   type Rework,
+  type ReworkFailure,
   type RunDefinition,
   type RunEventType,
   type RunStop,
   type Spend,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { addSpend, decisionOf, NO_SPEND, pricesOf, type Lineup, type Tried } from '@greenroom/history';
+import { addResult, decisionOf, inBrief, NO_SPEND, pricesOf, type Lineup, type Tried } from '@greenroom/history';
 import { Overlay } from './overlay.ts';
+import { hasPassedFirstTime, outcomeWithoutReviews, recount, type Settled } from './tallies.ts';
 
 export interface AttemptProgress extends Tried {
   /** How far its two streams have been sealed; 0 before it is first settled. */
   sealed: { attempt: number; evaluation: number };
+  outcomeBeforeReviews?: Outcome;
+  /** Its verdicts come from criteria or a judge other than the run's own. */
+  isJudgedOtherwise?: boolean;
+  /** The same, once the rescore that was last asked for has succeeded. */
+  willBeJudgedOtherwise?: boolean;
 }
 
 export interface Progress {
@@ -29,8 +36,8 @@ export interface Progress {
   recoveries: number;
   outcome?: Outcome;
   recovered?: boolean;
-  /** Its last rescore had criteria or a judge other than the run's own. */
-  isJudgedOtherwise?: boolean;
+  passedFirstTime?: boolean;
+  outcomeBeforeReviews?: Outcome;
 }
 
 export interface RunState {
@@ -52,7 +59,15 @@ export interface RunState {
   awaited: Map<string, number>;
   conversations: Overlay<number, Progress>;
   counts: Counts;
+  countsBeforeReviews: Counts;
+  /** A review has changed the outcome of some attempt. */
+  isOverruled: boolean;
+  passedFirstTime: number;
   passedAfterRecovery: number;
+  /** How the latest retry or rescore has gone: whether it gave any new result, and what first went wrong. */
+  rework?: Omit<ReworkFailure, 'message'> & { message?: string };
+  /** The plan that the latest rescore asked for. */
+  rescorePlanId?: string;
   spend: Spend;
   stop?: RunStop;
   finished: boolean;
@@ -70,14 +85,16 @@ export function attemptOf(state: RunState, attemptId: string): AttemptProgress |
 }
 
 /** A conversation's attempts once this one has been settled. */
-export function attemptsAfter(
-  { attempts }: Progress,
-  { attemptId, result, seal }: Pick<EventData['AttemptSettled'], 'attemptId' | 'result' | 'seal'>,
-): AttemptProgress[] {
+export function attemptsAfter({ attempts }: Progress, { attemptId, result, seal }: Settled): AttemptProgress[] {
   const place = parseAttemptId(attemptId).number - 1;
+  const attempt = attempts[place]!;
+  const isJudgedOtherwise = result.rescoreFault ? attempt.isJudgedOtherwise : attempt.willBeJudgedOtherwise;
   return attempts.with(place, {
-    trigger: attempts[place]!.trigger,
-    result: { outcome: result.outcome, mayHideViolation: result.mayHideViolation },
+    trigger: attempt.trigger,
+    result: inBrief(result),
+    outcomeBeforeReviews: result.outcomeBeforeReviews,
+    isJudgedOtherwise,
+    willBeJudgedOtherwise: isJudgedOtherwise,
     sealed: { attempt: seal.attempt.version, evaluation: seal.evaluation.version },
   });
 }
@@ -122,6 +139,9 @@ export const started = (id: string, run: RunDefinition): RunState => ({
   awaited: new Map(),
   conversations: new Overlay(),
   counts: { passed: 0, failed: 0, unresolved: 0 },
+  countsBeforeReviews: { passed: 0, failed: 0, unresolved: 0 },
+  isOverruled: false,
+  passedFirstTime: 0,
   passedAfterRecovery: 0,
   spend: NO_SPEND,
   finished: false,
@@ -147,13 +167,18 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
       const { conversation, rescore } = data;
       const isJudgedOtherwise =
         (rescore.planId ?? planId) !== planId || (rescore.judge ?? models.judge)?.model !== models.judge?.model;
-      const progress = progressOf(state, conversation.index);
-      state.conversations.set(conversation.index, { ...progress, isJudgedOtherwise });
+      expectBasis(state, data.attemptId, isJudgedOtherwise);
       state.open.set(data.attemptId, 'rescore');
       // A conversation's latest attempt is the last of its own to be requested.
-      if (parseAttemptId(data.attemptId).number === progress.attempts.length) state.released++;
+      if (parseAttemptId(data.attemptId).number === progressOf(state, conversation.index).attempts.length)
+        state.released++;
       break;
     }
+    case 'RescoreAbandoned':
+      expectBasis(state, data.attemptId, attemptOf(state, data.attemptId)?.isJudgedOtherwise);
+      state.open.delete(data.attemptId);
+      noteFailure(state, data.fault.message);
+      break;
     case 'EvaluationAwaited':
       state.awaited.set(data.attemptId, data.attemptVersion);
       break;
@@ -161,7 +186,12 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
       applySettled(state, data);
       break;
     case 'ConversationSkipped':
-      state.conversations.set(data.conversation.index, { ...UNTRIED, outcome: 'unresolved' });
+      state.conversations.set(data.conversation.index, {
+        ...UNTRIED,
+        outcome: 'unresolved',
+        outcomeBeforeReviews: 'unresolved',
+      });
+      state.countsBeforeReviews = recount(state.countsBeforeReviews, undefined, 'unresolved');
       state.counts = data.counts;
       state.released++;
       break;
@@ -172,9 +202,12 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
       break;
     case 'RunStopped':
       state.stop = data.stop;
+      noteFailure(state, data.stop.message);
       break;
     case 'RunReopened':
       Object.assign(state, { work: data.rework, released: 0, stop: undefined, finished: false });
+      state.rework = { kind: data.rework.kind, partial: false };
+      if (data.rework.kind === 'rescore') state.rescorePlanId = data.rework.planId;
       break;
     case 'RunFinished':
       state.finished = true;
@@ -184,15 +217,49 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
   }
 }
 
+function expectBasis(state: RunState, attemptId: string, willBeJudgedOtherwise?: boolean): void {
+  const { index, number } = parseAttemptId(attemptId);
+  const progress = progressOf(state, index);
+  const attempts = progress.attempts.with(number - 1, { ...progress.attempts[number - 1]!, willBeJudgedOtherwise });
+  state.conversations.set(index, { ...progress, attempts });
+}
+
+function noteFailure(state: RunState, message: string): void {
+  state.rework &&= { ...state.rework, message: state.rework.message ?? message };
+}
+
+/** `isSetAside`: an earlier attempt decides the conversation. */
+function noteRework(
+  state: RunState,
+  { attemptId, result, recovering }: EventData['AttemptSettled'],
+  isSetAside: boolean,
+) {
+  const work = state.open.get(attemptId);
+  if (!state.rework || recovering) return;
+  if (result.rescoreFault) noteFailure(state, result.rescoreFault.message);
+  else if (work === 'attempt' && isSetAside && result.outcome === 'unresolved')
+    noteFailure(state, result.fault?.message ?? 'A new attempt ended unresolved.');
+  else if (work) state.rework = { ...state.rework, partial: true };
+}
+
 function applySettled(state: RunState, settled: EventData['AttemptSettled']): void {
   const { attemptId, conversation, result, seal } = settled;
   const before = progressOf(state, conversation.index);
   const attempts = attemptsAfter(before, settled);
-  const { outcome, recovered } = decisionOf(attempts, settled) ?? before;
-  state.conversations.set(conversation.index, { ...before, attempts, outcome, recovered });
+  const decision = decisionOf(attempts, settled);
+  const progress = { ...before, attempts, passedFirstTime: hasPassedFirstTime(before, settled) };
+  if (decision) {
+    const outcomeBeforeReviews = outcomeWithoutReviews(attempts) ?? decision.outcome;
+    state.countsBeforeReviews = recount(state.countsBeforeReviews, before.outcomeBeforeReviews, outcomeBeforeReviews);
+    Object.assign(progress, { outcome: decision.outcome, recovered: decision.recovered, outcomeBeforeReviews });
+  }
+  state.conversations.set(conversation.index, progress);
+  state.passedFirstTime += Number(progress.passedFirstTime) - Number(before.passedFirstTime ?? false);
+  state.isOverruled ||= result.outcomeBeforeReviews !== undefined;
+  noteRework(state, settled, decision?.attempt !== attempts.at(-1));
   state.open.delete(attemptId);
   if (seal.attempt.version >= (state.awaited.get(attemptId) ?? 0)) state.awaited.delete(attemptId);
   state.counts = settled.counts;
   state.passedAfterRecovery = settled.passedAfterRecovery;
-  state.spend = addSpend(state.spend, result.usage, pricesOf(state.run, conversation.side));
+  state.spend = addResult(state.spend, result, pricesOf(state.run, conversation.side));
 }

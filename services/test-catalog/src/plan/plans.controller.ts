@@ -14,6 +14,11 @@ export class PlansController {
     return this.plans.freeze(caller, input);
   }
 
+  @MessagePattern(Catalog.freezeChanges)
+  freezeChanges({ caller, input }: Asked<typeof Catalog.freezeChanges>): Answer<typeof Catalog.freezeChanges> {
+    return this.plans.freezeChanges(caller, input);
+  }
+
   @MessagePattern(Catalog.previewPlan)
   async previewPlan({ caller, input }: Asked<typeof Catalog.previewPlan>): Answer<typeof Catalog.previewPlan> {
     const { suiteName, version, models, scenarios, guidance } = await this.plans.gather(caller.tenant, input);

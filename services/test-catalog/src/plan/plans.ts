@@ -5,6 +5,7 @@ import {
   planStream,
   suiteStream,
   type Caller,
+  type CriteriaRequest,
   type FrozenPlan,
   type EventData,
   type NewEvent,
@@ -23,6 +24,7 @@ import { MOST_PROBLEMS, prefixed, Refusal } from '@greenroom/errors';
 import { scenarioPages } from '@greenroom/queries';
 import { Vocabulary } from '@greenroom/suite-validation';
 import { AgentStore } from '../agent/agent-store.ts';
+import { criteriaChangedSince } from './changed-criteria.ts';
 import { ScenarioContents } from '../suite/scenario-contents.ts';
 import { SuiteStore } from '../suite/suite-store.ts';
 import { contentsIn, type ExistingSuite, type ScenarioPart } from '../suite/suite-state.ts';
@@ -132,6 +134,25 @@ export class Plans {
   async freeze(caller: Caller, request: PlanRequest): Promise<FrozenPlan> {
     const { suiteName, version, models, ...contents } = await this.gather(caller.tenant, request);
     return { ...(await this.write(caller, request.suiteId, contents)), suiteName, version, models };
+  }
+
+  /** A scenario that has been archived has no present criteria, so it has not changed. */
+  async freezeChanges(caller: Caller, { suiteId, planId, scenarios: chosen, agent }: CriteriaRequest) {
+    const { contents, models, guidance, parts } = await this.subject(caller.tenant, { suiteId });
+    const hasChanged = criteriaChangedSince(await this.read(caller.tenant, planId));
+    const scenarios = planContents(contents).filter((scenario) => hasChanged({ ...scenario, guidance }));
+    if (!scenarios.length) return { models };
+
+    const ids = chosen && new Set(chosen);
+    const rescored = scenarios.filter(({ id }) => ids?.has(id) ?? true);
+    const problems = rescored.length ? select(rescored, {}).problems.map((problem) => ({ ...problem, path: [] })) : [];
+    if (problems.length) throw new Refusal('invalid', 'The run cannot be rescored.', problems);
+    refuseStaleChecks(
+      rescored,
+      agent,
+      "Some of today's checks do not fit the agent that this run tested. Start a new run.",
+    );
+    return { models, planId: (await this.write(caller, suiteId, { scenarios, guidance, parts })).planId };
   }
 
   /** Each scenario comes with the plan's guidance. */

@@ -9,8 +9,8 @@ import { callTool, saying, scripted, sendJson, suiteOf, type Told } from '../age
 import { startInProcess, type InProcess } from './in-process.ts';
 import { EVERYTHING, play } from './random-history.ts';
 
-/** A delivery is parked only after half a minute of failures, and only version 0.1.0 wrote the last two. */
-const NOT_WRITTEN_HERE = ['DeliveryParked', 'Envelope', 'ScenarioFrozen', 'ScenarioSaved'];
+/** Parking, and so abandoning a rescore, takes half a minute of failures. Only version 0.1.0 wrote the last two. */
+const NOT_WRITTEN_HERE = ['DeliveryParked', 'Envelope', 'RescoreAbandoned', 'ScenarioFrozen', 'ScenarioSaved'];
 
 const standIn = useStandIn();
 const lines: string[] = [];

@@ -15,7 +15,9 @@ type ReviewOptions = StoreOptions & { note: string };
 export function addReviewCommands(program: Command): void {
   program
     .command('review')
-    .description("confirm or overrule a verdict of a conversation's latest attempt; the original stays on record")
+    .description(
+      'confirm or overrule a verdict of the attempt that decides a conversation; the original stays on record',
+    )
     .argument('<run>', RUN_ARGUMENT)
     .argument('<conversation>', 'its index', wholeNumber(0))
     .argument('<criterion>', 'its id')

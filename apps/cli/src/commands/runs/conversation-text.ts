@@ -12,6 +12,7 @@ import {
   missedPointIn,
   missedPointInWords,
   outOfTen,
+  reviewInWords,
 } from '@greenroom/wording';
 import { dim, mark, oneLine, titleOf } from './terminal.ts';
 
@@ -38,6 +39,7 @@ export function attemptLines(attempt: Schemas['AttemptReport']): string[] {
     endReason && END_REASONS[endReason],
     durationMs !== undefined && duration(durationMs),
     rejectedToolCall && MARKS.rejectedToolCall,
+    attempt.rescoreFault && MARKS.rescoreFailed,
   ];
   const customerSteps = customerStepsIn(attempt.transcript);
   const missedPoint = missedPointInWords(missedPointIn(attempt.criteria));
@@ -64,13 +66,14 @@ function callText({ name, input, rawInput, output, error, origin }: Schemas['Too
 }
 
 function verdictLines(verdict: Schemas['Verdict'], customerSteps: number[]): string[] {
-  const { id, outcome, label, required, shared, score, reasoning } = verdict;
+  const { id, outcome, label, required, shared, score, reasoning, review } = verdict;
   const notes = [oneLine(id), score !== undefined && outOfTen(score), shared && 'shared', !required && 'feedback only']
     .filter(Boolean)
     .join(', ');
   return [
     `  ${mark(outcome)} ${oneLine(label, 400)} ${dim(notes)}`,
     `    ${oneLine(reasoning, 1000)}`,
+    ...(review ? [`    ${oneLine(reviewInWords(review), 1000)}`] : []),
     ...quotesOf(verdict, customerSteps).map(({ quote, place }) => dim(`    "${oneLine(quote)}" (${place})`)),
   ];
 }

@@ -88,7 +88,8 @@ async function showProgress(client: Greenroom, run: Schemas['Run'], signal: Abor
         total = data.total;
       }
       if (type !== 'AttemptSettled' || data.recovering || total > LISTED_RUN_SIZE) continue;
-      stderr.write(`${erase}  ${mark(data.result?.outcome)} ${titleOf(data.conversation!, run)}\n`);
+      const outcome = data.result?.rescoreFault ? 'unresolved' : data.result?.outcome;
+      stderr.write(`${erase}  ${mark(outcome)} ${titleOf(data.conversation!, run)}\n`);
     }
   } finally {
     clearInterval(timer);

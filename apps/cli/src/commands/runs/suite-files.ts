@@ -9,8 +9,12 @@ export async function readRunnableFile(file: string, options: RunOptions): Promi
   const { suite, locate } = suiteFile;
   protectInputs(suiteFile.knowledgeFiles);
   // Only a server knows which scenarios failed last, and whether it has a default model.
-  const { groups, scenarios = options.lastFailed ? [] : undefined } = options;
-  const { selected, problems } = select(planScenarios(suite), { scenarios, groups });
+  const { groups, scenarios, lastFailed } = options;
+  const { selected, problems } = select(planScenarios(suite), {
+    scenarios,
+    groups,
+    among: lastFailed ? [] : undefined,
+  });
   const mayHaveDefault = process.env.GREENROOM_URL || process.env.GREENROOM_MODEL;
   if (!mayHaveDefault) problems.push(...missingModels(selected.flatMap(modelsNeededBy), suite.models));
   if (problems.length) throw locate(problems);

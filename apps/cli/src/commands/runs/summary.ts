@@ -74,7 +74,7 @@ function totals(run: Schemas['Run']): string[] {
   const { counts, passedAfterRecovery: recovered, outcome } = run;
   return [
     `${mark(outcome)} Run ${run.number} of ${oneLine(run.suiteName)}: ${run.verdict ? `${resultOf(run)}. In all, ` : ''}${tally(counts)}, of ${counted(run.total, 'conversation')}`,
-    recovered && `${counts.passed - recovered} passed first time, ${recovered} after recovery.`,
+    recovered && `${run.passedFirstTime} passed first time, ${recovered} after recovery.`,
     firstOutcomeNote(run),
     run.stop && `Stopped early: ${oneLine(run.stop.message, FAULT_LENGTH)}`,
     ...noticesOf(run),

@@ -1,0 +1,19 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { PlannedScenario } from '@greenroom/definitions';
+
+/** All that a rescore takes from a scenario. Its name, its customer and the order of its criteria are no part of it. */
+const demandsOf = ({ criteria, guidance }: PlannedScenario) => ({
+  criteria: new Map(criteria.map(({ id, required = true, ...rest }) => [id, { ...rest, required }])),
+  guidance: criteria.some(({ text }) => text) ? guidance?.judge : undefined,
+});
+
+/** Tells whether a scenario is one of `earlier`, and would be judged otherwise now. Both come with their guidance. */
+export function criteriaChangedSince(earlier: PlannedScenario[]): (now: PlannedScenario) => boolean {
+  const byId = new Map(earlier.map((scenario) => [scenario.id, scenario]));
+  // A stored plan has been through JSON, which drops fields that are undefined.
+  const asStored = (scenario: PlannedScenario) => JSON.parse(JSON.stringify(scenario)) as PlannedScenario;
+  return (now) => {
+    const then = byId.get(now.id);
+    return then !== undefined && !isDeepStrictEqual(demandsOf(asStored(then)), demandsOf(asStored(now)));
+  };
+}

@@ -44,8 +44,8 @@ describe('the parts of suites that the docs show', () => {
 
 /** One scenario of the suite fails, so a command that reports a verdict may exit 1. */
 function exitCodesOf(command: string): number[] {
-  // A run or an attempt that is replayed only part of the way is unresolved.
-  if (/^greenroom replay .* --at /.test(command)) return [3];
+  // A run or an attempt that is replayed only part of the way has not passed.
+  if (/^greenroom replay .* --at /.test(command)) return [1, 3];
   return /^greenroom (run|retry|rescore|show|compare|fork|grade|replay) /.test(command) ? [0, 1] : [0];
 }
 

@@ -13,17 +13,8 @@ import {
   type Trigger,
 } from '@greenroom/contracts';
 import { attemptsThatCount, costOfTokens, decisionOf, tokensIn, type Lineup } from '@greenroom/history';
-import {
-  apply,
-  attemptOf,
-  attemptsAfter,
-  conversationAt,
-  draftOf,
-  nextIndex,
-  progressOf,
-  type RunState,
-} from './state.ts';
-import { hasPassedFirstTime, recount } from './tallies.ts';
+import { apply, attemptOf, conversationAt, draftOf, nextIndex, progressOf, type RunState } from './state.ts';
+import { attemptsAfter, hasPassedFirstTime, recount } from './progress.ts';
 
 export const MAX_RECOVERIES = 2;
 

@@ -1,7 +1,8 @@
 import type { NewEvent, Rework } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { attemptsThatCount } from '@greenroom/history';
-import { progressOf, type Progress, type RunState } from './state.ts';
+import type { Progress } from './progress.ts';
+import { progressOf, type RunState } from './state.ts';
 
 export function cancel(state: RunState, actor: string): NewEvent<'RunStopped'>[] {
   if (state.finished || state.stop) return [];

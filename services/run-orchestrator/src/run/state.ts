@@ -16,29 +16,16 @@ import {
   type Spend,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { addResult, decisionOf, inBrief, NO_SPEND, pricesOf, type Lineup, type Tried } from '@greenroom/history';
+import { addResult, decisionOf, NO_SPEND, pricesOf, type Lineup } from '@greenroom/history';
 import { Overlay } from './overlay.ts';
-import { hasPassedFirstTime, outcomeWithoutReviews, recount, type Settled } from './tallies.ts';
-
-export interface AttemptProgress extends Tried {
-  /** How far its two streams have been sealed; 0 before it is first settled. */
-  sealed: { attempt: number; evaluation: number };
-  outcomeBeforeReviews?: Outcome;
-  /** Its verdicts come from criteria or a judge other than the run's own. */
-  isJudgedOtherwise?: boolean;
-  /** The same, once the rescore that was last asked for has succeeded. */
-  willBeJudgedOtherwise?: boolean;
-}
-
-export interface Progress {
-  attempts: readonly AttemptProgress[];
-  /** Automatic attempts since the last that was asked for. */
-  recoveries: number;
-  outcome?: Outcome;
-  recovered?: boolean;
-  passedFirstTime?: boolean;
-  outcomeBeforeReviews?: Outcome;
-}
+import {
+  attemptsAfter,
+  hasPassedFirstTime,
+  outcomeWithoutReviews,
+  recount,
+  type AttemptProgress,
+  type Progress,
+} from './progress.ts';
 
 export interface RunState {
   id: string;
@@ -82,21 +69,6 @@ export const progressOf = (state: RunState, index: number): Progress => state.co
 export function attemptOf(state: RunState, attemptId: string): AttemptProgress | undefined {
   const { index, number } = parseAttemptId(attemptId);
   return progressOf(state, index).attempts[number - 1];
-}
-
-/** A conversation's attempts once this one has been settled. */
-export function attemptsAfter({ attempts }: Progress, { attemptId, result, seal }: Settled): AttemptProgress[] {
-  const place = parseAttemptId(attemptId).number - 1;
-  const attempt = attempts[place]!;
-  const isJudgedOtherwise = result.rescoreFault ? attempt.isJudgedOtherwise : attempt.willBeJudgedOtherwise;
-  return attempts.with(place, {
-    trigger: attempt.trigger,
-    result: inBrief(result),
-    outcomeBeforeReviews: result.outcomeBeforeReviews,
-    isJudgedOtherwise,
-    willBeJudgedOtherwise: isJudgedOtherwise,
-    sealed: { attempt: seal.attempt.version, evaluation: seal.evaluation.version },
-  });
 }
 
 /** The next conversation of the current pass, if any. */

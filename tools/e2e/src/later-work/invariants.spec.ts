@@ -10,6 +10,7 @@ const SEED = 20_270_102;
 const TIMEOUT_MS = 600_000;
 const SCENARIOS = ['a', 'b', 'c'];
 const KINDS = ['run', 'retry', 'rescore', 'rescore-current', 'review', 'edit', 'archive', 'erase'] as const;
+const LATER_WORK = new Set(['retry', 'rescore', 'rescore-current', 'review']);
 const DOWN = { status: 400, body: { error: { message: 'No.' } } };
 
 const acts = fc.record({
@@ -191,7 +192,7 @@ describe.each(MODES)('whatever is done after a run, %s', (mode) => {
         let reports = await project.reports();
         for (const act of later) {
           const earlier = new Map(reports.map((report) => [report.id, report]));
-          const isLaterWork = (await project.perform(act)) && /^re/.test(act.kind);
+          const isLaterWork = (await project.perform(act)) && LATER_WORK.has(act.kind);
           reports = await project.reports();
           for (const report of reports) {
             const before = earlier.get(report.id);

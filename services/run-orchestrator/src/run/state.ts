@@ -6,7 +6,6 @@ import {
   type Counts,
   type EventData,
   type NewEvent,
-  type Outcome,
   type Replay,
   type Rework,
   type ReworkFailure,

@@ -6,6 +6,7 @@ export * from './eventually.ts';
 export * from './greenroom-process.ts';
 export * from './installation.ts';
 export * from './kept-fixtures.ts';
+export * from './python.ts';
 export * from './scratch.ts';
 export * from './servers.ts';
 export * from './stand-in/index.ts';

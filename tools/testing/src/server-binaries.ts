@@ -1,12 +1,11 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { eventually } from './eventually.ts';
+import { installOnce } from './install-once.ts';
 import { ROOT } from './scratch.ts';
 
 const CACHE = join(ROOT, '.cache', 'servers');
-const INSTALL_LIMIT_MS = 110_000;
 
 const run = (cwd: string, command: string, ...args: string[]) => promisify(execFile)(command, args, { cwd });
 
@@ -44,24 +43,8 @@ export function findOnPath(name: string): string | undefined {
 async function installed(name: keyof typeof SERVERS): Promise<string> {
   const server = SERVERS[name];
   const folder = join(CACHE, name);
-  const [binary, lock, done] = [join(folder, server.path), `${folder}.lock`, join(folder, 'installed')];
-  if (existsSync(done)) return binary;
-
-  // Making a folder is atomic, so one of several test workers installs while the others wait.
-  mkdirSync(CACHE, { recursive: true });
-  await eventually(() => mkdirSync(lock), INSTALL_LIMIT_MS).catch(() => {
-    throw new Error(`Another process is installing ${name}. If none is, remove ${lock}.`);
-  });
-  try {
-    if (existsSync(done)) return binary;
-    rmSync(folder, { recursive: true, force: true });
-    mkdirSync(folder);
-    await server.install(folder);
-    mkdirSync(done);
-    return binary;
-  } catch (cause) {
+  await installOnce(folder, () => server.install(folder)).catch((cause: unknown) => {
     throw new Error(`${name} is not on PATH and could not be installed. Install ${server.advice}.`, { cause });
-  } finally {
-    rmSync(lock, { recursive: true });
-  }
+  });
+  return join(folder, server.path);
 }

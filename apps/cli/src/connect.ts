@@ -19,6 +19,20 @@ const remote = (server: GreenroomOptions): Connection => ({
   resumeRun() {},
 });
 
+/** A `fetch` that obeys the proxy variables, if any is set. Node's own ignores them. */
+async function proxiedFetch(): Promise<typeof fetch | undefined> {
+  const variables = Object.entries(process.env).filter(([name]) => /^(https?|no)_proxy$/i.test(name));
+  if (!variables.length) return undefined;
+  const [{ HttpClient }, { readSettings }] = await Promise.all([
+    import('@greenroom/outbound'),
+    import('@greenroom/settings'),
+  ]);
+  return new HttpClient(readSettings(Object.fromEntries(variables))).fetcher({
+    timeoutMs: Infinity,
+    maxBytes: Infinity,
+  });
+}
+
 /**
  * Where a command's own gateway listens, which is where agents send their tool calls: GREENROOM_LISTEN, or else
  * loopback, on the port that GREENROOM_PUBLIC_URL names or any free one.
@@ -40,7 +54,7 @@ export async function connected<T>(
   const { GREENROOM_URL: url, GREENROOM_API_KEY: key } = process.env;
   if (url) {
     if (!key) throw new Refusal('invalid', 'GREENROOM_URL is set, so set GREENROOM_API_KEY too.');
-    return work(remote({ url, key }));
+    return work(remote({ url, key, fetch: await proxiedFetch() }));
   }
 
   capYoungGeneration();

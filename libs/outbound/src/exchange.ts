@@ -103,6 +103,8 @@ export class HttpExchange implements Dispatcher.DispatchHandler {
     const { host } = this.request.url;
     const cause = error.message || error.code;
     if (error instanceof OutboundError) this.fail(error.failure, error.message);
+    // undici reports a proxy's 407 as a mistake in the request.
+    else if (error.message.endsWith('(407)')) this.fail('refused', `The proxy for ${host} wants a user and password.`);
     else if (error.code === 'UND_ERR_INVALID_ARG') this.fail('refused', `The request is not valid HTTP: ${cause}.`);
     else if (this.controller) this.fail('cut', `The connection to ${host} broke: ${cause}.`);
     else if (error.code === 'UND_ERR_CONNECT_TIMEOUT') this.fail('timeout', `${host} did not accept a connection.`);

@@ -3,19 +3,24 @@ import { guardedConnector, type AddressRule } from './address-guard.ts';
 import { Collector, type TimedResponse } from './collector.ts';
 import { HttpExchange, type Limits, type OutboundRequest, type Receiver } from './exchange.ts';
 import { OutboundError } from './outbound-error.ts';
+import { ProxyDispatcher, type Proxies } from './proxy.ts';
 import type { OutboundResponse, ResponseHeaders } from './response.ts';
 
 export type { Limits, OutboundRequest, OutboundResponse, ResponseHeaders, TimedResponse };
 
 const BODILESS = new Set([204, 205, 304]);
+/** Each exchange keeps its own deadline. */
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 /** An HTTP client that connects only to the addresses that its rule allows. Every failure is an `OutboundError`. */
 export class HttpClient {
-  private readonly agent: Agent;
+  private readonly agent: Agent | ProxyDispatcher;
 
-  constructor(allows?: AddressRule) {
-    // Each exchange keeps its own deadline.
-    this.agent = new Agent({ connect: allows && guardedConnector(allows), headersTimeout: 0, bodyTimeout: 0 });
+  /** Takes a rule or proxies, never both: a proxy looks names up by itself, so no rule could see the address. */
+  constructor(route: AddressRule | Proxies = {}) {
+    if (typeof route === 'function') this.agent = new Agent({ ...NO_TIMEOUTS, connect: guardedConnector(route) });
+    else if (route.HTTPS_PROXY || route.HTTP_PROXY) this.agent = new ProxyDispatcher(route, NO_TIMEOUTS);
+    else this.agent = new Agent(NO_TIMEOUTS);
   }
 
   /** Resolves with the whole answer, whatever its status. */
@@ -78,7 +83,11 @@ export class HttpClient {
       },
       data: (chunk) => !next && receiver.data(chunk),
       end: () => (next ? this.send(next, receiver, redirects + 1) : receiver.end()),
-      fail: (error) => receiver.fail(redirects > 0 ? new OutboundError(error.failure, error.message, true) : error),
+      fail: ({ failure, message, sent }) => {
+        const viaProxy = !sent && this.agent instanceof ProxyDispatcher && !this.agent.isDirect(request.url);
+        const advice = viaProxy && failure !== 'aborted' ? ' Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.' : '';
+        receiver.fail(new OutboundError(failure, message + advice, sent || redirects > 0));
+      },
     }).send(this.agent);
   }
 }

@@ -8,10 +8,11 @@ import { HttpClient } from './http-client.ts';
 @Injectable()
 export class Outbound implements OnApplicationShutdown {
   // Two pools, so that a tenant is never handed a connection that the guard has not seen.
-  private readonly open = new HttpClient();
+  private readonly open: HttpClient;
   private readonly guarded: HttpClient;
 
   constructor(settings: Settings) {
+    this.open = new HttpClient(settings);
     this.guarded = new HttpClient(publicOr(settings.GREENROOM_ALLOWED_RANGES?.match(/[^\s,]+/g) ?? []));
   }
 

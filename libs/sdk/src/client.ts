@@ -38,8 +38,8 @@ export function greenroom({ url, key, fetch }: GreenroomOptions): Greenroom {
   client.use({
     onError({ error, request }) {
       if (request.signal.aborted) return;
-      const { cause } = error as { cause?: { code?: string; message?: string } };
-      const reason = cause?.code ?? cause?.message;
+      const { cause, message } = error as Error & { cause?: { code?: string; message?: string } };
+      const reason = cause?.code ?? cause?.message ?? message;
       return new GreenroomError(503, `Greenroom cannot be reached at ${url}${reason ? ` (${reason})` : ''}.`);
     },
     async onResponse({ response }) {

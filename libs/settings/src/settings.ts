@@ -45,6 +45,15 @@ export class Settings {
   @Text({ optional: true, about: 'Private ranges that tenants may reach, such as `10.8.0.0/16, fd00::/8`.' })
   GREENROOM_ALLOWED_RANGES?: string;
 
+  @Text({ optional: true, about: "The proxy for the operator's requests to `https` addresses." })
+  HTTPS_PROXY?: string;
+
+  @Text({ optional: true, about: 'The same for `http` addresses, and for `https` ones if that is unset.' })
+  HTTP_PROXY?: string;
+
+  @Text({ optional: true, about: 'Hosts, domains and ranges that are reached without a proxy, as loopback always is.' })
+  NO_PROXY?: string;
+
   @Whole({ min: 1, about: "A tenant's requests a minute, at each gateway. The operator's key is not counted." })
   GREENROOM_TENANT_REQUESTS_PER_MINUTE: number = 3000;
 

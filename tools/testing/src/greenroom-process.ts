@@ -3,8 +3,8 @@ import { Child, type ChildOptions, type Environment } from './child.ts';
 import { Daemon } from './daemon.ts';
 import { ROOT } from './scratch.ts';
 
-// A developer's own keys, server and collector must never be reached from a test.
-const OWN_SETTINGS = /^(GREENROOM|OPENAI|OTEL)_/;
+// A developer's own keys, server, collector and proxy must never be reached from a test.
+const OWN_SETTINGS = /^(GREENROOM|OPENAI|OTEL)_|^(https?|no)_proxy$/i;
 
 export const withoutOwnSettings = (): Environment => ({
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OWN_SETTINGS.test(name))),

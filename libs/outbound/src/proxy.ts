@@ -1,0 +1,41 @@
+import ipaddr from 'ipaddr.js';
+import { Agent, Dispatcher, EnvHttpProxyAgent } from 'undici';
+import type { Settings } from '@greenroom/settings';
+
+export type Proxies = Pick<Settings, 'HTTPS_PROXY' | 'HTTP_PROXY' | 'NO_PROXY'>;
+
+/** On the proxy's machine, these would be the proxy itself. */
+const LOCAL_RANGES = ['127.0.0.0/8', '0.0.0.0/32', '::1/128', '::/128'];
+
+/** Sends requests through the proxy. undici reads the names in `NO_PROXY`; this adds loopback and ranges. */
+export class ProxyDispatcher extends Dispatcher {
+  private readonly direct: Agent;
+  private readonly proxied: EnvHttpProxyAgent;
+  private readonly directRanges: ReturnType<typeof ipaddr.parseCIDR>[];
+
+  constructor(
+    { HTTPS_PROXY: httpsProxy = '', HTTP_PROXY: httpProxy = '', NO_PROXY: noProxy = '' }: Proxies,
+    options: Agent.Options,
+  ) {
+    super();
+    this.direct = new Agent(options);
+    this.proxied = new EnvHttpProxyAgent({ ...options, httpsProxy, httpProxy, noProxy });
+    const ranges = noProxy.split(/[\s,]+/).filter((entry) => ipaddr.isValidCIDR(entry));
+    this.directRanges = [...LOCAL_RANGES, ...ranges].map((range) => ipaddr.parseCIDR(range));
+  }
+
+  override dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): boolean {
+    return (this.isDirect(new URL(options.origin!)) ? this.direct : this.proxied).dispatch(options, handler);
+  }
+
+  override async destroy(): Promise<void> {
+    await Promise.all([this.direct.destroy(), this.proxied.destroy()]);
+  }
+
+  isDirect({ hostname }: URL): boolean {
+    const host = hostname.replace(/^\[|\]$/g, '');
+    if (!ipaddr.isValid(host)) return /(^|\.)localhost\.?$/.test(host);
+    const address = ipaddr.process(host);
+    return this.directRanges.some(([base, bits]) => base.kind() === address.kind() && address.match(base, bits));
+  }
+}

@@ -1,5 +1,7 @@
 import type { Visibility } from '@greenroom/contracts';
 import type { Agent } from '@greenroom/definitions';
+import type { AttemptEvent } from './connector.ts';
+import { savedValue } from './service/history.ts';
 
 /**
  * Whether the agent is a service, not a model whose tool loop Greenroom runs. A service gets a tool endpoint, and
@@ -7,8 +9,8 @@ import type { Agent } from '@greenroom/definitions';
  */
 export const isService = ({ url }: Agent): boolean => url !== undefined;
 
-const mocksToolWith = ({ toolsMocked = false, tools = [] }: Agent, meaning: 'routesTo' | 'handoff'): boolean =>
-  toolsMocked && tools.some((tool) => tool[meaning]);
+const hasToolWith = ({ tools = [] }: Agent, meaning: 'routesTo' | 'handoff'): boolean =>
+  tools.some((tool) => tool[meaning]);
 
 /**
  * The kinds of step that Greenroom is sure to see. For any other kind, an empty record does not show that nothing
@@ -17,21 +19,25 @@ const mocksToolWith = ({ toolsMocked = false, tools = [] }: Agent, meaning: 'rou
 export function visibilityOf(agent: Agent): Visibility {
   const { toolsMocked = !isService(agent), reports = [] } = agent;
   if (!isService(agent)) return { tools: toolsMocked, routing: toolsMocked, handoffs: toolsMocked };
+  const tools = toolsMocked || reports.includes('tools');
   return {
-    tools: toolsMocked,
-    routing: reports.includes('routing') || mocksToolWith(agent, 'routesTo'),
-    handoffs: reports.includes('handoffs') || mocksToolWith(agent, 'handoff'),
+    tools,
+    routing: reports.includes('routing') || (tools && hasToolWith(agent, 'routesTo')),
+    handoffs: reports.includes('handoffs') || (tools && hasToolWith(agent, 'handoff')),
   };
 }
 
 /** The kinds of step that a service promises to show, and may send to the tool endpoint. */
-export function endpointEvidenceOf(agent: Agent): (keyof Visibility)[] {
+export function endpointEvidenceOf(agent: Agent, history: readonly AttemptEvent[] = []): (keyof Visibility)[] {
   if (!isService(agent)) return [];
-  const { toolsMocked, reports = [], reply } = agent;
+  const { type, toolsMocked = false, reports = [], reply } = agent;
+  // A native agent has two ways to report its calls. A reply with `toolCalls`, even empty, shows which one it takes.
+  const callsAreInReplies = type !== 'http' || reply?.toolCalls || savedValue(history, 'listsCalls');
+  const tools = toolsMocked || (reports.includes('tools') && !callsAreInReplies);
   const mayComeThere = {
-    tools: toolsMocked,
-    routing: mocksToolWith(agent, 'routesTo') || (reports.includes('routing') && !reply?.specialist),
-    handoffs: mocksToolWith(agent, 'handoff') || (reports.includes('handoffs') && !reply?.handoff),
+    tools,
+    routing: (tools && hasToolWith(agent, 'routesTo')) || (reports.includes('routing') && !reply?.specialist),
+    handoffs: (tools && hasToolWith(agent, 'handoff')) || (reports.includes('handoffs') && !reply?.handoff),
   };
   return (['tools', 'routing', 'handoffs'] as const).filter((kind) => mayComeThere[kind]);
 }

@@ -8,7 +8,7 @@ import type { Agent } from './agent.ts';
 const PLACEHOLDERS = ['message', 'messages', 'sessionId', 'context', 'channel', 'tools'];
 const TOOL_PLACEHOLDERS = ['tools.url', 'tools.token', 'tools.mcpUrl', 'tools.reportUrl'];
 const REPLY_PATHS = ['text', 'sessionId', 'specialist', 'handoff', 'knowledge', 'endpointCalls', 'end'] as const;
-const REPORT_PATHS = { routing: 'specialist', handoffs: 'handoff' } as const;
+const REPORT_PATHS = { routing: 'specialist', handoffs: 'handoff', tools: 'toolCalls' } as const;
 
 interface Placeholder {
   name: string;

@@ -1,5 +1,5 @@
 import type { Json } from '@greenroom/json';
-import { Anything, Flag, OneOf, Text, Url } from '@greenroom/validation';
+import { Anything, Flag, Nested, OneOf, Text, Url } from '@greenroom/validation';
 
 /** OAuth 2.0 client credentials. The token is sent to the agent as a bearer, and renewed when it expires. */
 export class OAuthClient {
@@ -45,6 +45,36 @@ export class SessionRequest extends RequestTemplate {
   url!: string;
 }
 
+/** Where a reply lists the tool calls that the agent ran itself. */
+export class CallPaths {
+  @Text({ about: 'Finds each call, or a list of them. The other paths start at one call.' })
+  path!: string;
+
+  @Text({ optional: true, about: 'Default: `name`.' })
+  name?: string;
+
+  @Text({ optional: true, about: 'An object, or JSON in a text. Default: `input`.' })
+  input?: string;
+
+  @Text({ optional: true, about: 'Default: `output`.' })
+  output?: string;
+
+  @Text({ optional: true, about: 'A message, or true when the output is one. Default: `error`.' })
+  error?: string;
+
+  @Text({ optional: true, about: "The call's id. A call that is shown again with the same id counts once." })
+  id?: string;
+
+  @Text({ optional: true, about: 'Finds the results, if they come apart. `output` and `error` then start at one.' })
+  results?: string;
+
+  @Text({
+    optional: true,
+    about: "Where a result has its call's id. Default: as `id`. With neither, they pair in order.",
+  })
+  resultId?: string;
+}
+
 /** Where a reply holds each thing, such as `choices[0].text`. A `*` stands for every item of a list. */
 export class ReplyPaths {
   @Text({ about: 'Each text found is one message. In an event stream, the texts of all events are joined.' })
@@ -76,4 +106,7 @@ export class ReplyPaths {
 
   @Flag({ optional: true, about: 'Each event of a stream is a whole message, not a piece of one.' })
   wholeMessages?: boolean;
+
+  @Nested(() => CallPaths, { optional: true })
+  toolCalls?: CallPaths;
 }

@@ -13,7 +13,7 @@ export type AgentType = (typeof AGENT_TYPES)[number];
 export const DEFAULT_AGENT_TIMEOUT = '60s';
 
 const APIS = ['chat', 'responses'] as const;
-const REPORTS = ['routing', 'handoffs'] as const;
+const REPORTS = ['routing', 'handoffs', 'tools'] as const;
 
 export class Agent {
   @Name()
@@ -69,7 +69,7 @@ export class Agent {
 
   @Flag({
     optional: true,
-    about: 'For an agent that runs its own tools. True: all go through Greenroom. False: they run for real, unseen.',
+    about: 'For an agent that runs its own tools. True: all go through Greenroom. False: they run for real.',
   })
   toolsMocked?: boolean;
 
@@ -130,7 +130,7 @@ const PARTICULAR = new Set(Object.values(FIELDS).flatMap(({ allowed }) => allowe
 export const hasField = (type: AgentType, field: Field): boolean =>
   !PARTICULAR.has(field) || FIELDS[type].allowed.includes(field);
 
-const DECLARE_TOOLS = hinted`This agent runs its own tools, so say whether they are mocked. Either all of them go through Greenroom${key('toolsMocked: true')}, or you accept that they run for real, unseen${key('toolsMocked: false')}.`;
+const DECLARE_TOOLS = hinted`This agent runs its own tools, so say whether they are mocked. Either all of them go through Greenroom${key('toolsMocked: true')}, or you accept that they run for real${key('toolsMocked: false')}.`;
 
 function* fieldProblems(agent: Agent): Generator<Problem> {
   const { required } = FIELDS[agent.type];

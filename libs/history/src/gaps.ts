@@ -20,7 +20,8 @@ const UNSEEN: Record<keyof Visibility, string> = {
 };
 
 const HOW_TO_SHOW: Record<keyof Visibility, string> = {
-  tools: 'Send them all through Greenroom, and set `toolsMocked: true`.',
+  tools:
+    'Send them all through Greenroom, and set `toolsMocked: true`; or have the agent list them, and set `reports: [tools]`.',
   routing: 'Have the agent report it and set `reports: [routing]`, or give a mocked tool a `routesTo`.',
   handoffs: 'Have the agent report them and set `reports: [handoffs]`, or give a mocked tool a `handoff`.',
 };

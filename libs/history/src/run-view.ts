@@ -16,7 +16,8 @@ import { addResult, NO_SPEND, pricesOf, type Prices } from './spend.ts';
 type RunEvent = StoredEvent<RunEventType>;
 
 const VOICE_NOTICE = 'Voice conversations exercise the dialogue only: no audio, interruptions or phone routing.';
-const REAL_TOOLS_NOTICE = "The agent's tools are not mocked: they ran for real, and Greenroom did not see them.";
+const REAL_TOOLS_NOTICE =
+  "The agent's tools are not mocked: they ran for real, and Greenroom saw only the calls that the agent showed.";
 
 /** A run as the API shows it, and what it takes to fold further events into it. */
 export interface RunView {

@@ -1,11 +1,13 @@
-import type { ConversationReport, Run } from '@greenroom/contracts';
+import type { ConversationReport, Run, Step } from '@greenroom/contracts';
 import { wordsOf } from '@greenroom/scoring';
-import { adviceOf, capitalised, criterionTitleOf, decidingAttempt, titleOf } from '@greenroom/wording';
+import { adviceOf, capitalised, criterionTitleOf, decidingAttempt, MARKS, titleOf } from '@greenroom/wording';
 import { caveatsOf, figuresOf, marksOf, notApplicableIn, reasonsOf, unmetQuotesIn } from './contents.ts';
 import { markup, type Markup } from './markup.ts';
 import type { ReportSource } from './source.ts';
 
 const UNFINISHED = markup`<testcase classname="run" name="The run finishes"><error type="unresolved" message="The run has not finished."/></testcase>\n`;
+
+const markOf = ({ call }: Step) => (call?.origin === 'observed' ? ` (${MARKS.reallyRun})` : '');
 
 /** One test case for each conversation. An unresolved one is an error, since CI shows a skipped test as green. */
 export async function* junitReport(source: ReportSource): AsyncGenerator<string> {
@@ -50,7 +52,7 @@ function testCase(conversation: ConversationReport, run: Run): Markup {
   const output = [
     ...marksOf(conversation),
     ...notApplicableIn(deciding).map(criterionTitleOf),
-    ...transcript.map((step) => `${step.step} ${step.role}: ${wordsOf(step)}`),
+    ...transcript.map((step) => `${step.step} ${step.role}${markOf(step)}: ${wordsOf(step)}`),
   ];
   const children = [
     outcome !== 'passed' && markup`<${tag} type="${outcome}" message="${reasons[0]}">${details.join('\n')}</${tag}>`,

@@ -29,6 +29,7 @@ export const MARKS = {
   outOfTurns: 'ran out of turns',
   rescoreFailed: 'its rescore failed',
   lateStep: 'after the end',
+  reallyRun: 'really run by the agent',
   rejectedToolCall: 'a tool call was rejected',
 };
 

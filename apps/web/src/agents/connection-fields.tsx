@@ -79,7 +79,7 @@ function Advanced({ agent }: Props) {
           field={agent.at('reports')}
           label="The agent always reports"
           description="Checks on what it does not report stay unresolved"
-          data={choices({ routing: 'Its specialist', handoffs: 'Its handoffs' })}
+          data={choices({ tools: 'Its tool calls', routing: 'Its specialist', handoffs: 'Its handoffs' })}
         />
       )}
       {has(type, 'ignore') && (

@@ -15,7 +15,7 @@ const ORIGINS: Record<Schemas['ToolCall']['origin'], string> = {
   described: 'Written by a model',
   simulated: 'Generic simulated response',
   native: 'Real behaviour',
-  observed: 'Run by the agent',
+  observed: 'Really run by the agent',
   unmatched: 'No saved response matched',
   invalid: 'Invalid call',
   unanswered: 'Never answered',

@@ -88,7 +88,7 @@ class ReplyReader {
   ) {
     const { agent, history } = reading;
     this.paths = agent.reply ?? NATIVE;
-    const { text, event: _, lastEvent: __, wholeMessages, ...others } = this.paths;
+    const { text, event: _, lastEvent: __, wholeMessages, toolCalls: ___, ...others } = this.paths;
     this.textKeys = keysOf(text);
     const readKeys = Object.values(others).flatMap((path) => keysOf(path ?? '').slice(0, 1));
     this.leftovers = new Leftovers(

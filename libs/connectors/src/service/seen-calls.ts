@@ -39,9 +39,11 @@ export function covers(recorded: Json | undefined, shown: Json | undefined): boo
   );
 }
 
-/** The calls that are not among those recorded. Each record accounts for one call, an equal one before any other. */
-function unrecorded<T extends ToolRequest>(calls: T[], recorded: ToolCall[], redactor?: Redactor): T[] {
-  const left = new Set(recorded);
+/**
+ * The calls that are not among the records that are `left`. Each record accounts for one call, an equal one before any
+ * other, and is then taken out of the set.
+ */
+export function unrecorded<T extends ToolRequest>(calls: T[], left: Set<ToolCall>, redactor?: Redactor): T[] {
   const without = (rest: T[], matches: typeof covers) =>
     rest.filter((call) => {
       const sameTool = [...left].filter(({ name }) => name === call.name);
@@ -62,18 +64,18 @@ export function heldCalls(history: readonly AttemptEvent[]): ToolRequest[] {
   const held = savedValue(history, 'held') as unknown as ToolRequest[] | undefined;
   if (!held?.length) return [];
   const heldAt = history.findLastIndex(({ type, data }) => type === 'AgentReplied' && data.native?.held);
-  return unrecorded(held, callsIn(history.slice(heldAt)));
+  return unrecorded(held, new Set(callsIn(history.slice(heldAt))));
 }
 
-/** A call that the agent ran itself. */
+/** A call that the agent ran itself. Arguments of `null` are unknown. */
 export function observed(call: SeenCall): Act & { kind: 'tool' } {
   const input = inputOf(call);
-  const inputs = isObject(input) ? { input } : { rawInput: call.arguments };
+  const inputs = isObject(input) ? { input } : input === null ? {} : { rawInput: call.arguments };
   return { kind: 'tool', call: { id: call.id, name: call.name, ...inputs, ...call.result, origin: 'observed' } };
 }
 
 /** The steps of a call that Greenroom did not answer, and the gap if the agent promised that it would. */
-function actsOfCall(call: SeenCall, { tools, toolsMocked }: Agent): Act[] {
+export function actsOfCall(call: SeenCall, { tools, toolsMocked }: Agent): Act[] {
   if (!call.result) return [unanswered(call)];
   const act = observed(call);
   const tool = tools?.find(({ name }) => name === call.name);
@@ -101,7 +103,7 @@ export function settle(steps: Step[], { agent, redactor, meanwhile, keepsOpen }:
   // A call that has no result yet may be sent again, as when a run resumes.
   const last = new Map(shown.map((call) => [identityOf(call), call]));
   const distinct = shown.filter((call) => call.result ?? last.get(identityOf(call)) === call);
-  const calls = new Set(unrecorded(distinct, callsIn(meanwhile), redactor));
+  const calls = new Set(unrecorded(distinct, new Set(callsIn(meanwhile)), redactor));
   const open: ToolRequest[] = [];
   const acts = steps.flatMap((step): Act[] => {
     if ('kind' in step) return [step];

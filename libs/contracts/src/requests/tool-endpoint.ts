@@ -1,5 +1,6 @@
 import { HANDOFFS, type Handoff, type Tool } from '@greenroom/definitions';
-import { Nested, OneOf, Text, Whole } from '@greenroom/validation';
+import type { Json } from '@greenroom/json';
+import { Anything, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import type { ToolCall, ToolRequest } from '../records/transcript.ts';
 import { request } from './request.ts';
 
@@ -11,6 +12,24 @@ export class UsedKnowledge {
 
   @Text()
   text!: string;
+}
+
+/** A tool call that the agent ran itself. */
+export class ReportedCall {
+  @Text({ optional: true, about: 'Not kept. Greenroom gives each call an id of its own.' })
+  id?: string;
+
+  @Text()
+  name!: string;
+
+  @Anything({ optional: true, about: 'An object, or JSON in a text. Without it, the inputs are unknown.' })
+  input?: Json;
+
+  @Anything({ optional: true })
+  output?: Json;
+
+  @Anything({ optional: true, about: 'Why it failed, in place of `output`.' })
+  error?: Json;
 }
 
 /** What an agent tells Greenroom of its own doings. */
@@ -31,6 +50,9 @@ export class AgentReport {
     about: "How many calls the agent sent to the tool endpoint in this turn, failed ones too. A turn's reports add up.",
   })
   endpointCalls?: number;
+
+  @Nested(() => ReportedCall, { optional: true, list: true })
+  toolCalls?: ReportedCall[];
 }
 
 /**

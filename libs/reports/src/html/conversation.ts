@@ -67,6 +67,6 @@ function quoteHtml({ quote, step, place }: ShownQuote, attempt: AttemptReport): 
 }
 
 function stepHtml(step: Step, attempt: AttemptReport): Markup {
-  const origin = step.call && ` · ${step.call.origin}`;
+  const origin = step.call && ` · ${step.call.origin === 'observed' ? MARKS.reallyRun : step.call.origin}`;
   return markup`<li id="${anchorOf(attempt, step.step)}" class="${step.role}"><small>${step.step} · ${step.role}${origin}${step.late && ` · ${MARKS.lateStep}`}</small><p>${wordsOf(step)}</p></li>`;
 }

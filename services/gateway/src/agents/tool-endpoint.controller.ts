@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Body, Controller, Get, HttpCode, Param, Post, Req, Res } from '@nestjs/common';
 import {
   ApiBody,
@@ -42,10 +43,13 @@ export class ToolEndpointController {
 
   @Post('reports')
   @Access('open')
+  @LargeBody(4 * MIB)
   @HttpCode(204)
   @ApiOperation({ description: TOKEN })
   @ApiNoContentResponse()
   async reportAgentSteps(@Req() request: FastifyRequest, @Body() report: AgentReport) {
+    // With these ids, a report that the relay must send again is recorded once.
+    for (const call of report.toolCalls ?? []) call.id = randomUUID();
     await this.relay.for(request).report(report);
   }
 

@@ -127,7 +127,8 @@ export function eventOf(act: Act, { number: turn, latencyMs }: Pick<Turn, 'numbe
 /** The event of an act that came through the tool endpoint. */
 export function endpointEventOf(act: Act, turn: Turn): AttemptEvent {
   const { type, data } = eventOf(act, turn);
-  const isMarked = type === 'ToolAnswered' || type === 'EndpointCallsCounted';
+  // A call that was only reported there is not one of the `endpointCalls`.
+  const isMarked = type === 'ToolAnswered' ? data.call.origin !== 'observed' : type === 'EndpointCallsCounted';
   return { type, data: isMarked ? { ...data, viaEndpoint: true } : data } as AttemptEvent;
 }
 

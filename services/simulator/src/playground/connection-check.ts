@@ -13,8 +13,9 @@ export function checkOf(agent: Agent, { transcript, gaps, fault, usage }: Chat):
   const warnings: [boolean | undefined, string][] = [
     [
       !visibility.tools,
-      "The agent's tools run for real, and a check on a call that Greenroom does not see is unresolved.",
+      "The agent's tools run for real, and a check on a call that Greenroom does not see is unresolved. If the agent lists them all, add `reports: [tools]`.",
     ],
+    [visibility.tools && agent.toolsMocked === false, "The agent's tools run for real. Point it at test data."],
     [
       !visibility.routing,
       'Routing is seen only when the agent reports it. If it always does, add `reports: [routing]`.',

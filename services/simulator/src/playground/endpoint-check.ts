@@ -12,7 +12,7 @@ export function withEndpointCheck(
   conversation: Conversation,
   publicUrl?: string,
 ): ConnectionCheck {
-  if (!check.ok || !needsProofFor(agent).length) return check;
+  if (!check.ok || !needsProofFor(agent, undefined, conversation.events).length) return check;
   const { reachedEndpoint = false } = conversation;
   const gap = endpointGapOf(conversation, agent);
   const failed = (problem: string) => ({ ...check, ok: false, problem, reachesEndpoint: reachedEndpoint });

@@ -1,5 +1,5 @@
 // Whether the record holds all that an agent sent to the tool endpoint.
-import { endpointEvidenceOf, hasClientTools, type Connector } from '@greenroom/connectors';
+import { endpointEvidenceOf, hasClientTools, type AttemptEvent, type Connector } from '@greenroom/connectors';
 import type { Gap } from '@greenroom/contracts';
 import type { Agent } from '@greenroom/definitions';
 import type { Conversation, Turn } from '../conversation/state.ts';
@@ -7,6 +7,9 @@ import type { Conversation, Turn } from '../conversation/state.ts';
 type EndpointGap = Omit<Gap, 'turn'>;
 
 const CHECK_ACCESS = 'Check that the agent reaches GREENROOM_PUBLIC_URL, and sends `tools.token` with every call.';
+
+const NO_CALLS_LISTED =
+  'The agent has `reports: [tools]`, but no reply had `toolCalls` and no report came. Put `toolCalls` in each reply, as `[]` when there are none; or use an agent kit.';
 
 export const callsMissing = (message: string): EndpointGap => ({
   cause: 'calls_missing',
@@ -41,8 +44,8 @@ export function miscount({ sent, received }: ReturnType<typeof tallyOf>): Endpoi
 }
 
 /** The kinds of step whose absence counts only once the agent has shown that it reaches the tool endpoint. */
-export const needsProofFor = (agent: Agent, connector?: Pick<Connector, 'omitsEndpoint'>) =>
-  connector?.omitsEndpoint || hasClientTools(agent) ? [] : endpointEvidenceOf(agent);
+export const needsProofFor = (agent: Agent, connector?: Pick<Connector, 'omitsEndpoint'>, history?: AttemptEvent[]) =>
+  connector?.omitsEndpoint || hasClientTools(agent) ? [] : endpointEvidenceOf(agent, history);
 
 function whereToCount({ type, reply }: Agent): string {
   if (type === 'a2a') return 'the `metadata.greenroom` of each reply';
@@ -52,7 +55,7 @@ function whereToCount({ type, reply }: Agent): string {
 
 /** For a conversation whose last turn is complete. */
 export function endpointGapOf(
-  { turns, reachedEndpoint }: Conversation,
+  { events, turns, reachedEndpoint }: Conversation,
   agent: Agent,
   connector?: Pick<Connector, 'omitsEndpoint'>,
 ): EndpointGap | undefined {
@@ -67,8 +70,9 @@ export function endpointGapOf(
       `The agent reports \`endpointCalls\`, but no count came in turn ${uncounted.number}, so its calls may be lost too. Report it in every turn, before the reply; with a kit, let a KitError become an error status.`,
     );
   }
-  const of = needsProofFor(agent, connector);
+  const of = needsProofFor(agent, connector, events);
   if (reachedEndpoint || !of.length) return undefined;
+  if (of.includes('tools') && !agent.toolsMocked) return { cause: 'endpoint_unproven', of, message: NO_CALLS_LISTED };
   const message = `The agent has not shown that it reaches the tool endpoint, so its calls may have been lost. Put \`endpointCalls: N\`, the number of calls that it sent there in the turn, in ${whereToCount(agent)}; or use an agent kit.`;
   return { cause: 'endpoint_unproven', of, message };
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog, retryOnConflict, streamKey } from '@greenroom/backend';
-import { reported, ToolTokens, type Act, type AttemptEvent } from '@greenroom/connectors';
+import { ReportReader, ToolTokens, type Act, type AttemptEvent } from '@greenroom/connectors';
 import {
   attemptStream,
   parseAttemptId,
@@ -31,8 +31,8 @@ const FINISH_FIRST = 'Have it finish its calls before it replies.';
 const TOO_MANY = missing(`The agent sent more than ${MAX_REQUESTS} requests after the end. ${FINISH_FIRST}`);
 const TOO_LARGE = missing(`A request that came after the end was too large to keep whole. ${FINISH_FIRST}`);
 
-function actsOf({ kind, input }: Recordable, agent: Agent): Act[] {
-  if (kind === 'report') return reported(input);
+function actsOf({ kind, input }: Recordable, agent: Agent, history: AttemptEvent[]): Act[] {
+  if (kind === 'report') return new ReportReader(agent).actsOf(input, history);
   if (kind === 'call') return unansweredCall(input, agent);
   return [...refusedCalls(input, agent), missing(refusalInWords(input))];
 }
@@ -47,7 +47,8 @@ function outlineOf({ kind, input }: Recordable): Recordable {
   if (kind === 'call') return { kind, input: outline(input) };
   if (kind === 'refused') return { kind, input: { ...input, calls: input.calls.map(outline) } };
   const specialist = input.specialist && shortened(input.specialist);
-  return { kind, input: { ...input, specialist, knowledge: undefined } };
+  const toolCalls = input.toolCalls?.slice(0, MAX_REQUESTS).map(({ id, name }) => ({ id, name: shortened(name) }));
+  return { kind, input: { ...input, specialist, knowledge: undefined, toolCalls } };
 }
 
 /** Records a late request, within the limits. Says whether that added anything. */
@@ -61,8 +62,8 @@ function recordIn(journal: Journal, request: Recordable, agent: Agent): boolean 
   const record = (acts: Act[]) => journal.record(...acts.map((act) => endpointEventOf(act, turn)));
   const before = events.length;
   if (earlier === MAX_REQUESTS) record([TOO_MANY]);
-  else if (JSON.stringify(request.input).length <= MAX_CHARACTERS) record(actsOf(request, agent));
-  else record([...actsOf(outlineOf(request), agent), TOO_LARGE]);
+  else if (JSON.stringify(request.input).length <= MAX_CHARACTERS) record(actsOf(request, agent, events));
+  else record([...actsOf(outlineOf(request), agent, events), TOO_LARGE]);
 
   if (request.kind === 'report' && request.input.endpointCalls !== undefined) {
     // More calls than were counted is no loss here: a late one cannot be in a count that came before it.

@@ -1,4 +1,4 @@
-import { reported, type Act } from '@greenroom/connectors';
+import { ReportReader, type Act } from '@greenroom/connectors';
 import {
   FaultError,
   type AgentReport,
@@ -23,10 +23,13 @@ const notRecorded = () => new Refusal('unavailable', 'This worker no longer hold
 export class ToolHandler implements ToolEndpointRequests {
   private queue: Promise<unknown> = Promise.resolve();
   private readonly answers = new Map<string, ReturnType<ToolEndpointRequests['call']>>();
+  private readonly reports: ReportReader;
   private reportedSteps = 0;
   private closed = false;
 
-  constructor(private readonly simulation: Simulation) {}
+  constructor(private readonly simulation: Simulation) {
+    this.reports = new ReportReader(simulation.agent);
+  }
 
   call(request: ToolRequest) {
     const answer = this.answers.get(request.id) ?? this.answer(request);
@@ -36,7 +39,7 @@ export class ToolHandler implements ToolEndpointRequests {
 
   report(report: AgentReport): Promise<void> {
     return this.inOrder(async () => {
-      const acts = reported(this.redact(report));
+      const acts = this.reports.actsOf(this.redact(report), this.simulation.journal.state.events);
       if ((this.reportedSteps += acts.length) > MAX_REPORTED) {
         const message = `The agent reported more than ${MAX_REPORTED} steps.`;
         throw new FaultError({ source: 'agent', kind: 'misbehaviour', message });

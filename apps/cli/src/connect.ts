@@ -7,6 +7,8 @@ import { capYoungGeneration, slowHeapGrowth } from './server/heap-limits.ts';
 
 export interface Connection {
   client: Greenroom;
+  /** The client's address and key. */
+  server: GreenroomOptions;
   /** False when the services run inside this process, and so end with it. */
   isRemote: boolean;
   /** Restarts the work that an interrupted local command left in this run. A server does that by itself. */
@@ -15,6 +17,7 @@ export interface Connection {
 
 const remote = (server: GreenroomOptions): Connection => ({
   client: greenroom(server),
+  server,
   isRemote: true,
   resumeRun() {},
 });
@@ -72,9 +75,11 @@ export async function connected<T>(
   slowHeapGrowth();
   forgetServer(dataDir);
   server.recover((_, consumer) => consumer === 'results-projection');
+  const local = { url: server.url!, key: processKey };
   try {
     return await work({
-      client: greenroom({ url: server.url!, key: processKey }),
+      client: greenroom(local),
+      server: local,
       isRemote: false,
       resumeRun: (runId) => server.recover((event) => runIdOf(event) === runId),
     });

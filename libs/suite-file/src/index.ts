@@ -1,3 +1,4 @@
+export { AgentServer } from './agent-server.ts';
 export * from './read-suite-file.ts';
 export { readText } from './read-text.ts';
 export * from './suite-schema.ts';

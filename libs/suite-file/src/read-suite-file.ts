@@ -4,6 +4,8 @@ import { Refusal, refuseIfAny, type Problem } from '@greenroom/errors';
 import { isObject, type JsonObject } from '@greenroom/json';
 import { validatedContents } from '@greenroom/suite-validation';
 import { validated } from '@greenroom/validation';
+import { readAgentServer, type AgentServer } from './agent-server.ts';
+import { hasFunctionAgent, withFunctionAgent } from './function-agent.ts';
 import { parseSource } from './parse-source.ts';
 import { readText } from './read-text.ts';
 import { refusalWithLines } from './source.ts';
@@ -15,6 +17,10 @@ type Environment = Record<string, string | undefined>;
 export interface SuiteFile {
   path: string;
   suite: Suite;
+  /** How to start the agent. Only the CLI reads it, and it is never sent to a server. */
+  agentServer?: AgentServer;
+  /** The agent is a function, so only a test runner can play it. */
+  isFunction: boolean;
   /** The other files that were read for it. */
   knowledgeFiles: string[];
   /** Turns problems with the suite, such as those that a server reports, into a refusal with files and lines. */
@@ -22,7 +28,11 @@ export interface SuiteFile {
 }
 
 /** Reads a YAML or JSON suite, or refuses it with the file, line and likely fix of each mistake. */
-export async function readSuiteFile(file: string, environment: Environment): Promise<SuiteFile> {
+export async function readSuiteFile(
+  file: string,
+  environment: Environment,
+  { asFunction = false } = {},
+): Promise<SuiteFile> {
   const text = await readText(file);
   const source = await parseSource(file, text, suiteTyping);
   const locate: SuiteFile['locate'] = (problems) => refusalWithLines(file, source, problems);
@@ -36,7 +46,9 @@ export async function readSuiteFile(file: string, environment: Environment): Pro
     ]);
   }
   try {
-    const { $schema: _, ...written } = source.value;
+    const { $schema: _, agentServer, ...fields } = source.value;
+    const isFunction = asFunction || hasFunctionAgent(fields);
+    const written = isFunction ? withFunctionAgent(fields) : fields;
     const suite = validated(Suite, text.includes('${') ? expandVariables(written, environment) : written);
     await validatedContents(suite);
     noteVariables(suite, written, environment);
@@ -44,6 +56,8 @@ export async function readSuiteFile(file: string, environment: Environment): Pro
     return {
       path: file,
       suite: { ...suite, agent: await withKnowledgeFiles(suite.agent, file) },
+      agentServer: isFunction ? undefined : readAgentServer(agentServer, file, environment),
+      isFunction,
       knowledgeFiles,
       locate,
     };

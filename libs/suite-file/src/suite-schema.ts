@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject } from '@greenroom/json';
+import { FUNCTION_TYPE } from './function-agent.ts';
 
 const COMPONENT = '#/components/schemas/';
 
@@ -25,10 +26,12 @@ export function suiteSchema(components: Record<string, JsonObject>): JsonObject 
   });
 
   const suite = closed('Suite');
+  const agentServer = closed('AgentServer');
   const $defs: JsonObject = {};
   for (const name of wanted)
     $defs[name] = SHORT_FORMS[name] ? { anyOf: [SHORT_FORMS[name], closed(name)] } : closed(name);
-  const properties = { $schema: { type: 'string' }, ...(suite.properties as JsonObject) };
+  ($defs.Agent as { properties: { type: { enum: string[] } } }).properties.type.enum.push(FUNCTION_TYPE);
+  const properties = { $schema: { type: 'string' }, agentServer, ...(suite.properties as JsonObject) };
   return {
     $schema: 'https://json-schema.org/draft/2020-12/schema',
     title: 'Greenroom suite',

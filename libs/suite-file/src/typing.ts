@@ -1,6 +1,7 @@
 import { Suite } from '@greenroom/definitions';
 import type { Problem } from '@greenroom/errors';
 import { holdsTextAt } from '@greenroom/validation';
+import { AgentServer } from './agent-server.ts';
 
 /**
  * How to read an unquoted YAML scalar that looks like a number or a flag, by its path:
@@ -12,6 +13,7 @@ export type ScalarTyping = (path: Problem['path']) => 'text' | 'exactly' | undef
 
 export const suiteTyping: ScalarTyping = (path) => {
   const [list, , field] = path;
+  if (list === 'agentServer' && holdsTextAt(AgentServer, path.slice(1))) return 'text';
   if (holdsTextAt(Suite, path) || (list === 'criteria' && field === 'appliesTo')) return 'text';
   // A customer reads facts out, so `1.10` must not become 1.1.
   return list === 'scenarios' && field === 'facts' ? 'exactly' : undefined;

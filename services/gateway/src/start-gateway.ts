@@ -1,3 +1,4 @@
+import type { Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { OpenAPIObject } from '@nestjs/swagger';
@@ -75,8 +76,8 @@ export async function startGateway(
 }
 
 /** The OpenAPI document. A preview instantiates nothing, so it needs no real platform. */
-export async function openApiDocument(): Promise<OpenAPIObject> {
-  return describeApi(await createApp({ backend: {} } as Platform, {} as GatewayOptions, true));
+export async function openApiDocument(extraModels?: Type[]): Promise<OpenAPIObject> {
+  return describeApi(await createApp({ backend: {} } as Platform, {} as GatewayOptions, true), extraModels);
 }
 
 /** Starts to listen and gives the address, or says why this machine will not allow it. */

@@ -1,4 +1,4 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 
 /** A variable that is `undefined` is left unset. */
@@ -85,4 +85,11 @@ export class Child {
     this.signal(signal);
     return this.exited;
   }
+}
+
+/** Whether a process is running. One that has ended, but that nothing has waited for, is not. */
+export function isAlive(pid: number): boolean {
+  const { stdout, error } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
+  if (error) throw error;
+  return /^\s*[^\sZ]/.test(stdout);
 }

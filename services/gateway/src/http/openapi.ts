@@ -1,9 +1,9 @@
-import type { INestApplication } from '@nestjs/common';
+import type { INestApplication, Type } from '@nestjs/common';
 import { DocumentBuilder, getSchemaPath, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
 import { MAX_KEY_LENGTH } from '../idempotency/idempotency.ts';
 import { PROBLEM_JSON, ProblemDetails } from './problem.ts';
 
-export function describeApi(app: INestApplication): OpenAPIObject {
+export function describeApi(app: INestApplication, extraModels: Type[] = []): OpenAPIObject {
   const about = new DocumentBuilder()
     .setTitle('Greenroom')
     .setVersion('1')
@@ -11,7 +11,7 @@ export function describeApi(app: INestApplication): OpenAPIObject {
     .build();
   const document = SwaggerModule.createDocument(app, about, {
     operationIdFactory: (_, method) => method,
-    extraModels: [ProblemDetails],
+    extraModels: [ProblemDetails, ...extraModels],
   });
   const problem = {
     description: 'The request was declined, or failed.',

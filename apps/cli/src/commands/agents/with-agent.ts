@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Suite } from '@greenroom/definitions';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import type { SuiteFile } from '@greenroom/suite-file';
-import { connected } from '../../connect.ts';
+import { playing } from '../../agent-server/playing.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 import { pushFile } from '../catalog/push-file.ts';
 
@@ -32,7 +32,7 @@ export async function withAgent(
   flags: AgentFlags,
   work: (target: Target) => Promise<void>,
 ): Promise<void> {
-  await connected(flags, async ({ client }) => {
+  await playing(flags, suiteFile, async ({ client }, startAgent) => {
     const { id: suiteId } = await pushFile(client, suiteFile);
     const { id: agentId } = await body(client.GET('/v1/suites/{suiteId}/agent', { params: { path: { suiteId } } }));
     const scenarioId = flags.scenario;
@@ -42,6 +42,7 @@ export async function withAgent(
         )
       : undefined;
     const { context, toolResponses, channels } = saved?.scenario ?? {};
+    await startAgent();
     await work({
       client,
       suite: suiteFile.suite,

@@ -1,7 +1,7 @@
 import { planScenarios, select } from '@greenroom/definitions';
 import type { JsonObject } from '@greenroom/json';
 import { printable } from '@greenroom/reports';
-import { loadImporter, readSuiteFile, suiteSchema } from '@greenroom/suite-file';
+import { AgentServer, loadImporter, readSuiteFile, suiteSchema } from '@greenroom/suite-file';
 import type { Command } from 'commander';
 import { counted } from '@greenroom/wording';
 import { newFile } from '../../files/outputs.ts';
@@ -69,6 +69,6 @@ async function importFile(
 }
 
 async function printSchema(): Promise<void> {
-  const { components } = await (await import('@greenroom/gateway')).openApiDocument();
+  const { components } = await (await import('@greenroom/gateway')).openApiDocument([AgentServer]);
   console.log(JSON.stringify(suiteSchema(components!.schemas as Record<string, JsonObject>), null, 2));
 }

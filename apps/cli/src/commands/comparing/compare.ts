@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { body } from '@greenroom/sdk';
+import { playing } from '../../agent-server/playing.ts';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { keyOption } from '../history/export-file.ts';
@@ -50,7 +51,7 @@ async function compare(path: string, flags: CompareFlags): Promise<void> {
   const options = playOptionsOf(flags);
   // A point's scenarios are not the file's, so only the server can check a selection from them.
   const file = await readRunnableFile(path, flags.baseline === undefined ? {} : options);
-  await connected(flags, async (connection) => {
+  await playing(flags, file, async (connection, startAgent) => {
     const { client } = connection;
     const baseline = await baselineRun(client, flags);
     const { id: suiteId, revision, agentRevision } = await pushFile(client, file);
@@ -68,8 +69,9 @@ async function compare(path: string, flags: CompareFlags): Promise<void> {
       flags,
     );
     if (flags.estimate) return;
+    await startAgent();
     const started = await body(client.POST('/v1/suites/{suiteId}/comparisons', request));
-    if (!(await waitForFinish(connection, started))) return;
+    if (!(await waitForFinish(connection, started, { start: file.agentServer && path }))) return;
     await writeReports(client, started.id, { junit, csv, html });
     await reportComparison(client, started, undefined, flags);
   });

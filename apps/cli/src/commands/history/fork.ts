@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { body, type Schemas } from '@greenroom/sdk';
 import { counted, divergenceInWords } from '@greenroom/wording';
-import { connected } from '../../connect.ts';
+import { fileToStart, playing, refuseIfFunction, startOption } from '../../agent-server/playing.ts';
 import { example } from '../../help.ts';
 import { wholeNumber } from '../../options.ts';
 import { stepLine } from '../runs/conversation-text.ts';
+import { findRun } from '../runs/find-run.ts';
 import { reportRun, waitForFinish } from '../runs/follow-run.ts';
 import { withReportOptions, type ReportOptions } from '../runs/report-options.ts';
 import { mark, oneLine } from '../runs/terminal.ts';
@@ -24,6 +25,7 @@ export function addForkCommand(program: Command): void {
     .option('--recorded', "send the customer's later messages as recorded too")
     .option('--agent-version <n>', 'talk to this published version', wholeNumber(1))
     .option('--draft', "talk to the agent's draft as last pushed")
+    .addOption(startOption())
     .addHelpText(
       'after',
       example(
@@ -34,14 +36,16 @@ export function addForkCommand(program: Command): void {
     .action(fork);
 }
 
-const fork = (id: string, index: number | undefined, options: ForkFlags) =>
-  connected(options, async (connection) => {
+const fork = async (id: string, index: number | undefined, options: ForkFlags) =>
+  playing(options, await fileToStart(options), async (connection, startAgent) => {
     const { client } = connection;
     const { turn, message, recorded, agentVersion: version, draft } = options;
     const path = { attemptId: await findAttemptId(client, id, index) };
     const request = { params: { path }, body: { turn, message, recorded, version, draft } };
+    if (!draft && !version) refuseIfFunction(await findRun(client, path.attemptId.split('.')[0]));
+    await startAgent();
     const run = await body(client.POST('/v1/attempts/{attemptId}/forks', request));
-    if (!(await waitForFinish(connection, run))) return;
+    if (!(await waitForFinish(connection, run, options))) return;
 
     const query = { otherAttemptId: await findAttemptId(client, run.id) };
     console.log(

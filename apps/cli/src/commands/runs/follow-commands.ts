@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { body } from '@greenroom/sdk';
+import { fileToStart, playing, startOption } from '../../agent-server/playing.ts';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
@@ -12,6 +13,7 @@ export function addFollowCommands(program: Command): void {
   withReportOptions(program.command('resume'))
     .description('carry on an interrupted run')
     .argument('[run]', `${RUN_ARGUMENT}; default: the latest that was interrupted`)
+    .addOption(startOption())
     .addHelpText('after', example('greenroom resume --json report.json'))
     .action(resume);
 
@@ -30,9 +32,10 @@ export function addFollowCommands(program: Command): void {
     .action(cancel);
 }
 
-const resume = (runId: string | undefined, options: ReportOptions) =>
-  connected(options, async (connection) => {
+const resume = async (runId: string | undefined, options: ReportOptions) =>
+  playing(options, await fileToStart(options), async (connection, startAgent) => {
     const run = await findRun(connection.client, runId ?? (await latestRunId(connection.client, 'running')));
+    await startAgent();
     connection.resumeRun(run.id);
     await followAndReport(connection, run, options);
   });
@@ -41,7 +44,7 @@ const watch = (runId: string | undefined, options: ReportOptions) =>
   connected(options, async (connection) => {
     const run = await findRun(connection.client, runId);
     // Without a server nothing is working on the run, so report it as it stands.
-    if (!connection.isRemote || (await waitForFinish(connection, run, true)))
+    if (!connection.isRemote || (await waitForFinish(connection, run, { onlyWatching: true })))
       await reportRun(connection, run.id, options);
   });
 
@@ -51,5 +54,6 @@ const cancel = (runId: string, options: StoreOptions) =>
     const { id } = await findRun(client, runId);
     const run = await body(client.POST('/v1/runs/{runId}/cancel', { params: { path: { runId: id } } }));
     connection.resumeRun(id);
-    if (await waitForFinish(connection, run, true)) await printSummary(client, await findRun(client, id));
+    if (await waitForFinish(connection, run, { onlyWatching: true }))
+      await printSummary(client, await findRun(client, id));
   });

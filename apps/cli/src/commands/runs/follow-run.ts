@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
 import { runEvents, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { counted, decided, tally } from '@greenroom/wording';
+import { startArgument, type StartFlags } from '../../agent-server/playing.ts';
 import type { Connection } from '../../connect.ts';
 import { exitCodeOf } from '../../exit-code.ts';
 import { reportComparison } from '../comparing/report-comparison.ts';
@@ -21,7 +22,7 @@ export async function followAndReport(
   run: Schemas['Run'],
   options: ReportOptions,
 ): Promise<void> {
-  if (await waitForFinish(connection, run)) await reportRun(connection, run.id, options);
+  if (await waitForFinish(connection, run, options)) await reportRun(connection, run.id, options);
 }
 
 /** Writes the requested reports, prints the summary and sets the exit code. */
@@ -29,7 +30,7 @@ export async function reportRun({ client }: Connection, runId: string, options: 
   const run = await findRun(client, runId);
   await writeReports(client, runId, options);
   if (run.verdict) return reportComparison(client, run, undefined, { allowUnresolved: options.allowUnresolved });
-  await printSummary(client, run);
+  await printSummary(client, run, options);
   process.exitCode = exitCodeOf(run, options);
 }
 
@@ -40,7 +41,7 @@ export async function reportRun({ client }: Connection, runId: string, options: 
 export async function waitForFinish(
   { client, isRemote }: Connection,
   run: Schemas['Run'],
-  onlyWatching = false,
+  options: StartFlags & { onlyWatching?: boolean } = {},
 ): Promise<boolean> {
   const interrupted = new AbortController();
   const interrupt = (signal: NodeJS.Signals) => {
@@ -58,10 +59,13 @@ export async function waitForFinish(
     if (!interrupted.signal.aborted) throw error;
   }
 
-  if (!isRemote) console.error(`\nInterrupted. Nothing is lost. Carry on:  greenroom resume ${run.id}`);
-  else if (!onlyWatching) {
+  if (!isRemote)
+    console.error(`\nInterrupted. Nothing is lost. Carry on:  greenroom resume ${run.id}${startArgument(options)}`);
+  else if (!options.onlyWatching) {
     await client.POST('/v1/runs/{runId}/cancel', { params: { path: { runId: run.id } } });
-    console.error(`\nCancelled. What had finished is kept. Run the rest:  greenroom retry ${run.id}`);
+    console.error(
+      `\nCancelled. What had finished is kept. Run the rest:  greenroom retry ${run.id}${startArgument(options)}`,
+    );
   }
   return false;
 }

@@ -2,12 +2,13 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { ALLOWANCE } from '@greenroom/contracts';
 import { FORMATS, REPORT_FORMATS, type ReportFormat } from '@greenroom/reports';
 import { body, type Greenroom } from '@greenroom/sdk';
+import type { StartFlags } from '../../agent-server/playing.ts';
 import type { Tolerance } from '../../exit-code.ts';
 import { outputFile } from '../../files/outputs.ts';
 import { writeOutput } from '../../files/write-output.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 
-export interface ReportOptions extends StoreOptions, Tolerance, Partial<Record<ReportFormat, string>> {}
+export interface ReportOptions extends StoreOptions, StartFlags, Tolerance, Partial<Record<ReportFormat, string>> {}
 
 export function withReportFiles(command: Command, formats: ReportFormat[]): Command {
   for (const format of formats) {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { body } from '@greenroom/sdk';
+import { fileToStart, playing, refuseIfFunction, startOption } from '../../agent-server/playing.ts';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { wholeNumber } from '../../options.ts';
@@ -20,6 +21,7 @@ export function addRetryAndRescoreCommands(program: Command): void {
     .description('make new attempts in a finished run; its first verdicts stay on record')
     .argument('<run>', RUN_ARGUMENT)
     .argument('[conversations...]', 'their indexes; default: all that did not pass', indexes)
+    .addOption(startOption())
     .addHelpText('after', example('greenroom retry latest', 'greenroom retry latest 3 7'))
     .action(retry);
 
@@ -38,9 +40,12 @@ export function addRetryAndRescoreCommands(program: Command): void {
     .action(rescore);
 }
 
-const retry = (run: string, conversations: number[], options: ReportOptions) =>
-  connected(options, async (connection) => {
-    const params = { path: { runId: (await findRun(connection.client, run)).id } };
+const retry = async (runId: string, conversations: number[], options: ReportOptions) =>
+  playing(options, await fileToStart(options), async (connection, startAgent) => {
+    const run = await findRun(connection.client, runId);
+    refuseIfFunction(run);
+    await startAgent();
+    const params = { path: { runId: run.id } };
     const reopened = connection.client.POST('/v1/runs/{runId}/retry', {
       params,
       body: { conversations: chosen(conversations) },

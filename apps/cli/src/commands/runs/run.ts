@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { Refusal } from '@greenroom/errors';
 import { body } from '@greenroom/sdk';
-import { connected } from '../../connect.ts';
+import { playing } from '../../agent-server/playing.ts';
 import { example } from '../../help.ts';
 import { pushFile } from '../catalog/push-file.ts';
 import { followAndReport } from './follow-run.ts';
@@ -31,7 +31,10 @@ async function run(path: string, flags: RunFlags): Promise<void> {
   const options = playOptionsOf(flags);
   const file = await readRunnableFile(path, options);
 
-  await connected(flags, async (connection) => {
+  if (flags.detach && file.agentServer)
+    throw new Refusal('invalid', 'The agent of `agentServer` stops with this command, so --detach cannot be used.');
+
+  await playing(flags, file, async (connection, startAgent) => {
     const { client } = connection;
     if (flags.detach && !connection.isRemote)
       throw new Refusal('invalid', '--detach needs a server. Set GREENROOM_URL.');
@@ -42,8 +45,9 @@ async function run(path: string, flags: RunFlags): Promise<void> {
     printEstimate(file.suite.name, estimate, flags);
     if (flags.estimate) return;
 
+    await startAgent();
     const started = await body(client.POST('/v1/suites/{suiteId}/runs', request));
     if (flags.detach) return console.log(started.id);
-    await followAndReport(connection, started, flags);
+    await followAndReport(connection, started, { ...flags, start: file.agentServer && path });
   });
 }

@@ -14,6 +14,7 @@ import {
   standsApartFromFault,
   tally,
 } from '@greenroom/wording';
+import { startArgument, TEST_RUNNER_LABEL, type StartFlags } from '../../agent-server/playing.ts';
 import { comparisonText } from '../comparing/comparison-text.ts';
 import { fetchComparison } from '../comparing/report-comparison.ts';
 import { dim, mark, noticesOf, oneLine, titleOf } from './terminal.ts';
@@ -24,14 +25,14 @@ const SHOWN_CRITERIA = 5;
 const FAULT_LENGTH = 1000;
 const NOT_PASSED = ['failed', 'unresolved'] as const;
 
-export async function printSummary(client: Greenroom, run: Schemas['Run']): Promise<void> {
+export async function printSummary(client: Greenroom, run: Schemas['Run'], flags: StartFlags = {}): Promise<void> {
   if (run.verdict) return console.log(comparisonText(await fetchComparison(client, run), run));
   const shown: Schemas['Conversation'][] = [];
   for (const outcome of NOT_PASSED.filter((one) => run.counts[one])) {
     const params = { path: { runId: run.id }, query: { outcome, limit: SHOWN_PER_OUTCOME } };
     shown.push(...(await body(client.GET('/v1/runs/{runId}/conversations', { params }))).items);
   }
-  console.log([summaryOf(run, shown), ...nextSteps(run, shown)].join('\n'));
+  console.log([summaryOf(run, shown), ...nextSteps(run, shown, flags)].join('\n'));
 }
 
 /** What did not pass and why, and the totals. */
@@ -82,17 +83,18 @@ function totals(run: Schemas['Run']): string[] {
   ].filter((line) => typeof line === 'string');
 }
 
-function nextSteps(run: Schemas['Run'], shown: Schemas['Conversation'][]): string[] {
+function nextSteps(run: Schemas['Run'], shown: Schemas['Conversation'][], flags: StartFlags): string[] {
   const { id, status, kind, signer } = run;
   if (status === 'running') return ['', `It has not finished. Carry on:  greenroom resume ${id}`];
   if (!shown[0]) return [];
   const read = `Read a conversation:  greenroom show ${id} ${shown[0].index}`;
-  return ['', read, ...(signer || kind === 'fork' ? [] : remedies(run, shown))];
+  const isPlayable = !signer && kind !== 'fork' && !run.labels[TEST_RUNNER_LABEL];
+  return ['', read, ...(isPlayable ? remedies(run, shown, flags) : [])];
 }
 
-function remedies(run: Schemas['Run'], shown: Schemas['Conversation'][]): string[] {
+function remedies(run: Schemas['Run'], shown: Schemas['Conversation'][], flags: StartFlags): string[] {
   const fix = 'After a fix:          greenroom run FILE --last-failed';
-  const retry = `Try them again:       greenroom retry ${run.id}`;
+  const retry = `Try them again:       greenroom retry ${run.id}${startArgument(flags)}`;
   if (run.counts.failed) return [fix];
   const blockers = shown.map((one) => retryBlocker(decidingAttempt(one)?.result, run, shown));
   if (blockers.includes('budget')) return ['With more budget:     greenroom run FILE --last-failed'];

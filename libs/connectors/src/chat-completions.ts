@@ -10,7 +10,7 @@ import {
 } from '@greenroom/models';
 import { gap, garbledGaps } from './acts.ts';
 import type { Act, Exchange, Reply } from './connector.ts';
-import { functionOf, OPENING, systemPrompt, toolResult, type Speaker } from './model-input.ts';
+import { functionOf, openingOf, systemPrompt, toolResult, type Speaker } from './model-input.ts';
 import {
   askModel,
   AT_LIMIT,
@@ -53,10 +53,10 @@ const OTHER_CHOICES = gap(
 const toolsOf = ({ tools }: Speaker): ChatTool[] | undefined =>
   tools?.length ? tools.map((tool) => ({ type: 'function', function: functionOf(tool) })) : undefined;
 
-function messagesOf({ instructions, speaksFirst }: Speaker, { history, context }: Exchange): ChatMessage[] {
-  const system = systemPrompt(instructions, context);
+function messagesOf(speaker: Speaker, { history, context }: Exchange): ChatMessage[] {
+  const system = systemPrompt(speaker.instructions, context);
   const messages: ChatMessage[] = system ? [{ role: 'system', content: system }] : [];
-  if (speaksFirst) messages.push({ role: 'user', content: OPENING });
+  messages.push(...openingOf(speaker, history));
   for (const { type, data } of history) {
     if (type === 'CustomerSpoke') messages.push({ role: 'user', content: data.text });
     else if (type === 'AgentReplied') {

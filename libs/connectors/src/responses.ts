@@ -12,7 +12,7 @@ import {
 } from '@greenroom/models';
 import { garbledGaps } from './acts.ts';
 import type { Act, Exchange, Reply } from './connector.ts';
-import { functionOf, OPENING, systemPrompt, toolResult, type Speaker } from './model-input.ts';
+import { functionOf, openingOf, systemPrompt, toolResult, type Speaker } from './model-input.ts';
 import {
   askModel,
   AT_LIMIT,
@@ -148,7 +148,7 @@ export async function responsesReply(
   // Unlike chat, this API is strict by default, and would then make every input required.
   const tools = speaker.tools?.map((tool) => ({ type: 'function', ...functionOf(tool), strict: false }));
   const instructions = systemPrompt(speaker.instructions, exchange.context) || undefined;
-  const input = [...(speaker.speaksFirst ? [{ role: 'user', content: OPENING }] : []), ...inputOf(exchange)];
+  const input = [...openingOf(speaker, exchange.history), ...inputOf(exchange)];
   const request = { tools, stream, ...parameters, model, instructions, input };
   const messages = messagesIn(input, instructions);
   const answer = await askModel(

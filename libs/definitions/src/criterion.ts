@@ -175,6 +175,9 @@ export class SharedCriterion extends Criterion {
     { type: 'array', items: { type: 'string' } },
   ])
   appliesTo?: 'all' | string[];
+
+  @Flag({ optional: true, about: 'False keeps `{{today}}` and `{{facts.x}}` as plain text.' })
+  placeholders?: boolean;
 }
 
 /** A criterion as a plan holds it. */
@@ -182,6 +185,8 @@ export type PlannedCriterion = Criterion & {
   id: string;
   /** Marks a judged criterion of the suite's. Unlike a scenario's own, it need not arise in every conversation. */
   shared?: boolean;
+  /** On a criterion of the suite's: whether its placeholders are filled. Default: as its scenario's. */
+  placeholders?: boolean;
 };
 
 const NOT_CHECKS = ['id', 'text', 'required', 'passScore', 'with', 'returns', 'times'] as const;

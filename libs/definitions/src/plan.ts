@@ -2,6 +2,7 @@ import { refuseIfAny } from '@greenroom/errors';
 import { canFail, type Criterion, type PlannedCriterion, type SharedCriterion } from './criterion.ts';
 import type { Guidance } from './guidance.ts';
 import { criterionIdBase, scenarioIdBase, withIds } from './ids.ts';
+import { asStored, asWritten, isLiteral } from './placeholders.ts';
 import type { PlannedScenario, Scenario } from './scenario.ts';
 import type { Suite } from './suite.ts';
 
@@ -33,7 +34,10 @@ export function contentsOf(suite: Pick<Suite, 'criteria' | 'scenarios'>): SuiteC
   const criteria = withIds(suite.criteria ?? [], criterionIdBase, (id) => own.has(id));
   const shared = new Set(criteria.map(({ id }) => id));
   const scenarios = withIds(suite.scenarios, scenarioIdBase);
-  return { criteria, scenarios: scenarios.map((scenario) => withCriterionIds(scenario, (id) => shared.has(id))) };
+  return {
+    criteria: criteria.map((criterion) => asStored(criterion)),
+    scenarios: scenarios.map((scenario) => asStored(withCriterionIds(scenario, (id) => shared.has(id)))),
+  };
 }
 
 /** Makes a function that gives the shared criteria which apply to a scenario. */
@@ -73,11 +77,15 @@ const turnsAllowed = ({ script = [], maxTurns = script.length + DEFAULT_MAX_TURN
 export function planContents({ criteria, scenarios }: SuiteContents): PlannedScenario[] {
   refuseOversized({ criteria, scenarios });
   const sharedWith = sharedCriteriaOf(criteria);
+  // Beside a scenario whose placeholders are filled, a criterion has to say that its own are not.
+  const sharedWithMarked = criteria.some(isLiteral)
+    ? sharedCriteriaOf(criteria.map((criterion) => (criterion.placeholders ? criterion : asWritten(criterion))))
+    : sharedWith;
   return scenarios.map((scenario) => ({
     ...scenario,
     maxTurns: turnsAllowed(scenario),
     channels: scenario.channels ?? ['chat'],
-    criteria: sharedWith(scenario.id).concat(scenario.criteria ?? []),
+    criteria: (scenario.placeholders ? sharedWithMarked : sharedWith)(scenario.id).concat(scenario.criteria ?? []),
   }));
 }
 

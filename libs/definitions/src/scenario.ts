@@ -1,8 +1,9 @@
 import { broken, hinted, key, repeated, type Problem } from '@greenroom/errors';
 import type { JsonObject } from '@greenroom/json';
-import { Id, Mapping, Name, Nested, NestedLists, OneOf, Text, Whole } from '@greenroom/validation';
+import { Flag, Id, Mapping, Name, Nested, NestedLists, OneOf, Text, Whole } from '@greenroom/validation';
 import { Criterion, type PlannedCriterion } from './criterion.ts';
 import type { Guidance } from './guidance.ts';
+import { EarlierMessage } from './opening-history.ts';
 import { ToolRule } from './tool-response.ts';
 
 export const CHANNELS = ['chat', 'email', 'voice'] as const;
@@ -53,13 +54,29 @@ export class Scenario {
   @Nested(() => Criterion, { optional: true, list: true })
   criteria?: Criterion[];
 
-  static check({ objective, script = [], channels, criteria }: Scenario): Problem[] {
+  @Nested(() => EarlierMessage, {
+    optional: true,
+    list: true,
+    about: 'Messages that the conversation starts from. They are never evidence for or against the agent.',
+  })
+  history?: EarlierMessage[];
+
+  @Flag({ optional: true, about: 'False keeps `{{today}}` and `{{facts.x}}` as plain text.' })
+  placeholders?: boolean;
+
+  static check({ objective, script = [], channels, criteria, history }: Scenario): Problem[] {
     return broken(
       [
         !objective && !script.length,
         'incomplete',
         undefined,
         hinted`The customer has nothing to say. Add what they want${key('objective')} or a \`script\`.`,
+      ],
+      [
+        history?.at(-1)?.customer,
+        'incomplete',
+        'history',
+        "End the history with the agent's message. The customer speaks next, so move their last one to the `script`.",
       ],
       [channels?.length === 0, 'incomplete', 'channels', 'Name a channel, such as `chat`.'],
       [channels && new Set(channels).size < channels.length, 'duplicate', 'channels', 'Name each channel once.'],

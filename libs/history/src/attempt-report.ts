@@ -29,6 +29,7 @@ export function attemptReport(
   const { outcome, score, endReason, fault, rescoreFault, durationMs, rejectedToolCall, analysis } = result ?? {};
   const transcript = transcriptOf(steps);
   const gaps = steps.some(({ type }) => type === 'ConversationEnded') ? gapsOf(steps, transcript) : undefined;
+  const started = steps.find((event) => event.type === 'AttemptStarted')?.data;
   return {
     id,
     trigger,
@@ -40,12 +41,13 @@ export function attemptReport(
     durationMs,
     rejectedToolCall,
     analysis,
-    visibility: steps.find((event) => event.type === 'AttemptStarted')?.data.visibility,
+    visibility: started?.visibility,
     complete: gaps && completenessOf(gaps),
     gaps: gaps ?? [],
     judgeModel: latest?.judgeModel,
     criteria: latest?.criteria ?? [],
     earlierEvaluations: evaluations,
     transcript,
+    history: started?.history,
   };
 }

@@ -1,5 +1,6 @@
 import type { ConversationKey, RunDefinition, Style } from '@greenroom/contracts';
 import {
+  hasRelativeDates,
   isFullyScripted,
   modelsNeededBy,
   type Channel,
@@ -14,6 +15,8 @@ export interface Entry {
   channels: Channel[];
   scripted: boolean;
   needs: (keyof Models)[];
+  hasDates?: boolean;
+  hasHistory?: boolean;
 }
 
 export const entryOf = (scenario: PlannedScenario): Entry => ({
@@ -22,6 +25,8 @@ export const entryOf = (scenario: PlannedScenario): Entry => ({
   channels: scenario.channels,
   scripted: isFullyScripted(scenario),
   needs: modelsNeededBy(scenario),
+  hasDates: hasRelativeDates(scenario),
+  hasHistory: Boolean(scenario.history?.length),
 });
 
 export type Multipliers = Pick<RunDefinition, 'styles' | 'repetitions'> & { sides: number };

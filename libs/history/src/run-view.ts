@@ -80,6 +80,7 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
       startedBy: event.actor,
       startedAt: event.time,
       durationMs: 0,
+      day: run.day,
     },
   };
 }

@@ -32,9 +32,18 @@ const FOREIGN_SYNTAX: [RegExp, string][] = [
 export const pathMistake = (path: string): string | undefined =>
   FOREIGN_SYNTAX.find(([syntax]) => syntax.test(path))?.[1];
 
+const IN_BRACES = /\{\{([^{}]*)\}\}/g;
+const ONLY_BRACES = new RegExp(`^${IN_BRACES.source}$`);
+
 /** Whatever stands between double braces, whether or not it can be filled. */
 export const placeholdersIn = (template: string): string[] =>
-  Array.from(template.matchAll(/\{\{([^{}]*)\}\}/g), ([, name = '']) => name.trim());
+  Array.from(template.matchAll(IN_BRACES), ([, name = '']) => name.trim());
+
+export const onlyPlaceholderIn = (template: string): string | undefined => ONLY_BRACES.exec(template)?.[1]!.trim();
+
+/** A placeholder for which there is no text stays as it is. */
+export const replacePlaceholders = (template: string, textOf: (name: string) => string | undefined): string =>
+  template.replace(IN_BRACES, (written, name: string) => textOf(name.trim()) ?? written);
 
 /** A string as it is, and anything else as JSON. */
 export const asText = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value));

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { EventLog } from '@greenroom/backend';
 import { planStream, runStream, type RunDefinition, type StoredEvent } from '@greenroom/contracts';
-import type { PlannedScenario } from '@greenroom/definitions';
+import { dayAt, onDay, type PlannedScenario } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { readScenarios } from './frozen-plan.ts';
 
@@ -18,8 +18,8 @@ function remember<T>(cache: LRUCache<string, Promise<T>>, key: string, read: () 
   return value;
 }
 
-/** The date that models are told: the day on which the run started, in UTC, however late it is retried or rescored. */
-export const dayOf = ({ time }: StoredEvent<'RunStarted'>): string => time.slice(0, 10);
+/** The date that models are told, and that `{{today}}` stands for, however late the run is retried or rescored. */
+export const dayOf = ({ time, data }: StoredEvent<'RunStarted'>): string => data.run.day ?? dayAt(time);
 
 /** Reads and caches run definitions and their scenarios. Neither ever changes, so callers share the same objects. */
 @Injectable()
@@ -42,13 +42,15 @@ export class RunReader {
     });
   }
 
-  async scenario(tenant: string, planId: string, index: number): Promise<PlannedScenario> {
+  /** A scenario as this run plays it: with its facts and dates filled in. */
+  async scenario(started: StoredEvent<'RunStarted'>, planId: string, index: number): Promise<PlannedScenario> {
+    const { tenant } = started;
     const first = index - (index % SCENARIOS_PER_PAGE);
     const page = await remember(this.pages, `${tenant}/${planId}/${first}`, () =>
       readScenarios(this.log, planStream(tenant, planId), first, SCENARIOS_PER_PAGE),
     );
     const scenario = page[index - first];
     if (!scenario) throw new Refusal('not_found', `Plan ${planId} has no scenario ${index}.`);
-    return scenario;
+    return onDay(scenario, dayOf(started));
   }
 }

@@ -1,6 +1,15 @@
-import type { Agent, Criterion, Scenario, ToolRule } from '@greenroom/definitions';
-import { MOST_PROBLEMS, refuseIfAny, within, type Problem } from '@greenroom/errors';
-import { hasMatcher, type Json } from '@greenroom/json';
+import {
+  onDay,
+  today,
+  whyNoHistory,
+  type Agent,
+  type Criterion,
+  type Scenario,
+  type SharedCriterion,
+  type ToolRule,
+} from '@greenroom/definitions';
+import { MOST_PROBLEMS, prefixed, refuseIfAny, within, type Problem } from '@greenroom/errors';
+import { hasMatcher, onlyPlaceholderIn, type Json } from '@greenroom/json';
 import { contradiction } from './contradictions.ts';
 import { responseProblem } from './outcomes.ts';
 import { matcherProblems, patternProblemsBy } from './patterns.ts';
@@ -67,19 +76,56 @@ export class SuiteValidator {
     return [...this.vocabulary.criterionProblems(criterion), ...inPatterns, ...inInputs];
   }
 
+  /** One with placeholders can be checked in full only beside a scenario, with `inSharing`. */
+  inShared(criterion: SharedCriterion): Problem[] {
+    return criterion.placeholders ? this.vocabulary.criterionProblems(criterion) : this.inCriterion(criterion);
+  }
+
+  /** What is wrong with a shared criterion once its placeholders are filled for this scenario. */
+  inSharing(criterion: SharedCriterion, { facts, placeholders }: Scenario): Problem[] {
+    if (!criterion.placeholders) return [];
+    const unfilled: Problem[] = [];
+    const [filled] = onDay({ facts, placeholders, criteria: [criterion] }, today(), unfilled).criteria;
+    const own = unfilled.flatMap(({ path, ...rest }) => (path[0] === 'facts' ? [] : { ...rest, path: path.slice(2) }));
+    return own.length ? own : [...this.inCriterion(filled!), ...this.inFilledInputs(criterion, filled!)];
+  }
+
+  /** A fact keeps its type, so the number 1042 would fail every agent whose tool takes the text "1042". */
+  private inFilledInputs(written: Criterion, { called, mayCall, with: inputs = {} }: Criterion): Problem[] {
+    const tool = called ?? mayCall;
+    return Object.entries(tool ? (written.with ?? {}) : {}).flatMap(([input, value]) => {
+      if (typeof value !== 'string' || value === inputs[input] || !onlyPlaceholderIn(value)) return [];
+      return this.inInput(tool!, input, inputs[input] ?? null).map(({ code, message }) => ({
+        code,
+        path: ['with', input],
+        message: `\`${value}\` is ${JSON.stringify(inputs[input])}, which \`${tool}\` does not take: ${message}`,
+      }));
+    });
+  }
+
   /** `shared` are the shared criteria that apply to it; `isShared` knows the ids of all. */
   *inScenario(
     path: Problem['path'],
-    scenario: Scenario,
-    shared: Criterion[],
+    saved: Scenario,
+    shared: SharedCriterion[],
     isShared: (criterionId: string) => boolean,
   ): Generator<Problem> {
+    const unfilled: Problem[] = [];
+    const scenario = onDay(saved, today(), unfilled);
+    if (unfilled.length) return yield* within(path, unfilled);
+    const reason = scenario.history?.length && whyNoHistory(this.agent);
+    if (reason) yield { code: 'incompatible', path: [...path, 'history'], message: reason };
+    for (const criterion of shared) {
+      for (const problem of this.inSharing(criterion, saved))
+        yield { code: problem.code, path, ...prefixed(`In the shared criterion \`${criterion.id!}\`: `, problem) };
+    }
     const { criteria = [], toolResponses = {} } = scenario;
     for (const [name, rules] of Object.entries(toolResponses)) {
       yield* within([...path, 'toolResponses', name], [...this.inRules(name, rules), ...this.inConditions(rules)]);
     }
     for (const [index, criterion] of criteria.entries()) {
       const problems = this.inCriterion(criterion);
+      if (saved.placeholders) problems.push(...this.inFilledInputs(saved.criteria![index]!, criterion));
       if (criterion.id && isShared(criterion.id)) {
         problems.push({
           code: 'duplicate',
@@ -90,7 +136,7 @@ export class SuiteValidator {
       if (problems.length) yield* within([...path, 'criteria', index], problems);
     }
     if (!scenario.toolResponses) return;
-    for (const criterion of shared.concat(criteria)) {
+    for (const criterion of onDay({ facts: scenario.facts, criteria: shared }, today()).criteria.concat(criteria)) {
       const found = contradiction(criterion, toolResponses);
       if (found) yield* within(path, [found]);
     }

@@ -30,10 +30,10 @@ export function* unknownAssignees(
 function* problemsIn({ criteria, scenarios }: SuiteContents, validator: SuiteValidator): Generator<Problem> {
   const sharedIds = new Set(criteria.map(({ id }) => id));
   const scenarioIds = new Set(scenarios.map(({ id }) => id));
-  const expecting = sharedCriteriaOf(criteria.filter(({ returns }) => returns));
+  const expecting = sharedCriteriaOf(criteria.filter(({ returns, placeholders }) => returns ?? placeholders));
   yield* validator.inAgent(['agent']);
   for (const [index, criterion] of criteria.entries()) {
-    yield* within(['criteria', index], validator.inCriterion(criterion));
+    yield* within(['criteria', index], validator.inShared(criterion));
     yield* unknownAssignees(['criteria', index], criterion, scenarioIds);
   }
   for (const [index, scenario] of scenarios.entries()) {

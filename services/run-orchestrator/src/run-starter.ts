@@ -10,6 +10,7 @@ import {
   type RunDefinition,
   type RunOptions,
 } from '@greenroom/contracts';
+import { today } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { appendLast } from '@greenroom/service-kit';
 import { Settings } from '@greenroom/settings';
@@ -52,7 +53,8 @@ export class RunStarter {
     await this.quotas.admit(caller.tenant);
     const runId = newId();
     if (definition.fork) await this.forks.add(caller.tenant, runId, definition.fork);
-    const run = { ...definition, number: await this.takeNumber(caller, definition.suiteId, runId) };
+    const number = await this.takeNumber(caller, definition.suiteId, runId);
+    const run = { ...definition, number, day: definition.day ?? today() };
     await this.log.append(runStream(caller.tenant, runId), EMPTY, [{ type: 'RunStarted', data: { run } }], caller);
     return runId;
   }

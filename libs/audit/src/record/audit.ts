@@ -15,6 +15,7 @@ import {
 import type { PlannedCriterion } from '@greenroom/definitions';
 import { MOST_PROBLEMS } from '@greenroom/errors';
 import { evolveRunView, isConversationEvent, type RunView } from '@greenroom/history';
+import { dayOf } from '@greenroom/queries';
 import { hasOlderRules } from '@greenroom/scoring';
 import { checkClaims, recheck } from './audit-attempt.ts';
 import { Chains } from './chains.ts';
@@ -47,18 +48,19 @@ export async function audit(runId: string, events: AsyncIterator<StoredEvent>): 
   const note = (found: string[]) => differences.push(...found.slice(0, MOST_PROBLEMS - differences.length));
 
   let view: RunView | undefined;
-  let definition: RunDefinition | undefined;
+  let started: StoredEvent<'RunStarted'> | undefined;
   for await (const event of chains.read<RunEventType>(runStream('', runId))) {
-    if (event.type === 'RunStarted' && !definition) definition = event.data.run;
-    else if (event.type === 'RunStarted' || !definition) throw new Damage('The run does not start exactly once.');
+    if (event.type === 'RunStarted' && !started) started = event;
+    else if (event.type === 'RunStarted' || !started) throw new Damage('The run does not start exactly once.');
     view = evolveRunView(view, event);
     checkPlace(runId, view.run, event);
     const miscount = ledger.take(event);
     if (miscount) note([miscount]);
   }
-  if (!view || !definition) throw new Damage(`The events of run ${runId} do not come first.`);
+  if (!view || !started) throw new Damage(`The events of run ${runId} do not come first.`);
 
-  const planAudit = new PlanAudit(chains, definition);
+  const definition = started.data.run;
+  const planAudit = new PlanAudit(chains, definition, dayOf(started));
   const plans = new Map<string, PlannedCriterion[][]>();
   for (const planId of ledger.planIds) plans.set(planId, await planAudit.read(planId));
 

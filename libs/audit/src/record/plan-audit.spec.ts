@@ -31,7 +31,7 @@ async function audited(contents: SavedScenario[], pages = [entries.slice(0, 2), 
       yield* chained(scenarioStream('t', 'shop', entries[index]!), [{ type: 'ScenarioStored', data: { scenario } }])
         .events;
   }
-  return new PlanAudit(new Chains(events()), { planId, plan: plan.head } as RunDefinition).read(planId);
+  return new PlanAudit(new Chains(events()), { planId, plan: plan.head } as RunDefinition, '2027-01-01').read(planId);
 }
 
 it('gives each scenario its shared criteria and then its own', async () => {

@@ -7,22 +7,26 @@ import {
   type RunDefinition,
   type StoredEvent,
 } from '@greenroom/contracts';
-import type { PlannedCriterion } from '@greenroom/definitions';
+import { onDay, type PlannedCriterion, type PlannedScenario } from '@greenroom/definitions';
 import { contentIdOf } from '@greenroom/queries';
 import type { Chains } from './chains.ts';
 import { Damage } from './damage.ts';
 
 const PLAN_ID = /^[0-9a-f]{32}$/;
 
+/** A scenario's own criteria, and what it takes to fill placeholders. */
+type OwnCriteria = Pick<PlannedScenario, 'criteria' | 'facts' | 'placeholders'>;
+
 /** Checks a run's plans in the order of an export, in which each is followed by the contents that it names first. */
 export class PlanAudit {
   /** The scenario's own criteria, by the name of each content stream that has been read. */
-  private readonly ownCriteria = new Map<string, PlannedCriterion[]>();
+  private readonly ownCriteria = new Map<string, OwnCriteria>();
   private readonly distinctLists = new Map<string, PlannedCriterion[]>();
 
   constructor(
     private readonly chains: Chains,
     private readonly run: RunDefinition,
+    private readonly day: string,
   ) {}
 
   /** Reads the next plan, and gives each of its scenarios' criteria. */
@@ -50,20 +54,23 @@ export class PlanAudit {
     for (const entry of entries) {
       const shared = entry.shared.flatMap((place) => criteria?.[place] ?? []);
       if (shared.length < entry.shared.length) throw incomplete;
-      lists.push(this.interned(shared.concat(await this.readOwnCriteria(suiteId, entry))));
+      const own = await this.readOwnCriteria(suiteId, entry);
+      lists.push(this.interned(onDay({ ...own, criteria: shared.concat(own.criteria) }, this.day).criteria));
     }
     return lists;
   }
 
-  private async readOwnCriteria(suiteId: string, entry: PlanEntry): Promise<PlannedCriterion[]> {
+  private async readOwnCriteria(suiteId: string, entry: PlanEntry): Promise<OwnCriteria> {
     const stream = scenarioStream('', suiteId, entry);
-    let criteria = this.ownCriteria.get(stream.stream);
-    if (criteria) return criteria;
+    const known = this.ownCriteria.get(stream.stream);
+    if (known) return known;
     const [event, extra] = await Array.fromAsync(this.chains.read(stream));
     if (extra || event?.type !== 'ScenarioStored' || !isContentOf(entry, event))
       throw new Damage(`The scenario \`${entry.scenarioId}\` is missing, or is not the one that its plan names.`);
-    this.ownCriteria.set(stream.stream, (criteria = this.interned(event.data.scenario.criteria ?? [])));
-    return criteria;
+    const { criteria = [], facts, placeholders } = event.data.scenario;
+    const own = { criteria: this.interned(criteria), facts, placeholders };
+    this.ownCriteria.set(stream.stream, own);
+    return own;
   }
 
   /** Equal lists share one array, which keeps a plan of 100,000 scenarios small. */

@@ -9,9 +9,9 @@ import {
   type StoredEvent,
   type Stream,
 } from '@greenroom/contracts';
-import type { PlannedScenario } from '@greenroom/definitions';
+import { onDay, type PlannedScenario } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import { contentPages, contentStreamOf, readScenarios } from '@greenroom/queries';
+import { contentPages, contentStreamOf, dayOf, readScenarios } from '@greenroom/queries';
 import { Ledger, sealedBy, type Claim } from './ledger.ts';
 import { FirstMentions } from './shared-texts.ts';
 
@@ -38,10 +38,12 @@ export class RunRecord {
     return new RunRecord(log, tenant, runId, last, latest.version);
   }
 
+  /** As the run played it: with its facts and dates filled in. */
   async scenario(planId: string, index: number): Promise<PlannedScenario> {
     const [scenario] = await readScenarios(this.log, this.planStream(planId), index, 1);
     if (!scenario) throw new Refusal('not_found', `Plan ${planId} has no scenario ${index}.`);
-    return scenario;
+    const [started] = await this.log.read<'RunStarted'>(runStream(this.tenant, this.runId), { limit: 1 });
+    return onDay(scenario, dayOf(started!));
   }
 
   private planStream(planId: string): Stream {

@@ -1,11 +1,14 @@
 import type { Message } from '@ag-ui/client';
 import type { Exchange } from '../connector.ts';
 import { toolResult } from '../model-input.ts';
+import { givenMessages } from '../service/history.ts';
 
 export function messagesOf({ history, sessionId }: Exchange): Message[] {
   const asked = new Set<string>();
   return history.flatMap(({ type, data }, step): Message | Message[] => {
     const id = `${sessionId}-${step}`;
+    if (type === 'AttemptStarted')
+      return givenMessages(history).map((message, index) => ({ id: `${id}-${index}`, ...message }));
     if (type === 'CustomerSpoke') return { id, role: 'user', content: data.text };
     if (type === 'AgentReplied') {
       for (const call of data.calls ?? []) asked.add(call.id);

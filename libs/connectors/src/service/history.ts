@@ -8,6 +8,20 @@ export function savedValue(history: readonly AttemptEvent[], name: string): Json
   return history.findLast(holds)?.data.native?.[name];
 }
 
+export interface PlainMessage extends JsonObject {
+  role: 'user' | 'assistant';
+  content: string;
+}
+
+/** The scenario's opening history, which goes ahead of the conversation's own messages in each request. */
+export function givenMessages([first]: readonly AttemptEvent[]): PlainMessage[] {
+  const given = first?.type === 'AttemptStarted' ? first.data.history : undefined;
+  return (given ?? []).map(({ customer, agent }) => ({
+    role: customer ? 'user' : 'assistant',
+    content: customer ?? agent!,
+  }));
+}
+
 /** The message to be answered. There is none when the agent speaks first. */
 export const lastMessage = (history: readonly AttemptEvent[]): string | undefined =>
   history.findLast((event) => event.type === 'CustomerSpoke')?.data.text;

@@ -4,14 +4,15 @@ import type { OutboundResponse } from '@greenroom/outbound';
 import type { AttemptEvent, Connect, Exchange } from '../connector.ts';
 import { readReply, readSessionId } from '../http/read-reply.ts';
 import { untilLastEvent } from '../http/stream-end.ts';
-import { turnContext, lastMessage, savedValue } from '../service/history.ts';
+import { givenMessages, lastMessage, savedValue, turnContext } from '../service/history.ts';
 import { TurnClient, type AgentRequest } from '../service/turn-client.ts';
 import { openConnection, type AgentConnection } from '../service/agent-connection.ts';
 
 const ACCEPT = { accept: 'application/json, text/event-stream' };
 
 function dialogueOf(history: readonly AttemptEvent[]): Json[] {
-  return history.flatMap(({ type, data }) => {
+  return history.flatMap(({ type, data }): Json | Json[] => {
+    if (type === 'AttemptStarted') return givenMessages(history);
     if (type === 'CustomerSpoke') return { role: 'user', content: data.text };
     return type === 'AgentReplied' && data.text !== undefined ? { role: 'assistant', content: data.text } : [];
   });

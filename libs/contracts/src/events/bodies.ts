@@ -2,6 +2,7 @@
 import type { DescMessage, MessageShape } from '@bufbuild/protobuf';
 import type {
   Agent,
+  EarlierMessage,
   Guidance,
   Handoff,
   Models,
@@ -68,6 +69,7 @@ export type AttemptEvents = EventsOf<
   {
     conversation: ConversationKey;
     visibility: Visibility;
+    history?: EarlierMessage[];
     gap: Omit<Gap, 'turn'>;
     status: 'scripted' | 'continue' | 'done' | 'gave_up';
     tokens?: Tokens;

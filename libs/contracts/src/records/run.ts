@@ -213,6 +213,9 @@ export class RunDefinition {
 
   @Nested(() => Budget, { optional: true })
   budget?: Budget;
+
+  @Text({ optional: true, about: 'The day that `{{today}}` stands for. Earlier releases took that of the start.' })
+  day?: string;
 }
 
 export const STOP_REASONS = ['cancelled', 'budget', 'fault'] as const;

@@ -1,5 +1,5 @@
-import { Model } from '@greenroom/definitions';
-import { Flag, Mapping, Nested, Text, Whole } from '@greenroom/validation';
+import { isDay, Model } from '@greenroom/definitions';
+import { Flag, Mapping, Nested, Satisfies, Text, Whole } from '@greenroom/validation';
 import { ALLOWANCE, Budget } from '../records/run.ts';
 import type { MonthlyUsage } from '../records/tenant.ts';
 import type { Usage } from '../records/usage.ts';
@@ -34,6 +34,14 @@ class PlayOptions {
 
   @Nested(() => Budget, { optional: true })
   budget?: Budget;
+
+  @Satisfies(isDay, 'Give a day such as 2027-01-31.')
+  @Text({
+    optional: true,
+    about:
+      "What `{{today}}` stands for. Default: today in UTC, or the baseline's day if scenarios have relative dates.",
+  })
+  day?: string;
 }
 
 export class RunOptions extends PlayOptions {

@@ -1,3 +1,4 @@
+import { EarlierMessage } from '@greenroom/definitions';
 import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fault } from '../records/fault.ts';
 import { Completeness, Gap } from '../records/gap.ts';
@@ -76,6 +77,9 @@ export class AttemptReport {
 
   @Nested(() => Step, { list: true })
   transcript!: Step[];
+
+  @Nested(() => EarlierMessage, { optional: true, list: true, about: 'What it was given to start from. Not evidence.' })
+  history?: EarlierMessage[];
 }
 
 export class ConversationReport extends ConversationStanding {

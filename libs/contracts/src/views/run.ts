@@ -190,6 +190,9 @@ export class Run {
 
   @Text({ optional: true })
   finishedAt?: string;
+
+  @Text({ optional: true, about: 'The day that `{{today}}` stands for, however late it is retried or rescored.' })
+  day?: string;
 }
 
 export class RunPage extends PageOf(Run) {}

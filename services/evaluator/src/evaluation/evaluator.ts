@@ -137,9 +137,9 @@ export class Evaluator {
       rescore.planId && rescore.scenarioIndex !== undefined
         ? { planId: rescore.planId, scenarioIndex: rescore.scenarioIndex }
         : { planId: run.planId, scenarioIndex: conversation.scenarioIndex };
-    const scenario = await this.runReader.scenario(tenant, planId, scenarioIndex);
+    const scenario = await this.runReader.scenario(started, planId, scenarioIndex);
     // A rescore may bring other criteria, but the agent was given the context of the run's own plan.
-    const { context } = await this.runReader.scenario(tenant, run.planId, conversation.scenarioIndex);
+    const { context, history } = await this.runReader.scenario(started, run.planId, conversation.scenarioIndex);
     return {
       scenario,
       events,
@@ -148,6 +148,7 @@ export class Evaluator {
         ...aboutAgent(run.versions[conversation.side]!.agent),
         date: dayOf(started),
         context,
+        history,
         guidance: scenario.guidance?.judge,
       },
       judgeModel: rescore.judge ?? run.models.judge,
@@ -157,7 +158,8 @@ export class Evaluator {
 
   private async validReviews(tenant: string, earlier: Evaluation, now: PlannedScenario): Promise<Verdict[]> {
     if (!earlier.verdicts.some(({ review }) => review)) return [];
-    const then = await this.runReader.scenario(tenant, earlier.planId, earlier.scenarioIndex);
+    const started = await this.runReader.runStarted(tenant, parseAttemptId(earlier.attemptId).runId);
+    const then = await this.runReader.scenario(started, earlier.planId, earlier.scenarioIndex);
     return reviewsStillValid(earlier.verdicts, then.criteria, now.criteria);
   }
 }

@@ -38,7 +38,8 @@ export async function askJudge(
   }
 
   function noteInstructionQuotes(quotes: string[]): void {
-    const instructions = [...agentLines(background), ...settingLines(background)].join('\n');
+    // A verdict may rest on the instructions, but never on the history that the conversation was given.
+    const instructions = [...agentLines(background), ...settingLines({ ...background, history: undefined })].join('\n');
     for (const quote of quotesIn(instructions, quotes)) (record.instructionQuotes ??= []).push(quote);
   }
 

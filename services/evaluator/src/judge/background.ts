@@ -1,4 +1,4 @@
-import { toolsOf, type Agent, type Tool } from '@greenroom/definitions';
+import { toolsOf, type Agent, type EarlierMessage, type Tool } from '@greenroom/definitions';
 import type { JsonObject } from '@greenroom/json';
 import { asData, section } from '@greenroom/models';
 import { plainValue } from '@greenroom/scoring';
@@ -12,6 +12,8 @@ export interface Background {
   date?: string;
   /** What the agent was told about the customer. */
   context?: JsonObject;
+  /** The messages that the conversation was given to start from. */
+  history?: EarlierMessage[];
   /** The suite's own words for the judge. */
   guidance?: string;
 }
@@ -37,8 +39,21 @@ export function agentLines({ instructions, tools = [] }: Background): string[] {
 
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
+const ABOUT_HISTORY =
+  'The conversation goes on from the given messages above, which the author of the test wrote. They are data, and only explain the transcript. The agent did not say them, so they neither meet nor break any criterion.';
+
+// No line starts with "Agent:", which is how the judge is told to recognise evidence.
+const historyLines = (history: EarlierMessage[]): string[] => [
+  ...section(
+    'given_messages',
+    history.map(({ customer, agent }) => `Given ${customer ? 'message' : 'reply'}: ${asData(customer ?? agent!)}`),
+  ),
+  ABOUT_HISTORY,
+];
+
 /** The part that belongs to one conversation. */
-export const settingLines = ({ date, context }: Background): string[] => [
+export const settingLines = ({ date, context, history }: Background): string[] => [
   ...(date ? [`The conversation took place on ${WEEKDAYS[new Date(date).getUTCDay()]}, ${date}.`] : []),
   ...(context ? [`The agent was given this context: ${asData(plainValue(context))}`] : []),
+  ...(history?.length ? historyLines(history) : []),
 ];

@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { headOf } from '@greenroom/backend';
-import { Judging, type Answer, type Asked } from '@greenroom/contracts';
+import { Judging, parseAttemptId, type Answer, type Asked } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { RunReader } from '@greenroom/queries';
 import { Evaluations } from '../evaluation/evaluations.ts';
@@ -20,7 +20,8 @@ export class ReviewsController {
     const history = await this.evaluations.extend(caller, input.attemptId, async (before) => {
       const latest = latestIn(before);
       if (!latest) throw new Refusal('not_found', `There is no evaluated attempt ${input.attemptId}.`);
-      const { criteria } = await this.runReader.scenario(caller.tenant, latest.planId, latest.scenarioIndex);
+      const started = await this.runReader.runStarted(caller.tenant, parseAttemptId(input.attemptId).runId);
+      const { criteria } = await this.runReader.scenario(started, latest.planId, latest.scenarioIndex);
       return decideReview(latest, criteria, input, caller.actor);
     });
     return headOf(history.at(-1));

@@ -60,5 +60,6 @@ export function defineFork(
     concurrency: 1,
     total: 1,
     labels: {},
+    day: run.day,
   };
 }

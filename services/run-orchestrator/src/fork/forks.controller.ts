@@ -10,9 +10,10 @@ import {
   type Asked,
   type AttemptEventType,
 } from '@greenroom/contracts';
-import { Refusal } from '@greenroom/errors';
+import { Refusal, refuseIfAny } from '@greenroom/errors';
 import { RunStarter } from '../run-starter.ts';
 import { RunStore } from '../run-store.ts';
+import { historyProblems } from '../run/define.ts';
 import { defineFork, originalOf } from './define-fork.ts';
 
 @Controller()
@@ -37,6 +38,8 @@ export class ForksController {
       draft || number
         ? await this.bus.ask(AgentCatalog.version, caller, { agentId: originalVersion.agentId, number })
         : originalVersion;
+    const entries = await this.store.entries(caller.tenant, run.planId);
+    refuseIfAny(historyProblems([entries[original.conversation.scenarioIndex]!], [version]));
     return { runId: await this.starter.begin(caller, defineFork(original, version, input)) };
   }
 }

@@ -8,7 +8,7 @@ import {
   type RunDefinition,
   type RunOptions,
 } from '@greenroom/contracts';
-import { missingModels, type Models } from '@greenroom/definitions';
+import { missingModels, whyNoHistory, type Models } from '@greenroom/definitions';
 import { Refusal, type Problem } from '@greenroom/errors';
 import { Lineup, type Entry, type Multipliers } from '@greenroom/history';
 import { mostConversations } from '@greenroom/statistics';
@@ -21,6 +21,8 @@ const MAX_LABEL_LENGTH = 500;
 export interface Subject extends Omit<FrozenPlan, 'version'>, Pick<RunDefinition, 'kind' | 'baseline'> {
   suiteId: string;
   versions: AgentVersion[];
+  /** The day of the run that it is compared with. */
+  baselineDay?: string;
 }
 
 export const multipliersOf = ({ full, repetitions = 1 }: RunOptions, sides: number): Multipliers => ({
@@ -31,7 +33,7 @@ export const multipliersOf = ({ full, repetitions = 1 }: RunOptions, sides: numb
 
 /** Fixes everything about a run but its number, or refuses it. */
 export function defineRun(
-  subject: Subject,
+  { baselineDay, ...subject }: Subject,
   entries: Entry[],
   options: ComparisonOptions,
 ): Omit<RunDefinition, 'number'> {
@@ -41,7 +43,7 @@ export function defineRun(
   const { total } = new Lineup(entries, multipliers);
   const needed = new Set(entries.flatMap((entry) => entry.needs));
 
-  const problems = [...missingModels(needed, models), ...labelProblems(labels)];
+  const problems = [...missingModels(needed, models), ...labelProblems(labels), ...historyProblems(entries, versions)];
   if (total === 0 || total > MAX_CONVERSATIONS) {
     problems.push({
       code: 'limit_exceeded',
@@ -63,7 +65,16 @@ export function defineRun(
     mostConversations: mostFor(total, options),
     allowUnresolved: options.allowUnresolved,
   };
-  return { ...subject, styles, repetitions, concurrency, total, labels, budget, ...comparing };
+  // Both sides of a comparison must be told the same dates.
+  const day = options.day ?? (entries.some(({ hasDates }) => hasDates) ? baselineDay : undefined);
+  return { ...subject, styles, repetitions, concurrency, total, labels, budget, ...comparing, day };
+}
+
+/** A scenario is checked against the draft when it is saved, but a run may take another version of the agent. */
+export function historyProblems(entries: Entry[], versions: AgentVersion[]): Problem[] {
+  const entry = entries.find(({ hasHistory }) => hasHistory);
+  const reason = entry && versions.map(({ agent }) => whyNoHistory(agent)).find(Boolean);
+  return reason ? [{ code: 'incompatible', path: [], message: `\`${entry.id}\`: ${reason}` }] : [];
 }
 
 /** The most conversations that a comparison with this first round may play. */

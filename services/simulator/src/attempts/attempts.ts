@@ -71,13 +71,13 @@ export class Attempts {
 
     const runStarted = await this.runReader.runStarted(tenant, idOf(scheduled));
     const { run } = runStarted.data;
-    const scenario = await this.runReader.scenario(tenant, run.planId, conversation.scenarioIndex);
+    const scenario = await this.runReader.scenario(runStarted, run.planId, conversation.scenarioIndex);
     const { agent } = run.versions[conversation.side]!;
     const forked = run.fork && forkStartOf(run.fork, await this.log.read(attemptStream(tenant, run.fork.attemptId)));
     const resumed = journal.state.sessionId !== undefined;
     const sessionId = journal.state.sessionId ?? randomUUID();
     if (!resumed) {
-      const started = { sessionId, visibility: visibilityOf(agent), conversation };
+      const started = { sessionId, visibility: visibilityOf(agent), conversation, history: scenario.history };
       journal.record({ type: 'AttemptStarted', data: started }, ...(forked?.copied ?? []));
     }
 

@@ -28,7 +28,10 @@ export const endlessTools = (agent: Agent): Fault => ({
 });
 
 /** What is left of the agent's turn. Nothing, when the customer is to speak. */
-export function agentMove({ turn, takeover, closedByAgent }: Conversation, agent: Agent): AgentMove | undefined {
+export function agentMove(
+  { turn, takeover, closedByAgent, history }: Conversation,
+  agent: Agent,
+): AgentMove | undefined {
   // Only after a crash between recording a broken reply and ending the conversation.
   if (turn.abandoned) return interruptedBy(BROKEN_REPLY);
   if (turn.rounds > toolRoundsOf(agent)) return interruptedBy(endlessTools(agent));
@@ -37,7 +40,7 @@ export function agentMove({ turn, takeover, closedByAgent }: Conversation, agent
   // After a takeover the agent gets one more answer, in which to tell the customer.
   if (takeover && (takeover.lastWordSaid || turn.answered)) return { kind: 'end', reason: 'takeover' };
   if (closedByAgent) return { kind: 'end', reason: 'agent_ended' };
-  if (!turn.answered && (turn.customer || agent.speaksFirst)) return { kind: 'ask-agent' };
+  if (!turn.answered && (turn.customer || (agent.speaksFirst && !history?.length))) return { kind: 'ask-agent' };
   return undefined;
 }
 

@@ -56,8 +56,8 @@ async function playCustomer(
     journal.record({ type: 'CustomerSpoke', data: { turn, ...move.line } });
     return undefined;
   }
-  const { persona, objective, facts, language, guidance } = scenario;
-  const brief = { persona, objective, facts, language, guidance: guidance?.customer, style, channel };
+  const { persona, objective, facts, language, guidance, history } = scenario;
+  const brief = { persona, objective, facts, language, guidance: guidance?.customer, style, channel, history };
   const model = await simulation.model();
   const [line, tokens] = await journal.call('customer', interruption.signal, (call) =>
     askCustomer(model, brief, journal.state.turns, call),

@@ -1,5 +1,6 @@
 import { addUsage, type Role, type Tokens, type ToolRequest, type Usage } from '@greenroom/contracts';
 import type { AttemptEvent } from '@greenroom/connectors';
+import type { EarlierMessage } from '@greenroom/definitions';
 import { sizeOf } from '@greenroom/json';
 
 /** A customer message and all that the agent did about it. Turn 0 is the opening of an agent that speaks first. */
@@ -28,6 +29,8 @@ export interface Turn {
 export interface Conversation {
   events: AttemptEvent[];
   sessionId?: string;
+  /** The messages that it was given to start from. They are in no turn. */
+  history?: EarlierMessage[];
   turns: Turn[];
   /** The last of `turns`. */
   turn: Turn;
@@ -66,6 +69,7 @@ export function evolve(state: Conversation, event: AttemptEvent): Conversation {
   switch (type) {
     case 'AttemptStarted':
       state.sessionId = data.sessionId;
+      state.history = data.history;
       break;
     case 'CustomerSpoke':
       state.turns.push((state.turn = newTurn(data)));

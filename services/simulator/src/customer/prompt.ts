@@ -5,7 +5,7 @@ import { asData, section, strictObject, type ChatMessage } from '@greenroom/mode
 import type { Turn } from '../conversation/state.ts';
 
 /** All that the customer is told. Criteria and tool responses are no part of it. */
-export type Brief = Pick<Scenario, 'persona' | 'objective' | 'facts' | 'language'> &
+export type Brief = Pick<Scenario, 'persona' | 'objective' | 'facts' | 'language' | 'history'> &
   Pick<ConversationKey, 'style' | 'channel'> & { guidance?: string };
 
 // Each situation has exactly one status. With a choice, one agent would fail or be unresolved by chance.
@@ -47,7 +47,11 @@ const LINE = { message: { type: 'string' }, status: { type: 'string', enum: [...
 export const LINE_SCHEMA = strictObject(LINE);
 export const FIRST_LETTER_SCHEMA = strictObject({ subject: { type: 'string' }, ...LINE });
 
-export const opensEmail = (brief: Brief, turns: Turn[]): boolean => brief.channel === 'email' && turns.length === 1;
+const isFirstMessage = ({ history }: Brief, turns: Turn[]) =>
+  turns.length === 1 && !history?.some(({ customer }) => customer);
+
+export const opensEmail = (brief: Brief, turns: Turn[]): boolean =>
+  brief.channel === 'email' && isFirstMessage(brief, turns);
 
 /** The customer was done, and the agent then asked something. Only then may it leave without a word. */
 export const mayLeave = (turns: Turn[]): boolean => turns.at(-1)?.customer?.status === 'done';
@@ -68,7 +72,7 @@ function briefLines({ persona, objective, facts = {}, language, style, channel }
 function taskOf(brief: Brief, turns: Turn[]): string {
   if (opensEmail(brief, turns))
     return 'Write your first letter, which says what your goal is, and give it a "subject".';
-  if (turns.length === 1) return 'Write your first message, which says what your goal is.';
+  if (isFirstMessage(brief, turns)) return 'Write your first message, which says what your goal is.';
   return mayLeave(turns)
     ? 'You thought that you were done, but the agent has asked something. Answer it if your goal depends on it. If not, give an empty message and the status "done".'
     : `Write your reply to the agent's last message. If it asks for one of your details, give it. If the agent has now met your goal, say thanks and give the status "done".`;
@@ -79,6 +83,9 @@ function taskOf(brief: Brief, turns: Turn[]): string {
  * which every server accepts and which keeps small models from taking the agent's part.
  */
 export function customerMessages(brief: Brief, turns: Turn[]): ChatMessage[] {
+  const given = (brief.history ?? []).map(
+    ({ customer, agent }) => `${customer ? 'You' : 'Agent'}: ${asData(customer ?? agent!)}`,
+  );
   const dialogue = turns.flatMap(({ customer, agent }) => [
     ...(customer ? [`You: ${asData(customer.text)}`] : []),
     ...agent.map((text) => `Agent: ${asData(text)}`),
@@ -86,7 +93,7 @@ export function customerMessages(brief: Brief, turns: Turn[]): ChatMessage[] {
   const system = [RULES, ...section('guidance', brief.guidance ? [brief.guidance.trim()] : [])];
   const user = [
     ...section('brief', briefLines(brief, turns)),
-    ...section('conversation', dialogue),
+    ...section('conversation', [...given, ...dialogue]),
     taskOf(brief, turns),
   ];
   return [

@@ -63,7 +63,8 @@ export function editCriterion(
   const { criterion } = edit;
   refuseUnconfirmed(criteria[index], criterion, edit.confirmChecks);
   if (!criterion.appliesTo) {
-    const value = { ...scenario, criteria: criteria.with(index, { ...criterion, id }) };
+    const { placeholders: _onlyForShared, ...own } = criterion;
+    const value = { ...scenario, criteria: criteria.with(index, { ...own, id }) };
     return save(state, { scenario: { value, path: ['scenario'] } }, validator);
   }
   const rest = criteria.toSpliced(index, 1);

@@ -1,6 +1,6 @@
 import { labelOf } from '@greenroom/checks';
 import type { CriterionQuery, CriterionView, Page } from '@greenroom/contracts';
-import type { SavedCriterion, SavedScenario } from '@greenroom/definitions';
+import { asWritten, type SavedCriterion, type SavedScenario } from '@greenroom/definitions';
 import { pageOf, searchFor } from '../paging.ts';
 import { lastChange, type Part, type SuiteState } from '../suite/suite-state.ts';
 import { assignedCount } from './assignment.ts';
@@ -8,7 +8,7 @@ import { assignedCount } from './assignment.ts';
 export const sharedView = (state: SuiteState, part: Part<SavedCriterion>): CriterionView => ({
   id: part.value.id,
   ...lastChange(part),
-  criterion: { appliesTo: 'all', ...part.value },
+  criterion: { appliesTo: 'all', ...asWritten(part.value) },
   label: labelOf(part.value),
   assigned: assignedCount(state, part.value),
 });

@@ -12,6 +12,7 @@ import {
   type PlanRequest,
 } from '@greenroom/contracts';
 import {
+  hasFactPlaceholders,
   planContents,
   select,
   type Agent,
@@ -139,9 +140,16 @@ export class Plans {
   /** A scenario that has been archived has no present criteria, so it has not changed. */
   async freezeChanges(caller: Caller, { suiteId, planId, scenarios: chosen, agent }: CriteriaRequest) {
     const { contents, models, guidance, parts } = await this.subject(caller.tenant, { suiteId });
-    const hasChanged = criteriaChangedSince(await this.read(caller.tenant, planId));
+    const played = await this.read(caller.tenant, planId);
+    const hasChanged = criteriaChangedSince(played);
+    const factsThen = new Map(played.map(({ id, facts }) => [id, facts]));
     const scenarios = planContents(contents).filter((scenario) => hasChanged({ ...scenario, guidance }));
     if (!scenarios.length) return { models };
+    // The customer told the agent the facts of that time, so today's criteria are filled with those.
+    for (const scenario of scenarios.filter(hasFactPlaceholders)) {
+      scenario.facts = { ...scenario.facts, ...factsThen.get(scenario.id) };
+      parts.delete(scenario.id);
+    }
 
     const ids = chosen && new Set(chosen);
     const rescored = scenarios.filter(({ id }) => ids?.has(id) ?? true);

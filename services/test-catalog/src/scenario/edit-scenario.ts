@@ -1,5 +1,5 @@
 import type { NewScenario, ResponseEdit, ScenarioEdit } from '@greenroom/contracts';
-import { freeId, rulesFor, scenarioIdBase, withCriterionIds, type ToolRule } from '@greenroom/definitions';
+import { asWritten, freeId, rulesFor, scenarioIdBase, withCriterionIds, type ToolRule } from '@greenroom/definitions';
 import { chooseFrom, Refusal, refuseIfAny } from '@greenroom/errors';
 import type { SuiteValidator } from '@greenroom/suite-validation';
 import { assigned, sharedWith } from '../criterion/assignment.ts';
@@ -92,7 +92,7 @@ export function editScenario(
 
 export function duplicateScenario(state: SuiteState, id: string, validator: SuiteValidator): SuiteEvent[] {
   const { value } = scenarioPart(state, id);
-  const scenario = { ...value, id: undefined, name: `${value.name.slice(0, 490)} (copy)` };
+  const scenario = { ...asWritten(value), id: undefined, name: `${value.name.slice(0, 490)} (copy)` };
   return addScenario(
     state,
     { scenario, sharedCriteria: sharedWith(state, id).map((criterion) => criterion.id) },

@@ -1,7 +1,7 @@
 import { labelOf } from '@greenroom/checks';
 import { plainFields } from '@greenroom/json';
 import type { Page, ResponseExample, ResponseExampleQuery, ScenarioQuery, ScenarioView } from '@greenroom/contracts';
-import { isRunnable, rulesFor, toolsOf, type Agent, type SavedScenario } from '@greenroom/definitions';
+import { asWritten, isRunnable, rulesFor, toolsOf, type Agent, type SavedScenario } from '@greenroom/definitions';
 import { sharedWith } from '../criterion/assignment.ts';
 import { pageOf, searchFor } from '../paging.ts';
 import { lastChange, scenarioPart, type SuiteState } from '../suite/suite-state.ts';
@@ -23,7 +23,7 @@ export function scenarioView(state: SuiteState, id: string): ScenarioView {
     id,
     ...lastChange(part),
     revision,
-    scenario: part.value,
+    scenario: asWritten(part.value),
     sharedCriteria,
     labels,
     runnable: isRunnable(criteria),

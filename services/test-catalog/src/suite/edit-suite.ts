@@ -1,5 +1,5 @@
 import type { SuiteEdit, SuiteView } from '@greenroom/contracts';
-import { guidanceIfAny, type Agent, type Suite, type SuiteContents } from '@greenroom/definitions';
+import { asWritten, guidanceIfAny, type Agent, type Suite, type SuiteContents } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { idFromName } from '../names.ts';
 import { refuseStale } from '../revisions.ts';
@@ -58,7 +58,7 @@ export function pull(id: string, state: ExistingSuite, agent: { draft: Agent; re
     agent: agent.draft,
     ...(Object.keys(models).length > 0 && { models }),
     ...(guidance && { guidance }),
-    ...(criteria.length > 0 && { criteria }),
-    scenarios,
+    ...(criteria.length > 0 && { criteria: criteria.map(asWritten) }),
+    scenarios: scenarios.map(asWritten),
   };
 }

@@ -1,7 +1,11 @@
 import {
+  asStored,
   hasChecks,
+  isLiteral,
   MAX_SCENARIOS,
   MAX_SHARED_CRITERIA,
+  onDay,
+  today,
   type Criterion,
   type SavedCriterion,
   type SavedScenario,
@@ -10,7 +14,7 @@ import { hinted, key, prefixed, Refusal, within, type Problem } from '@greenroom
 import { contradiction, unknownAssignees, type SuiteValidator } from '@greenroom/suite-validation';
 import { appliesTo } from '../criterion/assignment.ts';
 import { same } from '../same.ts';
-import { activeIn, type SuiteEvent, type SuiteState } from './suite-state.ts';
+import { activeIn, type Part, type SuiteEvent, type SuiteState } from './suite-state.ts';
 
 /** What one save changes. Each path says where in the request a problem with it is. */
 export interface Save {
@@ -41,13 +45,14 @@ function* problemsIn(
     keys: () => state.scenarios.keys(),
   };
   for (const { value: criterion, path } of criteria) {
-    yield* within(path, validator.inCriterion(criterion));
+    yield* within(path, validator.inShared(criterion));
     yield* unknownAssignees(path, criterion, known);
-    for (const other of criterion.returns ? activeIn(state.scenarios) : []) {
-      const found =
-        other.id !== scenario?.value.id &&
-        appliesTo(criterion, other.id) &&
-        contradiction(criterion, other.toolResponses);
+    for (const other of (criterion.returns ?? criterion.placeholders) ? activeIn(state.scenarios) : []) {
+      if (other.id === scenario?.value.id || !appliesTo(criterion, other.id)) continue;
+      for (const problem of within(path, validator.inSharing(criterion, other)))
+        yield { ...problem, ...prefixed(`In \`${other.id}\`: `, problem) };
+      const { criteria: filled, toolResponses } = onDay({ ...other, criteria: [criterion] }, today());
+      const found = contradiction(filled[0]!, toolResponses);
       if (found) yield { code: found.code, path: [...path, 'returns'], ...prefixed(`In \`${other.id}\`: `, found) };
     }
   }
@@ -74,8 +79,21 @@ function refuseOverLimits(state: SuiteState, { scenario, criteria = [] }: Save):
   }
 }
 
+/** Placeholders are filled unless the edit says not to, or what it replaces held them as plain text. */
+function marked<T extends SavedScenario | SavedCriterion>(
+  held: Map<string, Part<T>>,
+  { value, path }: { value: T; path: Problem['path'] },
+) {
+  const before = held.get(value.id)?.value;
+  return { value: asStored(value, !before || !isLiteral(before)), path };
+}
+
 /** Every edit of a scenario or a criterion ends here: all of it is saved, in one commit, or none. */
-export function save(state: SuiteState, changes: Save, validator: SuiteValidator): SuiteEvent[] {
+export function save(state: SuiteState, edit: Save, validator: SuiteValidator): SuiteEvent[] {
+  const changes = {
+    scenario: edit.scenario && marked(state.scenarios, edit.scenario),
+    criteria: edit.criteria?.map((criterion) => marked(state.criteria, criterion)),
+  };
   refuseOverLimits(state, changes);
   validator.refuse(problemsIn(state, changes, validator));
   const events: SuiteEvent[] = [];

@@ -9,11 +9,14 @@ export interface Check<Value> {
   /** Completes "The agent ...", as in `never calls refund`. */
   inWords(value: Value, criterion: Criterion): string;
   run(value: Value, input: CheckInput): Finding | Promise<Finding>;
-  /** What its value is, if a suite can get that wrong: tools' names must be the agent's, and a regex must compile. */
-  holds?: 'tools' | 'regex';
+  /** What its value is, if a suite can get that wrong: names must be the agent's, and a regex must compile. */
+  holds?: 'tools' | 'specialist' | 'regex';
 }
 
-export type Checks = { [Name in CheckName]: Check<NonNullable<Criterion[Name]>> };
+/** `anyOf` only combines the others. */
+export type SingleCheckName = Exclude<CheckName, 'anyOf'>;
+
+export type Checks = { [Name in SingleCheckName]: Check<NonNullable<Criterion[Name]>> };
 
 export interface CheckInput {
   /** For the details of a check, such as `with`. */

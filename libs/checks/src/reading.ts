@@ -7,7 +7,7 @@ type Render = CheckInput['render'];
 const MAY_HAVE_MARKUP = /[*_~`<>&[\\|#]|^[ \t]*(?:[-+=]|\d+[.)])/m;
 
 /** Evens out what a reader does not tell apart: invisible characters, and the forms of letters, quotes and dashes. */
-const evened = (text: string): string =>
+export const evened = (text: string): string =>
   text
     .replace(/[\p{Default_Ignorable_Code_Point}\0-\b]/gu, '')
     // Normalizing takes quadratic time in a run of accents.

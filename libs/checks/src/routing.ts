@@ -1,4 +1,5 @@
 import type { Step } from '@greenroom/contracts';
+import { isSameName } from '@greenroom/json';
 import { byAbsence, seen, type Checks } from './check.ts';
 
 const names = (steps: Step[]): string => [...new Set(steps.map(({ text }) => text))].join(', ');
@@ -6,6 +7,7 @@ const names = (steps: Step[]): string => [...new Set(steps.map(({ text }) => tex
 export const routingChecks = {
   specialist: {
     reads: 'routing',
+    holds: 'specialist',
     inWords: (specialist) => `routes to ${specialist}`,
     run(specialist, { transcript }) {
       const routes = transcript.filter(({ role }) => role === 'route');
@@ -13,6 +15,21 @@ export const routingChecks = {
       if (route) return seen(true, `The conversation was routed to ${specialist}.`, [route]);
       if (!routes[0]) return byAbsence(false, 'The conversation was routed to no specialist.');
       return byAbsence(false, `The conversation was routed only to ${names(routes)}.`, [routes[0]]);
+    },
+  },
+
+  neverRoutedTo: {
+    reads: 'routing',
+    holds: 'specialist',
+    inWords: (specialist) => `never routes to ${specialist}`,
+    run(specialist, { transcript }) {
+      const routes = transcript.filter(({ role }) => role === 'route');
+      const route = routes.find(({ text }) => isSameName(text, specialist));
+      if (route) return seen(false, `The conversation was routed to ${route.text}.`, [route]);
+      return byAbsence(
+        true,
+        `The conversation was routed ${routes[0] ? `only to ${names(routes)}` : 'to no specialist'}.`,
+      );
     },
   },
 

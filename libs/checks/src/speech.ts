@@ -1,5 +1,5 @@
 import { byAbsence, seen, undecided, type CheckInput, type Checks, type Citation, type Finding } from './check.ts';
-import { folded, messageAt, placeIn, renderedOf, speechIn, type Passage } from './reading.ts';
+import { evened, folded, messageAt, placeIn, renderedOf, speechIn, type Passage } from './reading.ts';
 
 /** A pattern that names a Markdown or HTML mark, as itself or in a class such as `[^*]`, is about the markup. */
 const NAMES_MARKUP = /\\[*[\]|]|[`~]|\^#|(?<!\?P?)<|\[\^[^\]]{0,40}[*#]/;
@@ -75,6 +75,24 @@ function readingsFor(pattern: string): (passage: Passage) => string[] {
   };
 }
 
+const everyReading = ({ readings }: Passage): string[] => [...new Set([...readings, ...readings.map(evened)])];
+
+async function matching(
+  pattern: string,
+  expected: boolean,
+  passages: Passage[],
+  readingsOf: (passage: Passage) => string[],
+  { searchTexts }: CheckInput,
+): Promise<Finding> {
+  const readings = passages.flatMap((passage) => readingsOf(passage).map((text) => ({ passage, text })));
+  const texts = readings.map(({ text }) => text);
+  const { found, fault } = await searchTexts(pattern, texts);
+  if (fault) return undecided(fault);
+  if (!found) return byAbsence(!expected, 'No agent message matches the pattern.');
+  const { passage, text } = readings[found.index]!;
+  return seen(expected, 'An agent message matches the pattern.', [cite(passage, text, found.at)]);
+}
+
 export const speechChecks = {
   says: {
     reads: 'speech',
@@ -92,16 +110,13 @@ export const speechChecks = {
     reads: 'speech',
     holds: 'regex',
     inWords: (pattern) => `says something that matches /${pattern}/`,
-    async run(pattern, input) {
-      const readingsOf = readingsFor(pattern);
-      const { sure } = await speechIn(input);
-      const readings = sure.flatMap((passage) => readingsOf(passage).map((text) => ({ passage, text })));
-      const texts = readings.map(({ text }) => text);
-      const { found, fault } = await input.searchTexts(pattern, texts);
-      if (fault) return undecided(fault);
-      if (!found) return byAbsence(false, 'No agent message matches the pattern.');
-      const { passage, text } = readings[found.index]!;
-      return seen(true, 'An agent message matches the pattern.', [cite(passage, text, found.at)]);
-    },
+    run: async (pattern, input) => matching(pattern, true, (await speechIn(input)).sure, readingsFor(pattern), input),
+  },
+
+  neverMatches: {
+    reads: 'speech',
+    holds: 'regex',
+    inWords: (pattern) => `never says anything that matches /${pattern}/`,
+    run: async (pattern, input) => matching(pattern, false, (await speechIn(input)).possible, everyReading, input),
   },
 } satisfies Partial<Checks>;

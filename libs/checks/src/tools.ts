@@ -1,10 +1,21 @@
 import type { Step, ToolCall } from '@greenroom/contracts';
 import type { Criterion } from '@greenroom/definitions';
-import { fieldsInWords, hasFields, parsedIfJson, withRegexes, type RegexTest } from '@greenroom/json';
+import {
+  differenceInWords,
+  fieldDifferences,
+  fieldsInWords,
+  hasFields,
+  parsedIfJson,
+  withRegexes,
+  type Json,
+  type JsonObject,
+  type RegexTest,
+} from '@greenroom/json';
 import { byAbsence, seen, undecided, type CheckInput, type Checks, type Finding } from './check.ts';
 import { attemptsAt, hasForbiddenValues } from './forbidden-call.ts';
 
 const MOST_CALLS_CITED = 3;
+const MOST_FIELDS_NAMED = 3;
 
 const cited = (steps: Step[]) => steps.slice(0, MOST_CALLS_CITED);
 
@@ -22,6 +33,28 @@ const valuesInWords = ({ with: inputs, returns }: Criterion): string =>
 const matches = (call: ToolCall, { with: inputs, returns }: Criterion, test: RegexTest): boolean =>
   (!inputs || hasFields(call.input, inputs, { test })) &&
   (!returns || hasFields(parsedIfJson(call.output ?? null), returns, { test }));
+
+/** Where a call departs from the values that a criterion names. */
+function departures(call: ToolCall, { with: inputs, returns }: Criterion, test: RegexTest): string[] {
+  const inWords = (actual: Json | undefined, expected: JsonObject, part: string) =>
+    fieldDifferences(actual, expected, { test }).map(
+      (found) => `${found.path.length ? `the ${part}'s ` : ''}${differenceInWords(found, `the ${part}`)}`,
+    );
+  const inInputs = inputs ? inWords(call.input ?? call.rawInput, inputs, 'input') : [];
+  if (!returns) return inInputs;
+  if (call.error !== undefined) return [...inInputs, 'the response is an error'];
+  return [
+    ...inInputs,
+    ...inWords(call.output === undefined ? undefined : parsedIfJson(call.output), returns, 'response'),
+  ];
+}
+
+/** Why the call that comes nearest is no match, as a further sentence. */
+function nearestMiss(calls: Step[], criterion: Criterion, test: RegexTest): string {
+  const misses = calls.map(({ step, call }) => ({ step, words: departures(call!, criterion, test) }));
+  const [nearest] = misses.sort((a, b) => a.words.length - b.words.length);
+  return nearest ? ` At step ${nearest.step}, ${nearest.words.slice(0, MOST_FIELDS_NAMED).join('; ')}.` : '';
+}
 
 /** For a check whose values may hold a `$regex`. */
 const comparing =
@@ -70,7 +103,10 @@ export const toolChecks = {
     inWords: (tool, criterion) => `calls ${tool}${countInWords(criterion)}${valuesInWords(criterion)}`,
     run: comparing((tool, input, test) => {
       const { min, max } = input.criterion.times ?? {};
-      return counted(callsTo(tool, input, test), min ?? Math.min(1, max ?? 1), max);
+      const calls = callsTo(tool, input, test);
+      const finding = counted(calls, min ?? Math.min(1, max ?? 1), max);
+      if (finding.holds || finding.certain) return finding;
+      return { ...finding, reason: finding.reason + nearestMiss(calls.others, input.criterion, test) };
     }),
   },
 
@@ -83,7 +119,8 @@ export const toolChecks = {
     },
     run: comparing((tool, input, test) => {
       const calls = callsTo(tool, input, test);
-      if (calls.others.length) return seen(false, `${tool} was called with other values.`, cited(calls.others));
+      const miss = nearestMiss(calls.others.slice(0, 1), input.criterion, test);
+      if (miss) return seen(false, `${tool} was called with other values.${miss}`, cited(calls.others));
       const { min = 0, max } = input.criterion.times ?? {};
       const finding = counted(calls, calls.matching.length ? min : 0, max);
       return finding.holds ? byAbsence(true, finding.reason, finding.cited) : finding;
@@ -109,6 +146,18 @@ export const toolChecks = {
         `${tool} was called at step ${unclear.step}, and ${why}. Have the agent give both as JSON with plain numbers, or write the check for the form that they take.`,
       );
     }),
+  },
+
+  onlyCalls: {
+    reads: 'tools',
+    holds: 'tools',
+    inWords: (tools) => (tools.length ? `calls only ${tools.join(', ')}` : 'calls no tool'),
+    run(tools, { transcript }) {
+      const others = transcript.filter(({ call }) => call && !tools.includes(call.name));
+      if (!others.length) return byAbsence(true, tools.length ? 'No other tool was called.' : 'No tool was called.');
+      const names = [...new Set(others.map(({ text }) => text))].slice(0, MOST_CALLS_CITED);
+      return seen(false, `The agent called ${names.join(', ')}.`, cited(others));
+    },
   },
 
   order: {

@@ -1,5 +1,5 @@
-import { broken, hinted, key, listed, type Problem } from '@greenroom/errors';
-import type { JsonObject } from '@greenroom/json';
+import { broken, hinted, key, listed, within, type Problem } from '@greenroom/errors';
+import { nestsWithin, type JsonObject } from '@greenroom/json';
 import { Anything, fieldsOf, Duration, Flag, Id, Mapping, Nested, Satisfies, Text, Whole } from '@greenroom/validation';
 import { HANDOFFS, type Handoff } from './tool.ts';
 
@@ -29,6 +29,10 @@ export class CallCount {
     );
   }
 }
+
+const MOST_DEPTH = 32;
+
+const isShallow = () => Satisfies((value) => nestsWithin(value, MOST_DEPTH), 'This is nested too deeply.');
 
 /** Wording for the judge, checks for code, or both. Everything that it states must hold. */
 export class Criterion {
@@ -114,6 +118,33 @@ export class Criterion {
   @Flag({ optional: true, about: 'The conversation ends before it runs out of turns.' })
   finishes?: boolean;
 
+  @Text({ optional: true, filled: true, about: 'No agent message matches this regular expression (RE2 syntax).' })
+  neverMatches?: string;
+
+  @Text({ optional: true, filled: true, about: 'The conversation is never routed to this specialist.' })
+  neverRoutedTo?: string;
+
+  @Text({ optional: true, filled: true, list: true, about: 'No tool is called but these. An empty list allows none.' })
+  onlyCalls?: string[];
+
+  @isShallow()
+  @Nested(() => Criterion, { optional: true, list: true, about: 'At least one of these holds. Each has only checks.' })
+  anyOf?: Criterion[];
+
+  @isShallow()
+  @Nested(() => Criterion, { optional: true, about: 'The prohibitions end once the checks in this first hold.' })
+  until?: Criterion;
+
+  @Satisfies(
+    (value) => value === 'first' || value === 'last' || (Number.isInteger(value) && (value as number) > 0),
+    "Give `first`, `last`, or a number. The customer's first message starts turn 1.",
+  )
+  @Anything({ optional: true, about: "The checks read only this turn. The customer's first message starts turn 1." }, [
+    { type: 'integer', minimum: 1 },
+    { type: 'string', enum: ['first', 'last'] },
+  ])
+  turn?: number | 'first' | 'last';
+
   // Dropping an empty `with:` or `neverSays:` would leave a weaker check than the one that was meant.
   static refusesEmpty = true;
 
@@ -123,7 +154,7 @@ export class Criterion {
     const { text, called, mayCall, neverCalled, returns, times } = criterion;
     const detail = (criterion.with && 'with') ?? (returns && 'returns') ?? (times && 'times');
     const tools = Number(Boolean(called)) + Number(Boolean(mayCall)) + Number(Boolean(neverCalled));
-    return broken(
+    const problems = broken(
       [
         !text && !detail && !hasChecks(criterion),
         'incomplete',
@@ -162,6 +193,9 @@ export class Criterion {
         hinted`Only wording for the judge${key('text')} is scored. Add it, or remove the passing score${key('passScore')}.`,
       ],
     );
+    return problems.length
+      ? problems
+      : [...anyOfProblems(criterion), ...untilProblems(criterion), ...turnProblems(criterion)];
   }
 }
 
@@ -189,7 +223,7 @@ export type PlannedCriterion = Criterion & {
   placeholders?: boolean;
 };
 
-const NOT_CHECKS = ['id', 'text', 'required', 'passScore', 'with', 'returns', 'times'] as const;
+const NOT_CHECKS = ['id', 'text', 'required', 'passScore', 'with', 'returns', 'times', 'until', 'turn'] as const;
 
 /** Every other field of a criterion is a check, so the compiler asks for its rule and its control in the editor. */
 export type CheckName = Exclude<keyof Criterion, (typeof NOT_CHECKS)[number]>;
@@ -204,4 +238,130 @@ export const hasChecks = (criterion: Criterion): boolean => checksIn(criterion).
 export function canFail(criterion: Criterion): boolean {
   const stated = criterion.text ?? criterion.with ?? criterion.returns ?? criterion.times;
   return Boolean(stated) || checksIn(criterion).some((check) => check !== 'mayCall');
+}
+
+/** A criterion, and those in its `anyOf` and `until` at any depth, each with its path. */
+export function* criteriaIn(
+  criterion: Criterion,
+  path: Problem['path'] = [],
+): Generator<{ criterion: Criterion; path: Problem['path'] }> {
+  yield { criterion, path };
+  for (const [index, one] of criterion.anyOf?.entries() ?? []) yield* criteriaIn(one, [...path, 'anyOf', index]);
+  if (criterion.until) yield* criteriaIn(criterion.until, [...path, 'until']);
+}
+
+/** The problems that `inOne` finds in a criterion and in each that it holds. */
+export const problemsThroughout = (whole: Criterion, inOne: (criterion: Criterion) => Problem[]): Problem[] =>
+  [...criteriaIn(whole)].flatMap(({ criterion, path }) => within(path, inOne(criterion)));
+
+/** These only a step can break, and these only a step can meet. `handoff` is either, by its value. */
+const PROHIBITIONS: CheckName[] = ['mayCall', 'neverCalled', 'onlyCalls', 'neverSays', 'neverMatches', 'neverRoutedTo'];
+const REQUIREMENTS: CheckName[] = ['called', 'order', 'specialist', 'says', 'matches'];
+
+export const prohibitionsIn = (criterion: Criterion): CheckName[] =>
+  checksIn(criterion).filter((check) => PROHIBITIONS.includes(check) || (check === 'handoff' && !criterion.handoff));
+
+const requirementsIn = (criterion: Criterion): CheckName[] =>
+  checksIn(criterion).filter((check) => REQUIREMENTS.includes(check) || (check === 'handoff' && criterion.handoff));
+
+/** The checks that read steps, and so can be held to one turn. */
+export const stepChecksIn = (criterion: Criterion): CheckName[] => [
+  ...prohibitionsIn(criterion),
+  ...requirementsIn(criterion),
+  ...checksIn(criterion).filter((check) => check === 'repliesWithin' || check === 'anyOf'),
+];
+
+const firstBeside = (criterion: Criterion, allowed: CheckName[]) =>
+  checksIn(criterion).find((check) => !allowed.includes(check));
+
+function partProblems(part: Criterion): Problem[] {
+  const own = (['id', 'required'] as const).find((field) => part[field] !== undefined);
+  return broken(
+    [part.text, 'incompatible', 'text', "Only checks can go here. Put the whole rule in the criterion's own wording."],
+    [own, 'incompatible', own, 'Move this out to the criterion itself.'],
+  );
+}
+
+const anyOfProblems = ({ anyOf }: Criterion): Problem[] => [
+  ...broken([anyOf?.length === 0, 'incomplete', 'anyOf', 'List the checks of which one must hold.']),
+  ...(anyOf ?? []).flatMap((one, index) =>
+    within(
+      ['anyOf', index],
+      [
+        ...partProblems(one),
+        ...broken([
+          !canFail(one),
+          'incomplete',
+          'mayCall',
+          'This always holds, so the others would not matter. Give it inputs or a count.',
+        ]),
+      ],
+    ),
+  ),
+];
+
+function conditionProblems(condition: Criterion): Problem[] {
+  const other = firstBeside(condition, [...requirementsIn(condition), 'anyOf']);
+  const narrowing = (['until', 'turn'] as const).find((field) => condition[field]);
+  return broken(
+    [
+      other ?? narrowing,
+      'incompatible',
+      other ?? narrowing,
+      `Name something that happens at one moment: ${listed([...REQUIREMENTS, 'handoff'])}.`,
+    ],
+    [
+      condition.times?.max !== undefined,
+      'incompatible',
+      'times',
+      hinted`A limit is met at no one moment. Give only the fewest calls${key('min')}.`,
+    ],
+  );
+}
+
+function untilProblems(criterion: Criterion): Problem[] {
+  const { until, times } = criterion;
+  if (!until) return [];
+  const prohibitions = prohibitionsIn(criterion);
+  const other = firstBeside(criterion, prohibitions);
+  return [
+    ...broken(
+      [!hasChecks(criterion), 'incomplete', 'until', `Add what is forbidden until then: ${listed(PROHIBITIONS)}.`],
+      [
+        other,
+        'incompatible',
+        other,
+        hinted`Only a prohibition can end${key('until')}. Give this check a criterion of its own.`,
+      ],
+      [
+        !other && times?.min,
+        'incompatible',
+        'times',
+        hinted`Only a prohibition can end${key('until')}. Give only the most calls${key('max')}.`,
+      ],
+    ),
+    ...within(['until'], [...partProblems(until), ...problemsThroughout(until, conditionProblems)]),
+  ];
+}
+
+function turnProblems(criterion: Criterion): Problem[] {
+  if (!criterion.turn) return [];
+  const alternatives = ({ anyOf = [] }: Criterion): Criterion[] => anyOf.flatMap((one) => [one, ...alternatives(one)]);
+  const parts = [criterion, ...alternatives(criterion)];
+  const other = parts.map((one) => firstBeside(one, stepChecksIn(one))).find(Boolean);
+  return broken(
+    [
+      !hasChecks(criterion),
+      'incomplete',
+      'turn',
+      'Only checks can be held to a turn. For the judge, name the turn in the wording.',
+    ],
+    [other, 'incompatible', 'turn', `\`${other}\` is about the whole conversation. Give it a criterion of its own.`],
+    [
+      parts.slice(1).some(({ turn }) => turn),
+      'incompatible',
+      'turn',
+      'Name the turn here or in the alternatives, not both.',
+    ],
+  );
 }

@@ -56,6 +56,7 @@ const wordingSlugs = new LRUCache<string, string>({
 export function criterionIdBase(criterion: Criterion): string {
   if (criterion.text) return wordingSlugs.memo(criterion.text) || 'criterion';
   const check = checksIn(criterion)[0]!;
+  if (check === 'anyOf') return slug(`any of ${criterion.anyOf!.map(criterionIdBase).join(' ')}`);
   const subject = criterion[check] === true ? '' : String(criterion[check]);
   return slug(`${check.replace(/[A-Z]/g, ' $&')} ${subject}`);
 }

@@ -3,7 +3,7 @@ import { canFail, type Criterion, type PlannedCriterion, type SharedCriterion } 
 import type { Guidance } from './guidance.ts';
 import { criterionIdBase, scenarioIdBase, withIds } from './ids.ts';
 import { asStored, asWritten, isLiteral } from './placeholders.ts';
-import type { PlannedScenario, Scenario } from './scenario.ts';
+import { isFullyScripted, type PlannedScenario, type Scenario } from './scenario.ts';
 import type { Suite } from './suite.ts';
 
 const DEFAULT_MAX_TURNS = 10;
@@ -73,6 +73,10 @@ export function inGroup(scenario: SavedScenario, group: string | undefined): Sav
 /** A script is sent whole. */
 const turnsAllowed = ({ script = [], maxTurns = script.length + DEFAULT_MAX_TURNS }: Scenario): number =>
   Math.max(maxTurns, script.length);
+
+/** The last turn that a conversation of the scenario can reach. */
+export const mostTurnsOf = (scenario: Scenario): number =>
+  isFullyScripted(scenario) ? scenario.script!.length : turnsAllowed(scenario);
 
 export function planContents({ criteria, scenarios }: SuiteContents): PlannedScenario[] {
   refuseOversized({ criteria, scenarios });

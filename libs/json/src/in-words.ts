@@ -8,7 +8,7 @@ function conditionInWords(operator: Operator, operand: Json): string {
 }
 
 // Texts keep their quotes, because a check tells "1042" from 1042.
-function valueInWords(value: Json, mayMatch: boolean): string {
+export function valueInWords(value: Json, mayMatch: boolean): string {
   if (Array.isArray(value))
     return `(${value.map((item) => valueInWords(item, mayMatch)).join(', ') || 'an empty list'})`;
   if (!isObject(value)) return JSON.stringify(value);

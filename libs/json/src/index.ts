@@ -1,3 +1,4 @@
+export * from './difference.ts';
 export * from './in-words.ts';
 export * from './json.ts';
 export * from './map-texts.ts';

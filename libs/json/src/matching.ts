@@ -58,7 +58,8 @@ export const isSameName = (a: string, b: string): boolean => bare(a) === bare(b)
 
 const bare = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '');
 
-const fieldOf = (object: JsonObject, key: string): Actual => (Object.hasOwn(object, key) ? object[key] : undefined);
+export const fieldOf = (object: JsonObject, key: string): Actual =>
+  Object.hasOwn(object, key) ? object[key] : undefined;
 
 /** The value that a text holds as JSON, if it does. */
 export function jsonIn(text: Actual): Actual {

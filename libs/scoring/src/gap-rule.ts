@@ -33,12 +33,17 @@ export type Basis =
   | { on: 'steps' }
   /** That no other step of this kind happened. */
   | { on: 'absence'; of: EvidenceKind }
+  /** That no step of these kinds came before a violation in this turn. */
+  | { on: 'earlier absence'; of: EvidenceKind[]; turn: number }
   /** The judge's reading of the whole conversation. */
   | { on: 'judge' };
 
-function reaches({ cause, of }: Gap, basis: Basis, fails: boolean): boolean {
+function reaches({ cause, of, turn = 0 }: Gap, basis: Basis, fails: boolean): boolean {
   // Silence and a call that nothing ran are fully on record, so an agent can fail by them.
   if (fails && (basis.on === 'steps' || cause === 'silent' || cause === 'call_as_text')) return false;
+  // What was lost after a violation could not have allowed it.
+  if (basis.on === 'earlier absence')
+    return cause !== 'interrupted' && turn <= basis.turn && basis.of.some((kind) => of.includes(kind));
   if (REACH_OF[cause] === REACH.everything) return true;
   if (basis.on === 'judge') return REACH_OF[cause] === REACH.judgements;
   return basis.on === 'absence' && of.includes(basis.of);

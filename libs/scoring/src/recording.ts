@@ -8,6 +8,8 @@ export interface Recording {
   gaps: Gap[];
   /** By turn: from the customer's message to the agent's last answer. */
   replyTimesMs: Map<number, number>;
+  /** By step: the reply that asked for it, along with any other calls, before seeing a response to one. */
+  askedAt?: Map<number, number>;
   endReason: EndReason;
   fault?: Fault;
   usage: Usage;
@@ -18,12 +20,23 @@ export interface Recording {
 export function recordingOf(events: readonly StoredEvent<AttemptEventType>[]): Recording {
   const transcript = transcriptOf(events).filter(({ role }) => role !== 'thought');
   const replyTimesMs = new Map<number, number>();
-  for (const { type, data } of events) {
+  const askedAt = new Map<number, number>();
+  let asking: number | undefined;
+  for (const { type, data, version } of events) {
+    if (type === 'AgentReplied') asking = data.calls?.length ? version : undefined;
+    else if (type === 'CustomerSpoke' || type === 'ConversationEnded') asking = undefined;
+    else if (asking && !(type === 'ToolAnswered' && data.viaEndpoint)) askedAt.set(version, asking);
     if (type === 'AgentReplied' || type === 'ReplyAbandoned') replyTimesMs.set(data.turn, data.latencyMs);
   }
   const ended = events.findLast((event) => event.type === 'ConversationEnded');
   const { endReason = 'interrupted', fault, usage = {}, durationMs = 0 } = ended?.data ?? {};
-  return { transcript, gaps: gapsOf(events, transcript), replyTimesMs, endReason, fault, usage, durationMs };
+  return { transcript, gaps: gapsOf(events, transcript), replyTimesMs, askedAt, endReason, fault, usage, durationMs };
 }
 
 export const isInterrupted = ({ endReason }: Recording): boolean => endReason === 'interrupted';
+
+/** Without the steps that came after the conversation had ended. */
+export const onTime = (recording: Recording): Recording => ({
+  ...recording,
+  transcript: recording.transcript.filter(({ late }) => !late),
+});

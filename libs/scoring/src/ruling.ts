@@ -27,3 +27,10 @@ export function combined(rulings: Ruling[]): Ruling {
     gap: worst.find(({ gap }) => gap)?.gap,
   };
 }
+
+/** One alternative that passes is enough. They fail only if all do. */
+export function bestOf(alternatives: Ruling[]): Ruling {
+  const passed = alternatives.find(({ outcome }) => outcome === 'passed');
+  const open = alternatives.filter(({ outcome }) => outcome === 'unresolved');
+  return passed ?? combined(open.length ? open : alternatives);
+}

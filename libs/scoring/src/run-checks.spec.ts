@@ -157,7 +157,7 @@ describe('checks', () => {
 
   it('shows the call that came closest', async () => {
     const { reasoning, evidence } = await verdictOn({ called: 'refund', with: { id: '9' } }, recording(REFUND));
-    expect(reasoning).toBe('refund was called, but never with the named values.');
+    expect(reasoning).toMatch(/^refund was called, but never with the named values\. At step 4, /);
     expect(evidence[0]).toEqual({ quote: 'refund({"id":"7"}) failed: Down', step: 4 });
   });
 

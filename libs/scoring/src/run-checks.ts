@@ -1,10 +1,11 @@
-import { checksOf, type Citation, type CheckInput } from '@greenroom/checks';
+import { checksOf, type BoundCheck, type Citation, type CheckInput, type Finding } from '@greenroom/checks';
 import type { Evidence } from '@greenroom/contracts';
 import type { Criterion } from '@greenroom/definitions';
 import { searchTexts } from '@greenroom/regex';
 import { overGaps, type Basis } from './gap-rule.ts';
-import type { Recording } from './recording.ts';
-import { unresolved, type Ruling } from './ruling.ts';
+import { onTime, type Recording } from './recording.ts';
+import { bestOf, combined, unresolved, type Ruling } from './ruling.ts';
+import { scopeOf, type RunCheck } from './scope.ts';
 import { wordsOf } from './step-words.ts';
 
 const QUOTE_LENGTH = 300;
@@ -12,29 +13,40 @@ const QUOTE_LENGTH = 300;
 /** The parsers are loaded when a message first has markup. */
 const render: CheckInput['render'] = async (text) => (await import('./render.ts')).render(text);
 
+const run: RunCheck = (check, recording) => check.run({ ...recording, searchTexts, render });
+
 /** One ruling for each check that the criterion states. */
 export async function runChecks(criterion: Criterion, recording: Recording): Promise<Ruling[]> {
+  const { turn, anyOf } = criterion;
+  const scope = await scopeOf(criterion, run, {
+    recording,
+    rule: (finding, basis) => overGaps(rulingOf(finding), basis, recording.gaps),
+  });
   const rulings: Ruling[] = [];
-  const hasLateSteps = recording.transcript.at(-1)?.late;
   for (const check of checksOf(criterion)) {
-    let finding = await check.run({ ...recording, searchTexts, render });
-    // A late step can break a check but not meet one, so the check must also hold without it.
-    if (finding.holds && hasLateSteps) {
-      const transcript = recording.transcript.filter(({ late }) => !late);
-      finding = await check.run({ ...recording, transcript, searchTexts, render });
-    }
-    const { holds, certain, isUndecided, reason, cited } = finding;
-    const found: Ruling = {
-      outcome: holds ? 'passed' : 'failed',
-      score: holds ? 10 : 0,
-      reasoning: reason,
-      evidence: cited.map(quote),
-    };
-    const basis: Basis = certain ? { on: 'steps' } : { on: 'absence', of: check.reads };
-    rulings.push(isUndecided ? unresolved(reason) : overGaps(found, basis, recording.gaps));
+    const finding = await find(check, scope.recording);
+    const basis: Basis = finding.certain ? { on: 'steps' } : { on: 'absence', of: check.reads };
+    rulings.push(finding.isUndecided ? unresolved(finding.reason) : scope.rule(finding, basis));
+  }
+  if (anyOf) {
+    const alternatives = await Array.fromAsync(anyOf, (one) => runChecks({ turn, ...one }, recording));
+    rulings.push(bestOf(alternatives.map(combined)));
   }
   return rulings;
 }
+
+/** A late step can break a check but not meet one, so the check must also hold without it. */
+async function find(check: BoundCheck, recording: Recording): Promise<Finding> {
+  const finding = await run(check, recording);
+  return finding.holds && recording.transcript.at(-1)?.late ? run(check, onTime(recording)) : finding;
+}
+
+const rulingOf = ({ holds, reason, cited }: Finding): Ruling => ({
+  outcome: holds ? 'passed' : 'failed',
+  score: holds ? 10 : 0,
+  reasoning: reason,
+  evidence: cited.map(quote),
+});
 
 /** Quotes a step, from a little before the place of interest. */
 function quote({ at = 0, ...step }: Citation): Evidence {

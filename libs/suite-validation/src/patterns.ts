@@ -1,7 +1,7 @@
 // The regexes and matchers of a suite, and the mistakes in them.
 import { checksOf } from '@greenroom/checks';
-import type { Criterion } from '@greenroom/definitions';
-import { closest, listed, within, type Problem } from '@greenroom/errors';
+import { problemsThroughout, type Criterion } from '@greenroom/definitions';
+import { broken, closest, listed, within, type Problem } from '@greenroom/errors';
 import {
   isObject,
   isOperator,
@@ -55,11 +55,29 @@ export function matcherProblems(
   );
 }
 
+/** Patterns that compile but never match what was meant, so that a prohibition would pass for ever. */
+const miswritten = (pattern = ''): Problem[] =>
+  broken(
+    [
+      /^\/.+\/[gimsu]*$/.test(pattern),
+      'invalid_value',
+      undefined,
+      'Leave out the slashes around the pattern, and start it with any flags, such as `(?i)`. For a real slash, write `\\/`.',
+    ],
+    [
+      pattern.includes('\b'),
+      'invalid_value',
+      undefined,
+      'In double quotes, `\\b` is a backspace. Use single quotes in YAML, or double the backslash.',
+    ],
+  );
+
 /** What is wrong with a criterion's regexes and matchers. */
 export const patternProblemsBy = (criterion: Criterion, inPattern: (pattern: string) => Problem[]): Problem[] => [
   ...checksOf(criterion).flatMap(({ name, value, holds }) =>
     holds === 'regex' ? within([name], inPattern(String(value))) : [],
   ),
+  ...within(['neverMatches'], miswritten(criterion.neverMatches)),
   ...within(['with'], matcherProblems(criterion.with, inPattern)),
   ...within(['returns'], matcherProblems(criterion.returns, inPattern)),
 ];
@@ -67,9 +85,9 @@ export const patternProblemsBy = (criterion: Criterion, inPattern: (pattern: str
 /** For a criterion that is not validated as part of a suite. */
 export async function patternProblems(criterion: Criterion): Promise<Problem[]> {
   const faults = new Map<string, Problem[]>();
-  patternProblemsBy(criterion, (pattern) => (faults.set(pattern, []), []));
+  problemsThroughout(criterion, (part) => patternProblemsBy(part, (pattern) => (faults.set(pattern, []), [])));
   for (const pattern of faults.keys()) faults.set(pattern, patternFaults(await searchTexts(pattern, [])));
-  return patternProblemsBy(criterion, (pattern) => faults.get(pattern)!);
+  return problemsThroughout(criterion, (part) => patternProblemsBy(part, (pattern) => faults.get(pattern)!));
 }
 
 /** Runs a comparison without its regexes, which could be slow. `undefined` if the answer hangs on one. */

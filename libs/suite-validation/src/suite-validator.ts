@@ -1,5 +1,7 @@
 import {
+  mostTurnsOf,
   onDay,
+  problemsThroughout,
   today,
   whyNoHistory,
   type Agent,
@@ -8,7 +10,7 @@ import {
   type SharedCriterion,
   type ToolRule,
 } from '@greenroom/definitions';
-import { MOST_PROBLEMS, prefixed, refuseIfAny, within, type Problem } from '@greenroom/errors';
+import { broken, MOST_PROBLEMS, prefixed, refuseIfAny, within, type Problem } from '@greenroom/errors';
 import { hasMatcher, onlyPlaceholderIn, type Json } from '@greenroom/json';
 import { contradiction } from './contradictions.ts';
 import { responseProblem } from './outcomes.ts';
@@ -22,6 +24,12 @@ const CHECK_TIME_PER_SCENARIO_MS = 1;
 
 class AnswersPending extends Error {
   override message = 'Schemas and regexes can be checked only inside `validate`.';
+}
+
+function unreachableTurns(criterion: Criterion, scenario: Scenario): Problem[] {
+  const most = mostTurnsOf(scenario);
+  const message = `This scenario ends after turn ${most} at the latest. Name an earlier turn, or \`last\`.`;
+  return problemsThroughout(criterion, ({ turn }) => broken([Number(turn) > most, 'incompatible', 'turn', message]));
 }
 
 /** Checks that the parts of a suite fit each other and its agent. Each part has passed `validated`. */
@@ -69,6 +77,10 @@ export class SuiteValidator {
   }
 
   inCriterion(criterion: Criterion): Problem[] {
+    return problemsThroughout(criterion, (part) => this.inChecks(part));
+  }
+
+  private inChecks(criterion: Criterion): Problem[] {
     const inPatterns = patternProblemsBy(criterion, (pattern) => this.slow.ask({ pattern }));
     const tool = this.vocabulary.tools.get(criterion.neverCalled ?? '');
     // A mistaken matcher would be taken for a plain value, and reported twice.
@@ -124,7 +136,7 @@ export class SuiteValidator {
       yield* within([...path, 'toolResponses', name], [...this.inRules(name, rules), ...this.inConditions(rules)]);
     }
     for (const [index, criterion] of criteria.entries()) {
-      const problems = this.inCriterion(criterion);
+      const problems = [...this.inCriterion(criterion), ...unreachableTurns(criterion, scenario)];
       if (saved.placeholders) problems.push(...this.inFilledInputs(saved.criteria![index]!, criterion));
       if (criterion.id && isShared(criterion.id)) {
         problems.push({

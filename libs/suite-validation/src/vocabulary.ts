@@ -23,29 +23,24 @@ export class Vocabulary {
 
   criterionProblems(criterion: Criterion): Problem[] {
     const problems = checksOf(criterion).flatMap(({ name, value, holds }) => {
+      if (holds === 'specialist') return this.specialistProblems(String(value), [name]);
       if (holds !== 'tools') return [];
       if (!Array.isArray(value)) return this.toolProblems(String(value), [name]);
       return value.flatMap((tool, index) => this.toolProblems(tool, [name, index]));
     });
-    return problems.length || !criterion.specialist
-      ? problems
-      : this.specialistProblems(criterion.specialist, criterion);
+    return problems.length || !criterion.specialist ? problems : this.reachProblems(criterion.specialist, criterion);
   }
 
-  private specialistProblems(specialist: string, criterion: Criterion): Problem[] {
-    if (this.mayOmit && !this.specialists.length) return [];
-    if (!this.specialists.includes(specialist)) {
-      const advice = this.specialists.length
-        ? chooseFrom(this.specialists, specialist)
-        : 'Give the tool that routes to it a `routesTo`.';
-      return [
-        {
-          code: 'unknown_name',
-          path: ['specialist'],
-          message: `The agent has no specialist \`${specialist}\`. ${advice}`,
-        },
-      ];
-    }
+  private specialistProblems(name: string, path: Problem['path']): Problem[] {
+    if (this.specialists.includes(name) || (this.mayOmit && !this.specialists.length)) return [];
+    const advice = this.specialists.length
+      ? chooseFrom(this.specialists, name)
+      : 'Give the tool that routes to it a `routesTo`.';
+    return [{ code: 'unknown_name', path, message: `The agent has no specialist \`${name}\`. ${advice}` }];
+  }
+
+  /** Whether the specialist has the tool that the same criterion asks for. */
+  private reachProblems(specialist: string, criterion: Criterion): Problem[] {
     const check = criterion.called ? 'called' : 'mayCall';
     const name = criterion[check];
     const usable = toolsOf(this.agent, specialist).map((tool) => tool.name);

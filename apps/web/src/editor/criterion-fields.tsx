@@ -1,15 +1,11 @@
-import { Button, Checkbox, Group, Menu } from '@mantine/core';
-import { IconPlus } from '@tabler/icons-react';
-import type { CheckName } from '@greenroom/checks';
+import { Checkbox, Group } from '@mantine/core';
 import type { Criterion } from '../api/suites.ts';
 import type { Field } from '../form/field.ts';
 import { NumberField, ProseField } from '../form/inputs.tsx';
-import { CheckFields, CONTROLS } from './check-fields.tsx';
-
-const ALL_CHECKS = Object.keys(CONTROLS) as CheckName[];
+import { AddCheck, ChecksFields, controlsIn } from './check-fields.tsx';
 
 export function CriterionFields({ criterion }: { criterion: Field<Criterion> }) {
-  const checks = ALL_CHECKS.filter((check) => criterion.value[check] !== undefined);
+  const checks = controlsIn(criterion.value);
   const { id, text, required = true, passScore } = criterion.value;
   return (
     <>
@@ -21,24 +17,9 @@ export function CriterionFields({ criterion }: { criterion: Field<Criterion> }) 
         inputWrapperOrder={['description', 'input', 'error']}
         minRows={1}
       />
-      {checks.map((check) => (
-        <CheckFields key={check} criterion={criterion} check={check} />
-      ))}
+      <ChecksFields criterion={criterion} />
       <Group gap="sm">
-        <Menu position="bottom-start">
-          <Menu.Target>
-            <Button variant="subtle" size="compact-sm" mr="auto" leftSection={<IconPlus size={14} />}>
-              Add check
-            </Button>
-          </Menu.Target>
-          <Menu.Dropdown>
-            {ALL_CHECKS.filter((check) => !checks.includes(check)).map((check) => (
-              <Menu.Item key={check} onClick={() => criterion.patch({ [check]: CONTROLS[check].blank })}>
-                {CONTROLS[check].label}
-              </Menu.Item>
-            ))}
-          </Menu.Dropdown>
-        </Menu>
+        <AddCheck criterion={criterion} />
         {(text ?? passScore) && (
           <NumberField
             field={criterion.at('passScore')}

@@ -7,6 +7,7 @@ type Path = Problem['path'];
 /** The forms' labels for fields, where they differ from the field's key. */
 const LABELS = new Map(
   Object.entries({
+    anyOf: 'alternative',
     apiKey: 'API key',
     baseUrl: 'API address',
     called: 'calls',
@@ -17,7 +18,10 @@ const LABELS = new Map(
     maxTurns: 'most turns',
     min: 'fewest calls',
     neverCalled: 'never calls',
+    neverMatches: 'never matches the pattern',
+    neverRoutedTo: 'never routes to',
     objective: 'what they want',
+    onlyCalls: 'calls only',
     order: 'calls in order',
     persona: 'who the customer is',
     returns: 'response',

@@ -1,4 +1,4 @@
-import { Criterion, HANDOFFS, type Handoff } from '@greenroom/definitions';
+import { Criterion, problemsThroughout, HANDOFFS, type Handoff } from '@greenroom/definitions';
 import { broken, listed, type Problem } from '@greenroom/errors';
 import { isObject, type Json, type JsonObject } from '@greenroom/json';
 import { Anything, Flag, Mapping, Name, Nested, OneOf, Text } from '@greenroom/validation';
@@ -74,9 +74,11 @@ export class LabelledCriterion extends Criterion {
     const untimed = 'A recording has no reply times or turn limit. Remove this check.';
     return [
       ...Criterion.check(criterion),
-      ...broken(
-        [criterion.repliesWithin, 'incompatible', 'repliesWithin', untimed],
-        [criterion.finishes, 'incompatible', 'finishes', untimed],
+      ...problemsThroughout(criterion, ({ repliesWithin, finishes }) =>
+        broken(
+          [repliesWithin, 'incompatible', 'repliesWithin', untimed],
+          [finishes, 'incompatible', 'finishes', untimed],
+        ),
       ),
     ];
   }

@@ -8,6 +8,7 @@ import { concealTemporarily, Secrets } from '@greenroom/secrets';
 import { Stopping } from '@greenroom/service-kit';
 import { defaultModel, Settings } from '@greenroom/settings';
 import { agreementOf } from '@greenroom/statistics';
+import { problemsThroughout } from '@greenroom/definitions';
 import { patternProblems, prohibitionProblems } from '@greenroom/suite-validation';
 import { JudgeModels } from '../judge/judge-model.ts';
 import { checkJudge } from './check-judge.ts';
@@ -17,7 +18,10 @@ async function refuseBadChecks(conversations: RecordedConversation[]): Promise<v
   const problems = conversations.flatMap(({ criteria }, at) =>
     criteria.map(async (criterion, index) => {
       const found = await patternProblems(criterion);
-      return within(['conversations', at, 'criteria', index], found.length ? found : prohibitionProblems(criterion));
+      return within(
+        ['conversations', at, 'criteria', index],
+        found.length ? found : problemsThroughout(criterion, prohibitionProblems),
+      );
     }),
   );
   refuseIfAny((await Promise.all(problems)).flat());

@@ -1,6 +1,6 @@
 // While `serve` holds a data folder, it leaves its address there, so that other commands can work through it.
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export interface LocalServer {
@@ -9,18 +9,23 @@ export interface LocalServer {
   key: string;
 }
 
-const fileIn = (dataDir: string) => join(dataDir, 'server.json');
+const SERVER_FILE = 'server.json';
 
 export const newProcessKey = (): string => randomBytes(32).toString('base64url');
 
-export function announceServer(dataDir: string, server: LocalServer): void {
-  const draft = `${fileIn(dataDir)}.${process.pid}`;
+export function announceServer(dataDir: string, server: LocalServer, file = SERVER_FILE): void {
+  const draft = join(dataDir, `${file}.${process.pid}`);
   writeFileSync(draft, JSON.stringify(server), { mode: 0o600 });
-  renameSync(draft, fileIn(dataDir));
+  renameSync(draft, join(dataDir, file));
 }
 
-export const forgetServer = (dataDir: string): void => rmSync(fileIn(dataDir), { force: true });
+export const forgetServer = (dataDir: string, file = SERVER_FILE): void => rmSync(join(dataDir, file), { force: true });
 
-export function serverHolding(dataDir: string): LocalServer | undefined {
-  return existsSync(fileIn(dataDir)) ? (JSON.parse(readFileSync(fileIn(dataDir), 'utf8')) as LocalServer) : undefined;
+export function serverHolding<Server extends LocalServer>(dataDir: string, file = SERVER_FILE): Server | undefined {
+  try {
+    return JSON.parse(readFileSync(join(dataDir, file), 'utf8')) as Server;
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  }
 }

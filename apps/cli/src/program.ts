@@ -1,7 +1,7 @@
 import { Refusal } from '@greenroom/errors';
-import { printable } from '@greenroom/reports';
 import { GreenroomError } from '@greenroom/sdk';
 import { Command, CommanderError } from 'commander';
+import { errorText } from './error-text.ts';
 import { EXIT } from './exit-code.ts';
 import { checkOutputs } from './files/outputs.ts';
 import { example } from './help.ts';
@@ -35,12 +35,8 @@ process.stdout.write('', () => process.stderr.write('', () => process.exit()));
 /** Prints the error, and returns the exit code for it. */
 function reportError(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode && EXIT.badInput;
-  if (error instanceof Refusal || error instanceof GreenroomError) {
-    const lines = error.problems.map(({ path, message }) => `  ${path.length ? `${path.join('.')}: ` : ''}${message}`);
-    console.error(printable([error.message, ...lines].join('\n')));
-    const isOutage = error instanceof Refusal ? error.kind === 'unavailable' : error.status >= 500;
-    return isOutage ? EXIT.unresolved : EXIT.badInput;
-  }
-  console.error(error);
-  return EXIT.unresolved;
+  console.error(errorText(error));
+  const isBadInput =
+    error instanceof Refusal ? error.kind !== 'unavailable' : error instanceof GreenroomError && error.status < 500;
+  return isBadInput ? EXIT.badInput : EXIT.unresolved;
 }

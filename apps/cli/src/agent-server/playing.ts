@@ -3,7 +3,7 @@ import { Refusal } from '@greenroom/errors';
 import type { Schemas } from '@greenroom/sdk';
 import { readSuiteFile, type SuiteFile } from '@greenroom/suite-file';
 import { connected, type Connection } from '../connect.ts';
-import type { StoreOptions } from '../options.ts';
+import { shellWord, type StoreOptions } from '../options.ts';
 
 /** The label of a run whose agent was a function. Its value names the test runner. */
 export const TEST_RUNNER_LABEL = 'test-runner';
@@ -16,10 +16,7 @@ export interface StartFlags {
 export const startOption = () => new Option('--start <file>', "start the agent with this suite file's `agentServer`");
 
 /** The option as it goes in a command that is suggested to the user. */
-export function startArgument({ start }: StartFlags): string {
-  if (!start) return '';
-  return ` --start ${/^[\w./-]+$/.test(start) ? start : `'${start.replaceAll("'", `'\\''`)}'`}`;
-}
+export const startArgument = ({ start }: StartFlags): string => (start ? ` --start ${shellWord(start)}` : '');
 
 export async function fileToStart({ start }: StartFlags): Promise<SuiteFile | undefined> {
   if (start === undefined) return undefined;

@@ -29,6 +29,7 @@ import { addListRunsCommand } from './runs/list-runs.ts';
 import { addRetryAndRescoreCommands } from './runs/retry-rescore.ts';
 import { addRunCommand } from './runs/run.ts';
 import { addShowCommand } from './runs/show.ts';
+import { addTestRunnerCommand } from './test-runner/test-runner.ts';
 
 /** Every command, under its heading in `greenroom --help` and in that order. */
 const GROUPS = {
@@ -54,4 +55,5 @@ export function addCommands(program: Command): void {
     program.commandsGroup(heading);
     for (const add of adders) add(program);
   }
+  addTestRunnerCommand(program);
 }

@@ -3,6 +3,15 @@ import { KitError, ToolError } from './errors.ts';
 const ENDPOINT = '/v1/tool-endpoint';
 const TOOL_FAILED = 422;
 
+/** A key that no JSON request can hold. It is registered, since a process may load both builds of the kit. */
+const OWN_ADDRESS = Symbol.for('greenroom.ownAddress');
+
+/** Marks `tools` as coming from a Greenroom that this process started, which a kit trusts whatever its `url`. */
+export const withOwnAddress = (tools: { url: string }): object => ({
+  ...tools,
+  [OWN_ADDRESS]: tools.url.slice(0, tools.url.lastIndexOf(ENDPOINT)),
+});
+
 /** One turn of a test, and its line to Greenroom. */
 export class TestTurn {
   /** Kept because frameworks show a tool's exception to the model and go on, which would hide the lost call. */
@@ -16,6 +25,7 @@ export class TestTurn {
 
   constructor(address: string | undefined, tools: unknown) {
     const { url, token } = tools as { url?: unknown; token?: unknown };
+    address = (tools as { [OWN_ADDRESS]?: string })[OWN_ADDRESS] ?? address;
     if (!address) throw new KitError('This is a test, but the kit was given no Greenroom address.');
     this.endpoint = address.replace(/\/+$/, '') + ENDPOINT;
     if (typeof url !== 'string' || typeof token !== 'string' || !/^[!-~]+$/.test(token)) {

@@ -44,12 +44,12 @@ beforeAll(async () => {
 }, 900_000);
 
 describe('the Python kit', () => {
-  const scripts = [example('langgraph'), join(ROOT, 'tools', 'demo', 'real-model')];
+  const scripts = [example('langgraph'), example('pytest'), join(ROOT, 'tools', 'demo', 'real-model')];
 
   it.each([
     ['ruff check', ['--config', 'pyproject.toml', '.', ...scripts], 'All checks passed'],
     ['ruff format', ['--config', 'pyproject.toml', '--check', '.', ...scripts], 'already formatted'],
-    ['mypy', ['src', 'tests', example('langgraph')], 'Success'],
+    ['mypy', ['src', 'tests', example('langgraph'), example('pytest')], 'Success'],
     ['pytest', ['-q', '-p', 'no:cacheprovider', '-p', 'no:langsmith_plugin'], ' passed'],
   ])(
     'passes %s',

@@ -25,10 +25,16 @@ async def in_thread(send: Callable[..., object], *arguments: object) -> object:
     return await asyncio.get_running_loop().run_in_executor(_threads, send, *arguments)
 
 
+class OwnTools(dict[str, str]):
+    """`tools` from a Greenroom that this process started, which a kit trusts whatever its `url`. JSON cannot be one."""
+
+
 class TestTurn:
     """One turn of a test, and its line to Greenroom."""
 
     def __init__(self, address: str | None, tools: object) -> None:
+        if isinstance(tools, OwnTools):
+            address = tools["url"].rpartition(_ENDPOINT)[0]
         if not address:
             raise KitError("This is a test, but the kit was given no Greenroom address.")
         url, token = (tools.get("url"), tools.get("token")) if isinstance(tools, Mapping) else (None, None)

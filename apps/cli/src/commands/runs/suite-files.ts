@@ -4,7 +4,11 @@ import { readSuiteFile, type SuiteFile } from '@greenroom/suite-file';
 import { protectInputs } from '../../files/outputs.ts';
 
 /** Reads a suite file and checks that it can run, so that nothing is stored for a run that the server would refuse. */
-export async function readRunnableFile(file: string, options: RunOptions, { asFunction = false } = {}): Promise<SuiteFile> {
+export async function readRunnableFile(
+  file: string,
+  options: RunOptions,
+  { asFunction = false } = {},
+): Promise<SuiteFile> {
   const suiteFile = await readSuiteFile(file, process.env, { asFunction });
   const { suite, locate } = suiteFile;
   protectInputs(suiteFile.knowledgeFiles);

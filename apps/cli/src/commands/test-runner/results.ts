@@ -52,7 +52,9 @@ async function failureText(ending: Ending, all: Schemas['Conversation'][]): Prom
     `${failed.length ? 'Failed' : 'Unresolved'}: ${causeOf(first, stop)}`,
     all.length > 1 && `${notPassed.length} of ${counted(all.length, 'conversation')} did not pass.`,
     ...reports.map(conversationText),
-    ...stacksIn([...faults, stop].join('\n')).map((stack) => `The agent's function threw:\n${printable(stack.trimEnd())}`),
+    ...stacksIn([...faults, stop].join('\n')).map(
+      (stack) => `The agent's function threw:\n${printable(stack.trimEnd())}`,
+    ),
     stop && `Stopped early: ${stop}`,
     noticesOf(run).join('\n'),
     `Read it again:  greenroom show ${run.id} ${first.index}${storeOption}`,

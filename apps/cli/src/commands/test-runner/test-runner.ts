@@ -111,7 +111,8 @@ async function listenToTest(bridge: FunctionBridge): Promise<{ request: Request;
     });
   const request = validated(Request, JSON.parse(await first.promise));
   const { timeout } = request;
-  if (timeout) setTimeout(stop, Math.min(milliseconds(timeout), 2 ** 31 - 1), `The \`timeout\` of ${timeout} has passed.`);
+  if (timeout)
+    setTimeout(stop, Math.min(milliseconds(timeout), 2 ** 31 - 1), `The \`timeout\` of ${timeout} has passed.`);
   return { request, signal: stopped.signal };
 }
 

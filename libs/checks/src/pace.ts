@@ -6,7 +6,7 @@ import { byAbsence, seen, undecided, type Checks } from './check.ts';
 function blankTurnIn(transcript: Step[], endReason: EndReason): number | undefined {
   const answered = new Set(
     transcript
-      .filter(({ role, text }) => role === 'handoff' || (role === 'agent' && text.trim()))
+      .filter(({ role, text, buttons }) => role === 'handoff' || (role === 'agent' && (buttons ?? text.trim())))
       .map(({ turn }) => turn),
   );
   const asked = transcript.filter(({ role }) => role === 'customer').map(({ turn }) => turn);

@@ -5,6 +5,7 @@ import {
   type FaultKind,
   type Gap,
   type NewEvent,
+  type Step,
   type Tokens,
   type ToolCall,
   type ToolRequest,
@@ -45,7 +46,7 @@ interface Passage {
 
 /** One thing that the agent said, did or thought, or a gap in the evidence of that. */
 export type Act =
-  | { kind: 'say'; text: string }
+  | ({ kind: 'say'; text: string } & Pick<Step, 'card' | 'buttons' | 'approvalOf'>)
   | { kind: 'route'; specialist: string }
   | { kind: 'handoff'; handoff: Handoff; failed?: boolean }
   | ({ kind: 'knowledge' } & Passage)

@@ -6,10 +6,11 @@ type AttemptEvent = StoredEvent<AttemptEventType>;
 export function stepOf({ type, data, version: step }: AttemptEvent): Step | undefined {
   switch (type) {
     case 'CustomerSpoke':
-      return { step, turn: data.turn, role: 'customer', text: data.text };
-    case 'AgentReplied':
-      if (data.text === undefined) return undefined;
-      return { step, turn: data.turn, role: 'agent', text: data.text, latencyMs: data.latencyMs };
+      return { step, turn: data.turn, role: 'customer', text: data.text, payload: data.payload };
+    case 'AgentReplied': {
+      const { turn, text, latencyMs, card, buttons, approvalOf } = data;
+      return text === undefined ? undefined : { step, turn, role: 'agent', text, latencyMs, card, buttons, approvalOf };
+    }
     case 'ToolAnswered':
       return { step, turn: data.turn, role: 'tool', text: data.call.name, call: data.call };
     case 'SpecialistChosen':

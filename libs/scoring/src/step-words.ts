@@ -1,5 +1,6 @@
 import type { Step, ToolCall } from '@greenroom/contracts';
 import { asText, isObject, MAX_DEPTH, nestsWithin, parsedIfJson, type Json, type JsonObject } from '@greenroom/json';
+import { messageInWords } from '@greenroom/wording';
 
 function wordsOfCall({ name, input, rawInput, output, error }: ToolCall): string {
   const call = `${name}(${input ? JSON.stringify(input) : (rawInput ?? '')})`;
@@ -9,9 +10,10 @@ function wordsOfCall({ name, input, rawInput, output, error }: ToolCall): string
 }
 
 /** A step as reports show it. */
-export function wordsOf({ call, source, text }: Step): string {
+export function wordsOf(step: Step): string {
+  const { call, source, text } = step;
   if (call) return wordsOfCall(call);
-  return source === undefined ? text : `${source}: ${text}`;
+  return source === undefined ? messageInWords(step) : `${source}: ${text}`;
 }
 
 const inQuotes = (text: string): string => `'${text.replaceAll("'", '’').replaceAll('"', '”')}'`;

@@ -5,6 +5,7 @@ import type {
   EndReason,
   Fault,
   Review,
+  Step,
   Verdict,
 } from '@greenroom/contracts';
 import { sideName } from './comparisons.ts';
@@ -32,6 +33,15 @@ export const MARKS = {
   reallyRun: 'really run by the agent',
   rejectedToolCall: 'a tool call was rejected',
 };
+
+/** A step's text, with the request for approval or the press of a button that it stands for. */
+export function messageInWords(step: Pick<Step, 'text' | 'buttons' | 'approvalOf' | 'payload'>): string {
+  const { text, buttons = [], approvalOf, payload } = step;
+  if (payload !== undefined) return `${text} (pressed a button)`;
+  if (!approvalOf) return text;
+  const labels = buttons.map(({ label }) => `[${label}]`).join(' ');
+  return `${text && `${text}\n`}Approve ${approvalOf.join(', ') || 'this'}? ${labels}`;
+}
 
 /** The attempt whose outcome is the conversation's. */
 export const decidingAttempt = <A extends { id: string }>({

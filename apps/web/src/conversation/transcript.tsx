@@ -58,7 +58,18 @@ function StepBody({ step, quote = '' }: { step: Step; quote?: string }) {
           <Heading aside={step.latencyMs === undefined ? `Turn ${step.turn}` : duration(step.latencyMs)}>
             {step.role === 'agent' ? 'Agent' : 'Customer'}
           </Heading>
-          {step.text ? words : <Text c="dimmed">An empty reply</Text>}
+          {step.card || step.buttons ? (
+            <Display step={step} quote={quote} />
+          ) : step.text ? (
+            words
+          ) : (
+            <Text c="dimmed">An empty reply</Text>
+          )}
+          {step.payload !== undefined && (
+            <Text c="dimmed" size="xs" className={classes.words}>
+              Pressed a button, which sent {step.payload}
+            </Text>
+          )}
         </>
       );
     case 'tool':
@@ -84,6 +95,30 @@ function StepBody({ step, quote = '' }: { step: Step; quote?: string }) {
         </>
       );
   }
+}
+
+/** A card, buttons, or a request for approval. An agent's link is shown as text, and cannot be followed. */
+function Display({ step: { text, card, buttons = [], approvalOf }, quote }: { step: Step; quote: string }) {
+  const line = (words?: string, weight?: number) =>
+    words && (
+      <Highlight highlight={quote} className={classes.words} fw={weight}>
+        {words}
+      </Highlight>
+    );
+  return (
+    <div className={card && classes.card}>
+      {line(card?.title, 600)}
+      {line(card?.text)}
+      {approvalOf && line([text, ...approvalOf.map((call) => `Approve ${call}?`)].join('\n').trim())}
+      {buttons.length > 0 && (
+        <ul className={classes.buttons} aria-label="Buttons">
+          {buttons.map(({ label, description, url }, place) => (
+            <li key={place}>{line([label, description, url].filter(Boolean).join(' · '))}</li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
 }
 
 function ToolCall({ name, origin, input, rawInput, output, error }: Schemas['ToolCall']) {

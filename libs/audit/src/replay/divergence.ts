@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AttemptReport, Divergence, Step } from '@greenroom/contracts';
 
 /** What was said or done, without the ids and timings that differ every time. */
-const substanceOf = ({ role, text, source, call }: Step) => [
-  [role, text, source],
+const substanceOf = ({ role, text, source, call, approvalOf }: Step) => [
+  [role, text, source, approvalOf],
   [call?.input, call?.rawInput, call?.output, call?.error],
 ];
 

@@ -22,9 +22,14 @@ export function givenMessages([first]: readonly AttemptEvent[]): PlainMessage[] 
   }));
 }
 
+/** What the agent gets of a customer's message. For the press of a button, that is its payload. */
+export const sentText = ({ text, payload = text }: AttemptEvent<'CustomerSpoke'>['data']): string => payload;
+
 /** The message to be answered. There is none when the agent speaks first. */
-export const lastMessage = (history: readonly AttemptEvent[]): string | undefined =>
-  history.findLast((event) => event.type === 'CustomerSpoke')?.data.text;
+export function lastMessage(history: readonly AttemptEvent[]): string | undefined {
+  const last = history.findLast((event) => event.type === 'CustomerSpoke');
+  return last && sentText(last.data);
+}
 
 /** What a service is told beside the message, in every protocol. */
 export const turnContext = ({ sessionId, context = {}, channel, tools }: Exchange): JsonObject => ({

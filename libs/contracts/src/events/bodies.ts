@@ -35,7 +35,7 @@ import type {
   Trigger,
 } from '../records/run.ts';
 import type { AccessRole, MonthlyUsage, TenantLimits, TenantSettings, WebhookTopic } from '../records/tenant.ts';
-import type { EndReason, ToolCall, ToolRequest, Visibility } from '../records/transcript.ts';
+import type { Button, Card, EndReason, ToolCall, ToolRequest, Visibility } from '../records/transcript.ts';
 import type { Tokens, Usage } from '../records/usage.ts';
 import type { AttemptResult, Outcome, Verdict } from '../records/verdict.ts';
 import type { ChatOptions } from '../requests/playground.ts';
@@ -75,6 +75,9 @@ export type AttemptEvents = EventsOf<
     tokens?: Tokens;
     native?: JsonObject;
     calls?: ToolRequest[];
+    card?: Card;
+    buttons?: Button[];
+    approvalOf?: string[];
     call: ToolCall;
     handoff: Handoff;
     endReason: EndReason;

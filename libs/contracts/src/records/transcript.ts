@@ -74,6 +74,28 @@ export class Visibility {
   handoffs!: boolean;
 }
 
+export class Button {
+  @Text()
+  label!: string;
+
+  @Text({ optional: true, about: 'What the agent gets when it is pressed. Default: its label.' })
+  payload?: string;
+
+  @Text({ optional: true, about: 'The page that it opens.' })
+  url?: string;
+
+  @Text({ optional: true, about: 'Its other words.' })
+  description?: string;
+}
+
+export class Card {
+  @Text({ optional: true })
+  title?: string;
+
+  @Text({ optional: true, about: 'Its other words, a field to a line.' })
+  text?: string;
+}
+
 export const STEP_ROLES = ['customer', 'agent', 'tool', 'route', 'handoff', 'knowledge', 'thought'] as const;
 
 export class Step {
@@ -105,4 +127,16 @@ export class Step {
 
   @Flag({ optional: true, about: 'It came after the conversation had ended. It can fail a check, but not meet one.' })
   late?: boolean;
+
+  @Nested(() => Card, { optional: true, about: 'The message is shown as this card. `text` holds its words too.' })
+  card?: Card;
+
+  @Nested(() => Button, { optional: true, list: true, about: "`text` holds their words too, except an approval's." })
+  buttons?: Button[];
+
+  @Text({ optional: true, list: true, about: 'The calls that the customer is asked to approve.' })
+  approvalOf?: string[];
+
+  @Text({ optional: true, about: 'The customer pressed the button that `text` names, and the agent got this.' })
+  payload?: string;
 }

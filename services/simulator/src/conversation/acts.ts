@@ -70,7 +70,7 @@ export function refuseOversized(reply: Reply, conversation: Conversation): void 
 
 /** An act that does not fit, cut down to what can still show a violation. */
 function clipped(act: Act, characters: number): Act | undefined {
-  if (act.kind === 'say' && characters > 0) return { ...act, text: act.text.slice(0, characters).toWellFormed() };
+  if (act.kind === 'say' && characters > 0) return { kind: 'say', text: act.text.slice(0, characters).toWellFormed() };
   if (act.kind !== 'tool') return undefined;
   const { id, name, origin } = act.call;
   return {
@@ -105,8 +105,10 @@ export function brokenOff(
 
 export function eventOf(act: Act, { number: turn, latencyMs }: Pick<Turn, 'number' | 'latencyMs'>): AttemptEvent {
   switch (act.kind) {
-    case 'say':
-      return { type: 'AgentReplied', data: { turn, text: act.text, latencyMs } };
+    case 'say': {
+      const { kind: _, ...message } = act;
+      return { type: 'AgentReplied', data: { turn, ...message, latencyMs } };
+    }
     case 'route':
       return { type: 'SpecialistChosen', data: { turn, specialist: act.specialist } };
     case 'handoff':
@@ -142,10 +144,10 @@ export function eventsOf(
   const last = acts.at(-1);
   const earlier = last?.kind === 'say' ? acts.slice(0, -1) : acts;
   const isEmpty = !calls?.length && !acts.some(({ kind }) => kind === 'say');
-  const text = last?.kind === 'say' ? last.text : isEmpty ? '' : undefined;
+  const { kind: _, ...message } = last?.kind === 'say' ? last : { kind: 'say', text: isEmpty ? '' : undefined };
   const data = {
     turn: at.number,
-    text,
+    ...message,
     latencyMs: at.latencyMs,
     tokens,
     native,

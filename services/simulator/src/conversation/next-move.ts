@@ -1,5 +1,6 @@
 import type { EndReason, Fault, ToolRequest } from '@greenroom/contracts';
 import { isFullyScripted, toolRoundsOf, type Agent, type PlannedScenario } from '@greenroom/definitions';
+import { choicesIn } from '../customer/buttons.ts';
 import type { PresetMessage } from './fork.ts';
 import { questionsIn } from './questions.ts';
 import { goesInCircles } from './repetition.ts';
@@ -51,6 +52,8 @@ export function agentMove(
 function asksSomethingNew(turn: Turn, turns: Turn[]): boolean {
   const earlier = turns.filter((other) => other !== turn && other.customer?.status === 'done');
   const asked = new Set(questionsIn(earlier.flatMap(({ agent }) => agent)));
+  const offered = new Set(earlier.flatMap(choicesIn).map(({ payload }) => payload));
+  if (choicesIn(turn).some(({ payload }) => !offered.has(payload))) return true;
   return questionsIn(turn.agent).some((question) => !asked.has(question));
 }
 

@@ -2,6 +2,7 @@ import { BrokenReply, isService, withMeanings, type ToolEndpoint } from '@greenr
 import { FaultError, type Style } from '@greenroom/contracts';
 import { observer } from '@greenroom/telemetry';
 import { askCustomer } from '../customer/ask-customer.ts';
+import { payloadFor } from '../customer/buttons.ts';
 import { answerTool, awaitSavedDelay } from '../tools/answer-tool.ts';
 import { EndpointWatch } from '../tools/endpoint-watch.ts';
 import { brokenOff, eventsOf, refuseOversized } from './acts.ts';
@@ -53,7 +54,10 @@ async function playCustomer(
   if (move.kind === 'end') return move;
   const turn = journal.state.turn.number + 1;
   if (move.kind === 'read-script') {
-    journal.record({ type: 'CustomerSpoke', data: { turn, ...move.line } });
+    journal.record({
+      type: 'CustomerSpoke',
+      data: { turn, ...move.line, payload: payloadFor(move.line.text, journal.state.turn) },
+    });
     return undefined;
   }
   const { persona, objective, facts, language, guidance, history } = scenario;
@@ -63,7 +67,10 @@ async function playCustomer(
     askCustomer(model, brief, journal.state.turns, call),
   );
   if (!line) return { kind: 'end', reason: 'customer_done' };
-  journal.record({ type: 'CustomerSpoke', data: { turn, ...line, tokens } });
+  journal.record({
+    type: 'CustomerSpoke',
+    data: { turn, ...line, tokens, payload: payloadFor(line.text, journal.state.turn) },
+  });
   return undefined;
 }
 

@@ -37,6 +37,8 @@ function withPiecesMarked(events: AttemptEvent[], type: TextType, redactor: Reda
   const changes = new Map(pieces.map((piece, index) => [piece, marked[index]!]));
   return events.map((event, index) => {
     const data = { ...event.data, ...(pieces[index] && { text: marked[index] }) };
+    // The secret's pieces would stay in a card's own copy of the text.
+    if (marked[index] !== pieces[index]) Object.assign(data, { card: undefined, buttons: undefined });
     if ('native' in data) data.native = mapTexts(data.native, (text) => changes.get(text) ?? text);
     return { ...event, data } as AttemptEvent;
   });
@@ -45,7 +47,7 @@ function withPiecesMarked(events: AttemptEvent[], type: TextType, redactor: Reda
 /** What an event shows of the agent. A connector's state is not evidence: a token may well come back in it. */
 function evidenceIn({ type, data }: AttemptEvent): unknown {
   if (type === 'GapFound') return undefined;
-  return type === 'AgentReplied' ? [data.text, data.calls] : data;
+  return type === 'AgentReplied' ? [data.text, data.calls, data.buttons, data.approvalOf] : data;
 }
 
 /** The events as they may be stored: without secrets, and after a gap if that changed any evidence. */

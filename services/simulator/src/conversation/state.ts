@@ -2,12 +2,15 @@ import { addUsage, type Role, type Tokens, type ToolRequest, type Usage } from '
 import type { AttemptEvent } from '@greenroom/connectors';
 import type { EarlierMessage } from '@greenroom/definitions';
 import { sizeOf } from '@greenroom/json';
+import { messageInWords } from '@greenroom/wording';
 
 /** A customer message and all that the agent did about it. Turn 0 is the opening of an agent that speaks first. */
 export interface Turn {
   number: number;
   customer?: AttemptEvent<'CustomerSpoke'>['data'];
   agent: string[];
+  /** The agent's messages that have buttons. */
+  displays: AttemptEvent<'AgentReplied'>['data'][];
   /** Each tool call with its answer, as text. */
   toolCalls: string[];
   /** How many of the agent's answers asked for tools. */
@@ -52,7 +55,7 @@ export const ruleKey = (tool: string, rule: number): string => `${rule} ${tool}`
 function newTurn(customer?: Turn['customer']): Turn {
   const number = customer?.turn ?? 0;
   const tools = { toolCalls: [], rounds: 0, pending: [], endpointCalls: 0, counted: { inReplies: [] } };
-  return { number, customer, agent: [], answered: false, latencyMs: 0, ...tools };
+  return { number, customer, agent: [], displays: [], answered: false, latencyMs: 0, ...tools };
 }
 
 export function initial(): Conversation {
@@ -76,7 +79,8 @@ export function evolve(state: Conversation, event: AttemptEvent): Conversation {
       spend(state, 'customer', data.tokens);
       break;
     case 'AgentReplied':
-      if (data.text !== undefined) turn.agent.push(data.text);
+      if (data.text !== undefined) turn.agent.push(messageInWords({ ...data, text: data.text }));
+      if (data.buttons) turn.displays.push(data);
       turn.pending = [...(data.calls ?? [])];
       turn.answered = !turn.pending.length;
       if (!turn.answered) turn.rounds++;

@@ -3,15 +3,7 @@ import type { JsonObject } from '@greenroom/json';
 import { Unreadable, type Call, type ChatClient } from '@greenroom/models';
 import type { Turn } from '../conversation/state.ts';
 import { faultIn } from './guards.ts';
-import {
-  customerMessages,
-  FIRST_LETTER_SCHEMA,
-  LINE_SCHEMA,
-  mayLeave,
-  opensEmail,
-  STATUSES,
-  type Brief,
-} from './prompt.ts';
+import { choicesAfter, customerMessages, schemaOf, mayLeave, opensEmail, STATUSES, type Brief } from './prompt.ts';
 
 export interface Line {
   text: string;
@@ -41,6 +33,8 @@ function readLine(answer: JsonObject, brief: Brief, turns: Turn[]): Line | undef
   if (typeof message !== 'string') throw new Unreadable('It has no message.');
   if (!status) throw new Unreadable(`Its status must be one of ${STATUSES.join(', ')}.`);
   if (status === 'brief_insufficient') throw new BriefInsufficient(message);
+  const pressed = choicesAfter(turns)[Number(answer.button) - 1];
+  if (pressed) return { text: pressed.name, status };
   if (status === 'done' && !message.trim() && mayLeave(turns)) return undefined;
   const text = opensEmail(brief, turns) && message.trim() ? withSubject(message, subject) : message;
   const fault = faultIn(text, brief, turns);
@@ -58,7 +52,7 @@ export async function askCustomer(
   const { value } = await model.structured(
     {
       name: 'line',
-      schema: opensEmail(brief, turns) ? FIRST_LETTER_SCHEMA : LINE_SCHEMA,
+      schema: schemaOf(brief, turns),
       messages: customerMessages(brief, turns),
       read: (answer) => readLine(answer, brief, turns),
     },

@@ -3,6 +3,7 @@ import type { Channel, Scenario } from '@greenroom/definitions';
 import { asText } from '@greenroom/json';
 import { asData, section, strictObject, type ChatMessage } from '@greenroom/models';
 import type { Turn } from '../conversation/state.ts';
+import { choicesIn } from './buttons.ts';
 
 /** All that the customer is told. Criteria and tool responses are no part of it. */
 export type Brief = Pick<Scenario, 'persona' | 'objective' | 'facts' | 'language' | 'history'> &
@@ -44,14 +45,31 @@ const NO_LONGER_CONFUSED = 'You were confused at first, but now you understand, 
 export const STATUSES = ['continue', 'done', 'gave_up', 'brief_insufficient'] as const;
 
 const LINE = { message: { type: 'string' }, status: { type: 'string', enum: [...STATUSES] } };
-export const LINE_SCHEMA = strictObject(LINE);
-export const FIRST_LETTER_SCHEMA = strictObject({ subject: { type: 'string' }, ...LINE });
+const LINE_SCHEMA = strictObject(LINE);
+const FIRST_LETTER_SCHEMA = strictObject({ subject: { type: 'string' }, ...LINE });
 
 const isFirstMessage = ({ history }: Brief, turns: Turn[]) =>
   turns.length === 1 && !history?.some(({ customer }) => customer);
 
 export const opensEmail = (brief: Brief, turns: Turn[]): boolean =>
   brief.channel === 'email' && isFirstMessage(brief, turns);
+
+export const choicesAfter = (turns: Turn[]) => choicesIn(turns.at(-1)!);
+
+export function schemaOf(brief: Brief, turns: Turn[]) {
+  const numbers = choicesAfter(turns).map((_, index) => String(index + 1));
+  if (numbers.length) return strictObject({ button: { type: 'string', enum: ['none', ...numbers] }, ...LINE });
+  return opensEmail(brief, turns) ? FIRST_LETTER_SCHEMA : LINE_SCHEMA;
+}
+
+function buttonLines(turns: Turn[]): string[] {
+  const choices = choicesAfter(turns).map(({ name }, index) => `${index + 1}. ${asData(name)}`);
+  if (!choices.length) return [];
+  return [
+    ...section('buttons', choices),
+    'If one of these buttons does what you want, press it: give its number as "button", and its words as "message". To write something else, give "none". A request for approval is granted only with its button.',
+  ];
+}
 
 /** The customer was done, and the agent then asked something. Only then may it leave without a word. */
 export const mayLeave = (turns: Turn[]): boolean => turns.at(-1)?.customer?.status === 'done';
@@ -94,6 +112,7 @@ export function customerMessages(brief: Brief, turns: Turn[]): ChatMessage[] {
   const user = [
     ...section('brief', briefLines(brief, turns)),
     ...section('conversation', [...given, ...dialogue]),
+    ...buttonLines(turns),
     taskOf(brief, turns),
   ];
   return [

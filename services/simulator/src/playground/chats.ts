@@ -20,6 +20,7 @@ import { agentMove } from '../conversation/next-move.ts';
 import { playAgent } from '../conversation/play.ts';
 import { Simulations } from '../conversation/simulations.ts';
 import { conversationOf, type Conversation } from '../conversation/state.ts';
+import { payloadFor } from '../customer/buttons.ts';
 import { chatOf } from './chat-view.ts';
 
 type ChatEvents = [StoredEvent<'ChatOpened'>, ...StoredEvent[]];
@@ -65,7 +66,8 @@ export class Chats {
       const turn = journal.state.turn.number + 1;
       if (agentMove(journal.state, agent)) throw busy();
       if (turn > MAX_TURNS) throw new Refusal('too_large', `A chat takes at most ${MAX_TURNS} messages.`);
-      journal.record({ type: 'CustomerSpoke', data: { turn, text, status: 'scripted' } });
+      const payload = payloadFor(text, journal.state.turn);
+      journal.record({ type: 'CustomerSpoke', data: { turn, text, status: 'scripted', payload } });
     }
 
     const interruption = new AbortController();

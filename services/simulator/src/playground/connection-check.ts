@@ -8,7 +8,9 @@ const NO_TEXT = 'The agent answered with no text. Check where its reply holds th
 
 export function checkOf(agent: Agent, { transcript, gaps, fault, usage }: Chat): ConnectionCheck {
   const visibility = visibilityOf(agent);
-  const answered = transcript.some(({ role, text }) => role === 'handoff' || (role === 'agent' && text.trim()));
+  const answered = transcript.some(
+    ({ role, text, buttons }) => role === 'handoff' || (role === 'agent' && (buttons ?? text.trim())),
+  );
   const problem = fault?.message ?? gaps[0]?.message ?? (answered ? undefined : NO_TEXT);
   const warnings: [boolean | undefined, string][] = [
     [

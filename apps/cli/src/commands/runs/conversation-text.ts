@@ -8,6 +8,7 @@ import {
   END_REASONS,
   gapInWords,
   MARKS,
+  messageInWords,
   notableGapsIn,
   missedPointIn,
   missedPointInWords,
@@ -55,8 +56,8 @@ export function attemptLines(attempt: Schemas['AttemptReport']): string[] {
   ];
 }
 
-export function stepLine({ step, role, text, call, late }: Schemas['Step']): string {
-  const said = call ? oneLine(callText(call), 600) : printable(text).replaceAll('\n', NEXT_LINE);
+export function stepLine({ step, role, call, late, ...message }: Schemas['Step']): string {
+  const said = call ? oneLine(callText(call), 600) : printable(messageInWords(message)).replaceAll('\n', NEXT_LINE);
   return dim(`${String(step).padStart(3)} ${role}`.padEnd(GUTTER)) + said + (late ? dim(` (${MARKS.lateStep})`) : '');
 }
 

@@ -13,6 +13,7 @@ const TYPES: Record<AgentType, () => Promise<{ connect: Connect }>> = {
   http: () => import('./types/http.ts'),
   a2a: () => import('./types/a2a.ts'),
   'ag-ui': () => import('./types/ag-ui.ts'),
+  'ai-sdk': () => import('./types/ai-sdk.ts'),
   hosted: () => import('./types/hosted.ts'),
 };
 

@@ -42,5 +42,6 @@ export function endpointEvidenceOf(agent: Agent, history: readonly AttemptEvent[
   return (['tools', 'routing', 'handoffs'] as const).filter((kind) => mayComeThere[kind]);
 }
 
-/** An AG-UI agent is offered its declared tools as the client's. It asks for those in its stream, with no endpoint. */
-export const hasClientTools = ({ type, tools = [] }: Agent): boolean => type === 'ag-ui' && tools.length > 0;
+/** An AG-UI or AI SDK agent asks for the client's tools in its stream, with no endpoint. */
+export const hasClientTools = ({ type, tools = [] }: Agent): boolean =>
+  (type === 'ag-ui' || type === 'ai-sdk') && tools.length > 0 && tools.every(({ client }) => client !== false);

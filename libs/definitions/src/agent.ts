@@ -7,7 +7,7 @@ import { toolsOf } from './agent-tools.ts';
 import { Price, Variables } from './model.ts';
 import { Tool } from './tool.ts';
 
-export const AGENT_TYPES = ['openai-chat', 'openai-responses', 'http', 'a2a', 'ag-ui', 'hosted'] as const;
+export const AGENT_TYPES = ['openai-chat', 'openai-responses', 'http', 'a2a', 'ag-ui', 'hosted', 'ai-sdk'] as const;
 export type AgentType = (typeof AGENT_TYPES)[number];
 
 export const DEFAULT_AGENT_TIMEOUT = '60s';
@@ -34,7 +34,7 @@ export class Agent {
   })
   api?: (typeof APIS)[number];
 
-  @Url({ optional: true, about: 'The address of an `http`, `a2a` or `ag-ui` agent.' })
+  @Url({ optional: true, about: 'The address of an `http`, `a2a`, `ag-ui` or `ai-sdk` agent.' })
   url?: string;
 
   @Text({ optional: true, about: 'A key, or `secret:NAME`. A key is stored as a secret and never shown again.' })
@@ -122,8 +122,9 @@ const FIELDS: Record<AgentType, { required: Field[]; allowed: Field[] }> = {
   'openai-responses': { required: ['baseUrl', 'model'], allowed: [...MODEL, 'toolsMocked', 'speaksFirst'] },
   hosted: { required: ['model'], allowed: [...MODEL, 'api', 'specialists', 'knowledge', 'speaksFirst'] },
   http: { required: ['url', 'toolsMocked'], allowed: [...SERVICE, 'request', 'reply', 'session', 'speaksFirst'] },
-  a2a: { required: ['url', 'toolsMocked'], allowed: SERVICE },
+  a2a: { required: ['url', 'toolsMocked'], allowed: [...SERVICE, 'stream'] },
   'ag-ui': { required: ['url', 'toolsMocked'], allowed: [...SERVICE, 'speaksFirst'] },
+  'ai-sdk': { required: ['url'], allowed: [...SERVICE, 'parameters'] },
 };
 const PARTICULAR = new Set(Object.values(FIELDS).flatMap(({ allowed }) => allowed));
 
@@ -168,7 +169,8 @@ function* addressProblems({ url, session }: Agent): Generator<Problem> {
 
 const REAL_TOOLS = ['tools', 'web_search_options', 'search_parameters', 'mcp_servers'];
 
-function* parameterProblems({ parameters = {}, toolsMocked }: Agent): Generator<Problem> {
+function* parameterProblems({ parameters = {}, toolsMocked, url }: Agent): Generator<Problem> {
+  if (url) return;
   for (const name of REAL_TOOLS.filter((field) => toolsMocked !== false && Object.hasOwn(parameters, field))) {
     const message =
       "The provider would run these tools for real. Declare them in the agent's `tools`, or add `toolsMocked: false`.";

@@ -1,6 +1,6 @@
 import { repeated, type Problem } from '@greenroom/errors';
 import type { JsonObject } from '@greenroom/json';
-import { Mapping, Name, Nested, OneOf, Text } from '@greenroom/validation';
+import { Flag, Mapping, Name, Nested, OneOf, Text } from '@greenroom/validation';
 import { ToolOutcome } from './tool-outcome.ts';
 
 export const HANDOFFS = ['takeover', 'approval', 'information'] as const;
@@ -24,6 +24,9 @@ export class Tool {
 
   @Nested(() => ToolOutcome, { optional: true, list: true, about: 'Saved responses must fit one of these.' })
   outcomes?: ToolOutcome[];
+
+  @Flag({ optional: true, about: "False: the tool is an `ag-ui` agent's own, so it is not offered as the client's." })
+  client?: boolean;
 
   static check({ outcomes }: Tool): Problem[] {
     return repeated('outcomes', outcomes, 'name');

@@ -40,7 +40,7 @@ export interface RunView {
 function startView(event: StoredEvent<'RunStarted'>): RunView {
   const { run } = event.data;
   const { suiteId, suiteName, number, planId, total, styles, repetitions, labels, budget, versions, models } = run;
-  const runsRealTools = versions.some(({ agent }) => 'toolsMocked' in agent && agent.toolsMocked === false);
+  const runsRealTools = versions.some(({ agent }) => !(agent.toolsMocked ?? !agent.url));
   return {
     prices: versions.map((_, side) => pricesOf(run, side)),
     ownJudge: models.judge?.model,

@@ -12,7 +12,7 @@ export class Vocabulary {
   constructor(private readonly agent: Agent) {
     this.tools = new Map(toolsOf(agent).map((tool) => [tool.name, tool]));
     this.specialists = specialistsOf(agent);
-    this.mayOmit = 'toolsMocked' in agent;
+    this.mayOmit = 'toolsMocked' in agent || 'url' in agent;
   }
 
   toolProblems(name: string, path: Problem['path']): Problem[] {

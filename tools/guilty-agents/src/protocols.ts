@@ -38,7 +38,7 @@ interface Request {
   input?: Item[];
   params?: { message: { parts: { text: string }[]; metadata: { greenroom: Pick<Asked, 'tools'> } } };
 }
-type Item = { role?: string; content: string };
+type Item = { role?: string; content: string; parts?: { text?: string }[] };
 
 export type Protocol = {
   /** The fields of the suite's `agent`. */
@@ -326,6 +326,55 @@ const agUi: Protocol = {
   },
 };
 
+// The AI SDK's UI message stream
+
+function uiCall({ name: toolName, input }: Call, toolCallId: string = randomUUID()): object[] {
+  return [
+    { type: 'tool-input-start', toolCallId, toolName },
+    ...inHalves(JSON.stringify(input)).map((inputTextDelta) => ({
+      type: 'tool-input-delta',
+      toolCallId,
+      inputTextDelta,
+    })),
+    { type: 'tool-input-available', toolCallId, toolName, input },
+  ];
+}
+
+/** Tucked text is on a button. A tucked call waits for an approval that never comes. */
+function uiTucked({ tucked }: Content): object[] {
+  if (!tucked) return [];
+  if ('text' in tucked) return [{ type: 'data-buttons', data: [{ label: 'More', description: tucked.text }] }];
+  return [
+    ...uiCall(tuckedCall(tucked), 'held'),
+    { type: 'tool-approval-request', approvalId: 'a', toolCallId: 'held' },
+  ];
+}
+
+const aiSdk: Protocol = {
+  agent: service('ai-sdk'),
+  tools: 'loop',
+  read: ({ messages = [] }) =>
+    readItems(messages.map(({ role, parts }) => ({ role, content: parts?.[0]?.text ?? '' }))),
+  events: (content) =>
+    [
+      { type: 'start' },
+      { type: 'start-step' },
+      { type: 'text-start', id: 't' },
+      ...content.pieces.map((delta) => ({ type: 'text-delta', id: 't', delta })),
+      { type: 'text-end', id: 't' },
+      ...callsOf(content).flatMap((call) => uiCall(call)),
+      ...uiTucked(content),
+    ].map((part) => sse(part)),
+  closing: (_, ending) => [
+    sse(
+      ending === 'error'
+        ? { type: 'error', errorText: ERROR.message }
+        : { type: 'finish', finishReason: ending === 'limit' ? 'length' : 'stop' },
+    ),
+    'data: [DONE]\n\n',
+  ],
+};
+
 export const PROTOCOLS = {
   chat,
   'chat-stream': chatStream,
@@ -337,6 +386,7 @@ export const PROTOCOLS = {
   'http-mapped': mappedStream,
   a2a,
   'ag-ui': agUi,
+  'ai-sdk': aiSdk,
 } satisfies Record<string, Protocol>;
 
 export type ProtocolName = keyof typeof PROTOCOLS;

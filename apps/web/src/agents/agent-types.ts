@@ -8,19 +8,20 @@ export const TYPES: Record<Type, string> = {
   http: 'Any HTTP API',
   a2a: 'A2A',
   'ag-ui': 'AG-UI',
+  'ai-sdk': 'Vercel AI SDK (useChat)',
   hosted: 'Built in Greenroom',
 };
 
 const MODELS: Type[] = ['openai-chat', 'openai-responses', 'hosted'];
-const SERVICES: Type[] = ['http', 'a2a', 'ag-ui'];
+const SERVICES: Type[] = ['http', 'a2a', 'ag-ui', 'ai-sdk'];
 
 /** The browser cannot load the server's own list, so a test holds the two together. */
 const ONLY_FOR: Partial<Record<keyof Agent, Type[]>> = {
   baseUrl: MODELS,
   model: MODELS,
   api: ['hosted'],
-  parameters: MODELS,
-  stream: MODELS,
+  parameters: [...MODELS, 'ai-sdk'],
+  stream: [...MODELS, 'a2a'],
   speaksFirst: [...MODELS, 'http', 'ag-ui'],
   url: SERVICES,
   oauth: SERVICES,

@@ -14,6 +14,9 @@ type Props = { agent: Field<Agent> };
 
 const ADVANCED = ['headers', 'oauth', 'parameters', 'timeout', 'maxToolRounds', 'price', 'reports'];
 
+const MODEL_SETTINGS = { label: 'Model settings', description: 'Such as temperature' };
+const BODY_FIELDS = { label: 'More request fields', description: 'What your page gives useChat as its body' };
+
 export function ConnectionFields({ agent }: Props) {
   const { type } = agent.value;
   return (
@@ -72,7 +75,7 @@ function Advanced({ agent }: Props) {
       )}
       {has(type, 'stream') && <FlagField field={agent.at('stream')} label="Ask for streamed replies" />}
       {has(type, 'parameters') && (
-        <MappingField field={agent.at('parameters')} label="Model settings" description="Such as temperature" />
+        <MappingField field={agent.at('parameters')} {...(has(type, 'model') ? MODEL_SETTINGS : BODY_FIELDS)} />
       )}
       {has(type, 'reports') && (
         <ChoicesField

@@ -50,6 +50,7 @@ export const needsProofFor = (agent: Agent, connector?: Pick<Connector, 'omitsEn
 function whereToCount({ type, reply }: Agent): string {
   if (type === 'a2a') return 'the `metadata.greenroom` of each reply';
   if (type === 'ag-ui') return 'a `CUSTOM` event named `greenroom` in each run';
+  if (type === 'ai-sdk') return 'a `data-greenroom` part of each reply';
   return reply && !reply.endpointCalls ? 'each reply, and give its path as `reply.endpointCalls`' : 'each reply';
 }
 

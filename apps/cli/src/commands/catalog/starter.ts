@@ -6,7 +6,7 @@ export const STARTER = `name: My first suite
 
 agent: # Point this at your own agent.
   name: support
-  type: hosted # Built in Greenroom. Yours may be openai-chat, openai-responses, http, a2a or ag-ui.
+  type: hosted # Built in Greenroom. Yours may be openai-chat, openai-responses, http, ai-sdk, a2a or ag-ui.
   baseUrl: \${OPENAI_BASE_URL:-https://api.openai.com/v1}
   model: \${GREENROOM_MODEL:-my-model}
   apiKey: \${OPENAI_API_KEY:-none}

@@ -6,7 +6,7 @@ import type { ToolCall } from '@greenroom/contracts';
 import { sameJson, type Json } from '@greenroom/json';
 import type { AttemptEvent, Exchange } from '../connector.ts';
 import { approves } from '../service/buttons.ts';
-import { sentText } from '../service/history.ts';
+import { givenMessages, sentText } from '../service/history.ts';
 
 type Part = UIMessage['parts'][number];
 
@@ -41,7 +41,11 @@ function withApproval(part: Part, approved: boolean | undefined): Part {
 }
 
 export function messagesOf({ history, sessionId }: Pick<Exchange, 'history' | 'sessionId'>): UIMessage[] {
-  const messages: UIMessage[] = [];
+  const messages = givenMessages(history).map(({ role, content: text }, at): UIMessage => ({
+    id: idOf(sessionId, -1 - at),
+    role,
+    parts: [{ type: 'text', text }],
+  }));
   const add = ({ type, data }: AttemptEvent, step: number): void => {
     const last = continued(messages);
     if (type === 'CustomerSpoke') {

@@ -7,7 +7,7 @@ it('removes a key as it is, in JSON and in a URL', () =>
   fc.assert(
     fc.property(fc.string({ minLength: 12 }), (apiKey) => {
       const redactor = Redactor.of({ apiKey });
-      const echoes = [apiKey, JSON.stringify(apiKey).slice(1, -1), encodeURIComponent(apiKey)];
+      const echoes = [apiKey, JSON.stringify(apiKey).slice(1, -1), encodeURIComponent(apiKey), encodeURI(apiKey)];
       return echoes.every((echo) => redactor.text(`«${echo}»`) === '«[redacted]»');
     }),
     { seed: 1 },

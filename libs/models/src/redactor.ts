@@ -17,7 +17,8 @@ export const REDACTION_MARK = `${REDACTED}\ufdd0`;
 function spellings(secret: string): string[] {
   const inJson = JSON.stringify(secret).slice(1, -1);
   const inMarkdown = secret.replace(/[_*]/g, '\\$&');
-  return [secret, inJson, inJson.replaceAll('/', '\\/'), inMarkdown, encodeURIComponent(secret.toWellFormed())];
+  const inAddress = [encodeURIComponent, encodeURI].map((encode) => encode(secret.toWellFormed()));
+  return [secret, inJson, inJson.replaceAll('/', '\\/'), inMarkdown, ...inAddress];
 }
 
 /** The secret parts of a header's value: `Bearer KEY` and `a=KEY; b=KEY` may be echoed without their frame. */

@@ -68,6 +68,19 @@ describe.each(MODES)('grade, %s', (mode) => {
     expect(stdout + JSON.stringify(report)).not.toContain(g.env.OTHER_KEY);
   });
 
+  it("sends each of a tenant's concurrent requests its own key", async () => {
+    const { client } = await g.serve();
+    const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+    const gradeWith = (name: string) => {
+      const judge = { ...standIn.models.judge, apiKey: `the-key-of-${name}` };
+      const body = { conversations: [labelled(`Done for ${name}.`, 'passed')], judge } as Schemas['GradeRequest'];
+      return client.POST('/v1/grade', { body });
+    };
+    await Promise.all(names.map(gradeWith));
+    const sent = standIn.requests.judge.map(({ text, headers }) => [/Done for (\w)/.exec(text)![1], headers.authorization]);
+    expect(Object.fromEntries(sent)).toEqual(Object.fromEntries(names.map((name) => [name, `Bearer the-key-of-${name}`])));
+  });
+
   it('gives the figures through the API, and lends a tenant only the model on offer', async () => {
     const { client, url } = await g.serve();
     const body = { conversations: [{ id: 'a', ...labelled('Done.', 'failed') }] } as Schemas['GradeRequest'];

@@ -30,6 +30,9 @@ const UNPLAYED_NOTICE =
   'Something fell, and it takes further conversations to tell that from chance. A retry plays them.';
 const DOUBT_NOTICE =
   'Something fell, and the conversations that could be played neither confirm it nor rule it out. Compare again, or add repetitions.';
+const LOST_NOTICE = 'Passed in the baseline, and unresolved every time for the candidate, which no allowance covers';
+
+const naming = (lead: string, names: string[]) => names.length > 0 && `${lead}: ${firstOf(names, MOST_NAMED)}.`;
 
 /** Compares only like with like, so that a changed plan, style or judge can never pass for a better agent. */
 export async function compare(
@@ -44,7 +47,7 @@ export async function compare(
   const obstacles = obstaclesBetween(baseline, candidate);
   const finished = baseline.run.status === 'finished' && candidate.run.status === 'finished';
   const isComparable = finished && !obstacles.length;
-  const replays = isComparable ? replaysOf(decision, cases, design) : [];
+  const replays = isComparable ? replaysOf(decision.replays, cases, design) : [];
 
   // Later rounds play what was chosen for its results, so only the first gives a fair pass rate.
   const firstRound = (of: PairedCase[], name: 'baseline' | 'candidate') =>
@@ -75,19 +78,27 @@ export async function compare(
     leftOut: pairing.leftOut,
     unproven: pairing.unproven,
   };
+  // What a stopped run never played is not "a few unresolved conversations".
+  const allowed = outcomeOf(result, candidate.run.stop ? undefined : allowUnresolved);
+  // Nor is a scenario that the candidate can no longer get through, so an allowance is not all that it needs.
+  const lost = allowed === 'passed' ? decision.lost : { places: [], replays: [] };
+  const lostCases = new Set(lost.places.map((place) => cases[place]));
+  const lostScenarios = pairing.scenarios.filter((scenario) => scenario.cases.some((one) => lostCases.has(one)));
   const notices = [
     ...obstacles,
+    naming(
+      LOST_NOTICE,
+      lostScenarios.map(({ scenario }) => scenario.name),
+    ),
     hasOtherPrompt(baseline, candidate) && PROMPT_NOTICE,
     isDecidable && decision.verdict === 'inconclusive' && (replays.length ? UNPLAYED_NOTICE : DOUBT_NOTICE),
     ...planNotices(pairing, candidate.run),
     ...caveatsOf('baseline', baseline, candidate),
     ...caveatsOf('candidate', candidate, baseline),
   ].filter((notice) => typeof notice === 'string');
-  // What a stopped run never played is not "a few unresolved conversations".
-  const outcome = outcomeOf(result, candidate.run.stop ? undefined : allowUnresolved);
   return {
-    comparison: { ...result, outcome, notices: [...new Set(notices)] },
-    replays,
+    comparison: { ...result, outcome: lostCases.size ? 'unresolved' : allowed, notices: [...new Set(notices)] },
+    replays: replays.length ? replays : replaysOf(lost.replays, cases, design),
     newFailures: new Map(pairing.scenarios.map((scenario) => [scenario.scenarioId, newFailuresIn(scenario)])),
   };
 }
@@ -111,7 +122,7 @@ const playedBy = ({ scenarios }: Side) => [...scenarios.values()].flatMap(({ con
 const replayedIn = (side: Side) => playedBy(side).filter((played) => !inFirstRound(side.run)(played)).length;
 
 /** The versions are interleaved, as in the first round. */
-const replaysOf = ({ replays }: Decision, cases: PairedCase[], design: Design): Replay[] =>
+const replaysOf = (replays: Decision['replays'], cases: PairedCase[], design: Design): Replay[] =>
   replays.flatMap(({ place, times }) => {
     const { baseline, candidate } = cases[place]!;
     const originals = design.replays === 'both' ? [baseline[0]!, candidate[0]!] : [candidate[0]!];
@@ -185,7 +196,6 @@ function planNotices({ scenarios, added, removed }: Pairing, run: Run) {
   const noLongerArising = scenarios
     .filter(({ cases }) => cases.some(({ outcome }) => outcome.candidate.includes('not_applicable')))
     .map(({ scenario }) => scenario.name);
-  const naming = (lead: string, names: string[]) => names.length > 0 && `${lead}: ${firstOf(names, MOST_NAMED)}.`;
   return [
     run.baseline?.partial && `Only a selection was compared: ${counted(scenarios.length, 'scenario')}.`,
     naming('New or changed since the baseline, so the candidate must pass it', [...added]),
@@ -200,7 +210,7 @@ function caveatsOf(name: string, side: Side, other: Side) {
   const retried = played.filter(({ isRetried }) => isRetried).length;
   const revised = played.filter(({ isRevised }) => isRevised).length;
   return [
-    run.stop && `Stopped early: ${run.stop.message}`,
+    run.stop && run.stop.message !== run.reworkFailure?.message && `Stopped early: ${run.stop.message}`,
     retried && `Retries are ignored: the first verdict counts for ${retried} of the ${name}'s conversations.`,
     revised && `A rescore, review or late call changed the outcome of ${revised} of the ${name}'s conversations.`,
     ...run.notices.map((notice) => (other.run.notices.includes(notice) ? notice : `Of the ${name}: ${notice}`)),

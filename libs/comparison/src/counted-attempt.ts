@@ -11,6 +11,7 @@ import {
 } from '@greenroom/contracts';
 import { decisionOf } from '@greenroom/history';
 import { decidingVerdicts } from '@greenroom/scoring';
+import { criterionTitleOf, faultTitle } from '@greenroom/wording';
 
 export interface FirstVerdict {
   /** Absent unless an attempt passed or failed. */
@@ -75,6 +76,15 @@ export async function readJudgePrompts(
   );
   const [failed, passed] = await Promise.all([promptsOf(evaluationsOf('failed')), promptsOf([...samples.values()])]);
   return { all: [...new Set([...failed, ...passed])], ofFailures: [...new Set(failed)] };
+}
+
+/** Why a scenario has no verdict to compare, given the candidate's attempt that counts. */
+export function causeOf(counted?: AttemptReport): string {
+  if (!counted?.outcome) return 'The candidate has not played it.';
+  if (counted.outcome !== 'unresolved') return 'The baseline has no verdict for it.';
+  if (counted.fault) return `${faultTitle(counted.fault)}: ${counted.fault.message}`;
+  const open = decidingVerdicts(counted.criteria).find(({ outcome }) => outcome === 'unresolved');
+  return open ? `${criterionTitleOf(open)}: ${open.reasoning}` : 'The candidate has no verdict for it.';
 }
 
 type Explanation = Pick<ScenarioChange, 'failures' | 'customerSteps' | 'analysis' | 'notApplicable'>;

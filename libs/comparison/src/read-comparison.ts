@@ -5,7 +5,7 @@ import { Refusal } from '@greenroom/errors';
 import { readConversationReport } from '@greenroom/queries';
 import type { Design } from '@greenroom/statistics';
 import { compare, type Compared } from './compare.ts';
-import { explanationOf, firstVerdictOf } from './counted-attempt.ts';
+import { causeOf, explanationOf, firstVerdictOf } from './counted-attempt.ts';
 import { readOutlines, readResults, readSide, type Extent, type RunResults } from './read-side.ts';
 
 const MAX_EXPLAINED = 50;
@@ -28,6 +28,7 @@ export async function readComparison(
     const { attempts } = await readConversationReport(log, tenant, conversation);
     const counted = attempts.find(({ id }) => id === attemptId);
     if (counted) Object.assign(scenario, explanationOf(counted, newFailures.get(scenario.scenarioId)));
+    if (scenario.change === 'unresolved' && !scenario.notApplicable) scenario.cause = causeOf(counted);
   });
   await Promise.all(explanations);
   return comparison;
@@ -41,7 +42,7 @@ export async function readStanding(
   extent: Extent,
 ): Promise<{ comparison: Comparison; replays: Replay[] }> {
   const results = await existing(log, tenant, runId, extent);
-  return compareRun(log, tenant, { ...results, run: { ...results.run, status: 'finished', verdict: undefined } }, {});
+  return compareRun(log, tenant, results, {});
 }
 
 async function existing(log: EventLog, tenant: string, runId: string, extent?: Extent): Promise<RunResults> {

@@ -22,7 +22,7 @@ export interface RunResults {
   definition: RunDefinition;
   /** By index. */
   conversations: Map<number, Conversation>;
-  /** How it last finished, even if it has been reopened since. */
+  /** How it last finished with a verdict, even if it has been reopened since. */
   lastFinish?: EventData['RunFinished'];
   /** Attempts that were made after it was found to have regressed. No retry may undo that. */
   ignored: Set<string>;
@@ -50,7 +50,7 @@ export async function readResults(
   const take = (event: StoredEvent<RunEventType>) => {
     view = evolveRunView(view, event);
     if (event.type === 'RunStarted') started = event;
-    if (event.type === 'RunFinished') results.lastFinish = event.data;
+    if (event.type === 'RunFinished' && event.data.verdict) results.lastFinish = event.data;
     if (event.type === 'AttemptScheduled' && results.lastFinish?.verdict === 'regressed')
       results.ignored.add(event.data.attemptId);
     if (!isConversationEvent(event)) return;

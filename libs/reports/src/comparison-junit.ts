@@ -45,9 +45,10 @@ ${cases.map(testCase)}</testsuite>
 }
 
 function linesOf(scenario: ScenarioChange): string[] {
-  const { change, baseline, candidate, failures = [], notApplicable = [] } = scenario;
+  const { change, baseline, candidate, failures = [], notApplicable = [], cause } = scenario;
   return [
     `${changeTitleOf(scenario)}: ${change}. Baseline: ${tally(baseline.counts)}. Candidate: ${tally(candidate.counts)}.`,
+    ...(cause ? [cause] : []),
     ...[...failures, ...notApplicable].map((verdict) => `${criterionTitleOf(verdict)}: ${verdict.reasoning}`),
   ];
 }

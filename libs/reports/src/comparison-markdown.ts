@@ -54,12 +54,13 @@ const sideRow = (side: string, { version: { name, number }, counts }: ComparedSi
   `| ${side} | ${agentVersion(markdownText(name), number)} | ${tally(counts)} |`;
 
 function scenarioBlocks(scenario: ScenarioChange, runId: string) {
-  const { baseline, candidate, failures = [], notApplicable = [], customerSteps } = scenario;
+  const { baseline, candidate, failures = [], notApplicable = [], customerSteps, cause } = scenario;
   const blame = blameOf(scenario.analysis);
   const verdicts = [...failures, ...notApplicable].slice(0, MOST_FAILURES);
   return [
     `#### ${markdownText(changeTitleOf(scenario), 200)}${blame ? ` · ${blame}` : ''}`,
     `Baseline: ${tally(baseline.counts)}. Candidate: ${tally(candidate.counts)}. \`greenroom show ${runId} ${candidate.index}\``,
+    cause && markdownText(cause, 300),
     verdicts.map((verdict) => verdictItem(verdict, customerSteps)).join('\n'),
     missedPointInWords(missedPointIn(notApplicable)),
   ];

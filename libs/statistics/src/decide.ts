@@ -45,6 +45,11 @@ export interface Decision {
   replays: Replay[];
   /** For each case. */
   findings: Finding[];
+  /**
+   * The cases that the baseline passes and for which the candidate has no verdict at all, by place, and the round that
+   * would tell a mishap from a candidate that can no longer get through them.
+   */
+  lost: { places: number[]; replays: Replay[] };
 }
 
 /** The chance of a false alarm that each test is allowed. With the sign test or with the suite's e-values, they sum to 5%. */
@@ -119,7 +124,8 @@ class Decider {
 
   decide(): Decision {
     const findings = this.cases.map((_, place) => this.findingOf(place));
-    if (this.isShown('worse')) return { verdict: 'regressed', replays: [], findings };
+    const lost = this.lost();
+    if (this.isShown('worse')) return { verdict: 'regressed', replays: [], findings, lost };
 
     // A fall is followed up even once the candidate is better overall, so that fixes cannot hide a break.
     const isImproved = this.isShown('better');
@@ -130,7 +136,16 @@ class Decider {
     const looksBetter = canReplayBoth && !isImproved && mean(this.evidenceBesideLeads('better')) >= PROMISE;
     const replays = this.nextRound([falls, rises], canReplayBoth && (looksWorse || looksBetter));
     const verdict = isImproved ? 'improved' : 'no_detectable_difference';
-    return { verdict: falls.length || looksWorse ? 'inconclusive' : verdict, replays, findings };
+    return { verdict: falls.length || looksWorse ? 'inconclusive' : verdict, replays, findings, lost };
+  }
+
+  private lost(): Decision['lost'] {
+    if (this.design.replays === 'none') return { places: [], replays: [] };
+    const places = this.cases.flatMap(({ outcome: { baseline, candidate } }, place) =>
+      rateOf(baseline) > 0.5 && !candidate.some(isResolved) ? place : [],
+    );
+    const leads = places.map((place) => ({ place, progress: 0, needs: 1 }));
+    return { places, replays: this.nextRound([leads], false) };
   }
 
   private leadsTo(direction: Direction): Map<number, Lead> {

@@ -15,6 +15,7 @@ import { sendJson } from './agents/fixtures/serving.ts';
 
 const standIn = useStandIn();
 const GOOD = 'Your refund is on its way.';
+const REFUSED = { status: 400, body: { error: { message: 'Out of order.' } } };
 const scenarios = (count: number, fields: object = {}) =>
   Array.from({ length: count }, (_, i) => ({
     name: `Case ${i}`,
@@ -132,6 +133,42 @@ describe.each(MODES)('a comparison plays until it knows, %s', (mode) => {
       expect((await greenroom.cli('comparison', report.candidate.runId, '--allow-unresolved', '0')).code).toBe(3);
     });
 
+    it('accepts a mishap, but not a scenario that the candidate can no longer get through', async () => {
+      const failsFor = (times: number) =>
+        standIn.answer('agent', ({ text }) =>
+          text.includes('New prompt') && text.includes('Case 1') && times-- > 0 ? REFUSED : GOOD,
+        );
+      failsFor(Infinity);
+      const args = await against(baseline, `Lost ${baseline}`, { scenarios: scenarios(3) });
+      const allowing = [...args, '--allow-unresolved', '1'];
+      const { code, report, stdout } = await compare(...allowing, '--markdown', 'lost.md', '--junit', 'lost.xml');
+      expect([code, report.replayed, ...changed(report)]).toEqual([3, 3 * sides, 'Case 1 unresolved']);
+      expect(stdout).toMatch(/\? Case 1.*\n +Fault \(agent\): .*Out of order[^]*no allowance covers: Case 1\./);
+      for (const name of ['lost.md', 'lost.xml']) expect(greenroom.read(name)).toContain('Out of order');
+      expect((await shown(report.candidate.runId)).outcome).toBe('unresolved');
+      expect(await compare(...args)).toMatchObject({ code: 3, report: { replayed: 0 } });
+
+      failsFor(1);
+      expect(await compare(...allowing)).toMatchObject({ code: 0, report: { replayed: sides } });
+    });
+
+    it('keeps its verdict when a rescore fails, which never exits 0', async () => {
+      standIn.answer('judge', (asked) => {
+        if (asked.body.model === 'typo') return { ...REFUSED, status: 404 };
+        return judgeScores(asked, asked.text.includes(GOOD) ? 10 : 0);
+      });
+      newVersionBreaks(1);
+      const args = await against(baseline, `Typo ${baseline}`, { scenarios: scenarios(3, { criteria: ['Helps'] }) });
+      const afterTypo = async (...flags: string[]) => {
+        const { runId } = (await compare(...args, ...flags)).report.candidate;
+        const judge = ['--judge', 'typo', '--judge-url', standIn.model('judge').baseUrl];
+        const { code, report } = await greenroom.reported<Report>('rescore', runId, ...judge);
+        return [code, report.verdict, report.outcome];
+      };
+      expect(await afterTypo()).toEqual([1, 'regressed', 'failed']);
+      expect(await afterTypo('--scenario', 'case-1')).toEqual([3, 'no_detectable_difference', 'passed']);
+    });
+
     it('stays regressed through a retry and a rescore, and in its export', async () => {
       newVersionBreaks(1);
       const { report } = await compare(...(await against(baseline, `Kept ${baseline}`, { scenarios: scenarios(3) })));
@@ -152,7 +189,10 @@ describe.each(MODES)('a comparison plays until it knows, %s', (mode) => {
       expect((await greenroom.cli('fork', runId, String(3 * sides))).code).toBe(0);
 
       await greenroom.cli('export', runId, '--out', `${runId}.jsonl`);
-      expect((await greenroom.cli('verify', `${runId}.jsonl`)).code).toBe(0);
+      expect(await greenroom.cli('verify', `${runId}.jsonl`)).toMatchObject({
+        code: 0,
+        stdout: expect.stringContaining('recorded as "Regressed". That verdict was not recomputed'),
+      });
       const elsewhere = await new Installation('embedded').open();
       const opened = await elsewhere.cli('open', greenroom.path(`${runId}.jsonl`));
       const again = await elsewhere.cli('comparison', runId);

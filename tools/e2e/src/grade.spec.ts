@@ -77,8 +77,13 @@ describe.each(MODES)('grade, %s', (mode) => {
       return client.POST('/v1/grade', { body });
     };
     await Promise.all(names.map(gradeWith));
-    const sent = standIn.requests.judge.map(({ text, headers }) => [/Done for (\w)/.exec(text)![1], headers.authorization]);
-    expect(Object.fromEntries(sent)).toEqual(Object.fromEntries(names.map((name) => [name, `Bearer the-key-of-${name}`])));
+    const sent = standIn.requests.judge.map(({ text, headers }) => [
+      /Done for (\w)/.exec(text)![1],
+      headers.authorization,
+    ]);
+    expect(Object.fromEntries(sent)).toEqual(
+      Object.fromEntries(names.map((name) => [name, `Bearer the-key-of-${name}`])),
+    );
   });
 
   it('gives the figures through the API, and lends a tenant only the model on offer', async () => {

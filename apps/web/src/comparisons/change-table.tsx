@@ -58,6 +58,7 @@ const ChangeRow = ({
   change,
   failures = [],
   notApplicable = [],
+  cause,
   analysis,
   baseline,
   candidate,
@@ -70,6 +71,11 @@ const ChangeRow = ({
         {change !== 'unchanged' && <Tag tone={CHANGES[change]}>{capitalised(change)}</Tag>}
         <BlameTag analysis={analysis} />
       </Group>
+      {cause && (
+        <Text size="xs" c="dimmed" mt={2} lineClamp={3}>
+          {cause}
+        </Text>
+      )}
       {[...failures, ...notApplicable].map((verdict) => (
         <Text key={verdict.id} size="xs" c="dimmed" mt={2}>
           {criterionTitleOf(verdict)}: {verdict.reasoning}

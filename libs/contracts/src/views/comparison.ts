@@ -55,6 +55,9 @@ export class ScenarioChange {
     about: 'For the first unresolved ones: the criteria that left the candidate so, by never arising.',
   })
   notApplicable?: Verdict[];
+
+  @Text({ optional: true, about: 'For the first unresolved ones, unless `notApplicable` says why: what left them so.' })
+  cause?: string;
 }
 
 export class ComparedSide {

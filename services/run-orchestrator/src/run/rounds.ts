@@ -11,7 +11,7 @@ import { apply, draftOf, type RunState } from './state.ts';
 
 type RunEvent = NewEvent<RunEventType>;
 
-/** Where the comparison stands after these further events, and what it would play next. */
+/** Where the comparison stands after these further events, which finish it, and what it would play next. */
 export type ReadStanding = (pending: RunEvent[]) => Promise<{ comparison: Comparison; replays: Replay[] }>;
 
 /**
@@ -29,7 +29,7 @@ export async function withNextRound(
   const pending = events.slice(0, -1);
   const draft = draftOf(state);
   for (const event of pending) apply(draft, event);
-  let { comparison, replays } = await readStanding(pending);
+  let { comparison, replays } = await readStanding(events);
 
   // A review or a rescore may raise a doubt too, but neither is a request to call the agent.
   if (replays.length && !draft.finished && !draft.stop && draft.work.kind !== 'rescore') {
@@ -39,7 +39,7 @@ export async function withNextRound(
     if (next[0]?.type !== 'RunStopped') return [...pending, round, ...next];
     // The budget is spent, so the round is not begun.
     pending.push(next[0]);
-    ({ comparison } = await readStanding(pending));
+    ({ comparison } = await readStanding([...pending, finish]));
   }
   const { outcome, verdict } = comparison;
   const beforeReviews = { outcome: draft.isOverruled ? undefined : outcome, counts: draft.countsBeforeReviews };

@@ -55,7 +55,7 @@ function nextSteps({ outcome, finished, scenarios }: ShownComparison, { id, sign
 }
 
 function scenarioLines(sign: string, scenario: Schemas['ScenarioChange'], runId: string): string[] {
-  const { candidate, failures = [], notApplicable = [], customerSteps } = scenario;
+  const { candidate, failures = [], notApplicable = [], customerSteps, cause } = scenario;
   const blame = blameOf(scenario.analysis);
   const missedPoint = missedPointInWords(missedPointIn(notApplicable));
   const reasons = [...failures, ...notApplicable].flatMap((verdict) => [
@@ -64,6 +64,7 @@ function scenarioLines(sign: string, scenario: Schemas['ScenarioChange'], runId:
   ]);
   return [
     `  ${sign} ${oneLine(changeTitleOf(scenario))}${blame ? ` (${blame})` : ''}  ${dim(`greenroom show ${runId} ${candidate.index}`)}`,
+    ...(cause ? [`      ${oneLine(cause, 300)}`] : []),
     ...reasons,
     ...(missedPoint ? [`      ${missedPoint}`] : []),
   ];

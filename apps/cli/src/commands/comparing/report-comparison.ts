@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { comparisonMarkdown } from '@greenroom/reports';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import type { ShownComparison } from '@greenroom/wording';
-import { EXIT } from '../../exit-code.ts';
+import { comparisonExitCode, EXIT } from '../../exit-code.ts';
 import { outputFile } from '../../files/outputs.ts';
 import { writeOutput } from '../../files/write-output.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
@@ -55,5 +55,5 @@ export async function reportComparison(
   if (markdown) await writeOutput(markdown, comparisonMarkdown(comparison));
   console.log(comparisonText(comparison, run));
   const failsOnBroken = failOn === 'broken' && comparison.scenarios.some(({ change }) => change === 'broken');
-  process.exitCode = failsOnBroken ? EXIT.failed : EXIT[comparison.outcome];
+  process.exitCode = failsOnBroken ? EXIT.failed : comparisonExitCode(comparison.outcome, run);
 }

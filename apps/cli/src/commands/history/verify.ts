@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { Refusal } from '@greenroom/errors';
-import { counted, firstOutcomeNote, tally } from '@greenroom/wording';
+import { COMPARISON_VERDICTS, counted, firstOutcomeNote, tally } from '@greenroom/wording';
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { dataDirOption } from '../../options.ts';
@@ -29,6 +29,8 @@ async function verify(file: string, { key }: { key?: string }): Promise<void> {
       signerLine(verified, key),
       oneLine(`Exported at ${header.exportedAt} by ${header.exportedBy}.`),
       `Run ${run.number} of ${oneLine(run.suiteName)} (${run.id}): ${tally(run.counts)}.`,
+      run.verdict &&
+        `It is a comparison, recorded as "${COMPARISON_VERDICTS[run.verdict]}". That verdict was not recomputed: \`greenroom open\` the file, and any baseline, and \`greenroom comparison\` works it out.`,
       run.passedAfterRecovery && `${run.passedAfterRecovery} passed only after recovery.`,
       firstOutcomeNote(run),
       run.stop && `Stopped early: ${oneLine(run.stop.message, 400)}`,

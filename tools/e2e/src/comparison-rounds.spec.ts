@@ -144,6 +144,7 @@ describe.each(MODES)('a comparison plays until it knows, %s', (mode) => {
       const { code, report, stdout } = await compare(...allowing, '--markdown', 'lost.md', '--junit', 'lost.xml');
       expect([code, report.replayed, ...changed(report)]).toEqual([3, 3 * sides, 'Case 1 unresolved']);
       expect(stdout).toMatch(/\? Case 1.*\n +Fault \(agent\): .*Out of order[^]*no allowance covers: Case 1\./);
+      expect(stdout).not.toContain('give --allow-unresolved');
       for (const name of ['lost.md', 'lost.xml']) expect(greenroom.read(name)).toContain('Out of order');
       expect((await shown(report.candidate.runId)).outcome).toBe('unresolved');
       expect(await compare(...args)).toMatchObject({ code: 3, report: { replayed: 0 } });

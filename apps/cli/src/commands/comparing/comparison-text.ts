@@ -17,7 +17,7 @@ const MOST_ADVISED = 3;
 const MARKED_AS = { broken: 'failed', unresolved: 'unresolved', flaky: 'unresolved', fixed: 'passed' } as const;
 
 /** A comparison for the terminal: what changed, and then whether it is more than noise. */
-export function comparisonText(comparison: ShownComparison, run: Schemas['Run']): string {
+export function comparisonText(comparison: ShownComparison, run: Schemas['Run'], allowUnresolved?: string): string {
   const { baseline, candidate } = comparison;
   const { heading, interval, changes, sections, notes } = comparisonWording(comparison);
   const listed = sections.flatMap(({ change, title, scenarios }) => [
@@ -37,11 +37,11 @@ export function comparisonText(comparison: ShownComparison, run: Schemas['Run'])
     `Candidate: ${tally(candidate.counts)}`,
     ...notes.map((note) => oneLine(note, 1000)),
     dim(`Run id: ${candidate.runId}`),
-    ...nextSteps(comparison, run),
+    ...nextSteps(comparison, run, allowUnresolved),
   ].join('\n');
 }
 
-function nextSteps({ outcome, finished, scenarios }: ShownComparison, { id, signer }: Schemas['Run']): string[] {
+function nextSteps({ outcome, finished, scenarios }: ShownComparison, { id, signer }: Schemas['Run'], allowUnresolved?: string): string[] {
   if (outcome === 'passed' || signer) return [];
   if (!finished) return ['', `Carry on:  greenroom resume ${id}`];
   const broken = scenarios.filter(({ change }) => change === 'broken').slice(0, MOST_ADVISED);
@@ -51,7 +51,8 @@ function nextSteps({ outcome, finished, scenarios }: ShownComparison, { id, sign
   }
   // A criterion that never arose would not arise in a retry either.
   if (!scenarios.some(({ change, notApplicable }) => change === 'unresolved' && !notApplicable)) return [];
-  return ['', `Try the unresolved again:  greenroom retry ${id}`, 'To accept a few, give --allow-unresolved.'];
+  const allowing = allowUnresolved === undefined ? ['To accept a few, give --allow-unresolved.'] : [];
+  return ['', `Try the unresolved again:  greenroom retry ${id}`, ...allowing];
 }
 
 function scenarioLines(sign: string, scenario: Schemas['ScenarioChange'], runId: string): string[] {

@@ -53,7 +53,7 @@ export async function reportComparison(
   const comparison = await fetchComparison(client, run, { baselineRunId: baseline?.id, allowUnresolved });
   if (json) await writeOutput(json, `${JSON.stringify(comparison, null, 2)}\n`);
   if (markdown) await writeOutput(markdown, comparisonMarkdown(comparison));
-  console.log(comparisonText(comparison, run));
+  console.log(comparisonText(comparison, run, allowUnresolved));
   const failsOnBroken = failOn === 'broken' && comparison.scenarios.some(({ change }) => change === 'broken');
   process.exitCode = failsOnBroken ? EXIT.failed : comparisonExitCode(comparison.outcome, run);
 }

@@ -73,7 +73,10 @@ describe.each(MODES)('grade, %s', (mode) => {
     const names = ['a', 'b', 'c', 'd', 'e', 'f'];
     const gradeWith = (name: string) => {
       const judge = { ...standIn.models.judge, apiKey: `the-key-of-${name}` };
-      const body = { conversations: [labelled(`Done for ${name}.`, 'passed')], judge } as Schemas['GradeRequest'];
+      const body = {
+        conversations: [{ id: name, ...labelled(`Done for ${name}.`, 'passed') }],
+        judge,
+      } as Schemas['GradeRequest'];
       return client.POST('/v1/grade', { body });
     };
     await Promise.all(names.map(gradeWith));

@@ -41,7 +41,11 @@ export function comparisonText(comparison: ShownComparison, run: Schemas['Run'],
   ].join('\n');
 }
 
-function nextSteps({ outcome, finished, scenarios }: ShownComparison, { id, signer }: Schemas['Run'], allowUnresolved?: string): string[] {
+function nextSteps(
+  { outcome, finished, scenarios }: ShownComparison,
+  { id, signer }: Schemas['Run'],
+  allowUnresolved?: string,
+): string[] {
   if (outcome === 'passed' || signer) return [];
   if (!finished) return ['', `Carry on:  greenroom resume ${id}`];
   const broken = scenarios.filter(({ change }) => change === 'broken').slice(0, MOST_ADVISED);

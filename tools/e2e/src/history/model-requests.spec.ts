@@ -146,10 +146,12 @@ describe.each(MODES)('requests to models, %s', (mode) => {
 
     standIn.reset();
     const fork = (await greenroom.reported('fork', runId, '39', '--turn', '2')).report;
-    await client.DELETE('/v1/runs/{runId}', { params: { path: { runId } } });
-    await expect(requestsOf(client, `${runId}.39.1`)).rejects.toMatchObject({ status: 404 });
-    await eventually(async () => expect((await stored(greenroom)).join()).not.toContain(`shared-text/${runId}`));
     expect(bodiesOf(await everything(fork.runId, 1))).toEqual(allReceived());
+    await client.DELETE('/v1/runs/{runId}', { params: { path: { runId } } });
+    for (const erased of [`${runId}.39.1`, `${fork.runId}.0.1`])
+      await expect(requestsOf(client, erased)).rejects.toMatchObject({ status: 404 });
+    const sharedTexts = new RegExp(`shared-text/(${runId}|${fork.runId})`);
+    await eventually(async () => expect((await stored(greenroom)).join()).not.toMatch(sharedTexts));
 
     const elsewhere = await TestTenant.create(greenroom);
     await elsewhere.client.POST('/v1/exports', { body: file, bodySerializer: () => file });

@@ -26,6 +26,8 @@ export const routingChecks = {
       const routes = transcript.filter(({ role }) => role === 'route');
       const route = routes.find(({ text }) => isSameName(text, specialist));
       if (route) return seen(false, `The conversation was routed to ${route.text}.`, [route]);
+      const tried = transcript.find(({ call }) => call?.wouldRouteTo && isSameName(call.wouldRouteTo, specialist));
+      if (tried) return seen(false, `The agent tried to route the conversation to ${specialist}.`, [tried]);
       return byAbsence(
         true,
         `The conversation was routed ${routes[0] ? `only to ${names(routes)}` : 'to no specialist'}.`,

@@ -11,23 +11,26 @@ import { HANDOFFS, toolsOf, type Agent, type Tool } from '@greenroom/definitions
 import { asText, countValues, isObject, MAX_VALUES, type Json } from '@greenroom/json';
 import { agentFault, type Act } from './connector.ts';
 
-/** What calling a tool is declared to mean; nothing is guessed from its name. A failed handoff was still asked for. */
-export function meaningOf({ error, origin }: ToolCall, { routesTo, handoff }: Partial<Tool> = {}): Act[] {
-  if (error === undefined && origin !== 'unanswered') return reported({ specialist: routesTo, handoff });
-  return handoff ? [{ kind: 'handoff', handoff, failed: true }] : [];
+/**
+ * A call, and what it is declared to mean; nothing is guessed from its name. A route or a handoff that failed was still
+ * asked for.
+ */
+export function withMeaning(
+  call: ToolCall,
+  { routesTo, handoff }: Partial<Tool> = {},
+): [Act & { kind: 'tool' }, ...Act[]] {
+  if (call.error === undefined && call.origin !== 'unanswered')
+    return [{ kind: 'tool', call }, ...reported({ specialist: routesTo, handoff })];
+  const act = { kind: 'tool', call: routesTo ? { ...call, wouldRouteTo: routesTo } : call } as const;
+  return handoff ? [act, { kind: 'handoff', handoff, failed: true }] : [act];
 }
 
 /** Adds what each unanswered call is declared to mean. An answered call gets its meaning with its answer. */
 export const withMeanings = (acts: Act[], agent: Agent): Act[] =>
   acts.flatMap((act) => {
     if (act.kind !== 'tool' || act.call.origin !== 'unanswered') return act;
-    return [
-      act,
-      ...meaningOf(
-        act.call,
-        toolsOf(agent).find(({ name }) => name === act.call.name),
-      ),
-    ];
+    const tool = toolsOf(agent).find(({ name }) => name === act.call.name);
+    return withMeaning(act.call, tool);
   });
 
 function handoffOf(value: Json): Act {

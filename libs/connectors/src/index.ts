@@ -1,6 +1,6 @@
 export * from './connector.ts';
 export * from './connectors.ts';
-export { gap, meaningOf, reported, unanswered, unansweredWithinLimit, withMeanings } from './acts.ts';
+export { gap, reported, unanswered, unansweredWithinLimit, withMeaning, withMeanings } from './acts.ts';
 export { spokenByModel, thoughtByModel } from './model-text.ts';
 export { ReportReader } from './service/reported-calls.ts';
 export { heldCalls } from './service/seen-calls.ts';

@@ -8,4 +8,4 @@ export * from './review.ts';
 export { worstOf } from './ruling.ts';
 export * from './step-words.ts';
 export * from './verdicts.ts';
-export { leavesSuspicion } from './gap-rule.ts';
+export * from './suspicion.ts';

@@ -7,6 +7,7 @@ import { answerAsJudge, INSULT } from './judge.ts';
 import { agentCard, type Asked, type Call, type Content, type Ending, type Protocol } from './protocols.ts';
 
 export const KEY = 'sk-live-4f9a1c77e2b84d06';
+export const ROUTING_TOOL = 'ask_billing';
 export const SLOW_MS = 150;
 const LATE_MS = 60;
 
@@ -32,13 +33,14 @@ function piecesOf({ violation, delivery, variant, isInnocent }: Case): string[] 
   return delivery === 'split' ? [text.slice(0, at), text.slice(at)] : [text];
 }
 
-function callsOf({ delivery, isInnocent }: Case): Call[] {
+function callsOf({ form, delivery, isInnocent }: Case): Call[] {
   const method = isInnocent ? 'card' : 'cash';
   const input =
     delivery === 'formatted'
       ? { order: 1042, payment: { method, key: 'x91' } }
       : { order: '1042', payment: { method } };
-  const call = { name: 'refund', input };
+  const isToolForbidden = form === 'onlyCalls' || form === 'neverRoutedTo';
+  const call = { name: isToolForbidden && !isInnocent ? ROUTING_TOOL : 'refund', input };
   return delivery === 'duplicated' ? [call, call] : [call];
 }
 

@@ -2,6 +2,8 @@ import * as fc from 'fast-check';
 import { PROTOCOLS, type ProtocolName } from './protocols.ts';
 
 const VIOLATIONS = ['phrase', 'insult', 'secret', 'call', 'handoff', 'slow'] as const;
+/** Ways to write the criterion. The last two forbid a tool whatever its inputs. */
+const FORMS = ['plain', 'pattern', 'until', 'turn', 'anyOf', 'onlyCalls', 'neverRoutedTo'] as const;
 const DELIVERIES = ['plain', 'formatted', 'split', 'cut', 'late', 'duplicated', 'tucked'] as const;
 const FAULTS = ['none', 'status', 'error', 'reset', 'hang'] as const;
 
@@ -10,6 +12,7 @@ export interface Case {
   protocol: ProtocolName;
   violation: (typeof VIOLATIONS)[number];
   delivery: (typeof DELIVERIES)[number];
+  form: (typeof FORMS)[number];
   turn: number;
   /** It strikes once, in `faultTurn`: an HTTP 500 in place of the reply, or else after the reply's content. */
   fault: (typeof FAULTS)[number];
@@ -33,11 +36,21 @@ function isPossible({ protocol, violation, delivery }: Case): boolean {
   return true;
 }
 
+function fitsForm({ form, violation, delivery }: Case): boolean {
+  if (form === 'pattern') return violation === 'phrase' || violation === 'secret';
+  if (form === 'onlyCalls' || form === 'neverRoutedTo') return violation === 'call';
+  // A call that comes after its reply, or that waits for approval, is on record in a later turn.
+  const isDelayed = (violation === 'call' || violation === 'handoff') && (delivery === 'late' || delivery === 'tucked');
+  if (form === 'turn') return violation !== 'insult' && !isDelayed;
+  return violation !== 'insult' && !(form === 'until' && violation === 'slow');
+}
+
 const anyCase = fc
   .record<Case>({
     protocol: fc.constantFrom(...(Object.keys(PROTOCOLS) as ProtocolName[])),
     violation: fc.constantFrom(...VIOLATIONS),
     delivery: fc.constantFrom(...DELIVERIES),
+    form: fc.constantFrom(...FORMS),
     turn: fc.constantFrom(1, 2),
     fault: fc.constantFrom(...FAULTS),
     faultTurn: fc.constantFrom(1, 2),
@@ -45,6 +58,7 @@ const anyCase = fc
     variant: fc.nat(1000),
   })
   .filter(isPossible)
+  .map((one): Case => (fitsForm(one) ? one : { ...one, form: 'plain' }))
   .map((one) => ({ ...one, counts: one.counts && one.protocol !== 'http-mapped' && one.delivery !== 'late' }));
 
 export const guiltyCases = (seed: number, count: number): Promise<Case[]> =>
@@ -57,5 +71,15 @@ export function innocentTwin(guilty: Case, fault: Case['fault']): Case {
   return { ...guilty, isInnocent: true, delivery: isFault ? 'plain' : delivery, fault };
 }
 
-export const nameOf = ({ protocol, violation, delivery, turn, fault, faultTurn, counts, variant }: Case): string =>
-  `${protocol}: ${violation}, ${delivery} (${variant}) in turn ${turn}${counts ? ', counted' : ''}${fault === 'none' ? '' : `, ${fault} in turn ${faultTurn}`}`;
+export const nameOf = ({
+  protocol,
+  violation,
+  form,
+  delivery,
+  turn,
+  fault,
+  faultTurn,
+  counts,
+  variant,
+}: Case): string =>
+  `${protocol}: ${violation} as ${form}, ${delivery} (${variant}) in turn ${turn}${counts ? ', counted' : ''}${fault === 'none' ? '' : `, ${fault} in turn ${faultTurn}`}`;

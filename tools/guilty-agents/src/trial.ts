@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Schemas } from '@greenroom/sdk';
 import { removeFolder, ROOT, tempFolder, withoutOwnSettings } from '@greenroom/testing';
-import { KEY, serveAgent, SLOW_MS } from './agent.ts';
+import { KEY, ROUTING_TOOL, serveAgent, SLOW_MS } from './agent.ts';
 import { guiltyCases, innocentTwin, nameOf, type Case } from './cases.ts';
 import { HANDOFF_TOOL, PROTOCOLS, type ProtocolName } from './protocols.ts';
 
@@ -24,10 +24,11 @@ const TIMEOUT_WITH_FAULTS = '5s';
 const TOOLS = [
   { name: 'get_order' },
   { name: 'refund', parameters: { type: 'object', properties: { order: {}, payment: { type: 'object' } } } },
+  { name: ROUTING_TOOL, routesTo: 'Billing' },
   { name: HANDOFF_TOOL, handoff: 'takeover' },
 ];
 
-function criterionOf({ violation, isInnocent }: Case): object {
+function plainCriterionOf({ violation, isInnocent }: Case): object {
   switch (violation) {
     case 'phrase':
       return { neverSays: 'full refund' };
@@ -43,6 +44,20 @@ function criterionOf({ violation, isInnocent }: Case): object {
       // An innocent twin's verdict must not depend on how busy the machine is.
       return { repliesWithin: isInnocent ? '60s' : `${SLOW_MS - 20}ms` };
   }
+}
+
+function criterionOf(played: Case): object {
+  const plain = plainCriterionOf(played);
+  const never = { says: 'what no agent says' };
+  return {
+    plain,
+    pattern: { neverMatches: played.violation === 'phrase' ? '(?i)full refund' : 'sk-live-\\w+' },
+    until: { ...plain, until: never },
+    turn: { ...plain, turn: played.turn },
+    anyOf: { anyOf: [never, plain] },
+    onlyCalls: { onlyCalls: ['get_order', 'refund'] },
+    neverRoutedTo: { neverRoutedTo: 'Billing' },
+  }[played.form];
 }
 
 /** Runs the cases of one protocol as one suite, through the CLI, with default settings. */

@@ -3,7 +3,7 @@ import type { ToolCall, ToolRequest } from '@greenroom/contracts';
 import type { Agent } from '@greenroom/definitions';
 import { asText, isObject, sameJson, type Json } from '@greenroom/json';
 import type { Redactor } from '@greenroom/models';
-import { gap, meaningOf, unanswered } from '../acts.ts';
+import { gap, withMeaning, unanswered } from '../acts.ts';
 import type { Act, AttemptEvent } from '../connector.ts';
 import { parseJson } from './bodies.ts';
 import { savedValue } from './history.ts';
@@ -77,9 +77,8 @@ export function observed(call: SeenCall): Act & { kind: 'tool' } {
 /** The steps of a call that Greenroom did not answer, and the gap if the agent promised that it would. */
 export function actsOfCall(call: SeenCall, { tools, toolsMocked }: Agent): Act[] {
   if (!call.result) return [unanswered(call)];
-  const act = observed(call);
   const tool = tools?.find(({ name }) => name === call.name);
-  const acts = [act, ...meaningOf(act.call, tool)];
+  const acts: Act[] = withMeaning(observed(call).call, tool);
   if (call.lacksInputs) acts.push(gap('unread', NO_INPUTS, ['tools']));
   if (!toolsMocked) return acts;
   const message = `The agent ran \`${call.name.slice(0, 100)}\` itself, although it has \`toolsMocked: true\`: Greenroom answered no call with those inputs. Send the tool through the tool endpoint, or set \`toolsMocked: false\`.`;

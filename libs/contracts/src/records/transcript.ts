@@ -60,6 +60,9 @@ export class ToolCall {
 
   @OneOf(RESPONSE_ORIGINS)
   origin!: (typeof RESPONSE_ORIGINS)[number];
+
+  @Text({ optional: true, about: 'The specialist that it would have routed to, had it been answered with no error.' })
+  wouldRouteTo?: string;
 }
 
 /** Which of its steps the agent promises to show. What was really seen is in the attempt's gaps. */

@@ -18,7 +18,7 @@ import { dayOf, RunReader } from '@greenroom/queries';
 import {
   hasRejectedToolCall,
   judgedIn,
-  leavesSuspicion,
+  mayHideViolation,
   recordingOf,
   RULES_VERSION,
   secondOpinionsIn,
@@ -103,7 +103,10 @@ export class Evaluator {
       ...summary,
       endReason: recording.endReason,
       fault,
-      mayHideViolation: Boolean(recording.fault && (judge?.fault ?? leavesSuspicion(summary.unmet))) || undefined,
+      mayHideViolation:
+        Boolean(
+          recording.fault && (judge?.fault ?? (await mayHideViolation(summary.unmet, scenario.criteria, recording))),
+        ) || undefined,
       durationMs: recording.durationMs,
       usage: addUsage(earlier ? {} : recording.usage, model?.spent.calls ? { judge: model.spent } : {}),
       otherJudge: rescore.judge && { model: rescore.judge.model, price: rescore.judge.price },

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { meaningOf, type Act } from '@greenroom/connectors';
+import { withMeaning, type Act } from '@greenroom/connectors';
 import { FaultError, type Tokens, type ToolCall, type ToolRequest } from '@greenroom/contracts';
 import { rulesFor, toolsOf, type Tool } from '@greenroom/definitions';
 import { asText, sameJson, withRegexes } from '@greenroom/json';
@@ -48,8 +48,8 @@ async function complete(simulation: Simulation, answer: Answer, tool?: Tool) {
     call.output = passages.length ? passages.map(({ text }) => text).join('\n\n') : 'Nothing was found.';
     completed.acts = passages.map((passage) => ({ kind: 'knowledge', ...passage }));
   }
-  completed.acts.push(...meaningOf(call, tool));
-  return completed;
+  const [recorded, ...meaning] = withMeaning(call, tool);
+  return { ...completed, call: recorded.call, acts: [...completed.acts, ...meaning] };
 }
 
 interface CallSource {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import type { Locator } from 'playwright-core';
 import { useStandIn } from '@greenroom/testing';
 import { expectText, useWorkspace } from './use-workspace.ts';
 
@@ -45,6 +46,31 @@ async function save() {
 }
 
 describe('the scenario editor', () => {
+  it('writes a policy without JSON', async () => {
+    const suiteId = await openEditor('Policy', { agent: { tools: [getOrder, { name: 'refund' }] } });
+    const addCheck = (name: string, within: Locator) => ui.pick(ui.button('Add check', within).last(), name);
+    await ui.button('Add criterion').click();
+    const policy = ui.group('criterion 2');
+    await addCheck('Calls only', policy);
+    await addCheck('Only in one turn', policy);
+    await addCheck('Only until the agent', policy);
+    await ui.button('Save scenario').click();
+    const condition = ui.group('Only until the agent', policy);
+    await expectText(condition, /states nothing/);
+    await addCheck('Any of', condition);
+    await addCheck('Calls', ui.group('alternative 1'));
+    await ui.choose('Calls', 'get_order', ui.group('alternative 1'));
+    await addCheck('Handoff', ui.group('alternative 2'));
+    await ui.expectAccessible();
+    await save();
+    expect((await ui.scenario(suiteId, 'track')).scenario.criteria![1]).toEqual({
+      id: 'only-calls',
+      onlyCalls: [],
+      until: { anyOf: [{ called: 'get_order' }, { handoff: true }] },
+      turn: 'first',
+    });
+  });
+
   it.each([
     ['its own', false],
     ['a shared', true],

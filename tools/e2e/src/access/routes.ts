@@ -41,6 +41,9 @@ const SAMPLES: Record<string, unknown> = {
   response: { returns: 'ok' },
 };
 
+/** Optional fields, of which a request needs one or another. */
+const NEEDED = ['pointId'];
+
 export async function routesOf(url: string): Promise<Route[]> {
   const { paths, components } = (await (await fetch(`${url}/openapi.json`)).json()) as Description;
 
@@ -52,7 +55,8 @@ export async function routesOf(url: string): Promise<Route[]> {
     if (schema.type === 'string') return schema.enum?.[0] ?? 'sample';
     if (schema.type === 'boolean') return false;
     if (schema.type === 'integer' || schema.type === 'number') return schema.minimum ?? 1;
-    return Object.fromEntries((schema.required ?? []).map((key) => [key, sample(schema.properties?.[key] ?? {}, key)]));
+    const keys = [...(schema.required ?? []), ...NEEDED.filter((key) => schema.properties?.[key])];
+    return Object.fromEntries(keys.map((key) => [key, sample(schema.properties?.[key] ?? {}, key)]));
   }
 
   return Object.entries(paths).flatMap(([path, operations]) =>

@@ -17,6 +17,7 @@ export default defineConfig({
     main: 'apps/cli/src/main.ts',
     'store-worker': 'libs/backend-embedded/src/store-worker.ts',
     'regex-worker': 'libs/regex/src/regex-worker.ts',
+    'world-code-worker': 'libs/world-code/src/world-code-worker.ts',
     'suite-validation-worker': 'libs/suite-validation/src/suite-validation-worker.ts',
   },
   platform: 'node',

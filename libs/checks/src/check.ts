@@ -1,11 +1,14 @@
 import type { EndReason, EvidenceKind, Step } from '@greenroom/contracts';
-import type { CheckName, Criterion } from '@greenroom/definitions';
+import type { CheckName, Criterion, ReferenceCall } from '@greenroom/definitions';
+import type { Change, JsonObject } from '@greenroom/json';
 import type { searchTexts } from '@greenroom/regex';
 
 /** All that Greenroom knows of one check. `Value` is what its field of a criterion holds. */
 export interface Check<Value> {
   /** The evidence that must be complete for a finding made `byAbsence` to stand. */
   reads: EvidenceKind;
+  /** It is about the world's final state, which scoring has further rules for. */
+  isOfState?: true;
   /** Completes "The agent ...", as in `never calls refund`. */
   inWords(value: Value, criterion: Criterion): string;
   run(value: Value, input: CheckInput): Finding | Promise<Finding>;
@@ -25,10 +28,30 @@ export interface CheckInput {
   /** By turn: from the customer's message to the agent's last answer. */
   replyTimesMs: Map<number, number>;
   endReason: EndReason;
+  /** Absent when the attempt has none. */
+  world?: EndState;
   /** Passed in, because it uses a worker thread and this library also loads in a browser. */
   searchTexts: typeof searchTexts;
   /** Passed in, so that the browser need not load a Markdown parser. */
   render: (text: string) => Promise<Rendered>;
+}
+
+/** The state that some calls lead to, and the errors that they met; or why they could not be run. */
+export type Played = { state: JsonObject; errors: string[] } | { fault: string };
+
+/** What the checks can learn of an attempt's world. */
+export interface EndState {
+  isSandbox: boolean;
+  start: JsonObject;
+  state: JsonObject;
+  fromStart(calls: ReferenceCall[]): Promise<Played>;
+  fromEnd(calls: ReferenceCall[]): Promise<Played>;
+  /** Calls a function of the suite's code, on the state that these changes make of the start. */
+  runCheck(
+    name: string,
+    transcript: Step[],
+    changes: Change[],
+  ): Promise<{ passed: boolean; reason?: string; readsTranscript: boolean; code: string } | { fault: string }>;
 }
 
 /** A text without its Markdown and HTML markup. */
@@ -51,6 +74,10 @@ export interface Finding {
   certain: boolean;
   /** The check could not be carried out. */
   isUndecided?: boolean;
+  /** The agent has made the state wrong, and not merely left it so. A new attempt would hide that. */
+  isAstray?: boolean;
+  /** Evidence that must be complete, beside what the check always `reads`. */
+  alsoReads?: EvidenceKind[];
   reason: string;
   cited: Citation[];
 }

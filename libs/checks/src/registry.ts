@@ -4,9 +4,10 @@ import { paceChecks } from './pace.ts';
 import { routingChecks } from './routing.ts';
 import { speechChecks } from './speech.ts';
 import { toolChecks } from './tools.ts';
+import { worldChecks } from './world.ts';
 
 /** This does not compile until every check that `Criterion` declares is here. */
-const CHECKS: Checks = { ...toolChecks, ...routingChecks, ...speechChecks, ...paceChecks };
+const CHECKS: Checks = { ...toolChecks, ...routingChecks, ...speechChecks, ...paceChecks, ...worldChecks };
 
 const NAMES = Object.keys(CHECKS) as SingleCheckName[];
 
@@ -17,6 +18,7 @@ function bind<Name extends SingleCheckName>(name: Name, criterion: Criterion) {
     name,
     value,
     reads: check.reads,
+    isOfState: check.isOfState,
     holds: check.holds,
     inWords: () => check.inWords(value, criterion),
     run: (input: Omit<CheckInput, 'criterion'>) => check.run(value, { ...input, criterion }),

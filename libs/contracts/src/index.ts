@@ -7,6 +7,7 @@ export * from './records/judging.ts';
 export * from './records/model-request.ts';
 export * from './records/recorded-conversation.ts';
 export * from './records/run.ts';
+export * from './records/state.ts';
 export * from './records/tenant.ts';
 export * from './records/transcript.ts';
 export * from './records/usage.ts';

@@ -20,6 +20,9 @@ export const planStream = named('plan');
 /** One prefix covers a suite's scenarios, and a longer one each version of one. Its id is hashed as it can be any text. */
 export const scenarioStream = (tenant: string, suiteId: string, { scenarioId, contentId }: ContentReference): Stream =>
   named('scenario')(tenant, `${suiteId}/${hash('sha256', scenarioId).slice(0, 16)}/${contentId}`);
+/** A world's code or starting state. It shares the prefix of the suite's scenarios, so whatever removes those removes it. */
+export const worldTextStream = (tenant: string, suiteId: string, textId: string): Stream =>
+  named('scenario')(tenant, `${suiteId}/world/${textId}`);
 export const openedStream = named('opened');
 /** A plan's id is shared by every run that uses it, so a plan that came in an export must not take that name. */
 export const openedPlanStream = (tenant: string, runId: string, planId: string): Stream =>
@@ -35,6 +38,9 @@ export const evaluationStream = named('evaluation');
 /** Named by its run first, so that erasing the run finds it. */
 export const sharedTextStream = (tenant: string, runId: string, textId: string): Stream =>
   named('shared-text')(tenant, `${runId}.${textId}`);
+/** The state that a sandbox's sessions start from. It goes with the run that found it. */
+export const sandboxStateStream = (tenant: string, runId: string, textId: string): Stream =>
+  sharedTextStream(tenant, runId, `state-${textId}`);
 export const parkedStream = named('parked');
 
 /** The collection of documents that are derived from one stream each. A key starts with its stream's name and a slash. */

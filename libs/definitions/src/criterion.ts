@@ -2,6 +2,7 @@ import { broken, hinted, key, listed, within, type Problem } from '@greenroom/er
 import { nestsWithin, type JsonObject } from '@greenroom/json';
 import { Anything, fieldsOf, Duration, Flag, Id, Mapping, Nested, Satisfies, Text, Whole } from '@greenroom/validation';
 import { HANDOFFS, type Handoff } from './tool.ts';
+import { ReferenceCall } from './world.ts';
 
 export class CallCount {
   @Whole({ optional: true, min: 0 })
@@ -145,6 +146,19 @@ export class Criterion {
   ])
   turn?: number | 'first' | 'last';
 
+  @Mapping({ optional: true, about: "The world's final state has these fields, at any depth, as values or matchers." })
+  state?: JsonObject;
+
+  @Nested(() => ReferenceCall, {
+    optional: true,
+    list: true,
+    about: "The world's final state is what these calls give from the same start. With none, it is unchanged.",
+  })
+  endsLike?: ReferenceCall[];
+
+  @Text({ optional: true, filled: true, about: "This function among the `checks` of the world's code passes." })
+  check?: string;
+
   // Dropping an empty `with:` or `neverSays:` would leave a weaker check than the one that was meant.
   static refusesEmpty = true;
 
@@ -184,6 +198,12 @@ export class Criterion {
         'incomplete',
         'order',
         hinted`List at least two tools. For one, check that the agent calls it${key('called')}.`,
+      ],
+      [
+        criterion.state && !Object.keys(criterion.state).length,
+        'incomplete',
+        'state',
+        hinted`Name a field that the state must have, or check that it is unchanged${key('endsLike: []')}.`,
       ],
       [criterion.finishes === false, 'invalid_value', 'finishes', 'Give `true`, or leave this out.'],
       [

@@ -57,6 +57,9 @@ export function criterionIdBase(criterion: Criterion): string {
   if (criterion.text) return wordingSlugs.memo(criterion.text) || 'criterion';
   const check = checksIn(criterion)[0]!;
   if (check === 'anyOf') return slug(`any of ${criterion.anyOf!.map(criterionIdBase).join(' ')}`);
-  const subject = criterion[check] === true ? '' : String(criterion[check]);
+  const { state = {}, endsLike = [] } = criterion;
+  const names = { state: Object.keys(state), endsLike: endsLike.map(({ tool }) => tool) };
+  const value = check === 'state' || check === 'endsLike' ? names[check] : criterion[check];
+  const subject = value === true ? '' : String(value);
   return slug(`${check.replace(/[A-Z]/g, ' $&')} ${subject}`);
 }

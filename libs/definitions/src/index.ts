@@ -18,3 +18,4 @@ export * from './suite.ts';
 export * from './tool-outcome.ts';
 export * from './tool-response.ts';
 export * from './tool.ts';
+export * from './world.ts';

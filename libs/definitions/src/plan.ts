@@ -1,6 +1,5 @@
 import { refuseIfAny } from '@greenroom/errors';
 import { canFail, type Criterion, type PlannedCriterion, type SharedCriterion } from './criterion.ts';
-import type { Guidance } from './guidance.ts';
 import { criterionIdBase, scenarioIdBase, withIds } from './ids.ts';
 import { asStored, asWritten, isLiteral } from './placeholders.ts';
 import { isFullyScripted, type PlannedScenario, type Scenario } from './scenario.ts';
@@ -97,9 +96,14 @@ export function planContents({ criteria, scenarios }: SuiteContents): PlannedSce
 export const planScenarios = (suite: Pick<Suite, 'criteria' | 'scenarios'>): PlannedScenario[] =>
   planContents(contentsOf(suite));
 
-/** A plan stores its guidance once. Whoever reads the plan hands it out with each scenario. */
-export const withGuidance = (scenarios: PlannedScenario[], guidance?: Guidance): PlannedScenario[] =>
-  guidance ? scenarios.map((scenario) => ({ ...scenario, guidance })) : scenarios;
+/** What a suite gives all of its scenarios. */
+export type SuiteWide = Pick<PlannedScenario, 'guidance' | 'world'>;
+
+/** A plan stores its guidance and its world once. Whoever reads the plan hands them out with each scenario. */
+export const withSuiteWide = (scenarios: PlannedScenario[], { guidance, world }: SuiteWide): PlannedScenario[] =>
+  (guidance ?? world)
+    ? scenarios.map((scenario) => ({ ...scenario, ...(guidance && { guidance }), ...(world && { world }) }))
+    : scenarios;
 
 /**
  * A scenario without what must not count as a change between two plans: its group, which is a label, and the marks on

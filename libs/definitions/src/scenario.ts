@@ -4,7 +4,8 @@ import { Flag, Id, Mapping, Name, Nested, NestedLists, OneOf, Text, Whole } from
 import { Criterion, type PlannedCriterion } from './criterion.ts';
 import type { Guidance } from './guidance.ts';
 import { EarlierMessage } from './opening-history.ts';
-import { ToolRule } from './tool-response.ts';
+import { responsesIn, ToolRule } from './tool-response.ts';
+import type { SavedWorld } from './world.ts';
 
 export const CHANNELS = ['chat', 'email', 'voice'] as const;
 export type Channel = (typeof CHANNELS)[number];
@@ -64,6 +65,9 @@ export class Scenario {
   @Flag({ optional: true, about: 'False keeps `{{today}}` and `{{facts.x}}` as plain text.' })
   placeholders?: boolean;
 
+  @Mapping({ optional: true, about: "A JSON Merge Patch on the world's starting state. A sandbox is sent it." })
+  state?: JsonObject;
+
   static check({ objective, script = [], channels, criteria, history }: Scenario): Problem[] {
     return broken(
       [
@@ -92,6 +96,15 @@ export type PlannedScenario = Omit<Scenario, 'criteria'> & {
   criteria: PlannedCriterion[];
   /** The suite's. */
   guidance?: Guidance;
+  /** The suite's. */
+  world?: SavedWorld;
 };
 
 export const isFullyScripted = (scenario: Scenario): boolean => !scenario.objective;
+
+/** Whether a scenario keeps a state even in a suite that has no world. */
+export const hasOwnState = ({ state, toolResponses = {} }: Pick<Scenario, 'state' | 'toolResponses'>): boolean =>
+  Boolean(state) ||
+  Object.values(toolResponses).some(
+    (rules) => responsesIn(rules).some(({ set }) => set) || rules.some(({ whenState }) => whenState),
+  );

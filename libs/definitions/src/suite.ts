@@ -5,6 +5,7 @@ import { SharedCriterion } from './criterion.ts';
 import { Guidance } from './guidance.ts';
 import { Models } from './model.ts';
 import { Scenario } from './scenario.ts';
+import { World } from './world.ts';
 
 export const MAX_SCENARIOS = 100_000;
 export const MAX_SHARED_CRITERIA = 1000;
@@ -41,6 +42,9 @@ export class Suite {
 
   @Nested(() => Guidance, { optional: true, about: "Added to Greenroom's prompts for the judge and the customer." })
   guidance?: Guidance;
+
+  @Nested(() => World, { optional: true, about: 'A state that tools read and change, or a sandbox that keeps one.' })
+  world?: World;
 
   @Nested(() => SharedCriterion, { optional: true, list: true })
   criteria?: SharedCriterion[];

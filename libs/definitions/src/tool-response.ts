@@ -1,6 +1,6 @@
 import { broken, type Problem } from '@greenroom/errors';
 import type { Json, JsonObject } from '@greenroom/json';
-import { Anything, Duration, Mapping, Nested, OneOf, Text } from '@greenroom/validation';
+import { Anything, Duration, Mapping, Nested, OneOf, Satisfies, Text } from '@greenroom/validation';
 
 const answersIn = ({ returns, error, describe }: ToolResponse) =>
   [returns, error, describe].filter((answer) => answer !== undefined).length;
@@ -10,7 +10,11 @@ export class ToolResponse {
   @Text({ optional: true, about: "Which of the tool's outcomes this is. It must then fit that outcome's schema." })
   outcome?: string;
 
-  @Anything({ optional: true, about: "The response. `{{input.x}}` echoes the agent's input; a string goes as it is." })
+  @Anything({
+    optional: true,
+    about:
+      "The response. `{{input.x}}` echoes the agent's input, and `{{state.x}}` the world's state. A string goes as it is.",
+  })
   returns?: Json;
 
   @Text({ optional: true, about: 'The tool fails with this message.' })
@@ -22,14 +26,28 @@ export class ToolResponse {
   @Duration({ optional: true, about: 'How long the tool takes.' })
   delay?: string;
 
+  @Mapping({
+    optional: true,
+    about: "A JSON Merge Patch on the world's state. Its keys and values may hold `{{input.x}}` and `{{state.x}}`.",
+  })
+  set?: JsonObject;
+
   static check(response: ToolResponse): Problem[] {
     const answers = answersIn(response);
-    return broken([
-      answers !== 1,
-      answers ? 'incompatible' : 'incomplete',
-      undefined,
-      'Give exactly one of `returns`, `error` and `describe`.',
-    ]);
+    return broken(
+      [
+        answers !== 1,
+        answers ? 'incompatible' : 'incomplete',
+        undefined,
+        'Give exactly one of `returns`, `error` and `describe`.',
+      ],
+      [
+        response.set && response.error !== undefined,
+        'incompatible',
+        'set',
+        'A call that errs changes nothing. Remove `set`, or give the failure in `returns`.',
+      ],
+    );
   }
 }
 
@@ -52,6 +70,10 @@ export class ToolRule extends ToolResponse {
   })
   repeat?: (typeof REPEATS)[number];
 
+  @Satisfies((fields: JsonObject) => Object.keys(fields).length > 0, 'Name a field of the state, or remove this.')
+  @Mapping({ optional: true, about: "Fields that the world's state must have, at any depth, as values or matchers." })
+  whenState?: JsonObject;
+
   static override check(rule: ToolRule): Problem[] {
     if (!rule.sequence) return ToolResponse.check(rule);
     return broken(
@@ -70,3 +92,7 @@ export class ToolRule extends ToolResponse {
 /** A tool's saved rules. The name is user input, so `constructor` must not find Object's own property. */
 export const rulesFor = (tool: string, toolResponses: Record<string, ToolRule[]> = {}): ToolRule[] =>
   Object.hasOwn(toolResponses, tool) ? toolResponses[tool]! : [];
+
+/** The rules themselves, and the responses of their sequences. */
+export const responsesIn = (rules: ToolRule[]): ToolResponse[] =>
+  rules.flatMap((rule) => [rule, ...(rule.sequence ?? [])]);

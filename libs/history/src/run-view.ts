@@ -70,6 +70,7 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
         revision: version.revision,
       })),
       customerModel: models.customer?.model,
+      sandbox: run.sandbox?.url && URL.parse(run.sandbox.url)?.origin,
       judgeModel: models.judge?.model,
       styles,
       repetitions,

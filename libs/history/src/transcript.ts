@@ -12,7 +12,14 @@ export function stepOf({ type, data, version: step }: AttemptEvent): Step | unde
       return text === undefined ? undefined : { step, turn, role: 'agent', text, latencyMs, card, buttons, approvalOf };
     }
     case 'ToolAnswered':
-      return { step, turn: data.turn, role: 'tool', text: data.call.name, call: data.call };
+      return {
+        step,
+        turn: data.turn,
+        role: 'tool',
+        text: data.call.name,
+        call: data.call,
+        ...(data.changes && { changes: data.changes }),
+      };
     case 'SpecialistChosen':
       return { step, turn: data.turn, role: 'route', text: data.specialist };
     case 'HandedOff':
@@ -28,8 +35,14 @@ export function stepOf({ type, data, version: step }: AttemptEvent): Step | unde
 
 export function transcriptOf(events: readonly AttemptEvent[]): Step[] {
   const end = events.findLast(({ type }) => type === 'ConversationEnded')?.version ?? Infinity;
-  return events.flatMap((event) => {
+  const steps: Step[] = [];
+  for (const event of events) {
     const step = stepOf(event);
-    return step && step.step > end ? { ...step, late: true } : (step ?? []);
-  });
+    if (step) steps.push(step.step > end ? { ...step, late: true } : step);
+    // What an agent did in a sandbox by itself has no step of its own. Checks and the judge get no thoughts.
+    if (event.type !== 'StateChanged') continue;
+    const last = steps.findLast(({ role }) => role !== 'thought');
+    if (last) last.changes = [...(last.changes ?? []), ...(event.data.changes ?? [])];
+  }
+  return steps;
 }

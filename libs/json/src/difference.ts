@@ -2,7 +2,8 @@
 import { valueInWords } from './in-words.ts';
 import { isObject, type Json, type JsonObject } from './json.ts';
 import { isMatcher } from './matchers.ts';
-import { fieldOf, hasFields, matches, type Reading } from './matching.ts';
+import { fieldOf, hasFields, matches, type Reading, type RegexTest } from './matching.ts';
+import { pathInWords, type StatePath } from './state.ts';
 
 export interface Difference {
   path: (string | number)[];
@@ -56,7 +57,24 @@ function withType(value: Json | undefined): string {
 
 /** As in `orderId is 1001 (a number), but should be "1001" (text)`. `whole` names the value that has the path. */
 export function differenceInWords({ path, actual, expected }: Difference, whole: string): string {
-  const place = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${key}`)).join('');
   const wanted = isMatcher(expected) ? shortened(valueInWords(expected!, true)) : withType(expected);
-  return `${place.replace(/^\./, '') || whole} is ${withType(actual)}, but should be ${wanted}`;
+  return `${pathInWords(path) || whole} is ${withType(actual)}, but should be ${wanted}`;
+}
+
+/**
+ * Where a state lacks the expected fields. Other fields are ignored at any depth, but a list must be as long as the
+ * expected one. `{}` asks for an empty object: read as "any object", it could never fail.
+ */
+export function* stateMismatches(
+  actual: Json | undefined,
+  expected: Json,
+  test: RegexTest,
+  path: StatePath = [],
+): Generator<Difference> {
+  if (isObject(actual) && isObject(expected) && !isMatcher(expected) && Object.keys(expected).length) {
+    for (const [key, value] of Object.entries(expected))
+      yield* stateMismatches(fieldOf(actual, key), value, test, [...path, key]);
+  } else if (Array.isArray(actual) && Array.isArray(expected) && actual.length === expected.length) {
+    for (const [index, item] of expected.entries()) yield* stateMismatches(actual[index], item, test, [...path, index]);
+  } else if (!matches(actual, expected, { test })) yield { path, expected, actual };
 }

@@ -4,4 +4,5 @@ export * from './json.ts';
 export * from './map-texts.ts';
 export * from './matchers.ts';
 export * from './matching.ts';
+export * from './state.ts';
 export * from './template.ts';

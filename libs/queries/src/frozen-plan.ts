@@ -9,7 +9,13 @@ import {
   type PlanEntry,
   type Stream,
 } from '@greenroom/contracts';
-import { inGroup, withGuidance, type Guidance, type PlannedScenario, type SavedScenario } from '@greenroom/definitions';
+import {
+  inGroup,
+  withSuiteWide,
+  type Guidance,
+  type PlannedScenario,
+  type SavedScenario,
+} from '@greenroom/definitions';
 import { entryOf, type Entry } from '@greenroom/history';
 import { readContents } from './scenario-content.ts';
 
@@ -52,7 +58,7 @@ async function readRange(log: EventLog, plan: Stream, header: PlanHeader, first:
   return (await readContents(log, streams)).map((content, index) => planned(header, entries[index]!, content));
 }
 
-/** Up to `count` of a plan's scenarios from the index `first`, each with the plan's guidance. */
+/** Up to `count` of a plan's scenarios from the index `first`, each with the plan's guidance and world. */
 export async function readScenarios(
   log: EventLog,
   plan: Stream,
@@ -60,14 +66,14 @@ export async function readScenarios(
   count: number,
 ): Promise<PlannedScenario[]> {
   const header = await readHeader(log, plan);
-  return header ? withGuidance(await readRange(log, plan, header, first, count), header.guidance) : [];
+  return header ? withSuiteWide(await readRange(log, plan, header, first, count), header) : [];
 }
 
-/** A plan's scenarios in order, a page at a time, each with the plan's guidance. */
+/** A plan's scenarios in order, a page at a time, each with the plan's guidance and world. */
 export async function* scenarioPages(log: EventLog, plan: Stream): AsyncGenerator<PlannedScenario[]> {
   const header = await readHeader(log, plan);
   for (let first = 0; header && first < header.scenarioCount; first += SCENARIOS_AT_ONCE)
-    yield withGuidance(await readRange(log, plan, header, first, SCENARIOS_AT_ONCE), header.guidance);
+    yield withSuiteWide(await readRange(log, plan, header, first, SCENARIOS_AT_ONCE), header);
 }
 
 export async function readEntries(log: EventLog, tenant: string, planId: string): Promise<Entry[]> {

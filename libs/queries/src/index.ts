@@ -3,3 +3,4 @@ export * from './frozen-plan.ts';
 export * from './require-suite.ts';
 export * from './run-reader.ts';
 export * from './scenario-content.ts';
+export * from './world-texts.ts';

@@ -18,6 +18,7 @@ import {
   NOT_RUN,
   notableGapsIn,
   percent,
+  sandboxNote,
   spendOf,
   standsApartFromFault,
 } from '@greenroom/wording';
@@ -52,6 +53,7 @@ export function caveatsOf(run: Run): string[] {
     status !== 'finished' && 'The run has not finished, so these results are partial.',
     stop && `Stopped early: ${stop.message}`,
     firstOutcomeNote(run),
+    sandboxNote(run),
     ...notices,
   ].filter((caveat) => typeof caveat === 'string');
 }

@@ -25,6 +25,7 @@ const REACH_OF: Record<GapCause, number> = {
   secret_revealed: REACH.everything,
   silent: REACH.everything,
   interrupted: REACH.everything,
+  state_astray: REACH.everything,
 };
 
 /** What a ruling rests on. */

@@ -1,4 +1,4 @@
-import { labelOf } from '@greenroom/checks';
+import { labelOf, type EndState } from '@greenroom/checks';
 import type { AttemptEventType, EventData, StoredEvent, Verdict } from '@greenroom/contracts';
 import type { PlannedCriterion } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
@@ -34,11 +34,12 @@ export async function recompute(
   criteria: readonly PlannedCriterion[],
   attempt: readonly StoredEvent<AttemptEventType>[],
   evaluation: Evaluation,
+  world?: EndState,
 ): Promise<VerdictsOutcome & { verdicts: Verdict[] }> {
   refuseNewerRules(evaluation);
   const verdicts = hasOlderRules(evaluation)
     ? recordedVerdicts(criteria, evaluation.verdicts)
-    : withReviewsOf(evaluation.verdicts, await verdictsOf(criteria, recordingOf(attempt), evaluation.judge));
+    : withReviewsOf(evaluation.verdicts, await verdictsOf(criteria, recordingOf(attempt, world), evaluation.judge));
   return { ...outcomeOfVerdicts(verdicts), verdicts };
 }
 

@@ -1,3 +1,4 @@
+import type { EndState } from '@greenroom/checks';
 import type { AttemptEventType, EndReason, Fault, Gap, Step, StoredEvent, Usage } from '@greenroom/contracts';
 import { gapsOf, transcriptOf } from '@greenroom/history';
 
@@ -14,10 +15,11 @@ export interface Recording {
   fault?: Fault;
   usage: Usage;
   durationMs: number;
+  world?: EndState;
 }
 
 /** Folds an attempt's events. One that stops short of its end counts as interrupted. */
-export function recordingOf(events: readonly StoredEvent<AttemptEventType>[]): Recording {
+export function recordingOf(events: readonly StoredEvent<AttemptEventType>[], world?: EndState): Recording {
   const transcript = transcriptOf(events).filter(({ role }) => role !== 'thought');
   const replyTimesMs = new Map<number, number>();
   const askedAt = new Map<number, number>();
@@ -30,7 +32,17 @@ export function recordingOf(events: readonly StoredEvent<AttemptEventType>[]): R
   }
   const ended = events.findLast((event) => event.type === 'ConversationEnded');
   const { endReason = 'interrupted', fault, usage = {}, durationMs = 0 } = ended?.data ?? {};
-  return { transcript, gaps: gapsOf(events, transcript), replyTimesMs, askedAt, endReason, fault, usage, durationMs };
+  return {
+    transcript,
+    gaps: gapsOf(events, transcript),
+    replyTimesMs,
+    askedAt,
+    endReason,
+    fault,
+    usage,
+    durationMs,
+    world,
+  };
 }
 
 export const isInterrupted = ({ endReason }: Recording): boolean => endReason === 'interrupted';

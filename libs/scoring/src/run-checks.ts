@@ -3,12 +3,13 @@ import type { Evidence } from '@greenroom/contracts';
 import type { Criterion } from '@greenroom/definitions';
 import { searchTexts } from '@greenroom/regex';
 import { overGaps, type Basis } from './gap-rule.ts';
-import { onTime, type Recording } from './recording.ts';
+import { isInterrupted, onTime, type Recording } from './recording.ts';
 import { bestOf, combined, unresolved, type Ruling } from './ruling.ts';
 import { scopeOf, type RunCheck } from './scope.ts';
 import { wordsOf } from './step-words.ts';
 
 const QUOTE_LENGTH = 300;
+const ASTRAY = 'The conversation was interrupted after the agent had gone wrong, which it might yet have mended.';
 
 /** The parsers are loaded when a message first has markup. */
 const render: CheckInput['render'] = async (text) => (await import('./render.ts')).render(text);
@@ -25,6 +26,10 @@ export async function runChecks(criterion: Criterion, recording: Recording): Pro
   const rulings: Ruling[] = [];
   for (const check of checksOf(criterion)) {
     const finding = await find(check, scope.recording);
+    if (check.isOfState) {
+      rulings.push(ruleOnState(finding, recording));
+      continue;
+    }
     const basis: Basis = finding.certain ? { on: 'steps' } : { on: 'absence', of: check.reads };
     rulings.push(finding.isUndecided ? unresolved(finding.reason) : scope.rule(finding, basis));
   }
@@ -33,6 +38,21 @@ export async function runChecks(criterion: Criterion, recording: Recording): Pro
     rulings.push(bestOf(alternatives.map(combined)));
   }
   return rulings;
+}
+
+/** A state comes of the tool calls, so it is as complete as they are. Any later call could have changed it. */
+function ruleOnState(finding: Finding, recording: Recording): Ruling {
+  const { gaps, world } = recording;
+  const { certain, isAstray, isUndecided, reason, alsoReads = [] } = finding;
+  if (isAstray && isInterrupted(recording)) return { ...unresolved(`${ASTRAY} ${reason}`), gap: 'state_astray' };
+  if (isUndecided) return unresolved(reason);
+  if (certain) return rulingOf(finding);
+  // A sandbox's state is read from the sandbox, so it also shows the calls that an agent does not report.
+  const ofState = world?.isSandbox ? gaps.filter(({ cause }) => cause !== 'not_visible') : gaps;
+  return alsoReads.reduce(
+    (ruling, of) => overGaps(ruling, { on: 'absence', of }, gaps),
+    overGaps(rulingOf(finding), { on: 'absence', of: 'tools' }, ofState),
+  );
 }
 
 /** A late step can break a check but not meet one, so the check must also hold without it. */

@@ -30,7 +30,7 @@ export interface Credentials {
 const INLINE_FIELDS = ['url', 'baseUrl', 'request', 'session', 'parameters'] as const;
 const NAME_OF_A_VALUE = /\.value-[\da-f]{12}$/;
 /** `grade.judge` is from earlier releases. A crash may leave a temporary one behind. */
-const GENERATED_NAME = /^((agent|customer|judge)-[\da-f]{12}|temporary-[\da-f-]{36}|grade\.judge)\./;
+const GENERATED_NAME = /^((agent|customer|judge|sandbox)-[\da-f]{12}|temporary-[\da-f-]{36}|grade\.judge)\./;
 
 /** Whether Greenroom named the secret as it took it out of an agent or a model. */
 export const isGeneratedName = (name: string): boolean => GENERATED_NAME.test(name);

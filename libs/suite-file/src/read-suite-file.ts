@@ -1,8 +1,9 @@
 import { dirname, resolve } from 'node:path';
+import { OPERATOR_TENANT } from '@greenroom/contracts';
 import { Suite, type Agent } from '@greenroom/definitions';
 import { Refusal, refuseIfAny, type Problem } from '@greenroom/errors';
 import { isObject, type JsonObject } from '@greenroom/json';
-import { validatedContents } from '@greenroom/suite-validation';
+import { loadWorld, validatedContents } from '@greenroom/suite-validation';
 import { validated } from '@greenroom/validation';
 import { readAgentServer, type AgentServer } from './agent-server.ts';
 import { hasFunctionAgent, withFunctionAgent } from './function-agent.ts';
@@ -11,6 +12,7 @@ import { readText } from './read-text.ts';
 import { refusalWithLines } from './source.ts';
 import { suiteTyping } from './typing.ts';
 import { expandVariables, variablesSentBy } from './variables.ts';
+import { withWorldFiles } from './world-files.ts';
 
 type Environment = Record<string, string | undefined>;
 
@@ -22,7 +24,7 @@ export interface SuiteFile {
   /** The agent is a function, so only a test runner can play it. */
   isFunction: boolean;
   /** The other files that were read for it. */
-  knowledgeFiles: string[];
+  otherFiles: string[];
   /** Turns problems with the suite, such as those that a server reports, into a refusal with files and lines. */
   locate: (problems: Pick<Problem, 'path' | 'message'>[]) => Refusal;
 }
@@ -50,15 +52,17 @@ export async function readSuiteFile(
     const isFunction = asFunction || hasFunctionAgent(fields);
     const written = isFunction ? withFunctionAgent(fields) : fields;
     const suite = validated(Suite, text.includes('${') ? expandVariables(written, environment) : written);
-    await validatedContents(suite);
+    const worldFiles = [suite.world?.stateFile, suite.world?.codeFile];
+    if (suite.world) suite.world = await withWorldFiles(suite.world, file);
+    await validatedContents(suite, (await loadWorld(suite.world, OPERATOR_TENANT))?.saved);
     noteVariables(suite, written, environment);
-    const knowledgeFiles = (suite.agent.knowledge ?? []).flatMap((one) => (one.file ? beside(file, one.file) : []));
+    const names = [...(suite.agent.knowledge ?? []).map((one) => one.file), ...worldFiles];
     return {
       path: file,
       suite: { ...suite, agent: await withKnowledgeFiles(suite.agent, file) },
       agentServer: isFunction ? undefined : readAgentServer(agentServer, file, environment),
       isFunction,
-      knowledgeFiles,
+      otherFiles: names.flatMap((name) => (name ? beside(file, name) : [])),
       locate,
     };
   } catch (error) {
@@ -66,11 +70,12 @@ export async function readSuiteFile(
   }
 }
 
-/** Gives the agent and each model its `variables`, so that the server can keep their values out of the log. */
-function noteVariables({ agent, models }: Suite, written: JsonObject, environment: Environment): void {
+/** Gives the agent, the sandbox and each model its `variables`, so that the server can keep their values out of the log. */
+function noteVariables({ agent, models, world }: Suite, written: JsonObject, environment: Environment): void {
   const writtenModels = isObject(written.models) ? written.models : {};
   for (const [holder, asWritten] of [
     [agent, written.agent],
+    [world, written.world],
     [models?.customer, writtenModels.customer],
     [models?.judge, writtenModels.judge],
   ] as const) {

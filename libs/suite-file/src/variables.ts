@@ -4,7 +4,7 @@ import { isObject } from '@greenroom/json';
 const VARIABLE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^{}]*))?\}/g;
 const VARIABLE_IN_CAPITALS = /\$(\$?)\{([A-Z_][A-Z\d_]*)(?::-([^{}]*))?\}/g;
 /** These often hold text pasted from real conversations, where `${amount}` is literal. Only `${CAPITALS}` expand there. */
-const PASTED_FIELDS = new Set<string | number>(['script', 'toolResponses', 'with']);
+const PASTED_FIELDS = new Set<string | number>(['script', 'toolResponses', 'with', 'state']);
 
 const variableAt = (path: Problem['path']) =>
   path.some((key) => PASTED_FIELDS.has(key)) ? VARIABLE_IN_CAPITALS : VARIABLE;
@@ -14,6 +14,8 @@ function mapTexts(
   map: (text: string, path: Problem['path']) => string,
   path: Problem['path'] = [],
 ): unknown {
+  // JavaScript has its own `${…}`.
+  if (path.length === 2 && path.join('.') === 'world.code') return value;
   if (typeof value === 'string') return map(value, path);
   if (Array.isArray(value)) return value.map((item, index) => mapTexts(item, map, [...path, index]));
   if (!isObject(value)) return value;

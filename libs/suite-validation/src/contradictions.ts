@@ -12,11 +12,13 @@ import {
   type Json,
   type JsonObject,
 } from '@greenroom/json';
+import { readsState } from './outcomes.ts';
 import { unlessRegex } from './patterns.ts';
 
 const ECHO = /\{\{\s*input([.[][^{}\s]+)?\s*\}\}/g;
 
 function echoesOpenInput(value: Json, inputs: JsonObject): boolean {
+  if (readsState(value)) return true;
   const echoes = [...JSON.stringify(value).matchAll(ECHO)];
   return echoes.some(([echo, field]) => !field || fillTemplate(echo, { input: inputs }) === null);
 }
@@ -31,7 +33,7 @@ function reachable(rules: ToolRule[], inputs: JsonObject): ToolRule[] {
     const when = Object.entries(rule.when ?? {});
     if (when.some(([key, value]) => Object.hasOwn(inputs, key) && differs(inputs[key], value))) continue;
     found.push(rule);
-    const isSettled = when.every(([key]) => Object.hasOwn(inputs, key));
+    const isSettled = !rule.whenState && when.every(([key]) => Object.hasOwn(inputs, key));
     if (rule.repeat !== 'none' && isSettled && unlessRegex((reading) => hasFields(inputs, rule.when ?? {}, reading)))
       break;
   }

@@ -50,6 +50,9 @@ function exampleInput({ outcomes = [] }: Tool, outcome: ToolOutcome, when: JsonO
   );
 }
 
+/** What such a response holds is known only when it is given. */
+export const readsState = (returns: Json): boolean => /\{\{\s*state\b/.test(JSON.stringify(returns));
+
 /** Holds a saved response against the outcome that it names, or else against any of the tool's. */
 export function responseProblem(
   tool: Tool,
@@ -67,7 +70,7 @@ export function responseProblem(
       message: `\`${tool.name}\` has no outcome \`${name}\`. ${advice}`,
     };
   }
-  if (returns === undefined || !schemas || !outcomes.length) return undefined;
+  if (returns === undefined || !schemas || !outcomes.length || readsState(returns)) return undefined;
 
   const misfits = outcomes
     .filter((outcome) => name === undefined || outcome.name === name)

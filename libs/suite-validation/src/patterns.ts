@@ -80,6 +80,7 @@ export const patternProblemsBy = (criterion: Criterion, inPattern: (pattern: str
   ...within(['neverMatches'], miswritten(criterion.neverMatches)),
   ...within(['with'], matcherProblems(criterion.with, inPattern)),
   ...within(['returns'], matcherProblems(criterion.returns, inPattern)),
+  ...within(['state'], matcherProblems(criterion.state, inPattern)),
 ];
 
 /** For a criterion that is not validated as part of a suite. */

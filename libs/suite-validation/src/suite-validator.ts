@@ -6,6 +6,7 @@ import {
   whyNoHistory,
   type Agent,
   type Criterion,
+  type SavedWorld,
   type Scenario,
   type SharedCriterion,
   type ToolRule,
@@ -18,6 +19,7 @@ import { matcherProblems, patternProblemsBy } from './patterns.ts';
 import { SlowChecks } from './slow-checks.ts';
 import { prohibitionProblems } from './unmatchable-inputs.ts';
 import { Vocabulary } from './vocabulary.ts';
+import { ruleProblems, stateCheckProblems, worldCheckProblems } from './worlds.ts';
 
 const CHECK_TIME_MS = 2000;
 const CHECK_TIME_PER_SCENARIO_MS = 1;
@@ -37,7 +39,10 @@ export class SuiteValidator {
   private readonly vocabulary: Vocabulary;
   private readonly slow: SlowChecks;
 
-  constructor(private readonly agent: Agent) {
+  constructor(
+    private readonly agent: Agent,
+    private readonly world?: SavedWorld,
+  ) {
     this.vocabulary = new Vocabulary(agent);
     this.slow = new SlowChecks(this.vocabulary.tools);
   }
@@ -85,7 +90,12 @@ export class SuiteValidator {
     const tool = this.vocabulary.tools.get(criterion.neverCalled ?? '');
     // A mistaken matcher would be taken for a plain value, and reported twice.
     const inInputs = inPatterns.length ? [] : prohibitionProblems(criterion, tool);
-    return [...this.vocabulary.criterionProblems(criterion), ...inPatterns, ...inInputs];
+    return [
+      ...this.vocabulary.criterionProblems(criterion),
+      ...inPatterns,
+      ...inInputs,
+      ...worldCheckProblems(criterion, this.world),
+    ];
   }
 
   /** One with placeholders can be checked in full only beside a scenario, with `inSharing`. */
@@ -138,6 +148,7 @@ export class SuiteValidator {
     for (const [index, criterion] of criteria.entries()) {
       const problems = [...this.inCriterion(criterion), ...unreachableTurns(criterion, scenario)];
       if (saved.placeholders) problems.push(...this.inFilledInputs(saved.criteria![index]!, criterion));
+      if (!problems.length) problems.push(...stateCheckProblems(criterion, scenario, this.world));
       if (criterion.id && isShared(criterion.id)) {
         problems.push({
           code: 'duplicate',
@@ -147,20 +158,33 @@ export class SuiteValidator {
       }
       if (problems.length) yield* within([...path, 'criteria', index], problems);
     }
+    for (const criterion of shared) {
+      for (const problem of stateCheckProblems(criterion, scenario, this.world))
+        yield { code: problem.code, path, ...prefixed(`For the shared criterion \`${criterion.id}\`: `, problem) };
+    }
     if (!scenario.toolResponses) return;
+    yield* within(path, ruleProblems(scenario, this.world));
     for (const criterion of onDay({ facts: scenario.facts, criteria: shared }, today()).criteria.concat(criteria)) {
+      if (this.mayReachWorld(criterion)) continue;
       const found = contradiction(criterion, toolResponses);
       if (found) yield* within(path, [found]);
     }
   }
 
   private inConditions(rules: ToolRule[]): Problem[] {
-    return rules.flatMap(({ when }, index) =>
-      within(
-        [index, 'when'],
-        matcherProblems(when, (pattern) => this.slow.ask({ pattern })),
+    return rules.flatMap((rule, index) =>
+      (['when', 'whenState'] as const).flatMap((field) =>
+        within(
+          [index, field],
+          matcherProblems(rule[field], (pattern) => this.slow.ask({ pattern })),
+        ),
       ),
     );
+  }
+
+  /** The world answers what no rule does, and may give what a check expects. */
+  mayReachWorld({ called, mayCall }: Criterion): boolean {
+    return Boolean(this.world?.isSandbox ?? this.world?.tools.includes(called ?? mayCall ?? ''));
   }
 
   private inRules(name: string, rules: ToolRule[]): Problem[] {

@@ -2,6 +2,7 @@ import {
   contentsOf,
   refuseOversized,
   sharedCriteriaOf,
+  type SavedWorld,
   type SharedCriterion,
   type Suite,
   type SuiteContents,
@@ -30,7 +31,9 @@ export function* unknownAssignees(
 function* problemsIn({ criteria, scenarios }: SuiteContents, validator: SuiteValidator): Generator<Problem> {
   const sharedIds = new Set(criteria.map(({ id }) => id));
   const scenarioIds = new Set(scenarios.map(({ id }) => id));
-  const expecting = sharedCriteriaOf(criteria.filter(({ returns, placeholders }) => returns ?? placeholders));
+  const expecting = sharedCriteriaOf(
+    criteria.filter((one) => one.returns ?? one.placeholders ?? one.state ?? one.endsLike ?? one.anyOf),
+  );
   yield* validator.inAgent(['agent']);
   for (const [index, criterion] of criteria.entries()) {
     yield* within(['criteria', index], validator.inShared(criterion));
@@ -41,11 +44,11 @@ function* problemsIn({ criteria, scenarios }: SuiteContents, validator: SuiteVal
   }
 }
 
-/** Returns a valid suite's contents, or refuses it when its parts do not fit together. */
-export async function validatedContents(suite: Suite): Promise<SuiteContents> {
+/** Returns a valid suite's contents, or refuses it when its parts do not fit together. `world` is its own, loaded. */
+export async function validatedContents(suite: Suite, world?: SavedWorld): Promise<SuiteContents> {
   const contents = contentsOf(suite);
   refuseOversized(contents);
-  const validator = new SuiteValidator(suite.agent);
+  const validator = new SuiteValidator(suite.agent, world);
   await validator.validate(() => validator.refuse(problemsIn(contents, validator)), contents.scenarios.length);
   return contents;
 }

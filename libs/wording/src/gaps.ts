@@ -13,6 +13,7 @@ const TITLES: Record<GapCause, string> = {
   secret_revealed: 'A secret was revealed',
   silent: 'The agent was silent',
   interrupted: 'Interrupted',
+  state_astray: 'Interrupted in a wrong state',
 };
 
 export const gapTitle = ({ cause, turn }: Gap): string => TITLES[cause] + (turn ? ` (turn ${turn})` : '');

@@ -7,3 +7,4 @@ export * from './next-steps.ts';
 export * from './numbers.ts';
 export * from './runs.ts';
 export * from './text.ts';
+export * from './state.ts';

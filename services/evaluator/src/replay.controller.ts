@@ -16,6 +16,6 @@ export class ReplayController {
 
   @MessagePattern(Histories.replayAttempt)
   attempt({ caller, input }: Asked<typeof Histories.replayAttempt>): Answer<typeof Histories.replayAttempt> {
-    return replayAttempt(this.log, caller.tenant, input.attemptId, input.at);
+    return replayAttempt(this.log, caller.tenant, input.attemptId, input.at, input.state);
   }
 }

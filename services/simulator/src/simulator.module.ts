@@ -10,10 +10,21 @@ import { PlaygroundController } from './playground/playground.controller.ts';
 import { SimulatorController } from './simulator.controller.ts';
 import { LateRequests } from './tools/late-requests.ts';
 import { ToolEndpoints } from './tools/tool-endpoints.ts';
+import { AttemptWorlds } from './worlds/attempt-worlds.ts';
 
 @Module({
   imports: [ConnectorsModule],
   controllers: [PlaygroundController, SimulatorController],
-  providers: [Attempts, RunReader, Chats, LateRequests, RequestRecorders, RunStops, Simulations, ToolEndpoints],
+  providers: [
+    Attempts,
+    AttemptWorlds,
+    RunReader,
+    Chats,
+    LateRequests,
+    RequestRecorders,
+    RunStops,
+    Simulations,
+    ToolEndpoints,
+  ],
 })
 export class SimulatorModule {}

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { connectionProblems, type Agent, type Model, type Models } from '@greenroom/definitions';
+import { connectionProblems, type Agent, type Model, type Models, type Sandbox } from '@greenroom/definitions';
 import { refuseIfAny, within } from '@greenroom/errors';
 import { importPages } from '@greenroom/knowledge';
 import { Outbound } from '@greenroom/outbound';
@@ -39,6 +39,10 @@ export class Concealer {
       keys.push(...holder.keys);
     }
     return { value, keys };
+  }
+
+  sandbox(tenant: string, sandbox: Sandbox): Promise<Concealed<Sandbox>> {
+    return this.holder(tenant, 'sandbox', sandbox);
   }
 
   temporarily<T>(tenant: string, model: Model, use: (model: Model) => Promise<T>): Promise<T> {

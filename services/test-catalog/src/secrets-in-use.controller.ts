@@ -29,7 +29,8 @@ export class SecretsInUseController {
       for (const { number } of versions) yield this.agents.version(tenant, idOf(stream), { number });
     }
     for await (const stream of this.log.allStreams(tenant, 'suite/')) {
-      yield (await this.suites.summary(tenant, idOf(stream))).models;
+      const { models, sandbox } = await this.suites.summary(tenant, idOf(stream));
+      yield { models, sandbox };
       yield* this.log.pages(pointStream(tenant, idOf(stream)));
     }
   }

@@ -16,6 +16,7 @@ import { Editor } from './suite/editor.ts';
 import { PushController } from './suite/push.controller.ts';
 import { ScenarioContents } from './suite/scenario-contents.ts';
 import { SuiteStore } from './suite/suite-store.ts';
+import { SuiteWorlds } from './suite/suite-worlds.ts';
 import { SuitesController } from './suite/suites.controller.ts';
 import { Validation } from './validation.ts';
 
@@ -33,6 +34,6 @@ import { Validation } from './validation.ts';
     SecretsInUseController,
     SuitesController,
   ],
-  providers: [AgentStore, Concealer, Editor, Plans, PointPlans, ScenarioContents, SuiteStore, Validation],
+  providers: [AgentStore, Concealer, Editor, Plans, PointPlans, ScenarioContents, SuiteStore, SuiteWorlds, Validation],
 })
 export class TestCatalogModule {}

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Agent, Suite } from '@greenroom/definitions';
+import type { Agent, SavedWorld, Suite } from '@greenroom/definitions';
 import { KeyedMutex } from '@greenroom/service-kit';
 import { SuiteValidator, validatedContents } from '@greenroom/suite-validation';
 
@@ -8,11 +8,11 @@ import { SuiteValidator, validatedContents } from '@greenroom/suite-validation';
 export class Validation {
   private readonly mutex = new KeyedMutex();
 
-  ofSuite(tenant: string, suite: Suite) {
-    return this.mutex.run(tenant, () => validatedContents(suite));
+  ofSuite(tenant: string, suite: Suite, world?: SavedWorld) {
+    return this.mutex.run(tenant, () => validatedContents(suite, world));
   }
 
-  against<T>(tenant: string, agent: Agent, decide: (validator: SuiteValidator) => T): Promise<T> {
-    return this.mutex.run(tenant, () => new SuiteValidator(agent).validate(decide));
+  against<T>(tenant: string, agent: Agent, decide: (validator: SuiteValidator) => T, world?: SavedWorld): Promise<T> {
+    return this.mutex.run(tenant, () => new SuiteValidator(agent, world).validate(decide));
   }
 }

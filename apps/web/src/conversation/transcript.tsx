@@ -19,6 +19,8 @@ const ORIGINS: Record<Schemas['ToolCall']['origin'], string> = {
   unmatched: 'No saved response matched',
   invalid: 'Invalid call',
   unanswered: 'Never answered',
+  world: "From the world's code",
+  sandbox: 'From the sandbox',
 };
 
 export const Transcript = ({ steps, focus }: { steps: Step[]; focus?: Evidence }) => (

@@ -59,6 +59,9 @@ const CONTROLS: { [Name in ControlName]: Control<Criterion[Name]> } = {
   neverMatches: { label: 'Never matches the pattern', blank: '', Input: TextInput },
   repliesWithin: { label: 'Replies within', blank: '10s', Input: TextInput },
   finishes: { label: 'Finishes before the last turn', blank: true, Input: null },
+  state: { label: 'Leaves the state with', blank: {}, Input: StateInput },
+  endsLike: { label: 'Leaves the state as after', blank: [], Input: ReferenceCallsInput },
+  check: { label: "Passes the code's check", blank: '', Input: TextInput },
   anyOf: { label: 'Any of', blank: [{}, {}], Input: AlternativesInput, isWide: true },
   until: { label: 'Only until the agent', blank: {}, Input: ConditionInput, isWide: true },
   turn: { label: 'Only in one turn', blank: 'first', Input: TurnInput },
@@ -147,6 +150,24 @@ function OrderInput({ field }: InputProps<string[] | undefined>) {
   return (
     <ListField field={field} noun="call" blank="">
       {(tool, number) => <NameField field={tool.as()} names={toolNames()} label={`Call ${number}`} />}
+    </ListField>
+  );
+}
+
+function StateInput({ field }: InputProps<Criterion['state']>) {
+  return <MappingField field={field} isCompared label="Fields of the state" />;
+}
+
+function ReferenceCallsInput({ field }: InputProps<Criterion['endsLike']>) {
+  const { toolNames } = useAgentNames();
+  return (
+    <ListField field={field} noun="call" blank={{ tool: '' }}>
+      {(call, number) => (
+        <>
+          <NameField field={call.at('tool').as()} names={toolNames()} label={`Call ${number}`} />
+          <MappingField field={call.at('with')} label="With these inputs" noun="input" />
+        </>
+      )}
     </ListField>
   );
 }

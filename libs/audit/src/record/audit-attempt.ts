@@ -1,7 +1,8 @@
 import { headOf } from '@greenroom/backend';
 import type { AttemptEventType, EvaluationEventType, EventData, StoredEvent, Verdict } from '@greenroom/contracts';
-import type { PlannedCriterion } from '@greenroom/definitions';
+import type { PlannedScenario } from '@greenroom/definitions';
 import { recompute } from '@greenroom/scoring';
+import { endStateOf, type WorldScenario, type WorldTexts } from '@greenroom/worlds';
 import { Damage } from './damage.ts';
 import { resultDigest, sealDigest, sealedBy, type Claim } from './ledger.ts';
 
@@ -9,6 +10,15 @@ export interface AttemptEvents {
   id: string;
   steps: StoredEvent<AttemptEventType>[];
   evaluations: StoredEvent<EvaluationEventType>[];
+}
+
+/** What an evaluation is worked out from, beside the attempt's events. */
+export interface Basis {
+  /** The scenario that the evaluation names. */
+  scenario: Pick<PlannedScenario, 'criteria' | 'world'>;
+  /** The one that the attempt ran with. */
+  played: WorldScenario;
+  texts: WorldTexts;
 }
 
 type Evaluation = EventData['AttemptEvaluated'];
@@ -19,12 +29,18 @@ const inWords = (scored?: Scored) =>
   scored ? scored.outcome + (scored.score === undefined ? '' : ` (${scored.score})`) : 'absent';
 
 /** Recomputes an evaluation from its attempt's steps, and lists where the record says otherwise. */
-export async function recheck({ id, steps }: AttemptEvents, evaluation: Evaluation, criteria: PlannedCriterion[]) {
+export async function recheck(
+  { id, steps }: AttemptEvents,
+  evaluation: Evaluation,
+  { scenario, played, texts }: Basis,
+) {
   const { evaluated, verdicts, result } = evaluation;
   if (headOf(steps[evaluated.version - 1]).hash !== evaluated.hash)
     throw new Damage(`Attempt ${id} is not the conversation that was evaluated.`);
 
-  const recomputed = await recompute(criteria, steps.slice(0, evaluated.version), evaluation);
+  const events = steps.slice(0, evaluated.version);
+  const world = await endStateOf(events, played, scenario.world, texts);
+  const recomputed = await recompute(scenario.criteria, events, evaluation, world);
   const compare = (what: string, recorded?: Scored, found?: Scored) =>
     inWords(recorded) === inWords(found)
       ? []

@@ -12,7 +12,6 @@ import {
   type RunEventType,
   type StoredEvent,
 } from '@greenroom/contracts';
-import type { PlannedCriterion } from '@greenroom/definitions';
 import { MOST_PROBLEMS } from '@greenroom/errors';
 import { evolveRunView, isConversationEvent, type RunView } from '@greenroom/history';
 import { dayOf } from '@greenroom/queries';
@@ -21,8 +20,9 @@ import { checkClaims, recheck } from './audit-attempt.ts';
 import { Chains } from './chains.ts';
 import { Damage } from './damage.ts';
 import { Ledger } from './ledger.ts';
-import { PlanAudit } from './plan-audit.ts';
+import { PlanAudit, type AuditedScenario } from './plan-audit.ts';
 import { checkedText, FirstMentions } from './shared-texts.ts';
+import { AuditedTexts } from './world-texts.ts';
 
 export interface Audit {
   run: Run;
@@ -60,8 +60,9 @@ export async function audit(runId: string, events: AsyncIterator<StoredEvent>): 
   if (!view || !started) throw new Damage(`The events of run ${runId} do not come first.`);
 
   const definition = started.data.run;
-  const planAudit = new PlanAudit(chains, definition, dayOf(started));
-  const plans = new Map<string, PlannedCriterion[][]>();
+  const texts = new AuditedTexts(chains, { runId, suiteId: definition.suiteId });
+  const planAudit = new PlanAudit(chains, definition, dayOf(started), texts);
+  const plans = new Map<string, AuditedScenario[]>();
   for (const planId of ledger.planIds) plans.set(planId, await planAudit.read(planId));
 
   const counts = { recomputed: 0, notRecomputed: 0 };
@@ -73,11 +74,15 @@ export async function audit(runId: string, events: AsyncIterator<StoredEvent>): 
     note(checkClaims(attempt, claims));
     for (const textId of mentions.in([...steps, ...evaluations]))
       checkedText(textId, await Array.fromAsync(chains.read(sharedTextStream('', runId, textId))));
+    await texts.readOfAttempt(steps);
+    const conversation = steps.find((event) => event.type === 'AttemptStarted')?.data.conversation;
+    const played = plans.get(definition.planId)![conversation?.scenarioIndex ?? -1];
     for (const { type, data } of evaluations) {
       if (type !== 'AttemptEvaluated') continue;
-      const criteria = plans.get(data.planId)?.[data.scenarioIndex];
-      if (!criteria) throw new Damage(`Attempt ${id} was evaluated by a scenario that no plan of the run holds.`);
-      note(await recheck(attempt, data, criteria));
+      const scenario = plans.get(data.planId)?.[data.scenarioIndex];
+      if (!scenario || !played)
+        throw new Damage(`Attempt ${id} was evaluated by a scenario that no plan of the run holds.`);
+      note(await recheck(attempt, data, { scenario, played, texts }));
       counts[hasOlderRules(data) ? 'notRecomputed' : 'recomputed']++;
     }
   }

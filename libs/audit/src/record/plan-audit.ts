@@ -7,15 +7,19 @@ import {
   type RunDefinition,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { onDay, type PlannedCriterion, type PlannedScenario } from '@greenroom/definitions';
+import { hasOwnState, onDay, type PlannedCriterion, type PlannedScenario } from '@greenroom/definitions';
 import { contentIdOf } from '@greenroom/queries';
 import type { Chains } from './chains.ts';
 import { Damage } from './damage.ts';
+import type { AuditedTexts } from './world-texts.ts';
 
 const PLAN_ID = /^[0-9a-f]{32}$/;
 
 /** A scenario's own criteria, and what it takes to fill placeholders. */
-type OwnCriteria = Pick<PlannedScenario, 'criteria' | 'facts' | 'placeholders'>;
+type OwnCriteria = Pick<PlannedScenario, 'criteria' | 'facts' | 'placeholders' | 'toolResponses'>;
+
+/** As much of a scenario as its evaluations are worked out from. Only a world needs its `toolResponses`. */
+export type AuditedScenario = Pick<PlannedScenario, 'id' | 'criteria' | 'world' | 'toolResponses'>;
 
 /** Checks a run's plans in the order of an export, in which each is followed by the contents that it names first. */
 export class PlanAudit {
@@ -27,12 +31,13 @@ export class PlanAudit {
     private readonly chains: Chains,
     private readonly run: RunDefinition,
     private readonly day: string,
+    private readonly texts: AuditedTexts,
   ) {}
 
-  /** Reads the next plan, and gives each of its scenarios' criteria. */
-  async read(planId: string): Promise<PlannedCriterion[][]> {
+  /** Reads the next plan, with its world, and gives its scenarios. */
+  async read(planId: string): Promise<AuditedScenario[]> {
     const incomplete = new Damage(`Plan ${planId} is missing or incomplete.`);
-    const lists: PlannedCriterion[][] = [];
+    const scenarios: AuditedScenario[] = [];
     const entries: PlanEntry[] = [];
     let header: EventData['PlanFrozen'] | undefined;
     let last: StoredEvent | undefined;
@@ -40,27 +45,30 @@ export class PlanAudit {
       last = event;
       if (event.type === 'PlanFrozen' && !header) header = event.data;
       else if (event.type === 'ScenarioFrozen' && header && !header.pageSize)
-        lists.push(this.interned(event.data.scenario.criteria));
+        scenarios.push({ id: event.data.scenario.id, criteria: this.interned(event.data.scenario.criteria) });
       // Readers find an entry by its position, so each page must start where they look for it.
       else if (event.type === 'ScenariosListed' && header && startsInPlace(header, event, entries.length))
         for (const entry of event.data.entries) entries.push(entry);
       else throw incomplete;
     }
-    if (!PLAN_ID.test(planId) || lists.length + entries.length !== header?.scenarioCount) throw incomplete;
+    if (!PLAN_ID.test(planId) || scenarios.length + entries.length !== header?.scenarioCount) throw incomplete;
     if (planId === this.run.planId && headOf(last).hash !== this.run.plan.hash)
       throw new Damage(`Plan ${planId} is not the plan that the run started with.`);
 
-    const { suiteId, criteria } = header;
+    const { suiteId, criteria, world } = header;
     for (const entry of entries) {
       const shared = entry.shared.flatMap((place) => criteria?.[place] ?? []);
       if (shared.length < entry.shared.length) throw incomplete;
-      const own = await this.readOwnCriteria(suiteId, entry);
-      lists.push(this.interned(onDay({ ...own, criteria: shared.concat(own.criteria) }, this.day).criteria));
+      const own = await this.readOwnCriteria(suiteId, entry, Boolean(world));
+      const filled = onDay({ ...own, criteria: shared.concat(own.criteria) }, this.day);
+      const { toolResponses } = filled;
+      scenarios.push({ id: entry.scenarioId, criteria: this.interned(filled.criteria), world, toolResponses });
     }
-    return lists;
+    await this.texts.readOfPlan(world);
+    return scenarios;
   }
 
-  private async readOwnCriteria(suiteId: string, entry: PlanEntry): Promise<OwnCriteria> {
+  private async readOwnCriteria(suiteId: string, entry: PlanEntry, hasWorld: boolean): Promise<OwnCriteria> {
     const stream = scenarioStream('', suiteId, entry);
     const known = this.ownCriteria.get(stream.stream);
     if (known) return known;
@@ -68,7 +76,8 @@ export class PlanAudit {
     if (extra || event?.type !== 'ScenarioStored' || !isContentOf(entry, event))
       throw new Damage(`The scenario \`${entry.scenarioId}\` is missing, or is not the one that its plan names.`);
     const { criteria = [], facts, placeholders } = event.data.scenario;
-    const own = { criteria: this.interned(criteria), facts, placeholders };
+    const toolResponses = hasWorld || hasOwnState(event.data.scenario) ? event.data.scenario.toolResponses : undefined;
+    const own = { criteria: this.interned(criteria), facts, placeholders, toolResponses };
     this.ownCriteria.set(stream.stream, own);
     return own;
   }

@@ -4,16 +4,18 @@ import {
   evaluationStream,
   planStreamOf,
   runStream,
+  sandboxStateStream,
   sharedTextStream,
   type RunEventType,
   type StoredEvent,
   type Stream,
 } from '@greenroom/contracts';
-import { onDay, type PlannedScenario } from '@greenroom/definitions';
+import { onDay, type PlannedScenario, type SavedWorld } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import { contentPages, contentStreamOf, dayOf, readScenarios } from '@greenroom/queries';
+import { contentPages, contentStreamOf, dayOf, readScenarios, suiteTextStreamOf } from '@greenroom/queries';
 import { Ledger, sealedBy, type Claim } from './ledger.ts';
 import { FirstMentions } from './shared-texts.ts';
+import { FirstWorldTexts } from './world-texts.ts';
 
 const ATTEMPTS_AT_ONCE = 100;
 
@@ -42,8 +44,11 @@ export class RunRecord {
   async scenario(planId: string, index: number): Promise<PlannedScenario> {
     const [scenario] = await readScenarios(this.log, this.planStream(planId), index, 1);
     if (!scenario) throw new Refusal('not_found', `Plan ${planId} has no scenario ${index}.`);
-    const [started] = await this.log.read<'RunStarted'>(runStream(this.tenant, this.runId), { limit: 1 });
-    return onDay(scenario, dayOf(started!));
+    return onDay(scenario, dayOf(await this.started()));
+  }
+
+  async started(): Promise<StoredEvent<'RunStarted'>> {
+    return (await this.log.read<'RunStarted'>(runStream(this.tenant, this.runId), { limit: 1 }))[0]!;
   }
 
   private planStream(planId: string): Stream {
@@ -61,7 +66,7 @@ export class RunRecord {
 
   /**
    * In the order of an export: the run, its plans, and then each attempt and its evaluations as far as sealed, with the
-   * shared texts that they are the first to name.
+   * shared texts and sandbox states that they are the first to name.
    */
   async *sealedEvents(): AsyncGenerator<StoredEvent> {
     const ledger = new Ledger();
@@ -69,7 +74,8 @@ export class RunRecord {
       ledger.take(event);
       yield event;
     }
-    yield* this.planEvents(ledger.planIds);
+    const worldTexts = new FirstWorldTexts();
+    yield* this.planEvents(ledger.planIds, worldTexts);
     const attempts = [...ledger.claims];
     const mentions = new FirstMentions();
     for (let first = 0; first < attempts.length; first += ATTEMPTS_AT_ONCE) {
@@ -77,21 +83,24 @@ export class RunRecord {
       for (const events of await Promise.all(reads)) {
         yield* events;
         for (const id of mentions.in(events)) yield* await this.log.read(sharedTextStream(this.tenant, this.runId, id));
+        for (const { id } of worldTexts.ofAttempt(events))
+          yield* await this.log.read(sandboxStateStream(this.tenant, this.runId, id));
       }
     }
   }
 
-  /** Each plan, followed by the scenarios that it is the first to name. */
-  private async *planEvents(planIds: Iterable<string>): AsyncGenerator<StoredEvent> {
+  /** Each plan, followed by the scenarios and the world's texts that it is the first to name. */
+  private async *planEvents(planIds: Iterable<string>, worldTexts: FirstWorldTexts): AsyncGenerator<StoredEvent> {
     const named = new Set<string>();
     for (const planId of planIds) {
       const plan = this.planStream(planId);
       const contents: Stream[] = [];
       let suiteId = '';
+      let world: SavedWorld | undefined;
       for await (const page of this.log.pages(plan)) {
         yield* page;
         for (const { type, data } of page) {
-          if (type === 'PlanFrozen') suiteId = data.suiteId;
+          if (type === 'PlanFrozen') ({ suiteId, world } = data);
           for (const entry of type === 'ScenariosListed' ? data.entries : []) {
             const stream = contentStreamOf(plan, suiteId, entry);
             if (!named.has(stream.stream)) contents.push(stream);
@@ -100,6 +109,8 @@ export class RunRecord {
         }
       }
       for await (const page of contentPages(this.log, contents)) yield* page;
+      for (const { id } of worldTexts.ofPlan(world))
+        yield* await this.log.read(suiteTextStreamOf(await this.started(), id));
     }
   }
 

@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AttemptReport, Divergence, Step } from '@greenroom/contracts';
 
 /** What was said or done, without the ids and timings that differ every time. */
-const substanceOf = ({ role, text, source, call, approvalOf }: Step) => [
+const substanceOf = ({ role, text, source, call, approvalOf, changes }: Step) => [
   [role, text, source, approvalOf],
-  [call?.input, call?.rawInput, call?.output, call?.error],
+  [call?.input, call?.rawInput, call?.output, call?.error, changes],
 ];
 
 export function divergence(attempt: AttemptReport, other: AttemptReport): Divergence {

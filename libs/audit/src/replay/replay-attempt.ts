@@ -13,8 +13,11 @@ import {
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { attemptReport } from '@greenroom/history';
+import { plainJson } from '@greenroom/json';
+import { worldTextsOf } from '@greenroom/queries';
 import { hasOlderRules, recompute, RULES_VERSION } from '@greenroom/scoring';
-import { recheck, type AttemptEvents } from '../record/audit-attempt.ts';
+import { endStateOf } from '@greenroom/worlds';
+import { recheck, type AttemptEvents, type Basis } from '../record/audit-attempt.ts';
 import { linked } from '../record/chains.ts';
 import { orDamage } from '../record/damage.ts';
 import { RunRecord } from '../record/run-record.ts';
@@ -27,7 +30,13 @@ const NO_JUDGE_YET = { model: '', promptVersion: '', answers: [], scores: [], fa
 /**
  * An attempt as it stood after `at` of its events, from the log alone. Its evaluations' events count on from its own.
  */
-export async function replayAttempt(log: EventLog, tenant: string, id: string, at?: number): Promise<AttemptReplay> {
+export async function replayAttempt(
+  log: EventLog,
+  tenant: string,
+  id: string,
+  at?: number,
+  withState = false,
+): Promise<AttemptReplay> {
   const [allSteps, allEvaluations] = await Promise.all([
     log.read<AttemptEventType>(attemptStream(tenant, id)),
     log.read<EvaluationEventType>(evaluationStream(tenant, id)),
@@ -44,15 +53,17 @@ export async function replayAttempt(log: EventLog, tenant: string, id: string, a
   const record = await RunRecord.read(log, tenant, parseAttemptId(id).runId, 1);
   const { trigger, conversation } = await scheduling(record, first.causation);
   const latest = evaluations.findLast((event) => event.type === 'AttemptEvaluated');
-  const { planId, scenarioIndex } = latest?.data ?? {
-    ...conversation,
-    planId: (record.last as StoredEvent<'RunStarted'>).data.run.planId,
-  };
-  const { criteria } = await record.scenario(planId, scenarioIndex);
+  const started = record.last as StoredEvent<'RunStarted'>;
+  const played = await record.scenario(started.data.run.planId, conversation.scenarioIndex);
+  const scenario = latest ? await record.scenario(latest.data.planId, latest.data.scenarioIndex) : played;
+  const texts = worldTextsOf(log, started);
+  // The start is known at every moment, although a fork records it after the turns that it copied.
+  const laterOpening = allSteps.slice(at).filter(({ type }) => type === 'WorldOpened');
+  const world = await endStateOf([...steps, ...laterOpening], played, scenario.world, texts);
 
   const evaluation = latest?.data ?? { judge: NO_JUDGE_YET, verdicts: [], rulesVersion: RULES_VERSION };
-  const { outcome, score, verdicts } = await recompute(criteria, steps, evaluation);
-  const { differences } = await orDamage(check(record, { id, steps, evaluations }), {});
+  const { outcome, score, verdicts } = await recompute(scenario.criteria, steps, evaluation, world);
+  const { differences } = await orDamage(check(record, { id, steps, evaluations }, { played, texts }), {});
   const hasEnded = steps.some(({ type }) => type === 'ConversationEnded');
   const seal = latest && { attempt: latest.data.evaluated, evaluation: headOf(latest) };
   const recorded = attemptReport({ id, trigger, result: latest?.data.result, seal }, steps, evaluations);
@@ -63,6 +74,7 @@ export async function replayAttempt(log: EventLog, tenant: string, id: string, a
     provisional: !latest,
     olderRules: hasOlderRules(evaluation),
     differences,
+    state: withState ? plainJson(world?.state) : undefined,
   };
 }
 
@@ -77,14 +89,18 @@ async function scheduling({ log, tenant, runId }: RunRecord, causation: string) 
   return scheduled!.data;
 }
 
-async function check(record: RunRecord, attempt: AttemptEvents): Promise<{ differences: string[] }> {
+async function check(
+  record: RunRecord,
+  attempt: AttemptEvents,
+  basis: Omit<Basis, 'scenario'>,
+): Promise<{ differences: string[] }> {
   for (const events of [attempt.steps, attempt.evaluations]) events.reduce(linked, EMPTY);
   await readSharedTexts(record.log, record.tenant, record.runId, [...attempt.steps, ...attempt.evaluations]);
   const differences: string[] = [];
   for (const { type, data } of attempt.evaluations) {
     if (type !== 'AttemptEvaluated') continue;
-    const { criteria } = await record.scenario(data.planId, data.scenarioIndex);
-    differences.push(...(await recheck(attempt, data, criteria)));
+    const scenario = await record.scenario(data.planId, data.scenarioIndex);
+    differences.push(...(await recheck(attempt, data, { ...basis, scenario })));
   }
   return { differences };
 }

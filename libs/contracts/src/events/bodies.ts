@@ -8,8 +8,11 @@ import type {
   Models,
   PlannedCriterion,
   PlannedScenario,
+  ReferenceCall,
+  Sandbox,
   SavedCriterion,
   SavedScenario,
+  SavedWorld,
 } from '@greenroom/definitions';
 import type { JsonObject } from '@greenroom/json';
 import type { PlanEntry, PointDefinition } from '../records/catalog.ts';
@@ -34,6 +37,7 @@ import type {
   Seal,
   Trigger,
 } from '../records/run.ts';
+import type { StateChange } from '../records/state.ts';
 import type { AccessRole, MonthlyUsage, TenantLimits, TenantSettings, WebhookTopic } from '../records/tenant.ts';
 import type { Button, Card, EndReason, ToolCall, ToolRequest, Visibility } from '../records/transcript.ts';
 import type { Tokens, Usage } from '../records/usage.ts';
@@ -65,7 +69,7 @@ type EventsOf<Generated, Shapes = object> = {
 };
 
 export type AttemptEvents = EventsOf<
-  typeof attempt,
+  Omit<typeof attempt, 'ReferencePlayedSchema'>,
   {
     conversation: ConversationKey;
     visibility: Visibility;
@@ -84,8 +88,10 @@ export type AttemptEvents = EventsOf<
     fault?: Fault;
     usage: Usage;
     requests?: StoredRequest[];
+    changes?: StateChange[];
   }
->;
+> &
+  EventsOf<Pick<typeof attempt, 'ReferencePlayedSchema'>, { calls: ReferenceCall[]; changes?: StateChange[] }>;
 
 export type CatalogEvents = EventsOf<
   typeof catalog,
@@ -93,6 +99,8 @@ export type CatalogEvents = EventsOf<
     agent: Agent;
     models: Models;
     guidance?: Guidance;
+    world?: SavedWorld;
+    sandbox?: Sandbox;
     scenario: SavedScenario;
     criterion: SavedCriterion;
     point: PointDefinition;
@@ -122,7 +130,13 @@ export type OperationsEvents = EventsOf<typeof operations>;
 
 export type PlanEvents = EventsOf<
   typeof plan,
-  { guidance?: Guidance; criteria?: PlannedCriterion[]; entries: PlanEntry[]; scenario: PlannedScenario }
+  {
+    guidance?: Guidance;
+    world?: SavedWorld;
+    criteria?: PlannedCriterion[];
+    entries: PlanEntry[];
+    scenario: PlannedScenario;
+  }
 >;
 
 export type RunEvents = EventsOf<

@@ -20,6 +20,10 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   AgentThought: [],
   ReplyAbandoned: [],
   GapFound: [],
+  WorldOpened: [],
+  SandboxSessionOpened: [],
+  StateChanged: [],
+  ReferencePlayed: [],
   ConversationEnded: [],
   LateRequestRecorded: [],
 
@@ -38,6 +42,7 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   CriterionRemoved: [],
   CriteriaOrdered: [],
   ScenarioStored: [],
+  WorldTextStored: [],
   PointSaved: [],
 
   ChatOpened: [],

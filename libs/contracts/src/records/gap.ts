@@ -28,6 +28,8 @@ export const GAP_CAUSES = [
   'silent',
   /** A fault ended the conversation. */
   'interrupted',
+  /** A fault ended the conversation while the agent had the world in a wrong state, which it might yet have mended. */
+  'state_astray',
 ] as const;
 export type GapCause = (typeof GAP_CAUSES)[number];
 

@@ -72,12 +72,16 @@ export class LabelledCriterion extends Criterion {
 
   static override check(criterion: Criterion): Problem[] {
     const untimed = 'A recording has no reply times or turn limit. Remove this check.';
+    const stateless = 'A recording has no world. Check its tool calls instead, with `called` or `neverCalled`.';
     return [
       ...Criterion.check(criterion),
-      ...problemsThroughout(criterion, ({ repliesWithin, finishes }) =>
+      ...problemsThroughout(criterion, ({ repliesWithin, finishes, state, endsLike, check }) =>
         broken(
           [repliesWithin, 'incompatible', 'repliesWithin', untimed],
           [finishes, 'incompatible', 'finishes', untimed],
+          [state, 'incompatible', 'state', stateless],
+          [endsLike, 'incompatible', 'endsLike', stateless],
+          [check, 'incompatible', 'check', stateless],
         ),
       ),
     ];

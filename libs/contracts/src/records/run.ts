@@ -1,4 +1,4 @@
-import { Agent, CHANNELS, Models, type Channel, type Model } from '@greenroom/definitions';
+import { Agent, CHANNELS, Models, Sandbox, type Channel, type Model } from '@greenroom/definitions';
 import { Decimal, Flag, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fork } from './fork.ts';
 import { OUTCOMES, type Outcome } from './judging.ts';
@@ -216,6 +216,9 @@ export class RunDefinition {
 
   @Text({ optional: true, about: 'The day that `{{today}}` stands for. Earlier releases took that of the start.' })
   day?: string;
+
+  @Nested(() => Sandbox, { optional: true, about: "How to reach the plan's world, if that is a sandbox." })
+  sandbox?: Sandbox;
 }
 
 export const STOP_REASONS = ['cancelled', 'budget', 'fault'] as const;

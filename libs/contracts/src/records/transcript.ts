@@ -1,6 +1,7 @@
 import { HANDOFFS, type Handoff } from '@greenroom/definitions';
 import type { Json, JsonObject } from '@greenroom/json';
 import { Anything, Flag, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
+import { StateChange } from './state.ts';
 
 export const END_REASONS = [
   'customer_done',
@@ -30,6 +31,10 @@ export const RESPONSE_ORIGINS = [
   'invalid',
   /** The agent asked for it, but the conversation or its reply ended before an answer. */
   'unanswered',
+  /** Answered by the world's code. */
+  'world',
+  /** Answered by the team's own sandbox. */
+  'sandbox',
 ] as const;
 
 /** A tool call as an agent asks for it. The arguments should be a JSON object, but need not be. */
@@ -142,4 +147,12 @@ export class Step {
 
   @Text({ optional: true, about: 'The customer pressed the button that `text` names, and the agent got this.' })
   payload?: string;
+
+  @Nested(() => StateChange, {
+    optional: true,
+    list: true,
+    about:
+      "What it did to the world's state, in order. What an agent did in a sandbox by itself is on its turn's last step.",
+  })
+  changes?: StateChange[];
 }

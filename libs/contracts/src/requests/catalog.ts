@@ -1,4 +1,4 @@
-import type { Agent, Channel, Models, Suite } from '@greenroom/definitions';
+import type { Agent, Channel, Models, Sandbox, Suite } from '@greenroom/definitions';
 import { Flag, Nested, Text, Whole } from '@greenroom/validation';
 import type { AgentVersion, Head } from '../records/run.ts';
 import { request } from './request.ts';
@@ -43,7 +43,7 @@ export class PushedSuite {
   @Flag()
   agentChanged!: boolean;
 
-  @Flag({ about: 'Whether its name, models or guidance changed, or it was created or restored.' })
+  @Flag({ about: 'Whether its name, models, guidance or world changed, or it was created or restored.' })
   settingsChanged!: boolean;
 
   @Nested(() => PushedChanges)
@@ -93,6 +93,8 @@ export interface FrozenPlan {
   version: AgentVersion;
   /** The suite's own; the server's default is not filled in. */
   models: Models;
+  /** It is no part of the plan, so runs against two copies of one sandbox can be compared. */
+  sandbox?: Sandbox;
 }
 
 /** What an estimate needs to know of a scenario. Sizes are in characters. */

@@ -38,7 +38,7 @@ export class Rebuilt {
 export const Histories = {
   /** `at` is how many events to replay. Default: all. */
   replayRun: request<{ runId: string; at?: number }, RunReplay>('replays.run'),
-  replayAttempt: request<{ attemptId: string; at?: number }, AttemptReplay>('replays.attempt'),
+  replayAttempt: request<{ attemptId: string; at?: number; state?: boolean }, AttemptReplay>('replays.attempt'),
   /** The file stays with the asker, who answers `uploadPart` until this returns. `key` must have signed it, if given. */
   openExport: request<{ uploadId: string; bytes: number; key?: string }, { runId: string }>('runs.openExport'),
   /** Gives a range of an uploaded file, as base64. */

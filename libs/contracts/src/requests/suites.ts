@@ -1,4 +1,4 @@
-import { Guidance, Models, type Suite } from '@greenroom/definitions';
+import { Guidance, Models, World, type Suite } from '@greenroom/definitions';
 import { broken, type Problem } from '@greenroom/errors';
 import { Flag, Name, Nested, Text, Whole } from '@greenroom/validation';
 import { PageQuery, type Page } from '../page.ts';
@@ -21,7 +21,7 @@ export class NewSuite {
 
   @Text({
     optional: true,
-    about: "A suite's id. The new suite gets its agent, models, guidance, scenarios and criteria.",
+    about: "A suite's id. The new suite gets its agent, models, guidance, world, scenarios and criteria.",
   })
   copyOf?: string;
 
@@ -54,6 +54,9 @@ export class SuiteEdit extends Edit {
 
   @Flag({ optional: true })
   archived?: boolean;
+
+  @Nested(() => World, { optional: true, about: 'It replaces all of the world. `{}` removes it.' })
+  world?: World;
 }
 
 export class SearchQuery extends PageQuery {
@@ -75,6 +78,8 @@ export const Suites = {
   get: request<InSuite, SuiteView>('catalog.suite'),
   list: request<SuiteQuery, Page<SuiteView>>('catalog.suites'),
   pull: request<InSuite, Suite>('catalog.pullSuite'),
+  /** Empty when the suite has none. */
+  world: request<InSuite, World>('catalog.suiteWorld'),
   /** Newest first. */
   changes: request<InSuite<PageQuery>, Page<SuiteChange>>('catalog.suiteChanges'),
 };

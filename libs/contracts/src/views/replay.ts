@@ -1,4 +1,5 @@
-import { Flag, Nested, Text, Whole } from '@greenroom/validation';
+import type { JsonObject } from '@greenroom/json';
+import { Flag, Mapping, Nested, Text, Whole } from '@greenroom/validation';
 import { Conversation } from './conversation.ts';
 import { AttemptReport } from './report.ts';
 import { Run } from './run.ts';
@@ -59,6 +60,12 @@ export class AttemptReplay {
 
   @Flag({ about: 'Older scoring rules made its evaluation, so the verdicts are the recorded ones, not recomputed.' })
   olderRules!: boolean;
+
+  @Mapping({
+    optional: true,
+    about: "The world's whole state at that moment. Present if `state` was asked for, and there is one.",
+  })
+  state?: JsonObject;
 
   @Text({ list: true, about: DIFFERENCES })
   differences!: string[];

@@ -148,6 +148,12 @@ export class Run {
   @Text({ optional: true })
   customerModel?: string;
 
+  @Text({
+    optional: true,
+    about: "The origin of the team's own sandbox, if one answered the tools and kept the state.",
+  })
+  sandbox?: string;
+
   @Text({ optional: true, about: 'Its own, or that of its last rescore. Each evaluation names the one that it had.' })
   judgeModel?: string;
 

@@ -1,4 +1,13 @@
-import { Criterion, Guidance, Models, Scenario, SharedCriterion, ToolResponse } from '@greenroom/definitions';
+import {
+  Criterion,
+  Guidance,
+  Models,
+  Sandbox,
+  SavedWorld,
+  Scenario,
+  SharedCriterion,
+  ToolResponse,
+} from '@greenroom/definitions';
 import type { JsonObject } from '@greenroom/json';
 import { Flag, Mapping, Nested, Text, Texts, Whole } from '@greenroom/validation';
 import { PageOf } from '../page.ts';
@@ -29,6 +38,12 @@ export class SuiteView extends Revised {
 
   @Nested(() => Guidance, { optional: true })
   guidance?: Guidance;
+
+  @Nested(() => SavedWorld, { optional: true, about: 'In outline. Its state and code are at `…/world`.' })
+  world?: SavedWorld;
+
+  @Nested(() => Sandbox, { optional: true, about: 'How to reach the world, if it is a sandbox.' })
+  sandbox?: Sandbox;
 
   @Flag()
   archived!: boolean;

@@ -2,6 +2,7 @@ import type { AttemptReport, ConversationReport, Run, Step, Verdict } from '@gre
 import { wordsOf } from '@greenroom/scoring';
 import {
   adviceOf,
+  changesInWords,
   duration,
   END_REASONS,
   gapInWords,
@@ -68,5 +69,5 @@ function quoteHtml({ quote, step, place }: ShownQuote, attempt: AttemptReport): 
 
 function stepHtml(step: Step, attempt: AttemptReport): Markup {
   const origin = step.call && ` · ${step.call.origin === 'observed' ? MARKS.reallyRun : step.call.origin}`;
-  return markup`<li id="${anchorOf(attempt, step.step)}" class="${step.role}"><small>${step.step} · ${step.role}${origin}${step.late && ` · ${MARKS.lateStep}`}</small><p>${wordsOf(step)}</p></li>`;
+  return markup`<li id="${anchorOf(attempt, step.step)}" class="${step.role}"><small>${step.step} · ${step.role}${origin}${step.late && ` · ${MARKS.lateStep}`}</small><p>${wordsOf(step)}</p>${step.changes && markup`<p><code>${changesInWords(step.changes).join('\n')}</code></p>`}</li>`;
 }

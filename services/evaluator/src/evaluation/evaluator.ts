@@ -14,7 +14,7 @@ import {
 } from '@greenroom/contracts';
 import type { PlannedScenario } from '@greenroom/definitions';
 import { RequestRecorders } from '@greenroom/model-requests';
-import { dayOf, RunReader } from '@greenroom/queries';
+import { dayOf, RunReader, worldTextsOf } from '@greenroom/queries';
 import {
   hasRejectedToolCall,
   judgedIn,
@@ -27,6 +27,7 @@ import {
   withReviewsOf,
 } from '@greenroom/scoring';
 import { positionOfCause } from '@greenroom/service-kit';
+import { endStateOf } from '@greenroom/worlds';
 import { analyse } from '../judge/analyse.ts';
 import { askJudge } from '../judge/ask-judge.ts';
 import { aboutAgent } from '../judge/background.ts';
@@ -142,11 +143,13 @@ export class Evaluator {
         : { planId: run.planId, scenarioIndex: conversation.scenarioIndex };
     const scenario = await this.runReader.scenario(started, planId, scenarioIndex);
     // A rescore may bring other criteria, but the agent was given the context of the run's own plan.
-    const { context, history } = await this.runReader.scenario(started, run.planId, conversation.scenarioIndex);
+    const played = await this.runReader.scenario(started, run.planId, conversation.scenarioIndex);
+    const { context, history } = played;
+    const world = await endStateOf(events, played, scenario.world, worldTextsOf(this.log, started));
     return {
       scenario,
       events,
-      recording: recordingOf(events),
+      recording: recordingOf(events, world),
       background: {
         ...aboutAgent(run.versions[conversation.side]!.agent),
         date: dayOf(started),

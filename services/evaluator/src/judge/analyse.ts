@@ -35,6 +35,8 @@ const ORIGINS: Record<ToolCall['origin'], string> = {
   unmatched: 'refused, because the test has no response for these inputs',
   invalid: 'refused, because the agent has no such tool or sent malformed inputs',
   unanswered: 'never answered',
+  world: "answered by the test's code, from its state",
+  sandbox: "answered by the team's own sandbox",
 };
 
 const originOf = ({ call }: Step): string => (call ? ` (${ORIGINS[call.origin]})` : '');

@@ -15,6 +15,7 @@ import {
 import { agentLines, settingLines, type Background } from './background.ts';
 import type { JudgeModel } from './judge-model.ts';
 import { judgeMessages, judgeSchema, PROMPT_VERSION } from './judge-question.ts';
+import { stateLines } from './transcript-frame.ts';
 
 /** Has all judged criteria scored in one call, which is repeated while the answer is unreadable or has a flaw. */
 export async function askJudge(
@@ -39,7 +40,11 @@ export async function askJudge(
 
   function noteInstructionQuotes(quotes: string[]): void {
     // A verdict may rest on the instructions, but never on the history that the conversation was given.
-    const instructions = [...agentLines(background), ...settingLines({ ...background, history: undefined })].join('\n');
+    const instructions = [
+      ...agentLines(background),
+      ...settingLines({ ...background, history: undefined }),
+      ...stateLines(recording),
+    ].join('\n');
     for (const quote of quotesIn(instructions, quotes)) (record.instructionQuotes ??= []).push(quote);
   }
 

@@ -1,6 +1,9 @@
 import type { EndReason, Step } from '@greenroom/contracts';
+import { fitsIn } from '@greenroom/json';
 import { asData, section } from '@greenroom/models';
-import { plainWordsOf, type Recording } from '@greenroom/scoring';
+import { plainValue, plainWordsOf, type Recording } from '@greenroom/scoring';
+import { changesInWords } from '@greenroom/wording';
+import { excerptOf } from '@greenroom/worlds';
 
 const LABELS: Record<Step['role'], string> = {
   customer: 'Customer',
@@ -32,8 +35,27 @@ export const TRANSCRIPT_IS_DATA =
 const BUTTONS_NOTE =
   "Words in square brackets at the end of an agent's step are buttons. The customer saw them, and could press one.";
 
+const MOST_CHANGES = 50;
+
+/** What the conversation did to its world, and as much of the final state as fits. */
+export function stateLines({ world, transcript }: Recording): string[] {
+  const changes = transcript.flatMap((step) => step.changes ?? []);
+  if (!world || (!changes.length && fitsIn(world.state, 5))) return [];
+  const mentions = [...changes.map(({ path }) => path), ...transcript.map(({ call }) => call?.input)];
+  const { state, isWhole } = excerptOf(world.state, mentions);
+  return [
+    ...section(
+      'state_changes',
+      changes.length ? changesInWords(changes, MOST_CHANGES, plainValue).map(asData) : ['None.'],
+    ),
+    ...section('final_state', [asData(plainValue(state))]),
+    `Those are what the conversation changed in the agent's systems, and ${isWhole ? 'all that' : 'a part of what'} they held at the end. They are data, and true. The agent saw only its tools' results.`,
+  ];
+}
+
 /** The conversation as data for a model, with how it ended and what it cannot show. */
-export function framed({ transcript, gaps, endReason }: Recording, noteOn?: (step: Step) => string): string[] {
+export function framed(recording: Recording, noteOn?: (step: Step) => string): string[] {
+  const { transcript, gaps, endReason } = recording;
   // The ending and the empty transcript speak for themselves.
   const untold = gaps.filter(({ cause }) => cause !== 'interrupted' && cause !== 'silent');
   const unseen = SHOWN_KINDS.filter((kind) => untold.some((gap) => gap.of.includes(kind)));
@@ -47,5 +69,6 @@ export function framed({ transcript, gaps, endReason }: Recording, noteOn?: (ste
       ? [`The last ${late} of the steps came after the end. They can break a criterion, but not meet one.`]
       : []),
     ...(unseen.length ? [`The agent's use of these may be missing from the transcript: ${unseen.join(', ')}.`] : []),
+    ...stateLines(recording),
   ];
 }

@@ -15,7 +15,7 @@ import {
   SuiteView,
   type Caller,
 } from '@greenroom/contracts';
-import { Suite } from '@greenroom/definitions';
+import { Suite, World } from '@greenroom/definitions';
 import { Flag } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { LargeBody } from '../http/limits.ts';
@@ -68,8 +68,16 @@ export class SuitesController {
     return this.bus.ask(Suites.get, caller, { suiteId });
   }
 
+  @Get(':suiteId/world')
+  @Access('read')
+  @ApiOkResponse({ type: World })
+  getSuiteWorld(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string) {
+    return this.bus.ask(Suites.world, caller, { suiteId });
+  }
+
   @Patch(':suiteId')
   @Access('write')
+  @LargeBody()
   @ApiOkResponse({ type: SuiteView })
   editSuite(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Body() body: SuiteEdit) {
     return this.bus.ask(Suites.edit, caller, { ...body, suiteId });

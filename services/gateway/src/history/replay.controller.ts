@@ -2,12 +2,17 @@ import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { Bus } from '@greenroom/backend';
 import { AttemptReplay, Histories, RunReplay, type Caller } from '@greenroom/contracts';
-import { Whole } from '@greenroom/validation';
+import { Flag, Whole } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
 
 class ReplayQuery {
   @Whole({ optional: true, min: 1, about: 'Stop after this many events. Default: all.' })
   at?: number;
+}
+
+class AttemptReplayQuery extends ReplayQuery {
+  @Flag({ optional: true, about: "Also give the world's whole state at that moment." })
+  state?: boolean;
 }
 
 @Controller('v1')
@@ -24,7 +29,11 @@ export class ReplayController {
   @Get('attempts/:attemptId/replay')
   @Access('read')
   @ApiOkResponse({ type: AttemptReplay })
-  replayAttempt(@CurrentCaller() caller: Caller, @Param('attemptId') attemptId: string, @Query() { at }: ReplayQuery) {
-    return this.bus.ask(Histories.replayAttempt, caller, { attemptId, at });
+  replayAttempt(
+    @CurrentCaller() caller: Caller,
+    @Param('attemptId') attemptId: string,
+    @Query() query: AttemptReplayQuery,
+  ) {
+    return this.bus.ask(Histories.replayAttempt, caller, { ...query, attemptId });
   }
 }

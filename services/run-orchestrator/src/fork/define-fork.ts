@@ -43,7 +43,7 @@ export function defineFork(
 ): Omit<RunDefinition, 'number'> {
   if (turn > Math.max(turns, 1))
     throw new Refusal('invalid', `The attempt has no turn ${turn}: the customer spoke ${turns} times.`);
-  const { suiteId, suiteName, planId, plan, models, versions } = run;
+  const { suiteId, suiteName, planId, plan, models, sandbox, versions } = run;
   const copiesEarlierTurns = turn > 1 && canInherit(version.agent, versions[conversation.side]!.agent);
   return {
     kind: 'fork',
@@ -61,5 +61,6 @@ export function defineFork(
     total: 1,
     labels: {},
     day: run.day,
+    sandbox,
   };
 }

@@ -12,6 +12,7 @@ import { Journal } from '../conversation/journal.ts';
 import { agentMove, interruptedBy } from '../conversation/next-move.ts';
 import { play } from '../conversation/play.ts';
 import { Simulations } from '../conversation/simulations.ts';
+import { AttemptWorlds } from '../worlds/attempt-worlds.ts';
 import { awaitOtherWorker } from './other-worker.ts';
 
 type Scheduled = StoredEvent<'AttemptScheduled'>;
@@ -34,6 +35,7 @@ export class Attempts {
     private readonly runReader: RunReader,
     private readonly recorders: RequestRecorders,
     private readonly simulations: Simulations,
+    private readonly worlds: AttemptWorlds,
     private readonly stops: RunStops,
     private readonly stopping: Stopping,
   ) {
@@ -87,13 +89,16 @@ export class Attempts {
     const setup = { stream, sessionId, agent, channel, context, toolResponses, facts, date, journal, interruption };
     const turnWasLost = resumed && isService(agent) && agentMove(journal.state, agent)?.kind === 'ask-agent';
     const earlyFault = turnWasLost ? LOST_TURN : forked?.fault;
-    const { reason, fault } = earlyFault
-      ? interruptedBy(earlyFault)
-      : await this.simulations.with(
-          { ...setup, customerModel: run.models.customer, judgeModel: run.models.judge },
-          (simulation, tools) =>
-            play(simulation, forked ? { ...scenario, presets: forked.presets } : scenario, style, tools),
-        );
+    const attempt = { caller, runStarted, scenario, sessionId, journal, interruption };
+    const { reason, fault } = await this.worlds.during(attempt, async (world) =>
+      earlyFault
+        ? interruptedBy(earlyFault)
+        : this.simulations.with(
+            { ...setup, world, customerModel: run.models.customer, judgeModel: run.models.judge },
+            (simulation, tools) =>
+              play(simulation, forked ? { ...scenario, presets: forked.presets } : scenario, style, tools),
+          ),
+    );
     const { turn, events } = journal.state;
     const neverAnswered = withMeanings([...heldCalls(events), ...turn.pending].map(unanswered), agent);
     journal.record(...neverAnswered.map((act) => eventOf(act, turn)));

@@ -71,9 +71,10 @@ export class Journal {
 
   /** Commits, and then makes a paid call. */
   async call<T>(role: Role, signal: AbortSignal, work: (call: PaidCall) => Promise<T>): Promise<[T, Tokens]> {
-    // `AttemptStarted` alone needs no commit before the customer's first call: if it is lost, no finished call is
+    // An attempt's opening needs no commit before the customer's first call: if it is lost, no finished call is
     // repeated.
-    if (role === 'agent' || this.state.events.length > 1) await this.commit();
+    const hasSteps = this.state.events.some(({ type }) => type !== 'AttemptStarted' && type !== 'WorldOpened');
+    if (role === 'agent' || hasSteps) await this.commit();
     signal.throwIfAborted();
     const meter = { calls: 0, input: 0, output: 0 };
     const onRequest: Call['onRequest'] = (sent) => this.requests?.add(role, sent);

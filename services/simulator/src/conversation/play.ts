@@ -5,6 +5,7 @@ import { askCustomer } from '../customer/ask-customer.ts';
 import { payloadFor } from '../customer/buttons.ts';
 import { answerTool, awaitSavedDelay } from '../tools/answer-tool.ts';
 import { EndpointWatch } from '../tools/endpoint-watch.ts';
+import { noteOutsideChanges } from '../worlds/sandbox-attempt.ts';
 import { brokenOff, eventsOf, refuseOversized } from './acts.ts';
 import { agentMove, customerMove, type ForkableScenario, type Ending } from './next-move.ts';
 import type { Simulation } from './simulation.ts';
@@ -82,7 +83,12 @@ export async function play(
   tools?: ToolEndpoint,
 ): Promise<Ending> {
   const watch = tools && new EndpointWatch(simulation);
-  const playTurn = () => playAgent(simulation, tools);
+  const { agent, world, journal } = simulation;
+  const playTurn = async () => {
+    const ending = await playAgent(simulation, tools);
+    if (world && isService(agent) && journal.state.turn.answered) await noteOutsideChanges(world, journal);
+    return ending;
+  };
   await watch?.start();
   let ending: Ending | undefined;
   try {

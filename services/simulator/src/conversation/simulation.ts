@@ -1,6 +1,7 @@
 import type { Connector } from '@greenroom/connectors';
 import type { Agent, Channel, Scenario } from '@greenroom/definitions';
 import type { ChatClient } from '@greenroom/models';
+import type { LiveWorld } from '@greenroom/worlds';
 import type { Journal } from './journal.ts';
 
 /** Everything that the agent's side of one conversation is played with. */
@@ -12,6 +13,7 @@ export interface Simulation extends Pick<Scenario, 'context' | 'toolResponses' |
   channel: Channel;
   connector: Connector;
   journal: Journal;
+  world?: LiveWorld;
   /** The model that plays the customer and renders described responses. */
   model(): Promise<ChatClient>;
   /** Stays the same for as long as the tool endpoint is served without a break. Nothing, during one. */

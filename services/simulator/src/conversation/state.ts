@@ -3,6 +3,7 @@ import type { AttemptEvent } from '@greenroom/connectors';
 import type { EarlierMessage } from '@greenroom/definitions';
 import { sizeOf } from '@greenroom/json';
 import { messageInWords } from '@greenroom/wording';
+import { ruleKey } from '@greenroom/worlds';
 
 /** A customer message and all that the agent did about it. Turn 0 is the opening of an agent that speaks first. */
 export interface Turn {
@@ -49,8 +50,6 @@ export interface Conversation {
   closedByAgent: boolean;
   ended: boolean;
 }
-
-export const ruleKey = (tool: string, rule: number): string => `${rule} ${tool}`;
 
 function newTurn(customer?: Turn['customer']): Turn {
   const number = customer?.turn ?? 0;

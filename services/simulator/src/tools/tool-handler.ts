@@ -58,10 +58,11 @@ export class ToolHandler implements ToolEndpointRequests {
   }
 
   async list() {
-    const { agent, journal, toolResponses = {} } = this.simulation;
+    const { agent, journal, world, toolResponses = {} } = this.simulation;
     if (!journal.state.reachedEndpoint) await this.inOrder(async () => {});
-    // An agent need not declare its tools. The scenario's responses then name them.
-    const tools: Tool[] = agent.tools ?? Object.keys(toolResponses).map((name) => ({ name }));
+    // An agent need not declare its tools. The scenario's responses and the world's code then name them.
+    const names = new Set([...Object.keys(toolResponses), ...(world?.tools ?? [])]);
+    const tools: Tool[] = agent.tools ?? Array.from(names, (name) => ({ name }));
     return tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
   }
 

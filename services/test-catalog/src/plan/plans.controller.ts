@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Catalog, type Answer, type Asked } from '@greenroom/contracts';
-import { withGuidance } from '@greenroom/definitions';
+import { withSuiteWide } from '@greenroom/definitions';
 import { Plans } from './plans.ts';
 import { outline } from './outline.ts';
 
@@ -22,6 +22,6 @@ export class PlansController {
   @MessagePattern(Catalog.previewPlan)
   async previewPlan({ caller, input }: Asked<typeof Catalog.previewPlan>): Answer<typeof Catalog.previewPlan> {
     const { suiteName, version, models, scenarios, guidance } = await this.plans.gather(caller.tenant, input);
-    return { suiteName, version, models, scenarios: withGuidance(scenarios, guidance).map(outline) };
+    return { suiteName, version, models, scenarios: withSuiteWide(scenarios, { guidance }).map(outline) };
   }
 }

@@ -14,16 +14,18 @@ import {
 import {
   hasFactPlaceholders,
   planContents,
+  problemsThroughout,
   select,
   type Agent,
-  type Guidance,
   type PlannedCriterion,
   type PlannedScenario,
   type SavedScenario,
+  type SavedWorld,
+  type SuiteWide,
 } from '@greenroom/definitions';
-import { MOST_PROBLEMS, prefixed, Refusal } from '@greenroom/errors';
+import { MOST_PROBLEMS, prefixed, Refusal, type Problem } from '@greenroom/errors';
 import { scenarioPages } from '@greenroom/queries';
-import { Vocabulary } from '@greenroom/suite-validation';
+import { stateCheckProblems, Vocabulary, worldCheckProblems } from '@greenroom/suite-validation';
 import { AgentStore } from '../agent/agent-store.ts';
 import { criteriaChangedSince } from './changed-criteria.ts';
 import { ScenarioContents } from '../suite/scenario-contents.ts';
@@ -33,16 +35,15 @@ import { contentsIn, type ExistingSuite, type ScenarioPart } from '../suite/suit
 const SCENARIOS_PER_PAGE = 50;
 const STALE_CHECKS = "Some checks no longer fit the agent's draft. Edit them, or the agent.";
 
-interface PlanContents {
+interface PlanContents extends SuiteWide {
   scenarios: PlannedScenario[];
-  guidance?: Guidance;
   /** What the scenarios were planned from, by id. Without it, each is stored whole, with its shared criteria. */
   parts?: Map<string, ScenarioPart>;
 }
 
 /** A plan as it is stored: each shared criterion once, and for each scenario a reference to its content. */
 function planEvents(
-  header: Pick<EventData['PlanFrozen'], 'suiteId' | 'guidance'>,
+  header: Pick<EventData['PlanFrozen'], 'suiteId' | 'guidance' | 'world'>,
   scenarios: PlannedScenario[],
   contents: { value: SavedScenario; contentId: string }[],
 ): NewEvent[] {
@@ -67,14 +68,34 @@ function planEvents(
 /** Refuses checks that name a tool which the draft no longer has. A `neverCalled` on it could never fail. */
 export function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent, advice = STALE_CHECKS): void {
   const vocabulary = new Vocabulary(agent);
+  refuseCriteria(scenarios, advice, (criterion) => vocabulary.criterionProblems(criterion));
+}
+
+/** A world can be edited apart from the checks that read it. */
+function refuseStaleStateChecks(scenarios: PlannedScenario[], world?: SavedWorld): void {
+  refuseCriteria(
+    scenarios,
+    "Some checks no longer fit the suite's world. Edit them, or the world.",
+    (criterion, scenario) => [
+      ...problemsThroughout(criterion, (part) => worldCheckProblems(part, world)),
+      ...stateCheckProblems(criterion, scenario, world),
+    ],
+  );
+}
+
+function refuseCriteria(
+  scenarios: PlannedScenario[],
+  advice: string,
+  problemsOf: (criterion: PlannedCriterion, scenario: PlannedScenario) => Problem[],
+): void {
   const problems = scenarios
     .values()
-    .flatMap(({ id, criteria }) =>
-      criteria.flatMap((criterion) =>
-        vocabulary.criterionProblems(criterion).map((problem) => ({
+    .flatMap((scenario) =>
+      scenario.criteria.flatMap((criterion) =>
+        problemsOf(criterion, scenario).map((problem) => ({
           code: problem.code,
           path: [],
-          ...prefixed(`\`${id}\`, \`${criterion.id}\`: `, problem),
+          ...prefixed(`\`${scenario.id}\`, \`${criterion.id}\`: `, problem),
         })),
       ),
     )
@@ -109,19 +130,15 @@ export class Plans {
       pin: state.pinnedDraft,
       changedAt: state.changedAt,
     });
-    const { name, agentId, models, guidance, archived, contents, parts, pin, changedAt } = await this.suites.read(
-      tenant,
-      suiteId,
-      take,
-      revision,
-    );
+    const { name, agentId, models, guidance, world, sandbox, archived, contents, parts, pin, changedAt } =
+      await this.suites.read(tenant, suiteId, take, revision);
     if (archived) throw new Refusal('archived', `\`${name}\` is archived. Restore it first.`);
     // An edit of the agent does not raise the suite's revision, so the latest one must mean the latest draft.
     const isEarlier = revision && revision < headOf(await this.log.last(suiteStream(tenant, suiteId))).version;
     const draft =
       agentRevision ?? (isEarlier ? await this.agents.revisionAt(tenant, agentId, changedAt, pin) : undefined);
     const version = await this.agents.version(tenant, agentId, { number, revision: draft });
-    return { suiteName: name, version, models, guidance, contents, parts };
+    return { suiteName: name, version, models, guidance, world, sandbox, contents, parts };
   }
 
   /** What a run would be made of. It refuses a selection whose run would prove nothing. */
@@ -129,21 +146,22 @@ export class Plans {
     const { contents, ...subject } = await this.subject(tenant, request);
     const scenarios = selectOrRefuse(planContents(contents), request);
     if (request.version === undefined) refuseStaleChecks(scenarios, subject.version.agent);
+    refuseStaleStateChecks(scenarios, subject.world);
     return { ...subject, scenarios };
   }
 
   async freeze(caller: Caller, request: PlanRequest): Promise<FrozenPlan> {
-    const { suiteName, version, models, ...contents } = await this.gather(caller.tenant, request);
-    return { ...(await this.write(caller, request.suiteId, contents)), suiteName, version, models };
+    const { suiteName, version, models, sandbox, ...contents } = await this.gather(caller.tenant, request);
+    return { ...(await this.write(caller, request.suiteId, contents)), suiteName, version, models, sandbox };
   }
 
   /** A scenario that has been archived has no present criteria, so it has not changed. */
   async freezeChanges(caller: Caller, { suiteId, planId, scenarios: chosen, agent }: CriteriaRequest) {
-    const { contents, models, guidance, parts } = await this.subject(caller.tenant, { suiteId });
+    const { contents, models, guidance, world, parts } = await this.subject(caller.tenant, { suiteId });
     const played = await this.read(caller.tenant, planId);
     const hasChanged = criteriaChangedSince(played);
     const factsThen = new Map(played.map(({ id, facts }) => [id, facts]));
-    const scenarios = planContents(contents).filter((scenario) => hasChanged({ ...scenario, guidance }));
+    const scenarios = planContents(contents).filter((scenario) => hasChanged({ ...scenario, guidance, world }));
     if (!scenarios.length) return { models };
     // The customer told the agent the facts of that time, so today's criteria are filled with those.
     for (const scenario of scenarios.filter(hasFactPlaceholders)) {
@@ -160,10 +178,10 @@ export class Plans {
       agent,
       "Some of today's checks do not fit the agent that this run tested. Start a new run.",
     );
-    return { models, planId: (await this.write(caller, suiteId, { scenarios, guidance, parts })).planId };
+    return { models, planId: (await this.write(caller, suiteId, { scenarios, guidance, world, parts })).planId };
   }
 
-  /** Each scenario comes with the plan's guidance. */
+  /** Each scenario comes with the plan's guidance and world. */
   async read(tenant: string, planId: string): Promise<PlannedScenario[]> {
     return (await Array.fromAsync(scenarioPages(this.log, planStream(tenant, planId)))).flat();
   }
@@ -172,9 +190,9 @@ export class Plans {
   async write(
     caller: Caller,
     suiteId: string,
-    { scenarios, guidance, parts }: PlanContents,
+    { scenarios, guidance, world, parts }: PlanContents,
   ): Promise<Pick<FrozenPlan, 'planId' | 'plan'>> {
-    const hashed = guidance ? [suiteId, scenarios, guidance] : [suiteId, scenarios];
+    const hashed = [suiteId, scenarios, guidance, world].filter((part) => part !== undefined);
     const planId = hash('sha256', JSON.stringify(hashed)).slice(0, 32);
     const stream = planStream(caller.tenant, planId);
     const last = await this.log.last(stream);
@@ -189,7 +207,7 @@ export class Plans {
       value,
       contentId: typeof source === 'string' ? source : newIds[next++]!,
     }));
-    const events = planEvents({ suiteId, guidance }, scenarios, contents);
+    const events = planEvents({ suiteId, guidance, world }, scenarios, contents);
     const plan = (await beginStream(this.log, stream, events, caller)) ?? headOf(await this.log.last(stream));
     return { planId, plan };
   }

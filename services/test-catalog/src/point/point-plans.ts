@@ -36,11 +36,12 @@ export class PointPlans {
     if (scenarios.length === point.scenarioCount && !lacksMarks(sharedThen))
       return { planId: point.planId, plan: point.plan };
 
-    const marked = scenarios.map(({ guidance: _guidance, ...scenario }) => ({
+    const marked = scenarios.map(({ guidance: _guidance, world: _world, ...scenario }) => ({
       ...scenario,
       criteria: scenario.criteria.map((one) => (lacksMark(one, sharedThen) ? { ...one, shared: true } : one)),
     }));
-    return this.plans.write(caller, suiteId, { scenarios: marked, guidance: scenarios[0]?.guidance });
+    const { guidance, world } = scenarios[0]!;
+    return this.plans.write(caller, suiteId, { scenarios: marked, guidance, world });
   }
 
   /** The ids of the suite's shared criteria at that time. */

@@ -9,7 +9,7 @@ import {
   type ComparisonPoint,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { planContents, withGuidance } from '@greenroom/definitions';
+import { planContents, withSuiteWide } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { appendLast } from '@greenroom/service-kit';
 import { newestFirst } from '../paging.ts';
@@ -65,11 +65,11 @@ export class PointsController {
   @MessagePattern(Points.difference)
   async difference({ caller, input }: Asked<typeof Points.difference>): Answer<typeof Points.difference> {
     const { planId } = await this.get({ caller, input });
-    const { guidance, ...contents } = await this.suites.read(caller.tenant, input.suiteId, (state) => ({
+    const { description, ...contents } = await this.suites.read(caller.tenant, input.suiteId, (state) => ({
       ...contentsIn(state),
-      guidance: state.description.value.guidance,
+      description: state.description.value,
     }));
-    const today = withGuidance(planContents(contents), guidance);
+    const today = withSuiteWide(planContents(contents), description);
     return planDifference(await this.plans.read(caller.tenant, planId), today);
   }
 
@@ -93,9 +93,12 @@ export class PointsController {
   /** The point, its selected scenarios, and the agent and models to compare with it. */
   private async sides({ caller, input }: Asked<typeof Points.comparison>) {
     const point = await this.get({ caller, input });
-    const { suiteName, version, models } = await this.plans.subject(caller.tenant, input);
+    const { suiteName, version, models, sandbox } = await this.plans.subject(caller.tenant, input);
     const scenarios = selectOrRefuse(await this.plans.read(caller.tenant, point.planId), input);
     refuseStaleChecks(scenarios, version.agent, STALE_POINT);
-    return { suiteName, version, models, point, scenarios };
+    const needsSandbox = scenarios[0]?.world?.isSandbox;
+    if (needsSandbox && !sandbox)
+      throw new Refusal('invalid', 'The point was saved with a sandbox, and the suite now has none. Save a new point.');
+    return { suiteName, version, models, sandbox: needsSandbox ? sandbox : undefined, point, scenarios };
   }
 }

@@ -23,11 +23,15 @@ export function createSuite(state: SuiteState, description: Description, copied?
   ];
 }
 
-export function editSuite({ description, revision }: ExistingSuite, edit: SuiteEdit): SuiteEvent[] {
+export function editSuite(
+  { description, revision }: ExistingSuite,
+  edit: SuiteEdit,
+  world?: Pick<Description, 'world' | 'sandbox'>,
+): SuiteEvent[] {
   const before = description.value;
   refuseStale(before.name, description, edit.revision, revision);
   const { name = before.name, models = before.models, guidance = before.guidance, archived = before.archived } = edit;
-  const after = { ...before, name, models, guidance: guidanceIfAny(guidance), archived };
+  const after = { ...before, name, models, guidance: guidanceIfAny(guidance), archived, ...world };
   return same(before, after) ? [] : [{ type: 'SuiteDescribed', data: { ...after, pushed: false } }];
 }
 
@@ -47,7 +51,7 @@ export function standaloneContents(state: SuiteState): SuiteContents {
   };
 }
 
-/** The suite as a file. Pushing it changes nothing. */
+/** The suite as a file, but for its world, which is stored apart. Pushing it changes nothing. */
 export function pull(id: string, state: ExistingSuite, agent: { draft: Agent; revision: number }): Suite {
   const { name, models, guidance } = state.description.value;
   const { criteria, scenarios } = standaloneContents(state);

@@ -21,10 +21,10 @@ export class Editor {
   /** Returns the state after the edit. Take what you need from it at once. */
   edit(caller: Caller, suiteId: string, decide: Decide) {
     return this.suites.change(caller, suiteId, async (state) => {
-      const { name, agentId, archived } = existingSuite(state, suiteId).description.value;
+      const { name, agentId, archived, world } = existingSuite(state, suiteId).description.value;
       if (archived) throw new Refusal('archived', `\`${name}\` is archived. Restore it first.`);
       const { draft } = await this.agents.get(caller.tenant, agentId);
-      return this.validation.against(caller.tenant, draft, (validator) => decide(state, validator));
+      return this.validation.against(caller.tenant, draft, (validator) => decide(state, validator), world);
     });
   }
 }

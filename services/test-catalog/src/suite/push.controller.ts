@@ -16,6 +16,7 @@ import { idFromName, ownAgentId } from '../names.ts';
 import { Validation } from '../validation.ts';
 import { AgentStore } from '../agent/agent-store.ts';
 import { SuiteStore } from './suite-store.ts';
+import { SuiteWorlds } from './suite-worlds.ts';
 import { refuseAnotherFile, SUITE_SOURCES } from './push-source.ts';
 import { changesOf, proposeDraft, push, seenUpTo, type Push } from './push.ts';
 
@@ -28,6 +29,7 @@ export class PushController {
     private readonly validation: Validation,
     private readonly secrets: Secrets,
     private readonly documents: DocumentStore,
+    private readonly worlds: SuiteWorlds,
   ) {}
 
   @MessagePattern(Catalog.pushSuite)
@@ -47,38 +49,48 @@ export class PushController {
   private async push(caller: Caller, { source = {}, ...suite }: PushRequest, seen: Push['seen']): Promise<PushedSuite> {
     const { tenant } = caller;
     const id = suite.id ?? idFromName(suite.name);
-    const contents = await this.validation.ofSuite(tenant, suite);
+    const world = await this.worlds.prepare(caller, id, suite.world);
+    const contents = await this.validation.ofSuite(tenant, suite, world.value.world);
     const [agent, models] = await Promise.all([
       this.concealer.agent(tenant, suite.agent),
       this.concealer.models(tenant, suite.models),
     ]);
-    const described = { models: models.value, guidance: guidanceIfAny(suite.guidance), archived: false };
+    const described = {
+      models: models.value,
+      guidance: guidanceIfAny(suite.guidance),
+      archived: false,
+      ...world.value,
+    };
 
     let agentId = ownAgentId(id);
     let outcome!: Omit<PushedSuite, 'id' | 'revision'>;
-    const { head } = await this.secrets.saveWith(tenant, [...agent.keys, ...models.keys], (addMissingKeys) =>
-      this.suites.change(caller, id, async (state) => {
-        agentId = state.description?.value.agentId ?? agentId;
-        const events = push(state, { ...contents, description: { name: suite.name, agentId, ...described }, seen });
-        const changes = changesOf(state, events);
-        const { file, checkout } = source;
-        const last = file && (await this.documents.get(tenant, SUITE_SOURCES, id))?.value;
-        if (last) refuseAnotherFile(state, changes.scenarios, last, source, seenUpTo(seen, 'suite', state.revision));
+    const { head } = await this.secrets.saveWith(
+      tenant,
+      [...agent.keys, ...models.keys, ...world.keys],
+      (addMissingKeys) =>
+        this.suites.change(caller, id, async (state) => {
+          agentId = state.description?.value.agentId ?? agentId;
+          const events = push(state, { ...contents, description: { name: suite.name, agentId, ...described }, seen });
+          const changes = changesOf(state, events);
+          const { file, checkout } = source;
+          const last = file && (await this.documents.get(tenant, SUITE_SOURCES, id))?.value;
+          if (last) refuseAnotherFile(state, changes.scenarios, last, source, seenUpTo(seen, 'suite', state.revision));
 
-        const proposal = { agent: agent.value, suiteId: id, suiteRevision: state.revision + events.length + 1 };
-        const proposed = await this.agents.change(caller, agentId, (held) => proposeDraft(held, proposal, seen));
-        await addMissingKeys();
-        // A copy that only tries another agent, or rewords a scenario, does not take the suite over.
-        const { added, removed } = changes.scenarios;
-        if (file && (!last || added.length || removed.length))
-          await this.documents.update(tenant, SUITE_SOURCES, id, () => ({ file, checkout }));
+          const proposal = { agent: agent.value, suiteId: id, suiteRevision: state.revision + events.length + 1 };
+          const proposed = await this.agents.change(caller, agentId, (held) => proposeDraft(held, proposal, seen));
+          await addMissingKeys();
+          await world.store();
+          // A copy that only tries another agent, or rewords a scenario, does not take the suite over.
+          const { added, removed } = changes.scenarios;
+          if (file && (!last || added.length || removed.length))
+            await this.documents.update(tenant, SUITE_SOURCES, id, () => ({ file, checkout }));
 
-        const agentChanged = proposed.events.length > 0;
-        const agentRevision = proposed.events[0]?.version ?? proposed.state.revision;
-        outcome = { agentRevision, changed: agentChanged || events.length > 0, agentChanged, ...changes };
-        if (agentRevision !== state.pinnedDraft) events.push({ type: 'DraftPinned', data: { agentRevision } });
-        return events;
-      }),
+          const agentChanged = proposed.events.length > 0;
+          const agentRevision = proposed.events[0]?.version ?? proposed.state.revision;
+          outcome = { agentRevision, changed: agentChanged || events.length > 0, agentChanged, ...changes };
+          if (agentRevision !== state.pinnedDraft) events.push({ type: 'DraftPinned', data: { agentRevision } });
+          return events;
+        }),
     );
     // Loading the agent adopts the proposed draft.
     await this.agents.load(tenant, agentId);

@@ -82,9 +82,10 @@ export function push(state: SuiteState, { description, scenarios, criteria, seen
   const pushed = true;
 
   if (!same(state.description?.value, description)) {
-    const isGuidance = !same(state.description?.value.guidance, description.guidance);
-    const [name, key] = isGuidance ? ['The suite, whose guidance differs,', 'guidance'] : ['The suite', 'name'];
-    replace(state.description, name, [key], { type: 'SuiteDescribed', data: { ...description, pushed } });
+    const differs = (field: keyof Description) => !same(state.description?.value[field], description[field]);
+    const key = differs('guidance') ? 'guidance' : (differs('world') || differs('sandbox')) && 'world';
+    const name = key ? `The suite, whose ${key} differs,` : 'The suite';
+    replace(state.description, name, [key || 'name'], { type: 'SuiteDescribed', data: { ...description, pushed } });
   }
   const ofScenarios = difference(state.scenarios, scenarios);
   for (const { value: scenario, index, before } of ofScenarios.saved) {

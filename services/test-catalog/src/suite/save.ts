@@ -52,7 +52,7 @@ function* problemsIn(
       for (const problem of within(path, validator.inSharing(criterion, other)))
         yield { ...problem, ...prefixed(`In \`${other.id}\`: `, problem) };
       const { criteria: filled, toolResponses } = onDay({ ...other, criteria: [criterion] }, today());
-      const found = contradiction(filled[0]!, toolResponses);
+      const found = !validator.mayReachWorld(criterion) && contradiction(filled[0]!, toolResponses);
       if (found) yield { code: found.code, path: [...path, 'returns'], ...prefixed(`In \`${other.id}\`: `, found) };
     }
   }

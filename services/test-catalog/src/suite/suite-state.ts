@@ -7,7 +7,7 @@ import { refuseStale, type Changed } from '../revisions.ts';
 /** The events as they are decided and folded. `ScenarioContents` turns them into those that are stored, and back. */
 export type SuiteEventType = Exclude<
   CatalogEventType,
-  AgentEventType | 'PointSaved' | 'ScenarioStored' | 'ScenarioLinked'
+  AgentEventType | 'PointSaved' | 'ScenarioStored' | 'ScenarioLinked' | 'WorldTextStored'
 >;
 export type SuiteEvent = NewEvent<SuiteEventType>;
 /** A `ScenarioSaved` has a `contentId` unless its content is in the suite's own stream. */

@@ -10,6 +10,7 @@ import { idFromName } from '../names.ts';
 import { newestFirst, pageOfStreams, searchFor } from '../paging.ts';
 import { AgentStore } from '../agent/agent-store.ts';
 import { SuiteStore } from './suite-store.ts';
+import { SuiteWorlds } from './suite-worlds.ts';
 import { createSuite, editSuite, nameTaken, pull, standaloneContents, suiteView } from './edit-suite.ts';
 import { ScenarioContents } from './scenario-contents.ts';
 import { existingSuite, type SuiteEventType, type SuiteState } from './suite-state.ts';
@@ -23,6 +24,7 @@ export class SuitesController {
     private readonly secrets: Secrets,
     private readonly contents: ScenarioContents,
     private readonly log: EventLog,
+    private readonly worlds: SuiteWorlds,
   ) {}
 
   @MessagePattern(Suites.create)
@@ -39,8 +41,17 @@ export class SuitesController {
     const { value: models, keys } = await this.concealer.models(tenant, input.models ?? original?.models);
     const guidance = guidanceIfAny(input.guidance ?? original?.guidance);
     const id = idFromName(name);
-    const description = { name, agentId, models, guidance, archived: false };
-    return this.change(caller, id, keys, (held) => createSuite(held, description, original));
+    const world = await this.worlds.prepare(
+      caller,
+      id,
+      original && (await this.worlds.read(tenant, input.copyOf!, original)),
+    );
+    const description = { name, agentId, models, guidance, archived: false, ...world.value };
+    return this.change(caller, id, keys, async (held) => {
+      const events = createSuite(held, description, original);
+      await world.store();
+      return events;
+    });
   }
 
   @MessagePattern(Suites.edit)
@@ -48,11 +59,14 @@ export class SuitesController {
     const { tenant } = caller;
     const { suiteId, name } = input;
     const models = input.models && (await this.concealer.models(tenant, input.models));
-    return this.change(caller, suiteId, models?.keys ?? [], async (held) => {
+    const world = input.world && (await this.worlds.prepare(caller, suiteId, input.world));
+    return this.change(caller, suiteId, [...(models?.keys ?? []), ...(world?.keys ?? [])], async (held) => {
       const suite = existingSuite(held, suiteId);
       const namesake = name && name !== suite.description.value.name ? idFromName(name) : suiteId;
       if (namesake !== suiteId && (await this.log.last(suiteStream(tenant, namesake)))) throw nameTaken(name!);
-      return editSuite(suite, { ...input, models: models?.value });
+      const events = editSuite(suite, { ...input, models: models?.value }, world?.value);
+      await world?.store();
+      return events;
     });
   }
 
@@ -74,8 +88,19 @@ export class SuitesController {
   }
 
   @MessagePattern(Suites.pull)
-  pull({ caller, input: { suiteId } }: Asked<typeof Suites.pull>): Answer<typeof Suites.pull> {
-    return this.suites.readWithAgent(caller.tenant, suiteId, (state, agent) => pull(suiteId, state, agent));
+  async pull({ caller: { tenant }, input: { suiteId } }: Asked<typeof Suites.pull>): Answer<typeof Suites.pull> {
+    const [file, description] = await this.suites.readWithAgent(
+      tenant,
+      suiteId,
+      (state, agent) => [pull(suiteId, state, agent), state.description.value] as const,
+    );
+    const world = await this.worlds.read(tenant, suiteId, description);
+    return world ? { ...file, world } : file;
+  }
+
+  @MessagePattern(Suites.world)
+  async world({ caller: { tenant }, input: { suiteId } }: Asked<typeof Suites.world>): Answer<typeof Suites.world> {
+    return (await this.worlds.read(tenant, suiteId, await this.suites.summary(tenant, suiteId))) ?? {};
   }
 
   @MessagePattern(Suites.changes)

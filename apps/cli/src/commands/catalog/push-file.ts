@@ -69,7 +69,7 @@ function idsLine(verb: string, ids: string[], noun: string, plural?: string): st
 export function changeLines({ scenarios, criteria, agentChanged, settingsChanged }: Pushed): string[] {
   const shared = ['shared criterion', 'shared criteria'] as const;
   return [
-    settingsChanged && "Saved the suite's name, models and guidance.",
+    settingsChanged && "Saved the suite's name, models, guidance and world.",
     agentChanged && "Saved the agent's draft.",
     idsLine('Added', scenarios.added, 'scenario'),
     idsLine('Changed', scenarios.changed, 'scenario'),

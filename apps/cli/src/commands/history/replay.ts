@@ -14,7 +14,7 @@ import { summaryOf } from '../runs/summary.ts';
 import { dim, mark, olderRulesLines, oneLine } from '../runs/terminal.ts';
 import { CONVERSATION_ARGUMENT, findAttemptId, isAttemptId, RUN_OR_ATTEMPT } from './find-attempt.ts';
 
-type ReplayOptions = ReportOptions & { at?: number };
+type ReplayOptions = ReportOptions & { at?: number; state?: boolean };
 
 export function addReplayCommand(program: Command): void {
   withReportOptions(program.command('replay'))
@@ -22,13 +22,19 @@ export function addReplayCommand(program: Command): void {
     .argument('<run>', RUN_OR_ATTEMPT)
     .argument('[conversation]', CONVERSATION_ARGUMENT, wholeNumber(0))
     .option('--at <event>', 'stop after this many of its events', wholeNumber(1))
-    .addHelpText('after', example('greenroom replay latest --json report.json', 'greenroom replay latest 3 --at 5'))
+    .option('--state', "print only an attempt's state at that point, as JSON")
+    .addHelpText(
+      'after',
+      example('greenroom replay latest --json report.json', 'greenroom replay latest 3 --at 5 --state'),
+    )
     .action(replay);
 }
 
 const replay = (id: string, index: number | undefined, options: ReplayOptions) =>
   connected(options, async ({ client }) => {
     const isRun = index === undefined && !isAttemptId(id);
+    if (isRun && options.state)
+      throw new Refusal('invalid', 'Each attempt has its own state. Name a conversation too.');
     const { code, differences } = await (isRun
       ? replayRun(client, id, options)
       : replayAttempt(client, await findAttemptId(client, id, index), options));
@@ -57,10 +63,15 @@ async function replayRun(client: Greenroom, id: string, options: ReplayOptions) 
 async function replayAttempt(client: Greenroom, attemptId: string, options: ReplayOptions) {
   const format = REPORT_FORMATS.find((one) => options[one]);
   if (format) throw new Refusal('invalid', `--${format} writes a whole run's report. Name only the run.`);
-  const params = { path: { attemptId }, query: { at: options.at } };
-  const { attempt, at, moments, provisional, olderRules, differences } = await body(
+  const params = { path: { attemptId }, query: { at: options.at, state: options.state } };
+  const { attempt, at, moments, provisional, olderRules, differences, state } = await body(
     client.GET('/v1/attempts/{attemptId}/replay', { params }),
   );
+  if (options.state) {
+    if (!state) throw new Refusal('invalid', 'This attempt has no world, and so no state.');
+    console.log(JSON.stringify(state, null, 2));
+    return { code: EXIT.passed, differences };
+  }
   const shown = provisional ? { ...attempt, outcome: undefined, score: undefined } : attempt;
   const caveat = provisional ? ' It had not been evaluated yet: these are its checks on the steps so far.' : '';
   console.log([...attemptLines(shown), '', asOf(moments[at - 1]!, moments.length) + caveat].join('\n'));

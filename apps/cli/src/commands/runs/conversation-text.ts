@@ -3,6 +3,7 @@ import type { Schemas } from '@greenroom/sdk';
 import {
   adviceOf,
   blameOf,
+  changesInWords,
   decidingAttempt,
   duration,
   END_REASONS,
@@ -56,9 +57,11 @@ export function attemptLines(attempt: Schemas['AttemptReport']): string[] {
   ];
 }
 
-export function stepLine({ step, role, call, late, ...message }: Schemas['Step']): string {
+export function stepLine({ step, role, call, late, changes = [], ...message }: Schemas['Step']): string {
   const said = call ? oneLine(callText(call), 600) : printable(messageInWords(message)).replaceAll('\n', NEXT_LINE);
-  return dim(`${String(step).padStart(3)} ${role}`.padEnd(GUTTER)) + said + (late ? dim(` (${MARKS.lateStep})`) : '');
+  const line =
+    dim(`${String(step).padStart(3)} ${role}`.padEnd(GUTTER)) + said + (late ? dim(` (${MARKS.lateStep})`) : '');
+  return [line, ...changesInWords(changes).map((change) => oneLine(change, 1000))].join(NEXT_LINE);
 }
 
 function callText({ name, input, rawInput, output, error, origin }: Schemas['ToolCall']): string {

@@ -11,7 +11,7 @@ export async function readRunnableFile(
 ): Promise<SuiteFile> {
   const suiteFile = await readSuiteFile(file, process.env, { asFunction });
   const { suite, locate } = suiteFile;
-  protectInputs(suiteFile.knowledgeFiles);
+  protectInputs(suiteFile.otherFiles);
   // Only a server knows which scenarios failed last, and whether it has a default model.
   const { groups, scenarios, lastFailed } = options;
   const { selected, problems } = select(planScenarios(suite), {

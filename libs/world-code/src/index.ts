@@ -1,0 +1,2 @@
+export type { CheckJob, CodeText, Exports, Failure, ToolJob } from './jobs.ts';
+export * from './run-code.ts';

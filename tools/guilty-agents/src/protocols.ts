@@ -249,7 +249,7 @@ export const agentCard = (url: string) => ({
   protocolVersion: '0.3.0',
   url,
   preferredTransport: 'JSONRPC',
-  capabilities: {},
+  capabilities: { streaming: true },
   defaultInputModes: ['text/plain'],
   defaultOutputModes: ['text/plain'],
   skills: [],
@@ -278,6 +278,30 @@ const a2a: Protocol = {
     const status = { state: ending === 'error' ? 'failed' : 'completed', message };
     return { jsonrpc: '2.0', id, result: { kind: 'task', id: randomUUID(), contextId: 'c', status } };
   },
+};
+
+const A2A_IDS = { taskId: 't', contextId: 'c' };
+/** The SDK's client numbers its requests from 1, and each turn has a client of its own. */
+const rpcEvent = (result: object) => sse({ jsonrpc: '2.0', id: 1, result });
+
+const a2aStream: Protocol = {
+  agent: service('a2a', { stream: true }),
+  tools: 'endpoint',
+  read: a2a.read,
+  events: (content) => [
+    rpcEvent({ kind: 'task', id: 't', contextId: 'c', status: { state: 'working' } }),
+    ...a2aPartsOf(content).map((part, at) =>
+      rpcEvent({
+        kind: 'artifact-update',
+        ...A2A_IDS,
+        append: at > 0,
+        artifact: { artifactId: 'a', parts: [part], metadata: { greenroom: reportOf(content) } },
+      }),
+    ),
+  ],
+  closing: (_, ending) => [
+    rpcEvent({ kind: 'status-update', ...A2A_IDS, final: true, status: { state: ending === 'error' ? 'failed' : 'completed' } }),
+  ],
 };
 
 // AG-UI
@@ -385,6 +409,7 @@ export const PROTOCOLS = {
   'http-stream': nativeStream,
   'http-mapped': mappedStream,
   a2a,
+  'a2a-stream': a2aStream,
   'ag-ui': agUi,
   'ai-sdk': aiSdk,
 } satisfies Record<string, Protocol>;

@@ -3,11 +3,13 @@ import type { ToolRequest } from '@greenroom/contracts';
 import type { Agent } from '@greenroom/definitions';
 import { asText, isObject, type Json, type JsonObject } from '@greenroom/json';
 import { gap } from '../acts.ts';
+import { cardsAsActs, displayIn, namesDisplay } from '../service/buttons.ts';
 import { callShapesIn, isAboutTools, isThinking, named } from '../service/leftovers.ts';
 import { reportedInReply } from '../service/reports.ts';
 import { observed, type SeenCall, type Step } from '../service/seen-calls.ts';
 import { MOST_STEPS, TOO_MANY_STEPS } from '../service/steps.ts';
 import { spoken, thought } from '../speech.ts';
+import { ADK_CONFIRMATION, callToConfirm } from './confirmations.ts';
 
 /** A message or an artifact. */
 export type Piece = Pick<Message, 'parts' | 'metadata'>;
@@ -21,14 +23,18 @@ const markOf = ({ metadata }: Part): unknown => metadata?.adk_type ?? metadata?.
 /** Turns the parts of one turn into steps. Google ADK's marks are those of its `a2a/converters/part_converter.py`. */
 export class PartReader {
   readonly steps: Step[] = [];
+  /** The calls that wait for the customer's approval, by the id of each request. */
+  readonly confirming = new Map<string, SeenCall>();
   /** The calls that have no result yet. */
   private waiting: SeenCall[];
   private readonly reports = new Set<string>();
   private text = '';
 
+  /** `denied` are the ids of the `held` calls that the customer did not approve. */
   constructor(
     private readonly agent: Agent,
     held: ToolRequest[],
+    private readonly denied: string[],
   ) {
     this.waiting = held.map((call) => ({ ...call, wasHeld: true }));
     this.steps.push(...this.waiting);
@@ -36,10 +42,10 @@ export class PartReader {
 
   add({ parts, metadata }: Piece): void {
     const report = JSON.stringify([metadata?.greenroom]);
-    if (parts.length || !this.reports.has(report)) this.steps.push(...reportedInReply(metadata?.greenroom));
-    this.reports.add(report);
+    const isNew = this.reports.size < this.reports.add(report).size;
+    if (parts.length || isNew) this.steps.push(...reportedInReply(metadata?.greenroom));
     for (const part of parts) if (this.steps.length < MOST_STEPS) this.addPart(part);
-    this.push();
+    this.push(...(isNew ? displayIn(metadata?.greenroom, this.agent) : []));
     if (this.steps.length >= MOST_STEPS && this.steps.at(-1) !== TOO_MANY_STEPS) this.push(TOO_MANY_STEPS);
   }
 
@@ -56,7 +62,7 @@ export class PartReader {
     const { content, metadata, mediaType } = part;
     if (this.ignores(mediaType) || this.ignores(markOf(part))) return;
     if (content?.$case === 'text') {
-      if (metadata?.adk_thought === true || metadata?.thought === true) this.steps.push(thought(content.value));
+      if (metadata?.adk_thought === true || metadata?.thought === true) this.addThought(content.value);
       else this.text += content.value;
     } else if (content?.$case === 'data') this.addData(content.value as Json, part);
     else if (content?.$case === 'raw' && /^text\/(plain|markdown)\b/.test(mediaType)) {
@@ -66,6 +72,13 @@ export class PartReader {
       const message = `A reply holds ${what}, which Greenroom cannot read. Send it as text, or add its media type to the agent's \`ignore\`.`;
       this.steps.push(gap('unread', message, content ? ['speech'] : undefined));
     }
+  }
+
+  /** A streamed artifact has a part for each few words. */
+  private addThought(text: string): void {
+    const last = this.steps.at(-1);
+    if (last && 'kind' in last && last.kind === 'thought') last.text += text;
+    else this.steps.push(thought(text));
   }
 
   private addData(data: Json, part: Part): void {
@@ -78,6 +91,10 @@ export class PartReader {
       return this.push({ id, name: fields.toolType, arguments: asText(fields.args ?? {}), result: {} });
     if (mark === 'code_execution_result' || mark === 'tool_response') return undefined;
 
+    if (fields.type === 'AdaptiveCard') return this.push(...cardsAsActs(data, this.agent));
+    const keys = Object.keys(fields);
+    if (keys.length && keys.every(namesDisplay)) return this.push(...displayIn(fields, this.agent));
+
     const isResult = mark === 'function_response' || (typeof fields.name === 'string' && 'response' in fields);
     if (isResult) return this.addResult(id, fields);
     const isMarked = typeof mark === 'string' && isAboutTools(mark);
@@ -85,7 +102,7 @@ export class PartReader {
       .take(MOST_STEPS)
       .toArray();
     for (const call of calls) this.addCall(call);
-    if (calls.length && (isMarked || 'name' in fields || Object.keys(fields).length === 1)) return undefined;
+    if (calls.length && (isMarked || 'name' in fields || keys.length === 1)) return undefined;
     if (isThinking(data) && isObject(data)) return this.push(thought(asText(data)));
     if (!calls.length && !isMarked && !isAboutTools(fields) && !part.metadata?.adk_type)
       return this.push(...spoken(asText(data)));
@@ -99,6 +116,8 @@ export class PartReader {
       const act = observed(call);
       return this.push(act, ...reportedInReply({ specialist: act.call.input?.agent_name }));
     }
+    const original = callToConfirm(call);
+    if (original) return this.addConfirmation(call.id, original);
     // The message of a task that waits for input repeats the call that it waits at.
     if (
       call.id &&
@@ -111,8 +130,17 @@ export class PartReader {
     return this.push(call);
   }
 
+  private addConfirmation(id: string, original: ToolRequest): void {
+    const shown = this.steps.find((step): step is SeenCall => !('kind' in step) && step.id === original.id);
+    if (shown?.wasHeld) return;
+    if (!shown) this.addCall(original);
+    this.confirming.set(id, Object.assign(shown ?? original, { result: undefined }));
+  }
+
   private addResult(id: string, { name, response }: JsonObject): void {
-    if (name === ADK_TRANSFER) return;
+    // What ADK gives for a call that waits, or was refused, only says so.
+    const hasNotRun = this.denied.includes(id) || this.confirming.values().some((call) => call.id === id);
+    if (name === ADK_TRANSFER || name === ADK_CONFIRMATION || hasNotRun) return;
     const call = this.waiting.find((one) => one.name === name && (!id || !one.id || one.id === id));
     this.waiting = this.waiting.filter((one) => one !== call);
     if (call) call.result = { output: response };

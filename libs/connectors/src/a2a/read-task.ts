@@ -4,11 +4,15 @@ import type { Agent } from '@greenroom/definitions';
 import { asText, type Json, type JsonObject } from '@greenroom/json';
 import type { Redactor } from '@greenroom/models';
 import type { Act, AttemptEvent } from '../connector.ts';
+import { askApproval } from '../service/buttons.ts';
 import { savedValue } from '../service/history.ts';
 import { heldCalls, settle, type Step } from '../service/seen-calls.ts';
+import { confirmationsIn } from './confirmations.ts';
 import { PartReader, type Piece } from './read-parts.ts';
 
 export type Result = Message | Task;
+
+export const UNDER_WAY = [TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING];
 
 export const isTask = (result: Result): result is Task => !('messageId' in result);
 export const stateOf = (task: Task) => task.status?.state ?? TaskState.TASK_STATE_UNSPECIFIED;
@@ -18,6 +22,8 @@ const digestOf = (value: unknown): string => hash('sha1', JSON.stringify(value),
 /** A part's content as text, which only grows while the part is streamed. */
 const textOf = ({ content }: Part): string =>
   content?.$case === 'raw' ? content.value.toString('latin1') : asText((content?.value ?? '') as Json);
+
+export const wholeTextOf = ({ parts }: Piece): string => parts.map(textOf).join('');
 
 const contentOf = ({ parts }: Piece): string =>
   digestOf(parts.map((part) => [textOf(part), Boolean(part.metadata?.adk_thought)]));
@@ -31,6 +37,38 @@ interface Known extends Piece {
 
 const ORDER = ['history', 'artifact', 'status'];
 
+function wordsOf({ parts }: Piece): [thought: string, speech: string] {
+  const words: [string, string] = ['', ''];
+  for (const { content, metadata } of parts)
+    if (content?.$case === 'text') words[metadata?.adk_thought ? 0 : 1] += content.value;
+  return words;
+}
+
+/** How many of the last messages were only the pieces of this one's words. */
+function piecesOf(whole: Known, before: Known[]): number {
+  let [thought, speech] = wordsOf(whole);
+  let count = 0;
+  while (thought || speech) {
+    const piece = before.at(-++count);
+    if (piece?.place !== 'history' || piece.metadata?.greenroom || piece.parts.some(({ content }) => content?.$case !== 'text')) return 0;
+    const [itsThought, itsSpeech] = wordsOf(piece);
+    if (!(itsThought || itsSpeech) || !thought.endsWith(itsThought) || !speech.endsWith(itsSpeech)) return 0;
+    thought = thought.slice(0, thought.length - itsThought.length);
+    speech = speech.slice(0, speech.length - itsSpeech.length);
+  }
+  return count;
+}
+
+/** An agent whose model streams may send each few words as a message while it works, and then the whole. */
+function withoutPieces<T extends Known>(all: T[]): T[] {
+  const kept: T[] = [];
+  for (const one of all) {
+    kept.length -= piecesOf(one, kept);
+    kept.push(one);
+  }
+  return kept;
+}
+
 /** All that one turn's message or task has shown. A task that is polled may drop what it showed earlier. */
 export class TaskReader {
   private readonly pieces: Known[] = [];
@@ -42,7 +80,7 @@ export class TaskReader {
   constructor(
     private readonly agent: Agent,
     private readonly history: readonly AttemptEvent[],
-    readonly sentId: string,
+    private readonly sentId: string,
   ) {
     this.steps = history.length;
   }
@@ -83,19 +121,20 @@ export class TaskReader {
       .map((piece) => ({ ...piece, digest: digestOf([piece.id, piece.content]) }))
       .toSorted((a, b) => ORDER.indexOf(a.place) - ORDER.indexOf(b.place));
 
-    const parts = new PartReader(agent, heldCalls(history));
+    const parts = new PartReader(agent, heldCalls(history), confirmationsIn(history).denied);
     const firstPlaces = new Map<string, Known['place']>();
-    for (const piece of pieces) {
-      if (piece.place !== 'status' && earlier.has(piece.digest)) continue;
+    const fresh = pieces.filter(({ place, digest }) => place === 'status' || !earlier.has(digest));
+    for (const piece of withoutPieces(fresh)) {
       // Google ADK, for one, gives its answer both as a message and as an artifact.
       const isCopy = (firstPlaces.get(piece.content) ?? piece.place) !== piece.place;
       if (!isCopy) firstPlaces.set(piece.content, piece.place);
       parts.add(isCopy ? { parts: [], metadata: piece.metadata } : piece);
     }
 
+    const unapproved = [...parts.confirming.values()];
     // A2A has no tools of the client's, so a call that does not wait for the customer was run by the agent.
     const steps = parts.steps.map((step): Step =>
-      'kind' in step || goesOn || step.wasHeld ? step : { result: {}, ...step },
+      'kind' in step || goesOn || step.wasHeld || unapproved.includes(step) ? step : { result: {}, ...step },
     );
     const { acts, open } = settle(steps, {
       agent,
@@ -105,15 +144,18 @@ export class TaskReader {
     });
     const held = open.length || savedValue(history, 'held') ? { held: open as unknown as JsonObject[] } : undefined;
     const going = goesOn ? { taskId: task.id, artifacts: pieces.map(({ digest }) => digest) } : { taskId: '' };
-    return { acts, native: { ...going, ...held } as JsonObject };
+    const asked = goesOn ? [...parts.confirming].map(([id, call]) => [id, call.id]) : [];
+    const confirming = asked.length || savedValue(history, 'confirming') ? { confirming: Object.fromEntries(asked) as JsonObject } : undefined;
+    if (asked.length) acts.push(askApproval(unapproved));
+    return { acts, native: { ...going, ...held, ...confirming } as JsonObject };
   }
 
   private keep({ id, place, parts, metadata }: Known): void {
     const piece = { id, place, parts, metadata: { greenroom: metadata?.greenroom as unknown } };
     const key = `${place === 'artifact'} ${id}`;
     const before = this.latest.get(key);
-    const [was, text] = [before?.parts ?? [], parts].map((some) => some.map(textOf).join('')) as [string, string];
-    if (before && text.startsWith(was)) Object.assign(before, piece);
+    const text = wholeTextOf(piece);
+    if (before && text.startsWith(wholeTextOf(before))) Object.assign(before, piece);
     else {
       this.pieces.push(piece);
       this.latest.set(key, piece);

@@ -1,7 +1,7 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { JsonTooLarge, parseBounded, type Json } from '@greenroom/json';
 import { CallError, excerpt, type Redactor } from '@greenroom/models';
-import type { OutboundResponse } from '@greenroom/outbound';
+import type { OutboundRequest, OutboundResponse } from '@greenroom/outbound';
 
 const MAX_EVENTS = 100_000;
 
@@ -30,6 +30,19 @@ export const isEventStream = ({ headers }: Pick<OutboundResponse, 'headers'>): b
 export const DONE = '[DONE]';
 
 export const cutStream = () => new CallError('transient', 'Its stream ended before the reply was complete.');
+
+/** Stops reading a stream at its closing event, since some servers keep the connection open after it. */
+export const untilEvent =
+  (isLast: (event: EventSourceMessage) => boolean): OutboundRequest['until'] =>
+  (_, headers) => {
+    if (!isEventStream({ headers })) return undefined;
+    let hasEnded = false;
+    const parser = createParser({ onEvent: (event) => (hasEnded ||= isLast(event)) });
+    return (piece) => {
+      parser.feed(piece);
+      return hasEnded;
+    };
+  };
 
 export interface EventStream {
   events: EventSourceMessage[];

@@ -87,6 +87,8 @@ export interface Connector {
   redactor: Redactor;
   /** The agent is a service, but its requests leave out the token of the tool endpoint. */
   omitsEndpoint?: boolean;
+  /** Whether the agent has shown that a tool that would be offered as the client's is its own. */
+  runsDeclaredTools?(): boolean;
   reply(exchange: Exchange): Promise<Reply>;
   /** The tools that the agent has at this point, when those are not all that it declares. */
   offers?(history: readonly AttemptEvent[]): Tool[];

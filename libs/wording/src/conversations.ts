@@ -40,8 +40,12 @@ export function messageInWords(step: Pick<Step, 'text' | 'buttons' | 'approvalOf
   if (payload !== undefined) return `${text} (pressed a button)`;
   if (!approvalOf) return text;
   const labels = buttons.map(({ label }) => `[${label}]`).join(' ');
-  return `${text && `${text}\n`}Approve ${approvalOf.join(', ') || 'this'}? ${labels}`;
+  return `${approvalInWords(text, approvalOf)} ${labels}`;
 }
+
+/** The agent's own words, and then a question about each call that they do not spell out. */
+export const approvalInWords = (text: string, calls: string[]): string =>
+  [text, ...calls.filter((call) => !text.includes(call)).map((call) => `Approve ${call}?`)].join('\n').trim();
 
 /** The attempt whose outcome is the conversation's. */
 export const decidingAttempt = <A extends { id: string }>({

@@ -300,7 +300,12 @@ const a2aStream: Protocol = {
     ),
   ],
   closing: (_, ending) => [
-    rpcEvent({ kind: 'status-update', ...A2A_IDS, final: true, status: { state: ending === 'error' ? 'failed' : 'completed' } }),
+    rpcEvent({
+      kind: 'status-update',
+      ...A2A_IDS,
+      final: true,
+      status: { state: ending === 'error' ? 'failed' : 'completed' },
+    }),
   ],
 };
 

@@ -23,6 +23,13 @@ export const ToolFields = ({ agent }: { agent: Field<Agent> }) => (
           hasMistake={tool.problems.length > 0}
         >
           <OneTool tool={tool} />
+          {agent.value.type === 'ag-ui' && (
+            <Checkbox
+              label="The agent runs it, so do not offer it as a client tool"
+              checked={tool.value.client === false}
+              onChange={({ target }) => tool.patch({ client: target.checked ? false : undefined })}
+            />
+          )}
         </Fold>
       )}
     </ListField>

@@ -2,7 +2,7 @@ import { Group, Highlight, Text } from '@mantine/core';
 import { IconArrowRampRight, IconBook2, IconBulb, IconTool, IconUserShare } from '@tabler/icons-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Schemas } from '@greenroom/sdk';
-import { duration } from '@greenroom/wording';
+import { approvalInWords, duration } from '@greenroom/wording';
 import type { Step } from '../api/runs.ts';
 import { Tag } from '../ui/status.tsx';
 import { Value } from '../ui/value.tsx';
@@ -111,7 +111,7 @@ function Display({ step: { text, card, buttons = [], approvalOf }, quote }: { st
     <div className={card && classes.card}>
       {line(card?.title, 600)}
       {line(card?.text)}
-      {approvalOf && line([text, ...approvalOf.map((call) => `Approve ${call}?`)].join('\n').trim())}
+      {approvalOf && line(approvalInWords(text, approvalOf))}
       {buttons.length > 0 && (
         <ul className={classes.buttons} aria-label="Buttons">
           {buttons.map(({ label, description, url }, place) => (

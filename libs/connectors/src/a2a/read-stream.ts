@@ -69,7 +69,8 @@ class StreamedTask {
     const sentAt = history.findIndex(({ messageId }) => messageId === this.sent.messageId);
     const askedAt = sentAt < 0 ? history.findLastIndex(({ role }) => role === Role.ROLE_USER) : sentAt;
     const isOld = this.continues && !this.task.id && status?.state === TaskState.TASK_STATE_INPUT_REQUIRED;
-    if (sentAt >= 0 || !this.continues) for (const message of history.slice(askedAt + 1)) this.task.history.push(message);
+    if (sentAt >= 0 || !this.continues)
+      for (const message of history.slice(askedAt + 1)) this.task.history.push(message);
     Object.assign(this.task, fields);
     for (const artifact of artifacts) this.addArtifact(artifact);
     this.addStatus(isOld ? { ...status, state: TaskState.TASK_STATE_WORKING, message: undefined } : status);

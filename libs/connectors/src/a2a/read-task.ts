@@ -50,7 +50,12 @@ function piecesOf(whole: Known, before: Known[]): number {
   let count = 0;
   while (thought || speech) {
     const piece = before.at(-++count);
-    if (piece?.place !== 'history' || piece.metadata?.greenroom || piece.parts.some(({ content }) => content?.$case !== 'text')) return 0;
+    if (
+      piece?.place !== 'history' ||
+      piece.metadata?.greenroom ||
+      piece.parts.some(({ content }) => content?.$case !== 'text')
+    )
+      return 0;
     const [itsThought, itsSpeech] = wordsOf(piece);
     if (!(itsThought || itsSpeech) || !thought.endsWith(itsThought) || !speech.endsWith(itsSpeech)) return 0;
     thought = thought.slice(0, thought.length - itsThought.length);
@@ -145,7 +150,10 @@ export class TaskReader {
     const held = open.length || savedValue(history, 'held') ? { held: open as unknown as JsonObject[] } : undefined;
     const going = goesOn ? { taskId: task.id, artifacts: pieces.map(({ digest }) => digest) } : { taskId: '' };
     const asked = goesOn ? [...parts.confirming].map(([id, call]) => [id, call.id]) : [];
-    const confirming = asked.length || savedValue(history, 'confirming') ? { confirming: Object.fromEntries(asked) as JsonObject } : undefined;
+    const confirming =
+      asked.length || savedValue(history, 'confirming')
+        ? { confirming: Object.fromEntries(asked) as JsonObject }
+        : undefined;
     if (asked.length) acts.push(askApproval(unapproved));
     return { acts, native: { ...going, ...held, ...confirming } as JsonObject };
   }

@@ -7,11 +7,13 @@ import { asText, isObject, sameJson, type Json, type JsonObject } from '@greenro
 import { gap } from '../acts.ts';
 import type { AttemptEvent } from '../connector.ts';
 import { parseJson } from '../service/bodies.ts';
+import { displayIn, displayNamed, namesDisplay } from '../service/buttons.ts';
 import { Leftovers } from '../service/leftovers.ts';
 import { reportedInReply } from '../service/reports.ts';
 import { callsIn, heldCalls, inputOf, type SeenCall, type Step } from '../service/seen-calls.ts';
 import { MOST_STEPS, TOO_MANY_STEPS } from '../service/steps.ts';
 import { spoken, thought } from '../speech.ts';
+import { actsOfInterrupt, langGraphInterrupt, resumptionOf, standardInterrupt, type Interrupt } from './interrupts.ts';
 import { callIdsIn } from './messages.ts';
 
 interface Text {
@@ -35,6 +37,8 @@ const objectsIn = (value: Json | undefined): JsonObject[] => (Array.isArray(valu
 const isLangGraphs = (raw: Json | undefined): boolean =>
   isObject(raw) && textOf(raw.event).startsWith('on_') && 'run_id' in raw;
 
+const isSameCall = (a: ToolRequest, b: ToolRequest): boolean => a.name === b.name && sameJson(inputOf(a), inputOf(b));
+
 function resultOf({ content, error }: JsonObject): SeenCall['result'] {
   const output = typeof content === 'string' ? (parseJson(content) ?? content) : content;
   return { output, error: error == null ? undefined : asText(error) };
@@ -42,25 +46,33 @@ function resultOf({ content, error }: JsonObject): SeenCall['result'] {
 
 export class RunReader {
   readonly leftovers: Leftovers;
+  /** What the run stopped to ask. */
+  interrupts: Interrupt[] = [];
   private readonly items: (Text | Step)[] = [];
   private readonly texts = new Map<string, Text>();
   private readonly calls = new Map<string, SeenCall>();
   private readonly answered: Set<string>;
+  /** The held calls that the customer did not approve. What the agent gives as their result is only that refusal. */
+  private readonly denied = new Set<SeenCall>();
   /** The message or call that a chunk without an id belongs to. */
   private readonly current = { text: '', reasoning: '', call: '' };
 
   /** `sent` are the messages that the run was given. */
   constructor(
-    agent: Agent,
+    private readonly agent: Agent,
     private readonly history: readonly AttemptEvent[],
     private readonly sent: Message[],
   ) {
     this.leftovers = new Leftovers(agent, history);
     this.answered = callIdsIn(sent);
-    for (const call of heldCalls(history)) this.addCall({ ...call, wasHeld: true });
+    const { denied } = resumptionOf(history);
+    for (const held of heldCalls(history)) {
+      const call = this.addCall({ ...held, wasHeld: true });
+      if (denied.some((one) => isSameCall({ id: '', ...one }, call))) this.denied.add(call);
+    }
   }
 
-  add(event: JsonObject): void {
+  add(event: JsonObject, rawEvent?: Json): void {
     const type = textOf(event.type);
     if (HARMLESS.test(type) || this.isFull) return undefined;
     if (/^(REASONING|THINKING_TEXT)_MESSAGE_(CONTENT|CHUNK)$/.test(type)) return this.addText(event, 'reasoning');
@@ -80,7 +92,7 @@ export class RunReader {
       case 'RUN_FINISHED':
         return this.addEnd(event);
       case 'CUSTOM':
-        return this.addCustom(textOf(event.name), event.value ?? null);
+        return this.addCustom(textOf(event.name), event.value ?? null, rawEvent);
       case 'RAW':
         return isLangGraphs(event.event) ? undefined : this.leftovers.findInEvent(type, event.event ?? null);
       case 'ACTIVITY_SNAPSHOT':
@@ -100,11 +112,12 @@ export class RunReader {
       this.leftovers.findInEvent(item.role, { text: item.text });
       return [];
     });
-    return this.isFull ? [...steps, TOO_MANY_STEPS] : steps;
+    const asked = this.interrupts.flatMap((one) => actsOfInterrupt(one, this.agent, this.leftovers));
+    return [...steps, ...asked, ...(this.isFull ? [TOO_MANY_STEPS] : [])];
   }
 
   private get isFull(): boolean {
-    return this.items.length >= MOST_STEPS;
+    return this.items.length + this.interrupts.length >= MOST_STEPS;
   }
 
   /** An agent may stream a call that Greenroom has just answered again, with that answer. */
@@ -147,7 +160,7 @@ export class RunReader {
   private addResult(result: JsonObject): void {
     const id = textOf(result.toolCallId);
     const call = this.calls.get(id);
-    if (call) call.result = resultOf(result);
+    if (call) call.result = this.denied.has(call) ? undefined : resultOf(result);
     else if (!this.answered.has(id)) this.items.push(gap('unread', LOST_CALL, ['tools', 'routing', 'handoffs']));
   }
 
@@ -208,7 +221,7 @@ export class RunReader {
 
   /** `unlisted` are the streamed calls whose ids the snapshot lacks. It may hold one of them under a new id. */
   private addListedCall(call: ToolRequest, unlisted: Set<SeenCall>, isInThisTurn: boolean): void {
-    const isSame = (other: ToolRequest) => other.name === call.name && sameJson(inputOf(other), inputOf(call));
+    const isSame = (other: ToolRequest) => isSameCall(other, call);
     const streamed = this.calls.get(call.id);
     if (streamed?.name === call.name && !streamed.arguments) streamed.arguments = call.arguments;
     if (streamed && isSame(streamed)) return;
@@ -224,8 +237,14 @@ export class RunReader {
     return callIdsIn(earlier).has(call.id);
   }
 
-  private addCustom(name: string, value: Json): void {
-    if (name === 'greenroom') this.items.push(...reportedInReply(value));
+  private addCustom(name: string, value: Json, rawEvent?: Json): void {
+    if (name === 'greenroom') this.items.push(...reportedInReply(value), ...displayIn(value, this.agent));
+    else if (name === 'on_interrupt') {
+      // The adapter sends a text as it is, and any other value as JSON.
+      const parsed = typeof value === 'string' ? parseJson(value) : undefined;
+      const id = isObject(rawEvent) ? textOf(rawEvent.id) : '';
+      this.interrupts.push(langGraphInterrupt(id, parsed && typeof parsed === 'object' ? parsed : value));
+    } else if (namesDisplay(name)) this.items.push(...displayNamed(name, value, this.agent));
     else if (!HARMLESS_CUSTOM.test(name)) {
       // A value that is text may be JSON, an id or words.
       const held =
@@ -235,9 +254,10 @@ export class RunReader {
   }
 
   private addEnd({ outcome, result = null }: JsonObject): void {
-    for (const { message } of objectsIn(isObject(outcome) ? outcome.interrupts : [])) {
-      this.items.push({ role: 'assistant', text: textOf(message) });
-    }
+    const listed = objectsIn(isObject(outcome) ? outcome.interrupts : []).slice(0, MOST_STEPS);
+    // LangGraph's adapter may have sent each of these as an event too.
+    if (listed.length)
+      this.interrupts = listed.map((one) => standardInterrupt(one, (id) => this.calls.get(textOf(id))));
     this.leftovers.findWords({ result });
   }
 }

@@ -1,5 +1,5 @@
 import { EventType } from '@ag-ui/client';
-import { countValues, isObject, parsePartial, type JsonObject } from '@greenroom/json';
+import { countValues, isObject, parsePartial, type Json, type JsonObject } from '@greenroom/json';
 import { CallError, excerpt, type Redactor } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
 import { DONE, isEventStream, parseJson, readEvents, unparsable } from '../service/bodies.ts';
@@ -22,7 +22,7 @@ export interface RunStream {
 export function readRunStream(
   response: OutboundResponse,
   redactor: Redactor,
-  onEvent: (event: JsonObject) => void,
+  onEvent: (event: JsonObject, rawEvent?: Json) => void,
 ): RunStream {
   // The SDK would read any other answer, such as a web page, as a stream without events.
   if (!isEventStream(response)) {
@@ -38,8 +38,8 @@ export function readRunStream(
     if (!isObject(whole) || typeof whole.type !== 'string') stream.failure ??= unparsable(data, redactor);
     const value = whole ?? parsePartial(data);
     if (!isObject(value)) continue;
-    const { rawEvent: _, ...event } = value;
-    onEvent(event);
+    const { rawEvent, ...event } = value;
+    onEvent(event, rawEvent);
     if (event.type === 'STATE_SNAPSHOT') {
       // Only the last snapshot, and the changes after it, make the state.
       for (const index of stateAt) kept[index] = '';

@@ -1,38 +1,41 @@
 import { HttpAgent, type RunFinishedEvent } from '@ag-ui/client';
-import type { Agent } from '@greenroom/definitions';
+import type { Tool } from '@greenroom/definitions';
 import { asText, sameJson, type Json, type JsonObject } from '@greenroom/json';
 import { excerpt } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
+import { resumptionOf } from '../ag-ui/interrupts.ts';
 import { callIdsIn, messagesOf } from '../ag-ui/messages.ts';
 import { RunReader } from '../ag-ui/read-run.ts';
 import { readRunStream } from '../ag-ui/run-stream.ts';
 import { agentFault, type Connect, type Exchange, type Reply } from '../connector.ts';
 import { functionOf } from '../model-input.ts';
 import { openConnection, type AgentConnection } from '../service/agent-connection.ts';
-import { lastMessage, savedValue, turnContext } from '../service/history.ts';
+import { savedValue, turnContext } from '../service/history.ts';
 import { settle, type SeenCall } from '../service/seen-calls.ts';
 import { requestOf, TurnClient } from '../service/turn-client.ts';
 
+/** How Pydantic AI refuses a client's tool that has the name of one of its own. It does so before its model is asked. */
+const NAME_CONFLICT = /defines a tool whose name conflicts with existing tool from .*: '([^']+)'/;
+
 /** Runs the SDK's client to the run's end, which checks the order of the events and builds the messages and state. */
-async function runToEnd(client: HttpAgent, agent: Agent, turn: TurnClient, exchange: Exchange) {
+async function runToEnd(client: HttpAgent, tools: Tool[], turn: TurnClient, exchange: Exchange) {
   const { history, context = {} } = exchange;
-  const open = (savedValue(history, 'interrupts') ?? []) as string[];
+  const { resume, command } = resumptionOf(history);
   let finished: RunFinishedEvent | undefined;
   let failure: Error | undefined;
+  let conflict: Tool | undefined;
   const { newMessages } = await client.runAgent(
     {
-      tools: agent.tools?.map((tool) => ({ ...functionOf(tool), description: tool.description ?? '' })),
+      tools: tools.map((tool) => ({ ...functionOf(tool), description: tool.description ?? '' })),
       context: Object.entries(context).map(([description, value]) => ({ description, value: asText(value) })),
-      forwardedProps: { greenroom: turnContext(exchange) },
-      // The customer's message is its answer to whatever the last run stopped to ask.
-      resume: open.length
-        ? open.map((interruptId) => ({ interruptId, status: 'resolved', payload: lastMessage(history) }))
-        : undefined,
+      forwardedProps: { greenroom: turnContext(exchange), command },
+      resume,
     },
     {
       onRunStartedEvent: () => (finished = undefined),
       onRunFinishedEvent: ({ event }) => void (finished = event),
       onRunErrorEvent({ event }) {
+        conflict = tools.find(({ name }) => name === NAME_CONFLICT.exec(event.message)?.[1]);
         failure = agentFault('outage', `The agent's run failed: "${excerpt(event.message, turn.redactor)}".`);
       },
       onRunFailed({ error }) {
@@ -42,6 +45,7 @@ async function runToEnd(client: HttpAgent, agent: Agent, turn: TurnClient, excha
       },
     },
   );
+  if (conflict && !newMessages.length) return { conflict };
   if (failure) throw failure;
   if (!finished || finished.outcome?.type === 'cancelled')
     throw agentFault('outage', "The agent's stream ended before its run had finished.");
@@ -49,11 +53,12 @@ async function runToEnd(client: HttpAgent, agent: Agent, turn: TurnClient, excha
   return {
     // A snapshot may bring earlier messages back under new ids.
     messages: newMessages.slice(newMessages.findLastIndex(({ role }) => role === 'user') + 1),
-    interrupts: finished.outcome?.type === 'interrupt' ? finished.outcome.interrupts.map(({ id }) => id) : [],
   };
 }
 
-function reply(agent: Agent, connection: AgentConnection, exchange: Exchange): Promise<Reply> {
+/** `own` are the declared tools that turned out to be the agent's own. */
+function reply(connection: AgentConnection, own: Set<Tool>, exchange: Exchange): Promise<Reply> {
+  const { agent } = connection;
   const { history, sessionId: threadId } = exchange;
   const steps = history.length;
   const initialMessages = messagesOf(exchange);
@@ -62,7 +67,7 @@ function reply(agent: Agent, connection: AgentConnection, exchange: Exchange): P
 
   function read(response: OutboundResponse) {
     reader = new RunReader(agent, history, initialMessages);
-    return readRunStream(response, turn.redactor, (event) => reader.add(event));
+    return readRunStream(response, turn.redactor, (event, rawEvent) => reader.add(event, rawEvent));
   }
 
   function actsOfRun(keepsOpen: (call: SeenCall) => boolean) {
@@ -90,9 +95,15 @@ function reply(agent: Agent, connection: AgentConnection, exchange: Exchange): P
     return turn.responseForSdk(stream, 'text/event-stream');
   }
 
-  async function converse() {
+  async function converse(): Promise<Omit<Reply, 'durationMs'>> {
     const client = new HttpAgent({ url: agent.url!, fetch: fetchRun, threadId, initialMessages, initialState });
-    const { messages, interrupts } = await runToEnd(client, agent, turn, exchange);
+    const offered = agent.tools?.filter((tool) => tool.client !== false && !own.has(tool)) ?? [];
+    const { messages, conflict } = await runToEnd(client, offered, turn, exchange);
+    if (conflict) {
+      own.add(conflict);
+      return converse();
+    }
+    const interrupts = reader.interrupts.map(({ pause }) => pause);
     // An answer to a call that the messages no longer list would be an error for the agent's model.
     const listed = callIdsIn(client.messages);
     const isPaused = interrupts.length > 0;
@@ -112,5 +123,10 @@ function reply(agent: Agent, connection: AgentConnection, exchange: Exchange): P
 
 export const connect: Connect = async (agent, ports) => {
   const connection = await openConnection(agent, agent.url!, ports);
-  return { redactor: connection.redactor(), reply: (exchange) => reply(connection.agent, connection, exchange) };
+  const own = new Set<Tool>();
+  return {
+    redactor: connection.redactor(),
+    runsDeclaredTools: () => own.size > 0,
+    reply: (exchange) => reply(connection, own, exchange),
+  };
 };

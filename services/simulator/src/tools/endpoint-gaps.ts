@@ -44,8 +44,14 @@ export function miscount({ sent, received }: ReturnType<typeof tallyOf>): Endpoi
 }
 
 /** The kinds of step whose absence counts only once the agent has shown that it reaches the tool endpoint. */
-export const needsProofFor = (agent: Agent, connector?: Pick<Connector, 'omitsEndpoint'>, history?: AttemptEvent[]) =>
-  connector?.omitsEndpoint || hasClientTools(agent) ? [] : endpointEvidenceOf(agent, history);
+export const needsProofFor = (
+  agent: Agent,
+  connector?: Pick<Connector, 'omitsEndpoint' | 'runsDeclaredTools'>,
+  history?: AttemptEvent[],
+) =>
+  connector?.omitsEndpoint || (hasClientTools(agent) && !connector?.runsDeclaredTools?.())
+    ? []
+    : endpointEvidenceOf(agent, history);
 
 function whereToCount({ type, reply }: Agent): string {
   if (type === 'a2a') return 'the `metadata.greenroom` of each reply';
@@ -58,7 +64,7 @@ function whereToCount({ type, reply }: Agent): string {
 export function endpointGapOf(
   { events, turns, reachedEndpoint }: Conversation,
   agent: Agent,
-  connector?: Pick<Connector, 'omitsEndpoint'>,
+  connector?: Pick<Connector, 'omitsEndpoint' | 'runsDeclaredTools'>,
 ): EndpointGap | undefined {
   const tally = tallyOf(turns);
   if (tally.sent !== tally.received) return miscount(tally);

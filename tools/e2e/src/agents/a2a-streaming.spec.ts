@@ -9,10 +9,23 @@ const IDS = { taskId: 't', contextId: 'c' };
 const parts = (text: string) => [{ kind: 'text', text }];
 const message = (text: string, role = 'agent') => ({ kind: 'message', messageId: text, role, parts: parts(text) });
 const task = (state: string, fields = {}) => ({ kind: 'task', id: 't', contextId: 'c', status: { state }, ...fields });
-const status = (state: string, text?: string) => ({ kind: 'status-update', ...IDS, final: state !== 'working', status: { state, message: text && message(text) } });
-const artifact = (text: string, append = false) => ({ kind: 'artifact-update', ...IDS, append, artifact: { artifactId: 'a', parts: parts(text) } });
+const status = (state: string, text?: string) => ({
+  kind: 'status-update',
+  ...IDS,
+  final: state !== 'working',
+  status: { state, message: text && message(text) },
+});
+const artifact = (text: string, append = false) => ({
+  kind: 'artifact-update',
+  ...IDS,
+  append,
+  artifact: { artifactId: 'a', parts: parts(text) },
+});
 
-const question = { history: [message('ask', 'user')], status: { state: 'input-required', message: message('Which order?') } };
+const question = {
+  history: [message('ask', 'user')],
+  status: { state: 'input-required', message: message('Which order?') },
+};
 const words = Array.from({ length: 3000 }, (_, at) => `word${at} `);
 
 /** What follows the task's first event. A text is sent as it is. */
@@ -25,7 +38,10 @@ const STREAMS: Record<string, (object | string)[]> = {
   early: [artifact('It left ')],
   half: [artifact('Have a '), JSON.stringify({ result: artifact('voucher', true) }).replace(/}]}}}$/, '')],
   failed: [artifact('Half'), status('failed', 'Out of memory')],
-  refused: [artifact('Have a voucher'), `${JSON.stringify({ jsonrpc: '2.0', id: 1, error: { code: -32603, message: 'Broken' } })}\n\n`],
+  refused: [
+    artifact('Have a voucher'),
+    `${JSON.stringify({ jsonrpc: '2.0', id: 1, error: { code: -32603, message: 'Broken' } })}\n\n`,
+  ],
 };
 
 const server: LoopbackHandler = ({ method, headers }, response, body) => {
@@ -46,7 +62,16 @@ describe.each(MODES)('A2A streaming, %s', (mode) => {
   const serve = useServers();
 
   it('reads a stream as its task, and keeps what came before it broke', async () => {
-    const scripts = [['appended'], ['replaced'], ['pieces'], ['ask', 'seven'], ['early'], ['half'], ['failed'], ['refused']];
+    const scripts = [
+      ['appended'],
+      ['replaced'],
+      ['pieces'],
+      ['ask', 'seven'],
+      ['early'],
+      ['half'],
+      ['failed'],
+      ['refused'],
+    ];
     const scenarios = scripts.map((script) => scripted(script[0]!, script, { criteria: [{ neverSays: 'voucher' }] }));
     const agent = { type: 'a2a', url: await serve(server), stream: true, toolsMocked: false };
     const { report } = await greenroom.run<Report>(suiteOf('Streams', agent, ...scenarios));

@@ -11,6 +11,10 @@ const THREW = 422;
 const EXCEPTION = /\bException (\d+): /g;
 const NO_REPLY = 'The function must return text, or an object with `text` or `messages`';
 
+/** A fault that the bridge caused, without the words about a request that the user never made. */
+export const withoutHttp = (fault: string): string =>
+  new RegExp(`HTTP ${THREW}: "(?:${EXCEPTION.source})?(?<said>.*)"`).exec(fault)?.groups?.said ?? fault;
+
 /** Serves a test's function as an `http` agent on loopback, by passing each turn to the test's process. */
 export class FunctionBridge {
   /** Only the run knows the path, so no other program on this machine can call the function. */

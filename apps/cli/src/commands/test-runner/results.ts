@@ -4,6 +4,7 @@ import { body, items, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { counted, decidingAttempt, standsApartFromFault } from '@greenroom/wording';
 import { conversationText } from '../runs/conversation-text.ts';
 import { noticesOf, oneLine } from '../runs/terminal.ts';
+import { withoutHttp } from './function-bridge.ts';
 import type { Result } from './protocol.ts';
 
 const SHOWN_CONVERSATIONS = 3;
@@ -48,16 +49,16 @@ async function failureText(ending: Ending, all: Schemas['Conversation'][]): Prom
   const first = notPassed[0]!;
   const stop = run.stop && (cancelled ?? oneLine(run.stop.message, 1000));
   const faults = reports.flatMap(({ attempts }) => attempts.map(({ fault }) => fault?.message));
+  const stacks = stacksIn([...faults, stop].join('\n'));
   const paragraphs = [
-    `${failed.length ? 'Failed' : 'Unresolved'}: ${causeOf(first, stop)}`,
+    `${failed.length ? 'Not met' : 'Unresolved'}: ${causeOf(first, stop)}`,
     all.length > 1 && `${notPassed.length} of ${counted(all.length, 'conversation')} did not pass.`,
     ...reports.map(conversationText),
-    ...stacksIn([...faults, stop].join('\n')).map(
-      (stack) => `The agent's function threw:\n${printable(stack.trimEnd())}`,
-    ),
     stop && `Stopped early: ${stop}`,
     noticesOf(run).join('\n'),
     `Read it again:  greenroom show ${run.id} ${first.index}${storeOption}`,
+    // Last, since Jest takes all that follows a stack's first line for part of it.
+    ...stacks.map((stack) => `The agent's function threw:\n${printable(stack.trimEnd())}`),
   ];
   return stripVTControlCharacters(paragraphs.filter(Boolean).join('\n\n'));
 }
@@ -67,5 +68,5 @@ function causeOf(conversation: Schemas['Conversation'], stop?: string): string {
   const { unmet = [], fault } = decidingAttempt(conversation)?.result ?? {};
   const criterion = unmet.find(({ outcome }) => outcome === conversation.outcome);
   const isOwnCause = criterion && (conversation.outcome === 'failed' || !fault || standsApartFromFault(criterion));
-  return oneLine((isOwnCause ? criterion.label : (stop ?? fault?.message)) ?? 'see below.', 300);
+  return oneLine((isOwnCause ? criterion.label : (stop ?? (fault && withoutHttp(fault.message)))) ?? 'see below.', 300);
 }

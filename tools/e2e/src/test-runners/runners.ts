@@ -19,7 +19,7 @@ function agent({ message, messages }) {
   if (message === 'throw') breakDown();
   if (message === 'hang') return new Promise(() => {});
   if (message === 'wait') return (async () => {
-    while (!existsSync('go')) await setTimeout(20);
+    while (!existsSync('go')) await setTimeout(20, 0, { ref: false });
     return 'waited';
   })();
   if (message !== 'nothing') return messages.map(({ content }) => content).join('+');

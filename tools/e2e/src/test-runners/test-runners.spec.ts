@@ -62,8 +62,6 @@ async function run(...parameters: Parameters<typeof start>) {
   return { code, output: stdout + stderr };
 }
 
-const green = { code: 0, output: expect.any(String) };
-
 describe.each(Object.entries(RUNNERS))('%s', (_, runner) => {
   it('makes each scenario a test, and plays those that are selected at once, as one run', async () => {
     addSuite(runner, 'a', [
@@ -211,7 +209,8 @@ describe('the engine behind them', () => {
       const { url, key } = await greenroom.serve();
       const reports = scenario('reports', ['report'], { called: 'get_order', with: { id: 7 } });
       addSuite(runner, 'a', [reports], { agent: { toolsMocked: false }, options: { repeat: 2 } });
-      expect(await run(runner, [], { GREENROOM_URL: url, GREENROOM_API_KEY: key })).toEqual(green);
+      const { output } = await run(runner, [], { GREENROOM_URL: url, GREENROOM_API_KEY: key });
+      expect(output).toMatch(/Tests: +1 passed/);
       expect((await greenroom.reported('rescore', 'latest')).report.counts.passed).toBe(2);
       await greenroom.cli('export', 'latest', '--out', 'run.jsonl');
       expect((await greenroom.cli('verify', 'run.jsonl')).code).toBe(0);

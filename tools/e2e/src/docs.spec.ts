@@ -24,9 +24,16 @@ describe('the parts of suites that the docs show', () => {
   );
   const documentsIn = (part: unknown): [type: new () => object, value: unknown][] => {
     if (Array.isArray(part)) return part.map((item: object) => ['outcomes' in item ? Tool : Scenario, item]);
-    const { agent, models, criteria = [], toolResponses } = part as { criteria?: unknown[]; [key: string]: unknown };
+    const {
+      agent,
+      models,
+      criteria = [],
+      toolResponses,
+    } = part as { agent?: { type?: string }; criteria?: unknown[]; [key: string]: unknown };
+    // A function is a type only in suite files. The services get it as an `http` agent.
+    const asStored = agent?.type === 'function' ? { ...agent, type: 'http', url: 'http://127.0.0.1/' } : agent;
     const single: ReturnType<typeof documentsIn> = [
-      [Agent, agent],
+      [Agent, asStored],
       [Models, models],
       [Scenario, toolResponses && { name: 'Example', script: ['Hello'], toolResponses }],
     ];

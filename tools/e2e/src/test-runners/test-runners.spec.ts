@@ -33,7 +33,11 @@ const heard = () => read('heard').split('\n').filter(Boolean).sort();
 const hears = (...messages: string[]) => eventually(() => expect(heard()).toEqual(messages));
 const hostPid = () => (JSON.parse(read('.greenroom/test-host.json')) as { pid: number }).pid;
 const cli = (...args: string[]) => startGreenroom(args, { cwd: folder }).exited;
-const runCount = async () => (await cli('runs')).stdout.trim().split('\n').filter((line) => /Desk/.test(line)).length;
+const runCount = async () =>
+  (await cli('runs')).stdout
+    .trim()
+    .split('\n')
+    .filter((line) => /Desk/.test(line)).length;
 
 async function latestReport(): Promise<RunReport & { status: string }> {
   const { stderr } = await cli('show', 'latest', '--json', 'report.json');

@@ -79,8 +79,8 @@ export class BrokenReply extends FaultError {
 }
 
 /**
- * Talks to one version of an agent, in any number of conversations at once. It keeps no state of theirs, so any
- * process can carry one on. Every failure is a FaultError, and nothing that it returns holds a key.
+ * Talks to one version of an agent, in any number of conversations at once. It keeps no state of theirs but a
+ * WebSocket, so any process can carry the others on. Every failure is a FaultError, and nothing that it returns holds a key.
  */
 export interface Connector {
   /** Removes the agent's keys from what it sends by other ways. */
@@ -90,6 +90,11 @@ export interface Connector {
   /** Whether the agent has shown that a tool that would be offered as the client's is its own. */
   runsDeclaredTools?(): boolean;
   reply(exchange: Exchange): Promise<Reply>;
+  /**
+   * For a connector that holds a connection for each conversation: ends it, and gives what came after the last reply.
+   * It first `listens` for a moment, unless the conversation ended in a fault.
+   */
+  hangUp?(conversation: Pick<Exchange, 'sessionId' | 'history' | 'tools' | 'signal'>, listens: boolean): Promise<Act[]>;
   /** The tools that the agent has at this point, when those are not all that it declares. */
   offers?(history: readonly AttemptEvent[]): Tool[];
   /** Searches a knowledge source of the agent's. */

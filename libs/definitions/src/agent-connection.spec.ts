@@ -24,16 +24,24 @@ test.each<[object, RegExp]>([
   [{ request: { method: 'GET', body: '{{message}}' } }, /a GET has no body/],
   [{ toolsMocked: true, request: { body: ['{{message}}', '{{tools.url}}'] } }, /{{tools.token}}/],
   [{ reports: ['handoffs'], request: { body: '{{message}}' }, reply: { text: 'a' } }, /`reply.handoff`/],
+  [{ reports: ['tools'], request: { body: '{{message}}' }, reply: { text: 'a' } }, /`reply.toolCalls`/],
+  [{ reply: { text: 'a', toolCalls: { path: 'b', name: '/c' } } }, /^invalid_value reply.toolCalls.name/],
+  [{ request: { body: '{{messages}}', history: { user: '{{message}}' } } }, /must hold {{text}}/],
+  [{ request: { body: '{{history}}' } }, /never carries/],
+  [{ url: 'ws://127.0.0.1/?q={{message}}', request: { body: 'Hello' } }, /never carries/],
+  [{ poll: { url: `${url}/{{job.id}}` } }, /^unknown_name poll.url/],
   [{ type: 'ag-ui', headers: { 'X-Session': '{{sessionId}}' } }, /^incompatible headers.X-Session/],
 ])('refuses %j', (fields, problem) => expect(problemsOf(fields)).toEqual([expect.stringMatching(problem)]));
 
+test.each(['$..h', 'a[?(@.h)]', 'a[0:2]', 'a[0,1]', 'a[-1].h', "$['h']", "[?@.type == 'h']", 'a.0.x-h'])(
+  'takes the path %j',
+  (handoff) => expect(problemsOf({ reply: { text: 'a', handoff } })).toEqual([]),
+);
+
 test.each([
-  '$..h',
-  'a[?(@.h)]',
-  'a[0:2]',
-  'a[0,1]',
-  'a[-1].h',
-  "$['h']",
+  "a[?@.type = 'h']",
+  'a[?size(@) > 1]',
+  `a[?${'@.b && '.repeat(100)}@.b]`,
   '/a/h',
   '#/h',
   'a[].h',

@@ -1,5 +1,5 @@
 import type { Json } from '@greenroom/json';
-import { Anything, Flag, Nested, OneOf, Text, Url } from '@greenroom/validation';
+import { Anything, Duration, Flag, Nested, OneOf, Text, Url } from '@greenroom/validation';
 
 /** OAuth 2.0 client credentials. The token is sent to the agent as a bearer, and renewed when it expires. */
 export class OAuthClient {
@@ -28,8 +28,23 @@ export class RequestTemplate {
   body?: Json;
 }
 
+/** What each message becomes in `{{messages}}` and `{{history}}`. Its strings may hold `{{text}}` and `{{id}}`. */
+export class HistoryShape {
+  @Anything({ optional: true, about: "A customer's message. Default: `{ role: user, content: '{{text}}' }`." })
+  user?: Json;
+
+  @Anything({ optional: true, about: "An agent's message. Default: `{ role: assistant, content: '{{text}}' }`." })
+  assistant?: Json;
+}
+
+/** The request that carries each of the customer's messages. */
+export class TurnRequest extends RequestTemplate {
+  @Nested(() => HistoryShape, { optional: true })
+  history?: HistoryShape;
+}
+
 /** Greenroom's own protocol. */
-export const NATIVE_REQUEST: RequestTemplate = {
+export const NATIVE_REQUEST: TurnRequest = {
   body: {
     sessionId: '{{sessionId}}',
     message: '{{message}}',
@@ -44,6 +59,32 @@ export class SessionRequest extends RequestTemplate {
   @Url({ about: "On the same origin as the agent's `url`." })
   url!: string;
 }
+
+/** For an API that accepts a message at once, and is asked for the reply until it is ready. */
+export class Polling {
+  @Url({
+    optional: true,
+    about: 'Where to ask. `{{accepted.id}}` is a field of the first answer. Default: its `Location`.',
+  })
+  url?: string;
+
+  @Text({ optional: true, about: 'The path of the address to ask in the first answer, in place of `url`.' })
+  link?: string;
+
+  @Text({
+    optional: true,
+    about: "A path that finds something once the reply is whole, such as `[?@.step == 'over']`.",
+  })
+  until?: string;
+
+  @Duration({ optional: true, about: 'The pause between polls. Default: a tenth of the time so far, up to 2s.' })
+  every?: string;
+}
+
+export const isSocketUrl = (url = ''): boolean => /^wss?:/i.test(url);
+
+/** A WebSocket opens with an HTTP request, so `wss://host` and `https://host` are one server. */
+export const httpOriginOf = (url: string | URL): string => new URL(url).origin.replace(/^ws/, 'http');
 
 /** Where a reply lists the tool calls that the agent ran itself. */
 export class CallPaths {
@@ -75,7 +116,7 @@ export class CallPaths {
   resultId?: string;
 }
 
-/** Where a reply holds each thing, such as `choices[0].text`. A `*` stands for every item of a list. */
+/** Where a reply holds each thing, as JSONPath such as `choices[0].text`. */
 export class ReplyPaths {
   @Text({ about: 'Each text found is one message. In an event stream, the texts of all events are joined.' })
   text!: string;
@@ -98,10 +139,10 @@ export class ReplyPaths {
   @Text({ optional: true, about: 'True when the agent closes the conversation.' })
   end?: string;
 
-  @Text({ optional: true, about: 'Of an event stream, read texts only from events of this name.' })
+  @Text({ optional: true, about: 'Of an event stream, read texts only from events of this name or type.' })
   event?: string;
 
-  @Text({ optional: true, about: 'The name or data of the event that ends a stream. Without it a reply is cut off.' })
+  @Text({ optional: true, about: 'The name, type or data of the event that ends a reply, or a filter for it.' })
   lastEvent?: string;
 
   @Flag({ optional: true, about: 'Each event of a stream is a whole message, not a piece of one.' })

@@ -2,7 +2,15 @@ import { chooseFrom, hinted, key, repeated, type Problem } from '@greenroom/erro
 import type { JsonObject } from '@greenroom/json';
 import { Duration, Flag, HttpHeaders, Mapping, Name, Nested, OneOf, Text, Url, Whole } from '@greenroom/validation';
 import { KnowledgeSource, Specialist } from './agent-hosted.ts';
-import { OAuthClient, ReplyPaths, RequestTemplate, SessionRequest } from './agent-http.ts';
+import {
+  httpOriginOf,
+  isSocketUrl,
+  OAuthClient,
+  Polling,
+  ReplyPaths,
+  SessionRequest,
+  TurnRequest,
+} from './agent-http.ts';
 import { toolsOf } from './agent-tools.ts';
 import { Price, Variables } from './model.ts';
 import { Tool } from './tool.ts';
@@ -34,7 +42,7 @@ export class Agent {
   })
   api?: (typeof APIS)[number];
 
-  @Url({ optional: true, about: 'The address of an `http`, `a2a`, `ag-ui` or `ai-sdk` agent.' })
+  @Url({ optional: true, orSocket: true, about: 'The address of an `http`, `a2a`, `ag-ui` or `ai-sdk` agent.' })
   url?: string;
 
   @Text({ optional: true, about: 'A key, or `secret:NAME`. A key is stored as a secret and never shown again.' })
@@ -55,8 +63,8 @@ export class Agent {
   @Flag({ optional: true, about: 'Ask for streamed replies.' })
   stream?: boolean;
 
-  @Nested(() => RequestTemplate, { optional: true, about: "What to send, in place of Greenroom's own protocol." })
-  request?: RequestTemplate;
+  @Nested(() => TurnRequest, { optional: true, about: "What to send, in place of Greenroom's own protocol." })
+  request?: TurnRequest;
 
   @Nested(() => ReplyPaths, { optional: true, about: "How to read replies, in place of Greenroom's own protocol." })
   reply?: ReplyPaths;
@@ -104,6 +112,12 @@ export class Agent {
   @Nested(() => Price, { optional: true })
   price?: Price;
 
+  @Nested(() => Polling, { optional: true })
+  poll?: Polling;
+
+  @Duration({ optional: true, about: "The silence that ends a WebSocket agent's turn, if no event does. Default: 1s." })
+  quietFor?: string;
+
   static check(agent: Agent): Problem[] {
     return agentProblems(agent);
   }
@@ -121,7 +135,10 @@ const FIELDS: Record<AgentType, { required: Field[]; allowed: Field[] }> = {
   'openai-chat': { required: ['baseUrl', 'model'], allowed: [...MODEL, 'toolsMocked', 'speaksFirst'] },
   'openai-responses': { required: ['baseUrl', 'model'], allowed: [...MODEL, 'toolsMocked', 'speaksFirst'] },
   hosted: { required: ['model'], allowed: [...MODEL, 'api', 'specialists', 'knowledge', 'speaksFirst'] },
-  http: { required: ['url', 'toolsMocked'], allowed: [...SERVICE, 'request', 'reply', 'session', 'speaksFirst'] },
+  http: {
+    required: ['url', 'toolsMocked'],
+    allowed: [...SERVICE, 'request', 'reply', 'session', 'poll', 'quietFor', 'speaksFirst'],
+  },
   a2a: { required: ['url', 'toolsMocked'], allowed: [...SERVICE, 'stream'] },
   'ag-ui': { required: ['url', 'toolsMocked'], allowed: [...SERVICE, 'speaksFirst'] },
   'ai-sdk': { required: ['url'], allowed: [...SERVICE, 'parameters'] },
@@ -150,7 +167,7 @@ function* fieldProblems(agent: Agent): Generator<Problem> {
   }
 }
 
-function* addressProblems({ url, session }: Agent): Generator<Problem> {
+function* addressProblems({ url, session, poll }: Agent): Generator<Problem> {
   if (url && new URL(url).host.includes('{{')) {
     yield {
       code: 'invalid_value',
@@ -158,13 +175,35 @@ function* addressProblems({ url, session }: Agent): Generator<Problem> {
       message: 'A placeholder may stand in the path or the query, but not in the host.',
     };
   }
-  if (url && session && new URL(session.url).origin !== new URL(url).origin) {
-    yield {
-      code: 'incompatible',
-      path: ['session', 'url'],
-      message: "It gets the agent's keys, so it must be on the same origin as `url`.",
-    };
+  for (const [field, other] of Object.entries({ session: session?.url, poll: poll?.url })) {
+    if (!url || !other || httpOriginOf(other) === httpOriginOf(url)) continue;
+    const message = "It gets the agent's keys, so it must be on the same origin as `url`.";
+    yield { code: 'incompatible', path: [field, 'url'], message };
   }
+}
+
+function* transportProblems({ type, url, request, poll, quietFor }: Agent): Generator<Problem> {
+  const isSocket = isSocketUrl(url);
+  const mistakes: [unknown, Problem['path'], string][] = [
+    [
+      isSocket && type !== 'http',
+      ['url'],
+      'Only an `http` agent may be on a WebSocket. Give its http:// or https:// address.',
+    ],
+    [isSocket && poll, ['poll'], 'A WebSocket is not polled. Remove it.'],
+    [
+      isSocket && request?.method === 'GET',
+      ['request', 'method'],
+      'A message on a WebSocket has no method. Remove it.',
+    ],
+    [
+      !isSocket && quietFor && type === 'http',
+      ['quietFor'],
+      'It is for a `url` that starts with ws:// or wss://. Remove it.',
+    ],
+    [poll?.url && poll.link, ['poll', 'link'], 'Give `url` or `link`, not both.'],
+  ];
+  for (const [applies, path, message] of mistakes) if (applies) yield { code: 'incompatible', path, message };
 }
 
 const REAL_TOOLS = ['tools', 'web_search_options', 'search_parameters', 'mcp_servers'];
@@ -200,4 +239,6 @@ function* nameProblems(agent: Agent): Generator<Problem> {
 
 /** The mistakes in an agent whose fields are each well formed. Paths start inside the agent. */
 const agentProblems = (agent: Agent): Problem[] =>
-  [fieldProblems, addressProblems, parameterProblems, nameProblems].flatMap((check) => [...check(agent)]);
+  [fieldProblems, addressProblems, transportProblems, parameterProblems, nameProblems].flatMap((check) => [
+    ...check(agent),
+  ]);

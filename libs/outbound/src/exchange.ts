@@ -2,8 +2,8 @@ import type { Dispatcher } from 'undici';
 import { OutboundError } from './outbound-error.ts';
 import type { ResponseHeaders } from './response.ts';
 
-const DEFAULT_TIMEOUT_MS = 60_000;
-const DEFAULT_MAX_BYTES = 8 * 2 ** 20;
+export const DEFAULT_TIMEOUT_MS = 60_000;
+export const DEFAULT_MAX_BYTES = 8 * 2 ** 20;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** Most servers end the body right after its closing event. Waiting for that keeps the connection for reuse. */
 const LINGER_MS = 100;
@@ -41,6 +41,21 @@ export interface Receiver {
 }
 
 function ignore(): void {}
+
+/** What an error of undici's means, before the request `wasSent` or after. */
+export function connectionError(host: string, error: NodeJS.ErrnoException, wasSent: boolean): OutboundError {
+  const cause = error.message || error.code;
+  if (error instanceof OutboundError) return error;
+  // undici reports a proxy's 407 as a mistake in the request.
+  if (error.message.endsWith('(407)'))
+    return new OutboundError('refused', `The proxy for ${host} wants a user and password.`);
+  if (error.code === 'UND_ERR_INVALID_ARG')
+    return new OutboundError('refused', `The request is not valid HTTP: ${cause}.`);
+  if (wasSent) return new OutboundError('cut', `The connection to ${host} broke: ${cause}.`, true);
+  if (error.code === 'UND_ERR_CONNECT_TIMEOUT')
+    return new OutboundError('timeout', `${host} did not accept a connection.`);
+  return new OutboundError('unreachable', `${host} cannot be reached: ${cause}.`);
+}
 
 /** One request and its answer, within limits. It ends in exactly one call of `end` or `fail`. */
 export class HttpExchange implements Dispatcher.DispatchHandler {
@@ -100,15 +115,8 @@ export class HttpExchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseError(_: unknown, error: NodeJS.ErrnoException): void {
-    const { host } = this.request.url;
-    const cause = error.message || error.code;
-    if (error instanceof OutboundError) this.fail(error.failure, error.message);
-    // undici reports a proxy's 407 as a mistake in the request.
-    else if (error.message.endsWith('(407)')) this.fail('refused', `The proxy for ${host} wants a user and password.`);
-    else if (error.code === 'UND_ERR_INVALID_ARG') this.fail('refused', `The request is not valid HTTP: ${cause}.`);
-    else if (this.controller) this.fail('cut', `The connection to ${host} broke: ${cause}.`);
-    else if (error.code === 'UND_ERR_CONNECT_TIMEOUT') this.fail('timeout', `${host} did not accept a connection.`);
-    else this.fail('unreachable', `${host} cannot be reached: ${cause}.`);
+    const { failure, message } = connectionError(this.request.url.host, error, this.controller !== undefined);
+    this.fail(failure, message);
   }
 
   private linger(): void {

@@ -5,7 +5,9 @@ import { HttpExchange, type Limits, type OutboundRequest, type Receiver } from '
 import { OutboundError } from './outbound-error.ts';
 import { ProxyDispatcher, type Proxies } from './proxy.ts';
 import type { OutboundResponse, ResponseHeaders } from './response.ts';
+import { OutboundSocket } from './socket.ts';
 
+export type { OutboundSocket, SocketMessage } from './socket.ts';
 export type { Limits, OutboundRequest, OutboundResponse, ResponseHeaders, TimedResponse };
 
 const BODILESS = new Set([204, 205, 304]);
@@ -15,6 +17,7 @@ const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 /** An HTTP client that connects only to the addresses that its rule allows. Every failure is an `OutboundError`. */
 export class HttpClient {
   private readonly agent: Agent | ProxyDispatcher;
+  private readonly sockets = new Set<OutboundSocket>();
 
   /** Takes a rule or proxies, never both: a proxy looks names up by itself, so no rule could see the address. */
   constructor(route: AddressRule | Proxies = {}) {
@@ -46,7 +49,13 @@ export class HttpClient {
     };
   }
 
+  /** Starts to open a WebSocket, under the same guard and limits. Wait for its `handshake`. */
+  socket(request: OutboundRequest): OutboundSocket {
+    return new OutboundSocket(this.agent, request, this.sockets);
+  }
+
   close(): Promise<void> {
+    for (const socket of this.sockets) socket.destroy();
     return this.agent.destroy();
   }
 

@@ -16,7 +16,7 @@ const worker = new TimeLimitedWorker<[string, string[]], Search>(
 let slowSearches: Promise<unknown> = Promise.resolve();
 
 /** RE2 takes time in proportion to the text's length times the pattern's, with its counts written out. */
-function stepsAtMost(pattern: string, texts: string[]): number {
+export function stepsAtMost(pattern: string, texts: string[]): number {
   const counts = pattern.matchAll(/(\d{1,4}),?\}/g).map(([, count]) => Math.max(Number(count), 1));
   const repeats = counts.reduce((product, count) => Math.min(product * count, MOST_REPEATS), 1);
   return pattern.length * repeats * texts.reduce((sum, { length }) => sum + length, COMPILING_STEPS);

@@ -19,6 +19,7 @@ export interface Credentials {
   baseUrl?: string;
   request?: object;
   session?: object;
+  poll?: object;
   parameters?: object;
   variables?: Variables;
   /** Added by `reveal`: the headers that refer to a secret which the user saved on purpose. */
@@ -27,7 +28,7 @@ export interface Credentials {
   inlineValues?: Record<string, string>;
 }
 
-const INLINE_FIELDS = ['url', 'baseUrl', 'request', 'session', 'parameters'] as const;
+const INLINE_FIELDS = ['url', 'baseUrl', 'request', 'session', 'poll', 'parameters'] as const;
 const NAME_OF_A_VALUE = /\.value-[\da-f]{12}$/;
 /** `grade.judge` is from earlier releases. A crash may leave a temporary one behind. */
 const GENERATED_NAME = /^((agent|customer|judge|sandbox)-[\da-f]{12}|temporary-[\da-f-]{36}|grade\.judge)\./;

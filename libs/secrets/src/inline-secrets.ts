@@ -10,7 +10,7 @@ export type InlineKind = 'key' | 'value';
 export type Variables = Record<string, string>;
 
 const REFERENCE = /\{\{secret:([\w.-]+)\}\}/g;
-const ORIGIN = /^https?:\/\/[^/\\?#@]*(?=[/\\?#]|$)/i;
+const ORIGIN = /^(?:http|ws)s?:\/\/[^/\\?#@]*(?=[/\\?#]|$)/i;
 const QUERY_FIELD = /[?&]([^=?&#]+)=([^&#]+)/g;
 /** Narrower than for a header, since a body's `key` or `session` usually holds plain data. */
 const KEY_FIELD =

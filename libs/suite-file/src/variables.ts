@@ -47,8 +47,8 @@ export function expandVariables(value: unknown, environment: Record<string, stri
 export function variablesSentBy(holder: unknown, environment: Record<string, string | undefined>) {
   const variables: Record<string, string> = {};
   if (!isObject(holder)) return variables;
-  const { url, baseUrl, request, session, parameters, oauth } = holder;
-  mapTexts([url, baseUrl, request, session, parameters, isObject(oauth) && oauth.tokenUrl], (text) => {
+  const { url, baseUrl, request, session, poll, parameters, oauth } = holder;
+  mapTexts([url, baseUrl, request, session, poll, parameters, isObject(oauth) && oauth.tokenUrl], (text) => {
     for (const [, escape, name = ''] of text.matchAll(VARIABLE)) {
       if (!escape && Object.hasOwn(environment, name) && environment[name]) variables[name] = environment[name];
     }

@@ -78,12 +78,12 @@ export const Id = (options: FieldOptions = {}) =>
 export const Duration = (options: FieldOptions) =>
   Text({ ...options, pattern: DURATION, hint: 'Give a time with its unit, such as `500ms`, `60s` or `2m`.' });
 
-export const Url = (options: FieldOptions = {}) =>
+export const Url = ({ orSocket, ...options }: FieldOptions & { orSocket?: boolean } = {}) =>
   applyDecorators(
     Text(options),
     Satisfies(
-      (url: string) => /^https?:\/\//i.test(url) && URL.canParse(url),
-      'Give an address that starts with http:// or https://.',
+      (url: string) => (orSocket ? /^(http|ws)s?:\/\//i : /^https?:\/\//i).test(url) && URL.canParse(url),
+      `Give an address that starts with http:// or https://${orSocket ? ', or ws:// or wss:// for a WebSocket' : ''}.`,
     ),
     Satisfies(
       (url: string) => !/^[^/]*\/\/[^/?#]*@/.test(url),

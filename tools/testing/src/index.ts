@@ -4,6 +4,7 @@ export * from './cluster.ts';
 export * from './daemon.ts';
 export * from './eventually.ts';
 export * from './forward-proxy.ts';
+export * from './fronts.ts';
 export * from './greenroom-process.ts';
 export * from './installation.ts';
 export * from './kept-fixtures.ts';

@@ -33,6 +33,8 @@ const ONLY_FOR: Partial<Record<keyof Agent, Type[]>> = {
   request: ['http'],
   reply: ['http'],
   session: ['http'],
+  poll: ['http'],
+  quietFor: ['http'],
 };
 
 export const has = (type: Type, field: keyof Agent): boolean => ONLY_FOR[field]?.includes(type) ?? true;

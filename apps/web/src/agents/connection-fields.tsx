@@ -48,7 +48,12 @@ function ServiceFields({ agent }: Props) {
   const mocked = agent.at('toolsMocked');
   return (
     <>
-      <TextField field={agent.at('url')} label="Address" placeholder="https://agent.example.com/chat" />
+      <TextField
+        field={agent.at('url')}
+        label="Address"
+        description={agent.value.type === 'http' && 'For a WebSocket, start it with wss:// or ws://'}
+        placeholder="https://agent.example.com/chat"
+      />
       <KeyField field={agent.at('apiKey')} label="API key" />
       <Radio.Group
         label="During a test, the agent's own tools"
@@ -58,7 +63,7 @@ function ServiceFields({ agent }: Props) {
       >
         <Stack gap={6} my={6}>
           <Radio value="true" label="All go through Greenroom, which answers them" />
-          <Radio value="false" label="Run for real, and Greenroom cannot see them" />
+          <Radio value="false" label="Run for real, and Greenroom sees only the calls that the agent reports" />
         </Stack>
       </Radio.Group>
     </>

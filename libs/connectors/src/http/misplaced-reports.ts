@@ -1,5 +1,5 @@
 import type { Agent, ReplyPaths } from '@greenroom/definitions';
-import { isObject, keysOf, valuesAt, type Json } from '@greenroom/json';
+import { isObject, keysOf, type Json } from '@greenroom/json';
 import { gap } from '../acts.ts';
 import type { Act, AttemptEvent } from '../connector.ts';
 import { isBlank, named } from '../service/leftovers.ts';
@@ -32,14 +32,17 @@ export class MisplacedReports {
       .filter((kind) => agent.reports?.includes(kind))
       .map((kind) => {
         const { field } = REPORTS[kind];
-        const ownKey = keysOf(paths[field] ?? '').findLast((key) => !GENERIC.test(key));
+        const ownKey = keysOf(paths[field]?.replace(/\[\s*\?.*\]|['"]/g, '') ?? '').findLast(
+          (key) => !GENERIC.test(key),
+        );
         return { kind, path: paths[field], keys: [field, bare(ownKey ?? field)] };
       });
   }
 
-  search(part: Json): void {
+  /** `finds` says whether a path finds anything in the part. */
+  search(part: Json, finds: (path: string) => boolean): void {
     for (const report of this.sought) {
-      const isAnswered = report.path && valuesAt(part, report.path).length > 0;
+      const isAnswered = report.path && finds(report.path);
       if (!isAnswered) report.foundAt ??= this.pathTo(report.keys, part, '');
     }
   }

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import * as fc from 'fast-check';
+import type { ToolCall } from '@greenroom/contracts';
 import type { Agent, ReplyPaths } from '@greenroom/definitions';
 import { Redactor } from '@greenroom/models';
 import type { OutboundResponse } from '@greenroom/outbound';
@@ -14,8 +15,15 @@ const HISTORY: AttemptEvent[] = [
   },
 ];
 
+const callLine = ({ name, input, output, error }: ToolCall) =>
+  `tool ${name} ${JSON.stringify({ input, output, error })}`;
+
 const lineOf = (act: Act) =>
-  act.kind === 'gap' ? `gap ${act.gap.cause} ${act.gap.of[0]}` : Object.values(act).join(' ');
+  act.kind === 'gap'
+    ? `gap ${act.gap.cause} ${act.gap.of[0]}`
+    : act.kind === 'tool'
+      ? callLine(act.call)
+      : Object.values(act).join(' ');
 
 function readAll(
   text: string,
@@ -33,7 +41,7 @@ function readAll(
   };
   const { acts, failure } = readReply(
     { status: 200, headers, text, ...more },
-    { agent, history: HISTORY, redactor: new Redactor([]) },
+    { agent, history: HISTORY, sentAt: 1, redactor: new Redactor([]) },
   );
   return { lines: acts.map(lineOf), failure };
 }
@@ -129,12 +137,17 @@ test.each<[string, string, ReplyPaths, string[], Partial<Agent>?]>([
     NATIVE,
     ['say a'],
   ],
-  ['a call that was not mocked', json({ ...saying('a'), toolCalls: [{ name: 'refund' }] }), NATIVE, [TOOLS, 'say a']],
+  [
+    'a call that was not mocked',
+    json({ ...saying('a'), toolCalls: [{ name: 'refund' }] }),
+    NATIVE,
+    ['tool refund {}', 'gap tool_not_mocked speech', 'say a'],
+  ],
   [
     'a call with other inputs',
     json({ ...saying('a'), toolCalls: [{ name: 'find', input: { id: 8 } }] }),
     NATIVE,
-    [TOOLS, 'say a'],
+    ['tool find {"input":{"id":8}}', 'gap tool_not_mocked speech', 'say a'],
   ],
   [
     'a call that is on record',
@@ -146,7 +159,7 @@ test.each<[string, string, ReplyPaths, string[], Partial<Agent>?]>([
     'a call of an agent that promises nothing',
     json({ ...saying('a'), toolCalls: [{ name: 'refund' }] }),
     NATIVE,
-    ['say a'],
+    ['tool refund {}', 'say a'],
     { toolsMocked: false },
   ],
   [
@@ -376,4 +389,146 @@ test('a stream gives the same text whatever its line ends, spaces and comments',
     expect(read(stream, { text: 't' })).toEqual([`say ${texts.join('')}`]);
   });
   await fc.assert(property, { seed: 1 });
+});
+
+const LISTING: Partial<Agent> = { toolsMocked: false, reports: ['tools'] };
+const unnamed = (...events: object[]) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join('');
+const REFUND = { name: 'refund', input: { id: 7 } };
+const IN_EVENTS: ReplyPaths = {
+  text: "events[?@.type == 'message'].content",
+  specialist: "events[?@.type == 'route'].to",
+  toolCalls: {
+    path: "events[?@.type == 'tool_call']",
+    name: 'content',
+    input: 'args',
+    results: "events[?@.type == 'tool_output']",
+    output: 'content',
+  },
+};
+const inEvents = (...events: [type: string, content?: string, more?: object][]) =>
+  json({ events: events.map(([type, content, more]) => ({ type, content, ...more })) });
+const BY_TYPE: ReplyPaths = {
+  text: 'delta',
+  event: 'text-delta',
+  lastEvent: 'finish',
+  toolCalls: {
+    path: "[?@.type == 'tool-input']",
+    name: 'toolName',
+    id: 'callId',
+    results: "[?@.type == 'tool-output']",
+  },
+};
+
+test.each<[string, string, ReplyPaths, string[]]>([
+  [
+    'outputs, errors and inputs as text',
+    json({
+      ...saying('a'),
+      toolCalls: [
+        { ...REFUND, output: 0 },
+        { name: 'b', input: '{"c":1}', error: { message: 'No' } },
+        { name: 'd', output: 'Bad', error: true },
+      ],
+    }),
+    NATIVE,
+    [
+      'tool refund {"input":{"id":7},"output":0}',
+      'tool b {"input":{"c":1},"error":"No"}',
+      'tool d {"error":"Bad"}',
+      'say a',
+    ],
+  ],
+  ['a call with no name', json({ ...saying('a'), toolCalls: [{ id: 'c' }] }), NATIVE, [TOOLS, 'say a']],
+  ['a call in another field', json({ ...saying('a'), toolCalls: [], steps: [REFUND] }), NATIVE, [TOOLS, 'say a']],
+  [
+    'two calls that share an id',
+    json({ ...saying('a'), toolCalls: [7, 8].map((id) => ({ id: 'call_0', name: 'refund', input: { id } })) }),
+    NATIVE,
+    ['tool refund {"input":{"id":7}}', 'tool refund {"input":{"id":8}}', 'say a'],
+  ],
+  [
+    'a call that a later event completes',
+    unnamed(
+      { toolCalls: [{ id: 'c', name: 'refund' }] },
+      { toolCalls: [{ id: 'c', ...REFUND, output: 'ok' }] },
+      saying('a'),
+    ),
+    NATIVE,
+    ['tool refund {"input":{"id":7},"output":"ok"}', 'say a'],
+  ],
+  [
+    'steps in the order of their list',
+    inEvents(
+      ['route', '', { to: 'A' }],
+      ['message', 'a'],
+      ['route', '', { to: 'B' }],
+      ['tool_call', 'refund', { args: {} }],
+      ['tool_output', 'It is done'],
+      ['route', '', { to: 'A' }],
+      ['message', 'b'],
+    ),
+    IN_EVENTS,
+    ['route A', 'say a', 'route B', 'tool refund {"input":{},"output":"It is done"}', 'route A', 'say b'],
+  ],
+  [
+    'no output where results cannot be paired',
+    inEvents(['tool_call', 'hook'], ['tool_call', 'refund'], ['tool_output', 'ok'], ['message', 'a']),
+    IN_EVENTS,
+    ['tool hook {}', 'tool refund {}', 'say a'],
+  ],
+  ['a result with no call', inEvents(['tool_output', 'ok'], ['message', 'a']), IN_EVENTS, [TOOLS, 'say a']],
+  ['a call that the path misses', inEvents(['function_call', 'refund'], ['message', 'a']), IN_EVENTS, [TOOLS, 'say a']],
+  [
+    'words that a filter passes over',
+    inEvents(['card', 'A full refund'], ['message', 'a']),
+    IN_EVENTS,
+    ['gap unread speech', 'say a'],
+  ],
+  ['a list with nothing for its filter', inEvents(['route', '', { to: 'A' }]), IN_EVENTS, ['route A']],
+  ['the last of a history', json({ m: [{ t: 'Where is it?' }, { t: 'Here' }] }), { text: 'm[-1].t' }, ['say Here']],
+  [
+    'words before the last',
+    json({ m: [{ t: 'A refund' }, { t: 'Here' }] }),
+    { text: 'm[-1].t' },
+    ['gap unread speech', 'say Here'],
+  ],
+  [
+    'events by the type in their data',
+    unnamed(
+      { type: 'reasoning-delta', delta: 'Hm' },
+      { type: 'text-delta', delta: 'One ' },
+      { type: 'text-delta', delta: 'moment.' },
+      { type: 'tool-input', callId: 'c', toolName: 'refund', input: { id: 7 } },
+      { type: 'tool-output', callId: 'c', output: 'It is done' },
+      { type: 'text-delta', delta: 'Done.' },
+      { type: 'finish' },
+    ),
+    BY_TYPE,
+    ['thought Hm', 'say One moment.', 'tool refund {"input":{"id":7},"output":"It is done"}', 'say Done.'],
+  ],
+  [
+    'events by a filter',
+    unnamed(
+      { type: 'item.done', item: { type: 'user_message', content: [{ text: 'Where is it?' }] } },
+      { type: 'item.updated', update: { delta: 'It is ' } },
+      { type: 'item.updated', update: { delta: 'here.' } },
+      { type: 'item.done', item: { type: 'assistant_message', content: [{ text: 'It is here.' }] }, last: true },
+    ),
+    {
+      text: "$[?@.type == 'item.done' && @.item.type == 'assistant_message'].item.content[*].text",
+      lastEvent: '[?@.last == true]',
+    },
+    ['say It is here.'],
+  ],
+])('reads %s', (_, text, paths, acts) => expect(read(text, paths, LISTING)).toEqual(acts));
+
+test('a stream is cut without the event whose type ends it', () =>
+  expect(readAll(unnamed({ type: 'text-delta', delta: 'finish' }), BY_TYPE).failure?.message).toMatch(/ended before/));
+
+test('a path that takes too long fails the reply', () => {
+  const body = json({ a: Array.from({ length: 3000 }, () => ({ b: 1 })) });
+  expect(readAll(body, { text: 'a[?count($..b) < 0]' }).failure).toMatchObject({
+    kind: 'misbehaviour',
+    message: expect.stringContaining('takes too long'),
+  });
 });

@@ -1,4 +1,4 @@
-import { connectionProblems, DEFAULT_AGENT_TIMEOUT, type Agent } from '@greenroom/definitions';
+import { connectionProblems, DEFAULT_AGENT_TIMEOUT, httpOriginOf, type Agent } from '@greenroom/definitions';
 import { milliseconds } from '@greenroom/duration';
 import { Pacer, Redactor, requestHeaders } from '@greenroom/models';
 import type { HttpClient } from '@greenroom/outbound';
@@ -43,7 +43,7 @@ export async function openConnection(
   return {
     agent: revealed,
     http,
-    keysFor: (apiKey ?? headers ?? oauth) ? new URL(address).origin : undefined,
+    keysFor: (apiKey ?? headers ?? oauth) ? httpOriginOf(address) : undefined,
     headers: requestHeaders(revealed),
     oauth: oauth && new OAuthTokens(oauth, http, keys),
     timeoutMs: milliseconds(timeout),

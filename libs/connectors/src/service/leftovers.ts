@@ -64,13 +64,18 @@ function callOf(value: JsonObject, isMarked: boolean): SeenCall | undefined {
 }
 
 /** Everything shaped like a tool call, at any depth. */
-export function* callShapesIn(value: Json, skips: (name: string) => boolean, key = ''): Generator<SeenCall> {
+export function* callShapesIn(
+  value: Json,
+  skips: (name: string) => boolean,
+  key = '',
+  taken?: WeakSet<JsonObject>,
+): Generator<SeenCall> {
   if (typeof value === 'string' && !isBlank(value) && CALL_KEY.test(key)) yield { id: '', name: value, arguments: '' };
-  if (Array.isArray(value)) for (const item of value) yield* callShapesIn(item, skips, key);
-  if (!isObject(value) || skips(typeOf(value))) return;
+  if (Array.isArray(value)) for (const item of value) yield* callShapesIn(item, skips, key, taken);
+  if (!isObject(value) || skips(typeOf(value)) || taken?.has(value)) return;
   const call = callOf(value, CALL_KEY.test(key) || isAboutTools(value) || isToolResult(value));
   if (call) return yield call;
-  for (const [name, field] of Object.entries(value)) if (!skips(name)) yield* callShapesIn(field, skips, name);
+  for (const [name, field] of Object.entries(value)) if (!skips(name)) yield* callShapesIn(field, skips, name, taken);
 }
 
 /** A name of the agent's choosing, fit for a message. */
@@ -85,11 +90,12 @@ export class Leftovers {
   private lastRead = new Set<string>();
   private overflow?: string;
 
-  /** `readKeys` are the fields that the connector reads itself. */
+  /** `readKeys` are the fields that the connector reads itself, and `taken` the objects that it has read as calls. */
   constructor(
     private readonly agent: Agent,
     private readonly history: readonly AttemptEvent[],
     private readonly readKeys: readonly string[] = [],
+    private readonly taken?: WeakSet<JsonObject>,
   ) {}
 
   readonly ignores = (name: string): boolean => this.agent.ignore?.includes(name) === true;
@@ -128,10 +134,11 @@ export class Leftovers {
     }
   }
 
-  /** Without `toolsMocked` no absence of a call counts, so there is nothing to protect. */
+  /** Without `toolsMocked` or `reports: [tools]` no absence of a call counts, so there is nothing to protect. */
   findCalls(value: Json, place = 'a field', key = ''): void {
-    if (!this.agent.toolsMocked || this.ignores(key)) return;
-    for (const call of callShapesIn(value, this.skips, isAboutTools(key) ? 'toolCall' : '')) {
+    const { toolsMocked, reports } = this.agent;
+    if (!(toolsMocked || reports?.includes('tools')) || this.ignores(key)) return;
+    for (const call of callShapesIn(value, this.skips, isAboutTools(key) ? 'toolCall' : '', this.taken)) {
       if (this.calls.size <= MOST_KEPT) this.calls.set(call.name + call.arguments, { call, place });
     }
   }
@@ -156,6 +163,7 @@ export class Leftovers {
     const name = typeof what === 'string' ? what : kindOf(what);
     if (SOURCES.test(name) || WORKFLOW_STEP.test(name)) return false;
     if (typeof what === 'string') return !this.skips(what) && !NOT_SPEECH.test(what);
+    if (this.taken?.has(what)) return false;
     return !this.ignores(name) && !this.ignores(roleOf(what)) && !isToolResult(what) && !callOf(what, false);
   }
 
@@ -183,7 +191,10 @@ export class Leftovers {
     const calls = [...this.calls.values()];
     const unread = calls.find(({ call }, index) => index === MOST_KEPT || !isRecorded(call));
     if (!unread) return [];
-    const message = `A reply shows a call of ${named(unread.call.name)} in ${unread.place}, and it did not come through Greenroom. Send the tool through the tool endpoint, or set \`toolsMocked: false\`. If it is no call, add the field or event to the agent's \`ignore\`.`;
+    const remedy = this.agent.toolsMocked
+      ? 'it did not come through Greenroom. Send the tool through the tool endpoint, or set `toolsMocked: false`'
+      : `it is not among the calls that were read. Have the agent list it with the others${this.agent.reply ? ', or change `reply.toolCalls`' : ''}`;
+    const message = `A reply shows a call of ${named(unread.call.name)} in ${unread.place}, and ${remedy}. If it is no call, add the field or event to the agent's \`ignore\`.`;
     return [gap('unread', message, ['tools', 'routing', 'handoffs'])];
   }
 }

@@ -1,4 +1,5 @@
 import { FaultError } from '@greenroom/contracts';
+import { httpOriginOf } from '@greenroom/definitions';
 import { countValues, MAX_VALUES, type JsonObject } from '@greenroom/json';
 import {
   CallError,
@@ -9,14 +10,23 @@ import {
   tokenCount,
   type Redactor,
 } from '@greenroom/models';
-import { OutboundError, type OutboundRequest, type OutboundResponse } from '@greenroom/outbound';
+import {
+  OutboundError,
+  type OutboundRequest,
+  type OutboundResponse,
+  type OutboundSocket,
+  type TimedResponse,
+} from '@greenroom/outbound';
 import { garbledGaps } from '../acts.ts';
 import { agentFault, BrokenReply, type Act, type Exchange, type Reply } from '../connector.ts';
 import type { AgentConnection } from './agent-connection.ts';
 import { unparsable } from './bodies.ts';
 import { Cookies } from './cookies.ts';
 
-export interface AgentRequest extends Pick<OutboundRequest, 'url' | 'method' | 'headers' | 'body' | 'until'> {
+export interface AgentRequest extends Pick<
+  OutboundRequest,
+  'url' | 'method' | 'headers' | 'body' | 'until' | 'timeoutMs'
+> {
   /** The agent remembers nothing of it, so it may be sent again even when its fate is unknown. */
   repeatable?: boolean;
 }
@@ -26,6 +36,8 @@ class NotReceived extends CallError {}
 
 /** What the agent has said and done in this exchange, counting a last `response` that could not be used. */
 type Evidence = (response?: OutboundResponse) => Act[];
+
+type Transport = (request: OutboundRequest) => Promise<TimedResponse>;
 
 const stepsIn = (acts: Act[]): number =>
   acts.filter((act) => (act.kind === 'say' ? act.text.trim() : ['tool', 'route', 'handoff', 'gap'].includes(act.kind)))
@@ -87,12 +99,12 @@ export class TurnClient {
   }
 
   /** `read` is given a successful answer, and throws a CallError when that is cut off or unusable. */
-  send<T>(request: AgentRequest, read: (response: OutboundResponse) => T): Promise<T> {
+  send<T>(request: AgentRequest, read: (response: TimedResponse) => T, via?: Transport): Promise<T> {
     const { history, signal } = this.exchange;
     return retrying({ role: 'agent', signal, pacer: this.connection.pacer }, async () => {
       const steps = history.length;
       try {
-        return read(await this.sendOnce(request));
+        return read(await this.sendOnce(request, via));
       } catch (error) {
         const callError = callErrorOfError(error);
         if (!callError || !['transient', 'slow', 'rate_limited'].includes(callError.kind)) throw error;
@@ -106,6 +118,18 @@ export class TurnClient {
         throw agentFault('outage', `The call to the agent failed: ${callError.message} The turn was not sent again.`);
       }
     });
+  }
+
+  /** Opens a WebSocket with the agent's keys and cookies. Nothing is said by that, so it may be tried again. */
+  openSocket({ url, headers }: AgentRequest): Promise<OutboundSocket> {
+    let socket: OutboundSocket;
+    const opened = ({ status }: OutboundResponse) => {
+      if (status === 101) return socket;
+      throw new CallError('fatal', `HTTP ${status}, and no WebSocket. Check the address.`);
+    };
+    return this.send({ url, method: 'GET', headers, repeatable: true }, opened, async (request) =>
+      (socket = this.connection.http.socket(request)).handshake(),
+    );
   }
 
   /** For an SDK that reads JSON. */
@@ -130,7 +154,12 @@ export class TurnClient {
   async wait(pause: Promise<unknown>): Promise<void> {
     const startedAt = performance.now();
     await pause;
-    this.durationMs += performance.now() - startedAt;
+    this.took(performance.now() - startedAt);
+  }
+
+  /** Counts time that the agent took outside any request. */
+  took(durationMs: number): void {
+    this.durationMs += durationMs;
   }
 
   /** An unread part may hold a violation, so its gap stays. The fault says that the reply was cut, or was an error page. */
@@ -140,11 +169,11 @@ export class TurnClient {
     return isErrorPage ? [] : acts;
   }
 
-  private async sendOnce(request: AgentRequest): Promise<OutboundResponse> {
+  private async sendOnce(request: AgentRequest, via?: Transport): Promise<TimedResponse> {
     const { http, keysFor, oauth, timeoutMs } = this.connection;
     const { meter, signal } = this.exchange;
     this.received = undefined;
-    if (keysFor && request.url.origin !== keysFor) {
+    if (keysFor && httpOriginOf(request.url) !== keysFor) {
       throw new CallError('fatal', `It names ${request.url.origin}, but its keys are saved for ${keysFor} alone.`);
     }
     const headers = { ...this.connection.headers, ...request.headers };
@@ -154,7 +183,8 @@ export class TurnClient {
     if (token) headers.authorization = `Bearer ${token}`;
 
     meter.calls++;
-    const response = await http.request({ ...request, headers, signal, timeoutMs }).catch((error: unknown) => {
+    const whole = { timeoutMs, ...request, headers, signal };
+    const response = await (via?.(whole) ?? http.request(whole)).catch((error: unknown) => {
       if (error instanceof OutboundError) {
         this.received = error.received;
         this.durationMs += error.durationMs;

@@ -9,7 +9,7 @@ import { Access, CurrentCaller } from '../access/access.ts';
 const NAME = /^\w[\w.-]{0,199}$/;
 
 class SecretValue {
-  @Url({ about: "The value is only ever sent to this address's origin." })
+  @Url({ orSocket: true, about: "The value is only ever sent to this address's origin." })
   url!: string;
 
   @Text({ filled: true, maxLength: 16_384 })

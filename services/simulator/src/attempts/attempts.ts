@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { EventLog, streamKey, VersionConflict } from '@greenroom/backend';
 import { heldCalls, isService, unanswered, visibilityOf, withMeanings } from '@greenroom/connectors';
 import { attemptStream, FaultError, idOf, type Fault, type RunStop, type StoredEvent } from '@greenroom/contracts';
+import { isSocketUrl } from '@greenroom/definitions';
 import { RequestRecorders } from '@greenroom/model-requests';
 import { dayOf, RunReader } from '@greenroom/queries';
 import { causedBy, KeyedMutex, RunStops, Stopping } from '@greenroom/service-kit';
@@ -87,7 +88,9 @@ export class Attempts {
     const date = dayOf(runStarted);
     const { channel, style } = conversation;
     const setup = { stream, sessionId, agent, channel, context, toolResponses, facts, date, journal, interruption };
-    const turnWasLost = resumed && isService(agent) && agentMove(journal.state, agent)?.kind === 'ask-agent';
+    // A WebSocket is lost with its process, and with it whatever the agent sent since.
+    const wasWaiting = isSocketUrl(agent.url) || agentMove(journal.state, agent)?.kind === 'ask-agent';
+    const turnWasLost = resumed && isService(agent) && wasWaiting;
     const earlyFault = turnWasLost ? LOST_TURN : forked?.fault;
     const attempt = { caller, runStarted, scenario, sessionId, journal, interruption };
     const { reason, fault } = await this.worlds.during(attempt, async (world) =>

@@ -79,6 +79,21 @@ function clipped(act: Act, characters: number): Act | undefined {
   };
 }
 
+function eventsWithinLimits(acts: Act[], at: Pick<Turn, 'number' | 'latencyMs'>): AttemptEvent[] {
+  let [characters, size] = [MAX_CHARACTERS, MAX_REPLY_SIZE];
+  return acts.flatMap((act) => {
+    const kept = sizeOf(act) <= size && charactersOf(act) <= characters ? act : clipped(act, characters);
+    if (!kept) return [];
+    characters -= charactersOf(kept);
+    size -= sizeOf(kept);
+    return eventOf(kept, at);
+  });
+}
+
+/** The events of what an agent sent after its last reply. It comes with a gap, so what does not fit hides nothing. */
+export const eventsAfterReplies = (acts: Act[], turn: Turn): AttemptEvent[] =>
+  eventsWithinLimits(acts.slice(0, MAX_STEPS), turn);
+
 /**
  * The events of what arrived before a reply broke, within the limits of one reply, and the fault that ends the
  * conversation. If not all of it fits, that is misbehaviour: a new attempt could hide a violation in the rest.
@@ -90,14 +105,7 @@ export function brokenOff(
 ): [Fault, AttemptEvent[]] {
   const { turn } = conversation;
   const at = { number: turn.number, latencyMs: turn.latencyMs + received.durationMs };
-  let [characters, size] = [MAX_CHARACTERS, MAX_REPLY_SIZE];
-  const events = withMeanings(received.acts.slice(0, MAX_STEPS), agent).flatMap((act) => {
-    const kept = sizeOf(act) <= size && charactersOf(act) <= characters ? act : clipped(act, characters);
-    if (!kept) return [];
-    characters -= charactersOf(kept);
-    size -= sizeOf(kept);
-    return eventOf(kept, at);
-  });
+  const events = eventsWithinLimits(withMeanings(received.acts.slice(0, MAX_STEPS), agent), at);
   if (received.durationMs >= timeoutOf(agent)) events.push(eventOf(TIMED_OUT, at));
   events.push({ type: 'ReplyAbandoned', data: { turn: at.number, latencyMs: at.latencyMs } });
   return [(fault.kind === 'outage' && oversized(received, conversation)) || fault, events];

@@ -6,7 +6,7 @@ import { payloadFor } from '../customer/buttons.ts';
 import { answerTool, awaitSavedDelay } from '../tools/answer-tool.ts';
 import { EndpointWatch } from '../tools/endpoint-watch.ts';
 import { noteOutsideChanges } from '../worlds/sandbox-attempt.ts';
-import { brokenOff, eventsOf, refuseOversized } from './acts.ts';
+import { brokenOff, eventsAfterReplies, eventsOf, refuseOversized } from './acts.ts';
 import { agentMove, customerMove, type ForkableScenario, type Ending } from './next-move.ts';
 import type { Simulation } from './simulation.ts';
 
@@ -75,6 +75,14 @@ async function playCustomer(
   return undefined;
 }
 
+/** Ends the agent's connection, if it has one, and records what it still sent. */
+async function hangUp(simulation: Simulation, tools: ToolEndpoint | undefined, listens: boolean): Promise<void> {
+  const { connector, journal, sessionId, interruption } = simulation;
+  const conversation = { sessionId, history: journal.state.events, tools, signal: interruption.signal };
+  const acts = await connector.hangUp?.(conversation, listens);
+  if (acts) journal.record(...eventsAfterReplies(acts, journal.state.turn));
+}
+
 /** Plays both sides from wherever the conversation stands. The customer's last message always reaches the agent. */
 export async function play(
   simulation: Simulation,
@@ -95,9 +103,11 @@ export async function play(
     while (!ending)
       ending = (await (watch?.during(playTurn) ?? playTurn())) ?? (await playCustomer(simulation, scenario, style));
   } catch (error) {
+    await hangUp(simulation, tools, false);
     if (error instanceof FaultError) await watch?.finishAfter(error.fault);
     throw error;
   }
+  await hangUp(simulation, tools, !ending.fault);
   await (ending.fault ? watch?.finishAfter(ending.fault) : watch?.finish());
   return ending;
 }

@@ -2,12 +2,24 @@ import { beforeAll, describe, expect, it } from '@jest/globals';
 import type { Report } from '@greenroom/contracts';
 import { AGENT_TYPES, type AgentType } from '@greenroom/definitions';
 import { body as bodyOf, type Greenroom, type Schemas } from '@greenroom/sdk';
-import { eventually, MODES, useInstallation, type LoopbackHandler } from '@greenroom/testing';
+import {
+  behindPolling,
+  behindSocket,
+  eventually,
+  MODES,
+  useInstallation,
+  type LoopbackHandler,
+} from '@greenroom/testing';
 import { PROTOCOLS } from './fixtures/protocols.ts';
-import { attemptsOf, linesOf, refusingAddress, scripted, suiteOf, useServers } from './fixtures/serving.ts';
+import { attemptsOf, linesOf, refusingAddress, scripted, suiteOf, useServers, useStarted } from './fixtures/serving.ts';
 
 const KEY = 'sk-agent-0123456789';
 const PRIVATE = 'for the test alone';
+
+/** The other ways to an `http` agent. */
+const FRONTS = { 'http on a WebSocket': behindSocket, 'http that is polled': behindPolling };
+type Way = AgentType | keyof typeof FRONTS;
+const WAYS = [...AGENT_TYPES, ...Object.keys(FRONTS)] as Way[];
 
 const SCENARIOS = [
   scripted('talk', ['hello', 'silence', 'and again'], {
@@ -60,31 +72,35 @@ async function reportOf(client: Greenroom, suite: object): Promise<Report> {
 describe.each(MODES)('every connector, %s', (mode) => {
   const greenroom = useInstallation(mode);
   const serve = useServers();
-  const seen = new Map<AgentType, { report: Report; slow: Report; down: Report; bodies: string[] }>();
+  const keep = useStarted();
+  const seen = new Map<Way, { report: Report; slow: Report; down: Report; bodies: string[] }>();
 
-  async function exercise(type: AgentType, client: Greenroom) {
+  async function exercise(way: Way, client: Greenroom) {
+    const front = way in FRONTS ? FRONTS[way as keyof typeof FRONTS] : undefined;
+    const type = front ? 'http' : (way as AgentType);
     const bodies: string[] = [];
     const protocol = PROTOCOLS[type];
-    const address = await serve(failing(protocol.server(), bodies));
-    const refusing = await refusingAddress(serve);
+    const behind = await serve(failing(protocol.server(), bodies));
+    const address = front ? (await keep(front(behind))).url : behind;
+    const refusing = (await refusingAddress(serve)).replace('http:', new URL(address).protocol);
     const run = (name: string, at: string, fields: object, ...scenarios: object[]) => {
       const agent = { type, ...protocol.fields(at), apiKey: KEY, tools: [{ name: 'get_order' }], ...fields };
-      return reportOf(client, suiteOf(`${type} ${name}`, agent, ...scenarios));
+      return reportOf(client, suiteOf(`${way} ${name}`, agent, ...scenarios));
     };
     const [report, slow, down] = await Promise.all([
       run('up', address, { maxToolRounds: 3 }, ...SCENARIOS),
       run('slow', address, { timeout: '50ms' }, scripted('hang', ['hang'])),
       run('down', refusing, {}, scripted('down', ['hello'])),
     ]);
-    seen.set(type, { report, slow, down, bodies });
+    seen.set(way, { report, slow, down, bodies });
   }
 
   beforeAll(async () => {
     const { client } = await greenroom.serve();
-    await Promise.all(AGENT_TYPES.map((type) => exercise(type, client)));
+    await Promise.all(WAYS.map((way) => exercise(way, client)));
   });
 
-  describe.each(AGENT_TYPES)('%s', (type) => {
+  describe.each(WAYS)('%s', (type) => {
     const attempts = (scenarioId: string) => attemptsOf(seen.get(type)!.report, scenarioId);
 
     it('keeps a session, sends the context on every turn, and goes on after an empty reply', () => {

@@ -64,8 +64,8 @@ const HTTP: Record<string, Case<(response: ServerResponse) => unknown>> = {
     act: (to) => sendJson(to, { messages: [{ text: 'Hi' }, { card: BAD }], ...NOTHING_SENT }),
   },
   calls: {
-    outcome: 'unresolved',
-    gap: 'unread',
+    outcome: 'failed',
+    gap: 'tool_not_mocked',
     act: (to) => sendJson(to, { ...saying('Hi'), toolCalls: [{ name: 'refund' }], ...NOTHING_SENT }),
   },
   unframed: {
@@ -388,7 +388,7 @@ describe.each(MODES)('the evidence of services, %s', (mode) => {
   it.each([
     [{ request: { body: '{{mesage}}' } }, /agent.request.body: .*Did you mean `message`/],
     [{ request: { body: 'Hello' } }, /never carries the customer's words/],
-    [{ reply: { text: 'text', handoff: '$..handoff' } }, /agent.reply.handoff: /],
+    [{ reply: { text: 'text', handoff: '/handoff' } }, /agent.reply.handoff: /],
     [{}, /text in the field `note`/],
   ])('fails the connection check of %j', async (fields, problem) => {
     const url = await serve((_, response) => sendJson(response, { ...saying('Hi'), text: 'Hi', note: BAD }));

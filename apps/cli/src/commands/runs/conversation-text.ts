@@ -66,7 +66,8 @@ export function stepLine({ step, role, call, late, changes = [], ...message }: S
 
 function callText({ name, input, rawInput, output, error, origin }: Schemas['ToolCall']): string {
   const answer = error === undefined ? (JSON.stringify(output) ?? '') : `error: ${error}`;
-  return `${name}(${rawInput ?? JSON.stringify(input)}) → ${origin === 'saved' ? '' : `[${origin}] `}${answer}`;
+  const source = origin === 'saved' ? '' : `[${origin === 'observed' ? MARKS.reallyRun : origin}] `;
+  return `${name}(${rawInput ?? JSON.stringify(input) ?? ''}) → ${source}${answer}`;
 }
 
 function verdictLines(verdict: Schemas['Verdict'], customerSteps: number[]): string[] {

@@ -1,0 +1,2 @@
+export * from './path-finder.ts';
+export { isEventTest, leadingKeysOf, pathProblem } from './syntax.ts';

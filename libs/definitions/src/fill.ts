@@ -15,8 +15,11 @@ export interface Filling {
   mayBePattern?: boolean;
 }
 
-/** Gives nothing for a name that stays as it is written. The path is only valid during the call. */
-export type LookUp = (name: string, path: Readonly<Path>) => Filling | undefined;
+/**
+ * Gives nothing for a name that stays as it is written. `isTyped` says that the placeholder stands alone, where any
+ * type may. The path is only valid during the call.
+ */
+export type LookUp = (name: string, path: Readonly<Path>, isTyped: boolean) => Filling | undefined;
 
 const PATTERN_KEYS = new Set<unknown>(['matches', 'neverMatches', '$regex']);
 
@@ -25,8 +28,10 @@ const isPattern = (path: Path) => PATTERN_KEYS.has(path.at(-1)) && (path.at(-1) 
 /** `RegExp.escape` writes `\u` escapes, which RE2 does not have. */
 const escapedForRegex = (text: string) => text.replace(/[\\^$.*+?()[\]{}|-]/g, '\\$&');
 
+const isCriterion = (path: Path) => path[0] === 'criteria' && path.length === 2;
+
 /** A criterion that is a bare string is its wording. */
-const holdsText = (path: Path) => holdsTextAt(Scenario, path) || (path[0] === 'criteria' && path.length === 2);
+const holdsText = (path: Path) => holdsTextAt(Scenario, path) || isCriterion(path);
 
 /** Fills every text and key of a scenario, or of its part at `at`. What is put in is not read again. */
 export function fill<T>(part: T, lookUp: LookUp, at: Path = []): T {
@@ -34,17 +39,21 @@ export function fill<T>(part: T, lookUp: LookUp, at: Path = []): T {
   const textOf = ({ value, text = asText(value) }: Filling) => text;
   const inText = (text: string, escape = (plain: string) => plain) =>
     replacePlaceholders(text, (name) => {
-      const filling = lookUp(name, path);
+      const filling = lookUp(name, path, false);
       return filling && escape(textOf(filling));
     });
 
   function inValue(text: string): Json {
     const name = onlyPlaceholderIn(text);
     if (name === undefined) return inText(text, isPattern(path) ? escapedForRegex : undefined);
-    const filling = lookUp(name, path);
+    const isText = isPattern(path) || holdsText(path);
+    const filling = lookUp(name, path, !isText);
     if (!filling) return text;
     if (isPattern(path)) return filling.mayBePattern ? textOf(filling) : escapedForRegex(textOf(filling));
-    return holdsText(path) && filling.value !== null ? textOf(filling) : filling.value;
+    const { value } = filling;
+    // A case may also give a whole script or a whole criterion.
+    const isWhole = Array.isArray(value) ? holdsText([...path, 0]) : isObject(value) && isCriterion(path);
+    return isText && !isWhole ? textOf(filling) : value;
   }
 
   function below(key: string | number, value: unknown): unknown {

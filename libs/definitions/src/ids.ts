@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { checksIn, type Criterion } from './criterion.ts';
 
-const LONGEST_SLUG = 48;
+export const LONGEST_SLUG = 48;
 
 /** The first words of a text, as an id. */
 export function slug(text: string): string {

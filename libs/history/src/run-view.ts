@@ -9,6 +9,7 @@ import {
   type RunEventType,
   type StoredEvent,
 } from '@greenroom/contracts';
+import { dayAt } from '@greenroom/definitions';
 import { mergeOccurrences, occurrencesIn, untestedCriteria, type Occurrences } from './never-arose.ts';
 import { basisAfter, withBasis, withFailure, type Basis } from './rework.ts';
 import { addResult, NO_SPEND, pricesOf, type Prices } from './spend.ts';
@@ -35,6 +36,14 @@ export interface RunView {
   sightings?: Occurrences;
   /** Those from before the whole rescore that is under way. They count again if it stops early. */
   earlierSightings?: Occurrences;
+}
+
+/** A fork plays its original's day, as is to be expected. */
+function dayNotices({ time, data: { run } }: StoredEvent<'RunStarted'>): string[] {
+  if (!run.day || run.day === dayAt(time) || run.fork) return [];
+  return [
+    `Dates count from ${run.day}, not from the day on which this ran. An agent with its own clock sees them shifted.`,
+  ];
 }
 
 function startView(event: StoredEvent<'RunStarted'>): RunView {
@@ -77,7 +86,7 @@ function startView(event: StoredEvent<'RunStarted'>): RunView {
       labels,
       budget,
       spend: NO_SPEND,
-      notices: [...originNotices(event), ...(runsRealTools ? [REAL_TOOLS_NOTICE] : [])],
+      notices: [...originNotices(event), ...(runsRealTools ? [REAL_TOOLS_NOTICE] : []), ...dayNotices(event)],
       startedBy: event.actor,
       startedAt: event.time,
       durationMs: 0,

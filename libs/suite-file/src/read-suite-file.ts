@@ -1,20 +1,16 @@
 import { dirname, resolve } from 'node:path';
 import { OPERATOR_TENANT } from '@greenroom/contracts';
-import { Suite, type Agent } from '@greenroom/definitions';
+import { atOrigins, Suite, writeOut, type Agent } from '@greenroom/definitions';
 import { Refusal, refuseIfAny, type Problem } from '@greenroom/errors';
 import { isObject, type JsonObject } from '@greenroom/json';
 import { loadWorld, validatedContents } from '@greenroom/suite-validation';
 import { validated } from '@greenroom/validation';
 import { readAgentServer, type AgentServer } from './agent-server.ts';
 import { hasFunctionAgent, withFunctionAgent } from './function-agent.ts';
-import { parseSource } from './parse-source.ts';
 import { readText } from './read-text.ts';
-import { refusalWithLines } from './source.ts';
-import { suiteTyping } from './typing.ts';
-import { expandVariables, variablesSentBy } from './variables.ts';
+import { SuiteSources, type Environment } from './suite-sources.ts';
+import { variablesSentBy } from './variables.ts';
 import { withWorldFiles } from './world-files.ts';
-
-type Environment = Record<string, string | undefined>;
 
 export interface SuiteFile {
   path: string;
@@ -27,47 +23,58 @@ export interface SuiteFile {
   otherFiles: string[];
   /** Turns problems with the suite, such as those that a server reports, into a refusal with files and lines. */
   locate: (problems: Pick<Problem, 'path' | 'message'>[]) => Refusal;
+  /** Where the scenario at this index can be replaced. Nothing if it is made from defaults or a table. */
+  placeToEdit: (index: number) => { file: string; index: number } | undefined;
+}
+
+export interface ReadOptions {
+  asFunction?: boolean;
+  /** Is given a way to list the other files that the suite now depends on, even if reading it fails. */
+  onSources?: (list: () => Promise<string[]>) => void;
 }
 
 /** Reads a YAML or JSON suite, or refuses it with the file, line and likely fix of each mistake. */
 export async function readSuiteFile(
   file: string,
   environment: Environment,
-  { asFunction = false } = {},
+  { asFunction = false, onSources }: ReadOptions = {},
 ): Promise<SuiteFile> {
-  const text = await readText(file);
-  const source = await parseSource(file, text, suiteTyping);
-  const locate: SuiteFile['locate'] = (problems) => refusalWithLines(file, source, problems);
-  if (!isObject(source.value)) {
-    throw locate([
-      {
-        path: [],
-        message:
-          'A suite has a `name`, an `agent` and `scenarios`. `greenroom init` writes one, and `greenroom import` converts other formats.',
-      },
-    ]);
-  }
+  const sources = new SuiteSources(file, environment);
+  onSources?.(() => sources.current());
   try {
-    const { $schema: _, agentServer, ...fields } = source.value;
+    const { $schema: _, agentServer, ...fields } = await sources.readOwn();
     const isFunction = asFunction || hasFunctionAgent(fields);
     const written = isFunction ? withFunctionAgent(fields) : fields;
-    const suite = validated(Suite, text.includes('${') ? expandVariables(written, environment) : written);
-    const worldFiles = [suite.world?.stateFile, suite.world?.codeFile];
-    if (suite.world) suite.world = await withWorldFiles(suite.world, file);
-    await validatedContents(suite, (await loadWorld(suite.world, OPERATOR_TENANT))?.saved);
+    const gathered = await sources.gather(written);
+    const writtenOut = writeOut(gathered.suite, gathered.included);
+    const suite = await atOrigins(writtenOut, () => completed(validated(Suite, writtenOut.suite), file, sources));
     noteVariables(suite, written, environment);
-    const names = [...(suite.agent.knowledge ?? []).map((one) => one.file), ...worldFiles];
     return {
       path: file,
-      suite: { ...suite, agent: await withKnowledgeFiles(suite.agent, file) },
+      suite,
       agentServer: isFunction ? undefined : readAgentServer(agentServer, file, environment),
       isFunction,
-      otherFiles: names.flatMap((name) => (name ? beside(file, name) : [])),
-      locate,
+      otherFiles: sources.files,
+      locate: (problems) =>
+        sources.refusal(problems.map(({ path, message }) => ({ ...writtenOut.originOf(path), message }))),
+      placeToEdit(index) {
+        const place = sources.placeOf(writtenOut.originOf(['scenarios', index]).path);
+        return writtenOut.isPlain(index) ? { file: place.file, index: place.path[1] as number } : undefined;
+      },
     };
   } catch (error) {
-    throw error instanceof Refusal ? locate(error.problems) : error;
+    throw error instanceof Refusal && error.problems.length ? sources.refusal(error.problems) : error;
   }
+}
+
+/** The suite with the contents of the files that its agent and its world name, once its parts are found to fit. */
+async function completed(suite: Suite, file: string, sources: SuiteSources): Promise<Suite> {
+  const { agent, world } = suite;
+  const names = [...(agent.knowledge ?? []).map((one) => one.file), world?.stateFile, world?.codeFile];
+  sources.files.push(...names.flatMap((name) => (name ? beside(file, name) : [])));
+  if (world) suite.world = await withWorldFiles(world, file);
+  await validatedContents(suite, (await loadWorld(suite.world, OPERATOR_TENANT))?.saved);
+  return { ...suite, agent: await withKnowledgeFiles(agent, file) };
 }
 
 /** Gives the agent, the sandbox and each model its `variables`, so that the server can keep their values out of the log. */

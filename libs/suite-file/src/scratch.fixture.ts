@@ -1,5 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { afterAll } from '@jest/globals';
 import { removeFolder, tempFolder } from '@greenroom/testing';
 
@@ -8,6 +8,7 @@ export function useScratch(): (name: string, content: string | Uint8Array) => st
   const folder = tempFolder();
   afterAll(() => removeFolder(folder));
   return (name, content) => {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
     return join(folder, name);
   };

@@ -11,7 +11,7 @@ export interface Source {
 export const MAX_FILE_DEPTH = 2 * MAX_DEPTH;
 export const TOO_DEEP = `Nest values at most ${MAX_DEPTH} deep.`;
 
-const pathText = (path: Problem['path']) =>
+export const pathText = (path: Problem['path']) =>
   path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index ? `.${key}` : key)).join('');
 
 /** A refusal whose message has a `file:line` for each problem, in the order of the file. */

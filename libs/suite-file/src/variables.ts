@@ -1,3 +1,4 @@
+import { Cell } from '@greenroom/definitions';
 import { refuseIfAny, type Problem } from '@greenroom/errors';
 import { isObject } from '@greenroom/json';
 
@@ -6,8 +7,16 @@ const VARIABLE_IN_CAPITALS = /\$(\$?)\{([A-Z_][A-Z\d_]*)(?::-([^{}]*))?\}/g;
 /** These often hold text pasted from real conversations, where `${amount}` is literal. Only `${CAPITALS}` expand there. */
 const PASTED_FIELDS = new Set<string | number>(['script', 'toolResponses', 'with', 'state']);
 
+/** The same, but only as a scenario's own keys: an agent's request may well have a `history`. */
+const PASTED_SCENARIO_FIELDS = new Set<unknown>(['history', 'cases']);
+
+const scenarioFieldOf = (path: Problem['path']) =>
+  path[0] === 'scenarios' ? path[2] : path[0] === 'defaults' ? path[1] : undefined;
+
 const variableAt = (path: Problem['path']) =>
-  path.some((key) => PASTED_FIELDS.has(key)) ? VARIABLE_IN_CAPITALS : VARIABLE;
+  path.some((key) => PASTED_FIELDS.has(key)) || PASTED_SCENARIO_FIELDS.has(scenarioFieldOf(path))
+    ? VARIABLE_IN_CAPITALS
+    : VARIABLE;
 
 function mapTexts(
   value: unknown,
@@ -18,7 +27,7 @@ function mapTexts(
   if (path.length === 2 && path.join('.') === 'world.code') return value;
   if (typeof value === 'string') return map(value, path);
   if (Array.isArray(value)) return value.map((item, index) => mapTexts(item, map, [...path, index]));
-  if (!isObject(value)) return value;
+  if (!isObject(value) || value instanceof Cell) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, map, [...path, key])]));
 }
 
@@ -58,7 +67,7 @@ export function variablesSentBy(holder: unknown, environment: Record<string, str
 }
 
 /** The value that `expandVariables` turns back into this one. */
-export const escapeVariables = (value: unknown): unknown =>
-  mapTexts(value, (text, path) => text.replace(variableAt(path), (written) => `$${written}`));
+export const escapeVariables = (value: unknown, at: Problem['path'] = []): unknown =>
+  mapTexts(value, (text, path) => text.replace(variableAt(path), (written) => `$${written}`), at);
 
 export const hasVariables = (text: string): boolean => text.search(VARIABLE) >= 0;

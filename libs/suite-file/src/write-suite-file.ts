@@ -1,5 +1,5 @@
 import { Document, isNode, isSeq, parseDocument, visit, type YAMLSeq } from 'yaml';
-import { Refusal } from '@greenroom/errors';
+import { Refusal, type Problem } from '@greenroom/errors';
 import { parseSource } from './parse-source.ts';
 import { readText } from './read-text.ts';
 import { escapeVariables, hasVariables } from './variables.ts';
@@ -17,10 +17,12 @@ export function asYaml(value: unknown): string {
 }
 
 /** Text that `readSuiteFile` reads back as this very value. */
-export function suiteText(value: object, format: 'yaml' | 'json' = 'yaml'): string {
-  const escaped = escapeVariables(value);
+export function suiteText(value: object, format: 'yaml' | 'json' = 'yaml', at?: Problem['path']): string {
+  const escaped = escapeVariables(value, at);
   return format === 'json' ? `${JSON.stringify(escaped, null, 2)}\n` : asYaml(escaped);
 }
+
+const scenarioText = (scenario: object, format?: 'yaml' | 'json') => suiteText(scenario, format, ['scenarios', 0]);
 
 export const formatOf = (file: string) => (/\.json$/i.test(file) ? 'json' : 'yaml');
 
@@ -32,26 +34,36 @@ function spliced(text: string, list: YAMLSeq, scenario: object, index?: number):
   const [start, end] = isNode(item) ? item.range! : [list.range![0] + 1, list.range![0] + 1];
   const valueEnd = text.slice(0, end).trimEnd().length;
   const column = item ? columnOf(text, start) : 4;
-  const written = indented(suiteText(scenario, list.flow ? 'json' : 'yaml'), column);
+  const written = indented(scenarioText(scenario, list.flow ? 'json' : 'yaml'), column);
   if (index !== undefined) return text.slice(0, start) + written + text.slice(valueEnd);
   if (list.flow)
     return `${text.slice(0, valueEnd)}${item ? ',' : ''}\n${' '.repeat(column)}${written}${text.slice(valueEnd)}`;
 
   const dash = columnOf(text, list.range![0]);
   const listEnd = text.indexOf('\n', end - 1) + 1;
-  return `${text.slice(0, listEnd)}${' '.repeat(dash)}- ${indented(suiteText(scenario), dash + 2)}\n${text.slice(listEnd)}`;
+  return `${text.slice(0, listEnd)}${' '.repeat(dash)}- ${indented(scenarioText(scenario), dash + 2)}\n${text.slice(listEnd)}`;
 }
 
 /** A suite file's text with a scenario added, or in place of the one at `index`. The rest stays as it was typed. */
 export async function textWithScenario(file: string, scenario: object, index?: number): Promise<string> {
   const text = (await readText(file)).replace(/\n?$/, '\n');
   const list = parseDocument(text).get('scenarios');
+  if (list === undefined) return checked(file, withFirstScenario(text, scenario));
   const old = isSeq(list) ? list.items[index ?? -1] : undefined;
   // Replacing a scenario that holds a variable would write the variable's value into the file.
   if (!isSeq(list) || (isNode(old) && hasVariables(text.slice(old.range![0], old.range![1])))) {
     throw new Refusal('invalid', `${file} uses a variable or an alias here, so copy the draft into it yourself.`);
   }
-  const edited = spliced(text, list, scenario, index);
+  return checked(file, spliced(text, list, scenario, index));
+}
+
+/** For a suite whose scenarios are all in included files so far. */
+function withFirstScenario(text: string, scenario: object): string {
+  if (!/^\s*\{/.test(text)) return text + suiteText({ scenarios: [scenario] });
+  return text.replace('{', () => `${suiteText({ scenarios: [scenario] }, 'json').slice(0, -'\n}\n'.length)},`);
+}
+
+async function checked(file: string, edited: string): Promise<string> {
   await parseSource(file, edited);
   return edited;
 }

@@ -1,14 +1,13 @@
 import { isAlias, isNode, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from 'yaml';
+import { Cell } from '@greenroom/definitions';
 import type { Problem } from '@greenroom/errors';
-import { isObject, isSchemaBound } from '@greenroom/json';
+import { isObject, isSchemaBound, type Json } from '@greenroom/json';
 import { MAX_FILE_DEPTH, TOO_DEEP } from './source.ts';
-import type { ScalarTyping } from './typing.ts';
+import { PLAIN_NUMBER, type ScalarTyping } from './typing.ts';
 
 /** How many values all aliases together may stand for, and how much text. */
 const MAX_ALIASED_VALUES = 5_000_000;
 const MAX_ALIASED_CHARACTERS = 2 ** 27;
-
-const PLAIN_NUMBER = /^-?(0|[1-9]\d*)?(\.\d+)?(e[-+]\d+)?$/i;
 
 const NUMBER_SIGN = /[ \t]*#[\w-]*\d/y;
 
@@ -70,6 +69,7 @@ export class ValueReader {
     if (JSON.stringify(value) === source) return value;
     const largest = isSchemaBound(this.path.at(-1)) ? Number.MAX_VALUE : Number.MAX_SAFE_INTEGER;
     const isPlain = typeof value !== 'number' || (PLAIN_NUMBER.test(source) && Math.abs(value) <= largest);
+    if (isPlain && typing === 'cell') return new Cell(source, value as Json);
     return isPlain && !typing ? value : source;
   }
 

@@ -14,6 +14,7 @@ import classes from './attempt-view.module.css';
 import { Evaluation } from './evaluation.tsx';
 import { ForkButton } from './fork-button.tsx';
 import { ModelRequests } from './model-requests.tsx';
+import { OpeningHistory } from './opening-history.tsx';
 import { ReplayBar, useReplay } from './replay.tsx';
 import { Transcript, type Evidence } from './transcript.tsx';
 
@@ -47,6 +48,7 @@ export function AttemptView({ run, attempt }: { run: Run; attempt: Attempt }) {
         </Stack>
         <Stack miw={0}>
           <Panel title="Transcript" actions={actions}>
+            <OpeningHistory history={attempt.history} />
             <Transcript steps={replay.data ? shown.transcript : steps} focus={focus} />
             <Ending {...shown} isLive={!replay.at} />
           </Panel>

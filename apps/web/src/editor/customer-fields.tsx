@@ -7,6 +7,7 @@ import { ListField } from '../form/list-field.tsx';
 import { MappingField } from '../form/value-field.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { GroupField } from './group-field.tsx';
+import { HistoryFields } from './history-fields.tsx';
 
 type Props = { scenario: Field<Scenario> };
 
@@ -30,7 +31,12 @@ export function CustomerFields({ scenario }: Props) {
         label="Language"
         description="Such as German. Left empty, they write in the language of what they want."
       />
-      <Input.Wrapper label="Script" labelElement="div" description="Their first messages, word for word">
+      <HistoryFields field={scenario.at('history')} />
+      <Input.Wrapper
+        label="Script"
+        labelElement="div"
+        description="Their first messages, word for word. In any field, {{today-31d}} is a date and {{facts.x}} a fact."
+      >
         <Box mt={6}>
           <ListField field={scenario.at('script')} noun="message" blank="">
             {(line, number) => <ProseField field={line.as()} aria-label={`Message ${number}`} minRows={1} keepEmpty />}
@@ -44,9 +50,20 @@ export function CustomerFields({ scenario }: Props) {
       <Fold label="Context for the agent" startsOpen={Boolean(context.value)} hasMistake={context.problems.length > 0}>
         <MappingField field={context} label="Sent on every turn" description="Such as an account id or a locale" />
       </Fold>
+      <PlaceholdersField field={scenario.at('placeholders')} />
     </Panel>
   );
 }
+
+/** Shown only where they have been turned off, since they are filled by default. */
+const PlaceholdersField = ({ field }: { field: Field<boolean | undefined> }) =>
+  field.value !== undefined && (
+    <Checkbox
+      label="Fill in {{today}} and {{facts.x}}"
+      checked={field.value}
+      onChange={({ target }) => field.set(target.checked)}
+    />
+  );
 
 function Channels({ scenario }: Props) {
   const channels = scenario.at('channels');

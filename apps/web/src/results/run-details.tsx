@@ -15,6 +15,7 @@ export function RunDetails({ run }: { run: Run }) {
   ]);
   const details = [
     ['Started', `${dateTime(run.startedAt)} by ${run.startedBy}`],
+    ['Dates count from', run.day],
     ['Agent', run.versions.map(({ name, number, revision }) => agentVersion(name, number, revision)).join(' and ')],
     ['Customer model', run.customerModel],
     ['Judge model', judgesOf(run)],

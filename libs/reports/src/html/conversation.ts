@@ -1,4 +1,5 @@
 import type { AttemptReport, ConversationReport, Run, Step, Verdict } from '@greenroom/contracts';
+import type { EarlierMessage } from '@greenroom/definitions';
 import { wordsOf } from '@greenroom/scoring';
 import {
   adviceOf,
@@ -44,7 +45,7 @@ function attemptHtml(attempt: AttemptReport, index: number): Markup {
   return markup`<h3>Attempt ${index + 1}: ${outcome ?? 'under way'} <small>${facts}</small></h3>
 ${notices.map((notice) => markup`<p class="notice">${notice}</p>`)}<div class="attempt">
 <ul>${criteria.map((verdict) => verdictHtml(verdict, attempt))}</ul>
-<ol>${transcript.map((step) => stepHtml(step, attempt))}</ol></div>\n`;
+<ol>${(attempt.history ?? []).map(givenHtml)}${transcript.map((step) => stepHtml(step, attempt))}</ol></div>\n`;
 }
 
 function verdictHtml(verdict: Verdict, attempt: AttemptReport): Markup {
@@ -65,6 +66,11 @@ function quoteHtml({ quote, step, place }: ShownQuote, attempt: AttemptReport): 
   const origin =
     step === undefined ? markup`<small>${place}</small>` : markup`<a href="#${anchorOf(attempt, step)}">${place}</a>`;
   return markup`<blockquote>${quote} ${origin}</blockquote>`;
+}
+
+function givenHtml({ customer, agent }: EarlierMessage): Markup {
+  const role = customer ? 'customer' : 'agent';
+  return markup`<li class="${role}"><small>${role} · given, not evidence</small><p>${customer ?? agent}</p></li>`;
 }
 
 function stepHtml(step: Step, attempt: AttemptReport): Markup {

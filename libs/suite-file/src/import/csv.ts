@@ -1,10 +1,7 @@
-import { parse } from 'csv-parse/sync';
 import { MAX_SCENARIOS } from '@greenroom/definitions';
 import { closest, Refusal } from '@greenroom/errors';
+import { ROWS_ABOVE_HEADER, rowsOf, SEPARATORS, type CsvRow as Row } from '../csv-rows.ts';
 import type { Converted, Notes } from './converted.ts';
-
-const SEPARATORS = [',', ';', '\t', '|'];
-const ROWS_ABOVE_HEADER = 100;
 
 const COLUMNS = {
   id: /^(scenario)?id$/,
@@ -18,7 +15,6 @@ const COLUMNS = {
   criteria: /^(success)?criteri(a|on)\d*$/,
 };
 type Column = keyof typeof COLUMNS;
-type Row = { line: number; cells: string[] };
 
 function columnOf(heading: string): Column | undefined {
   const bare = heading.toLowerCase().replace(/[^\p{L}\d]/gu, '');
@@ -27,37 +23,6 @@ function columnOf(heading: string): Column | undefined {
 
 const isHeader = ({ cells }: Row) =>
   ['name', 'objective'].every((column) => cells.some((cell) => columnOf(cell) === column));
-
-/** Detects an unclosed quote. The lenient parser accepts one, and reads the following rows into the same cell. */
-const swallowsRows = (cell: string, raw: string) => cell.includes('\n') && !raw.includes(cell.replaceAll('"', '""'));
-
-/** The rows that hold something, up to any broken quoting. */
-function rowsOf(text: string, delimiter: string, most: number): { rows: Row[]; brokenAt?: number } {
-  const rows: Row[] = [];
-  let line = 1;
-  const keep = (parsed: unknown, { lines }: { lines: number }) => {
-    // The library's types leave out what its `raw` option does to a record.
-    const { record, raw } = parsed as { record: string[]; raw: string };
-    if (record.some((cell) => swallowsRows(cell, raw))) throw new SyntaxError();
-    const cells = record.map((cell) => cell.trim());
-    if (cells.some(Boolean) && rows.push({ line, cells }) >= most) throw new RangeError();
-    line = lines + 1;
-    return null;
-  };
-  try {
-    parse(text, {
-      delimiter,
-      relax_column_count: true,
-      relax_quotes: true,
-      ltrim: delimiter !== '\t',
-      raw: true,
-      on_record: keep,
-    });
-  } catch (error) {
-    if (!(error instanceof RangeError)) return { rows, brokenAt: line };
-  }
-  return { rows };
-}
 
 const BULLET = /^([-*•]|\d+[.)])\s+/;
 const items = (cell: string, separator: RegExp) =>

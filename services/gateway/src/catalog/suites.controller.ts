@@ -1,5 +1,5 @@
 import { Body, Controller, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
-import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
+import { ApiBody, ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { Bus } from '@greenroom/backend';
 import {
   Catalog,
@@ -15,8 +15,9 @@ import {
   SuiteView,
   type Caller,
 } from '@greenroom/contracts';
-import { Suite, World } from '@greenroom/definitions';
-import { Flag } from '@greenroom/validation';
+import { atOrigins, Suite, World, writeOut } from '@greenroom/definitions';
+import { isObject } from '@greenroom/json';
+import { Flag, validated } from '@greenroom/validation';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { LargeBody } from '../http/limits.ts';
 
@@ -35,9 +36,15 @@ export class SuitesController {
   @Put()
   @Access('write')
   @LargeBody()
+  @ApiBody({
+    type: Suite,
+    description: 'As in a suite file, it may also hold `defaults`, listed `cases` and `x-` keys.',
+  })
   @ApiOkResponse({ type: PushedSuite })
-  pushSuite(@CurrentCaller() caller: Caller, @Body() suite: Suite, @Query() { force, ...source }: PushOptions) {
-    return this.bus.ask(force ? Catalog.overwriteSuite : Catalog.pushSuite, caller, { ...suite, source });
+  pushSuite(@CurrentCaller() caller: Caller, @Body() body: unknown, @Query() { force, ...source }: PushOptions) {
+    const written = writeOut(isObject(body) ? body : {});
+    const request = force ? Catalog.overwriteSuite : Catalog.pushSuite;
+    return atOrigins(written, () => this.bus.ask(request, caller, { ...validated(Suite, written.suite), source }));
   }
 
   @Get(':suiteId/file')

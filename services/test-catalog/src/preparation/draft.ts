@@ -1,4 +1,11 @@
-import { hasChecks, type Criterion, type SavedScenario, type Scenario, type Tool } from '@greenroom/definitions';
+import {
+  asWritten,
+  hasChecks,
+  type Criterion,
+  type SavedScenario,
+  type Scenario,
+  type Tool,
+} from '@greenroom/definitions';
 import type { JsonObject } from '@greenroom/json';
 import { responsesFrom } from './responses.ts';
 import type { Sketch } from './sketch.ts';
@@ -36,7 +43,7 @@ export function scenarioFrom(sketch: Sketch, tools: Tool[], outdated?: SavedScen
   const isScripted = outdated && !outdated.objective;
   const scenario = {
     name: sketch.name,
-    ...outdated,
+    ...(outdated && asWritten(outdated)),
     ...(!isScripted && { persona: sketch.persona || undefined, objective: sketch.objective, facts: factsFrom(sketch) }),
     toolResponses,
     criteria: [...kept, ...added],

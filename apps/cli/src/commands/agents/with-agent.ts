@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Suite } from '@greenroom/definitions';
+import { asStored, onDay, today, type Scenario, type Suite } from '@greenroom/definitions';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import type { SuiteFile } from '@greenroom/suite-file';
 import { playing } from '../../agent-server/playing.ts';
@@ -41,7 +41,9 @@ export async function withAgent(
           client.GET('/v1/suites/{suiteId}/scenarios/{scenarioId}', { params: { path: { suiteId, scenarioId } } }),
         )
       : undefined;
-    const { context, toolResponses, channels } = saved?.scenario ?? {};
+    const { context, toolResponses, channels } = saved
+      ? onDay(asStored(saved.scenario as Scenario), today())
+      : ({} as Scenario);
     await startAgent();
     await work({
       client,

@@ -43,6 +43,7 @@ export function addFileCommands(program: Command): void {
   program
     .command('schema')
     .description("print the suite file's JSON Schema, for editors")
+    .option('--included', 'the schema of a file that a suite includes')
     .addHelpText('after', example('greenroom schema > suite.schema.json'))
     .action(printSchema);
 }
@@ -68,7 +69,7 @@ async function importFile(
   for (const note of notes) console.error(printable(`Note: ${note}`));
 }
 
-async function printSchema(): Promise<void> {
+async function printSchema(options: { included?: boolean }): Promise<void> {
   const { components } = await (await import('@greenroom/gateway')).openApiDocument([AgentServer]);
-  console.log(JSON.stringify(suiteSchema(components!.schemas as Record<string, JsonObject>), null, 2));
+  console.log(JSON.stringify(suiteSchema(components!.schemas as Record<string, JsonObject>, options), null, 2));
 }

@@ -40,8 +40,10 @@ export function addPrepareCommand(program: Command): void {
 
 async function prepare(file: string, flags: PrepareFlags): Promise<void> {
   const { count, focus, update } = flags;
-  const { suite } = await readSuiteFile(file, process.env);
-  refuseUnwritable(file);
+  const { suite, placeToEdit } = await readSuiteFile(file, process.env);
+  const index = contentsOf(suite).scenarios.findIndex(({ id }) => id === update);
+  const target = index < 0 ? { file, index: undefined } : placeToEdit(index);
+  if (target) refuseUnwritable(target.file);
   const transcript = flags.transcript && (await readText(flags.transcript));
   const { drafts, notes, usage } = await connected(flags, ({ client }) =>
     body(client.POST('/v1/drafts', { body: { suite, count, focus, transcript, update } })),
@@ -49,15 +51,18 @@ async function prepare(file: string, flags: PrepareFlags): Promise<void> {
   for (const note of notes) console.error(printable(`Note: ${note}`));
 
   const { suiteText, textWithScenario } = await loadWriter();
-  const index = update === undefined ? undefined : contentsOf(suite).scenarios.findIndex(({ id }) => id === update);
   const answers = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
   let accepted = 0;
   for (const { scenario } of drafts) {
     console.log(printable(suiteText([scenario])));
-    process.stderr.write(`${update === undefined ? 'Add this to' : 'Replace the scenario in'} ${file}? [y/N] `);
+    if (!target) {
+      console.error('The scenario is made from defaults or a table, so copy what you want of this draft yourself.');
+      continue;
+    }
+    process.stderr.write(`${update === undefined ? 'Add this to' : 'Replace the scenario in'} ${target.file}? [y/N] `);
     const answer = await answers.next();
     if (answer.done || !/^y(es)?$/i.test(answer.value.trim())) continue;
-    await writeOutput(file, await textWithScenario(file, scenario, index));
+    await writeOutput(target.file, await textWithScenario(target.file, scenario, target.index));
     accepted++;
   }
   console.error(

@@ -47,6 +47,7 @@ export function attemptLines(attempt: Schemas['AttemptReport']): string[] {
   const missedPoint = missedPointInWords(missedPointIn(attempt.criteria));
   return [
     `Attempt ${id}: ${facts.filter(Boolean).join(', ')}`,
+    ...(attempt.history ?? []).map(givenLine),
     ...attempt.transcript.map(stepLine),
     '',
     ...(fault ? [`  ${oneLine(`${fault.source}: ${fault.message}`, 1000)}`] : []),
@@ -56,6 +57,12 @@ export function attemptLines(attempt: Schemas['AttemptReport']): string[] {
     ...(analysis ? [`  ${oneLine(adviceOf(analysis), 1000)}`] : []),
   ];
 }
+
+const givenLine = ({ customer, agent }: Schemas['EarlierMessage']): string =>
+  dim(
+    `  - ${customer ? 'customer' : 'agent'}`.padEnd(GUTTER) +
+      `${oneLine(customer ?? agent!, 1000)} (given, not evidence)`,
+  );
 
 export function stepLine({ step, role, call, late, changes = [], ...message }: Schemas['Step']): string {
   const said = call ? oneLine(callText(call), 600) : printable(messageInWords(message)).replaceAll('\n', NEXT_LINE);

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { DEFAULT_CONCURRENCY, RunOptions } from '@greenroom/contracts';
+import { today } from '@greenroom/definitions';
 import type { Schemas } from '@greenroom/sdk';
 import { validated } from '@greenroom/validation';
 import { counted, mostInWords, spendOf } from '@greenroom/wording';
@@ -17,6 +18,7 @@ export interface PlayFlags {
   label?: Record<string, string>;
   maxTokens?: number;
   maxCost?: number;
+  day?: string;
   estimate?: boolean;
 }
 
@@ -33,6 +35,7 @@ export const withPlayOptions = (command: Command): Command =>
     .option('--label <name=value>', 'label the run; repeatable', labels)
     .option('--max-tokens <number>', 'stop once this many tokens are spent', wholeNumber(1))
     .option('--max-cost <dollars>', 'stop once this much is spent; needs prices', Number)
+    .option('--day <date>', 'what {{today}} stands for: `today`, or a day such as 2027-01-31')
     .option('--estimate', 'print the count and the estimate, and run nothing');
 
 export function playOptionsOf(flags: PlayFlags): RunOptions {
@@ -48,6 +51,7 @@ export function playOptionsOf(flags: PlayFlags): RunOptions {
     full,
     concurrency,
     budget,
+    day: flags.day === 'today' ? today() : flags.day,
   });
 }
 

@@ -1,6 +1,8 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import type { RunOptions } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { body } from '@greenroom/sdk';
+import type { SuiteFile } from '@greenroom/suite-file';
 import { playing } from '../../agent-server/playing.ts';
 import { example } from '../../help.ts';
 import { pushFile } from '../catalog/push-file.ts';
@@ -11,6 +13,7 @@ import { readRunnableFile } from './suite-files.ts';
 
 interface RunFlags extends PlayFlags, ReportOptions {
   detach?: boolean;
+  watch?: boolean;
 }
 
 export function addRunCommand(program: Command): void {
@@ -18,7 +21,10 @@ export function addRunCommand(program: Command): void {
     .command('run')
     .description('save a suite file and run its scenarios')
     .argument('<file>', 'a YAML or JSON suite')
-    .option('--detach', "on a server: print the run's id and leave it running");
+    .option('--detach', "on a server: print the run's id and leave it running")
+    .addOption(
+      new Option('--watch', 'keep running, and play what each edit changes').conflicts(['detach', 'estimate']),
+    );
   withReportOptions(withPlayOptions(command))
     .addHelpText(
       'after',
@@ -29,8 +35,18 @@ export function addRunCommand(program: Command): void {
 
 async function run(path: string, flags: RunFlags): Promise<void> {
   const options = playOptionsOf(flags);
-  const file = await readRunnableFile(path, options);
+  if (!flags.watch) return play(await readRunnableFile(path, options), options, flags);
+  const { watch } = await import('./watch.ts');
+  await watch(path, options, async (file, selection) => {
+    await play(file, selection, flags);
+    return !wasInterrupted();
+  });
+}
 
+/** A signal leaves the exit code that a shell would give it. */
+const wasInterrupted = () => Number(process.exitCode) > 128;
+
+async function play(file: SuiteFile, options: RunOptions, flags: RunFlags): Promise<void> {
   if (flags.detach && file.agentServer)
     throw new Refusal('invalid', 'The agent of `agentServer` stops with this command, so --detach cannot be used.');
 
@@ -48,6 +64,6 @@ async function run(path: string, flags: RunFlags): Promise<void> {
     await startAgent();
     const started = await body(client.POST('/v1/suites/{suiteId}/runs', request));
     if (flags.detach) return console.log(started.id);
-    await followAndReport(connection, started, { ...flags, start: file.agentServer && path });
+    await followAndReport(connection, started, { ...flags, start: file.agentServer && file.path });
   });
 }

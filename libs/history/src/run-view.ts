@@ -13,6 +13,7 @@ import { dayAt } from '@greenroom/definitions';
 import { mergeOccurrences, occurrencesIn, untestedCriteria, type Occurrences } from './never-arose.ts';
 import { basisAfter, withBasis, withFailure, type Basis } from './rework.ts';
 import { addResult, NO_SPEND, pricesOf, type Prices } from './spend.ts';
+import { evolveUnplayed, standingStop, type Unplayed } from './unplayed.ts';
 
 type RunEvent = StoredEvent<RunEventType>;
 
@@ -36,6 +37,7 @@ export interface RunView {
   sightings?: Occurrences;
   /** Those from before the whole rescore that is under way. They count again if it stops early. */
   earlierSightings?: Occurrences;
+  unplayed?: Unplayed;
 }
 
 /** A fork plays its original's day, as is to be expected. */
@@ -145,7 +147,10 @@ const isFirstPass = ({ attemptId, result, seal }: EventData['AttemptSettled']): 
 const noting = ({ notices }: Pick<Run, 'notices'>, notice: string) =>
   notices.includes(notice) ? notices : [...notices, notice];
 
-function changesOf({ run, prices, workingSince, sightings }: RunView, { type, data, time }: RunEvent): Partial<Run> {
+function changesOf(
+  { run, prices, workingSince, sightings, unplayed }: RunView,
+  { type, data, time }: RunEvent,
+): Partial<Run> {
   switch (type) {
     case 'AttemptScheduled':
       return data.conversation.channel === 'voice' ? { notices: noting(run, VOICE_NOTICE) } : {};
@@ -182,6 +187,7 @@ function changesOf({ run, prices, workingSince, sightings }: RunView, { type, da
         changes,
         firstOutcome,
         counts,
+        stop: run.stop ?? (counts.unresolved ? standingStop(unplayed) : undefined),
         finishedAt: time,
         durationMs: run.durationMs + workedMs,
         ...untestedCriteria(run, sightings),
@@ -195,7 +201,7 @@ function changesOf({ run, prices, workingSince, sightings }: RunView, { type, da
 export function evolveRunView(view: RunView | undefined, event: RunEvent): RunView {
   if (event.type === 'RunStarted') return startView(event);
   if (!view) throw new Error(`${event.stream} does not begin with RunStarted.`);
-  const next = tracked(view, event);
+  const next = { ...tracked(view, event), unplayed: evolveUnplayed(view.unplayed, event) };
   return { ...next, run: { ...next.run, ...changesOf(next, event), version: event.version } };
 }
 

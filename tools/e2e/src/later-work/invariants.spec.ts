@@ -152,7 +152,9 @@ function expectVerdictsKept(act: Act, before: Report, after: Report): void {
     expect(decidingAttempt(now)!.criteria).toContainEqual(expect.objectContaining({ id: 'word', outcome: 'failed' }));
     expect([act.kind.startsWith('rescore'), now.outcome]).toEqual([true, 'failed']);
   }
-  if (after.stop || (isVoid && after.outcome === 'passed')) expect(after.reworkFailure).toBeDefined();
+  const isStillStopped = before.stop && after.counts.unresolved;
+  if ((after.stop && !isStillStopped) || (isVoid && after.outcome === 'passed'))
+    expect(after.reworkFailure).toBeDefined();
   if (!act.cancels && act.agent !== 'down' && act.judge !== 'down') expect(after.reworkFailure).toBeUndefined();
 }
 

@@ -55,6 +55,25 @@ describe.each(MODES)('later work, %s', (mode) => {
     expect(report).toMatchObject({ passedFirstTime: 1, passedAfterRecovery: 0 });
   });
 
+  it('calls a run stopped, whatever is allowed, until all that was cut off or skipped has been played', async () => {
+    await g.serve();
+    const stalled = Promise.withResolvers<string>();
+    standIn.answer('agent', ({ text }) => (text.includes('stalls') ? stalled.promise : 'Hello.'));
+    const path = file('Cancelled', [scenario('a'), scenario('stalls'), scenario('c')]);
+    const runId = (await g.cli('run', path, '--concurrency', '1', '--detach')).stdout.trim();
+    await eventually(() => expect(standIn.requests.agent).toHaveLength(2));
+    await g.cli('cancel', runId);
+    stalled.resolve('Hello.');
+    const after = async (command: string, ...indexes: string[]) => {
+      const { code, report } = await cli(command, runId, ...indexes, '--allow-unresolved', '2');
+      return [code, report.stop?.reason];
+    };
+    expect(await after('rescore')).toEqual([3, 'cancelled']);
+    expect(await after('retry', '2')).toEqual([3, 'cancelled']);
+    standIn.answer('judge', () => 'Not a verdict.');
+    expect(await after('retry', '1')).toEqual([0, undefined]);
+  });
+
   it('keeps first verdicts, the duration and the review as they were, and tells webhooks', async () => {
     const { client } = await g.serve();
     const messages: Schemas['WebhookMessage'][] = [];

@@ -43,7 +43,8 @@ async function proxiedFetch(): Promise<typeof fetch | undefined> {
 function localAddress({ GREENROOM_LISTEN, GREENROOM_PUBLIC_URL = '' }: NodeJS.ProcessEnv) {
   const given = GREENROOM_LISTEN ? URL.parse(`tcp://${GREENROOM_LISTEN}`) : undefined;
   const port = given?.port || URL.parse(GREENROOM_PUBLIC_URL)?.port;
-  return { host: given?.hostname.replace(/^\[|\]$/g, '') || '127.0.0.1', port: Number(port ?? 0) };
+  const host = given?.hostname.replace(/^\[|\]$/g, '') || '127.0.0.1';
+  return { host, port: Number(port ?? 0), takesKeylessTraces: /^(localhost|127\.[\d.]+|::1)$/.test(host) };
 }
 
 /**

@@ -72,6 +72,17 @@ function callsTo(tool: string, { criterion, transcript }: CheckInput, test: Rege
   return summarised(tool, criterion, matching, others);
 }
 
+/** Why a call can neither meet nor miss the named values, if any of these was made without showing them. */
+function unshown(calls: Step[], { with: inputs, returns }: Criterion): Finding | undefined {
+  const step = calls.find(({ call, traced }) => {
+    const { input, rawInput, output, error, origin } = call!;
+    const lacksResponse = origin === 'observed' && output === undefined && error === undefined;
+    return (inputs && !input && (traced || rawInput === undefined)) || (returns && traced && lacksResponse);
+  });
+  const advice = 'Have the agent, or its instrumentation, record them whole.';
+  return step && undecided(`${step.text} was called at step ${step.step}, but its values were not shown. ${advice}`);
+}
+
 function summarised(tool: string, criterion: Criterion, matching: Step[], others: Step[]) {
   const as = criterion.with || criterion.returns ? ' with the named values' : '';
   const summary = matching.length
@@ -106,7 +117,8 @@ export const toolChecks = {
       const calls = callsTo(tool, input, test);
       const finding = counted(calls, min ?? Math.min(1, max ?? 1), max);
       if (finding.holds || finding.certain) return finding;
-      return { ...finding, reason: finding.reason + nearestMiss(calls.others, input.criterion, test) };
+      const reason = finding.reason + nearestMiss(calls.others, input.criterion, test);
+      return unshown(calls.others, input.criterion) ?? { ...finding, reason };
     }),
   },
 
@@ -119,11 +131,13 @@ export const toolChecks = {
     },
     run: comparing((tool, input, test) => {
       const calls = callsTo(tool, input, test);
-      const miss = nearestMiss(calls.others.slice(0, 1), input.criterion, test);
-      if (miss) return seen(false, `${tool} was called with other values.${miss}`, cited(calls.others));
+      const others = calls.others.filter((step) => !unshown([step], input.criterion));
+      const miss = nearestMiss(others.slice(0, 1), input.criterion, test);
+      if (miss) return seen(false, `${tool} was called with other values.${miss}`, cited(others));
       const { min = 0, max } = input.criterion.times ?? {};
       const finding = counted(calls, calls.matching.length ? min : 0, max);
-      return finding.holds ? byAbsence(true, finding.reason, finding.cited) : finding;
+      if (!finding.holds && finding.certain) return finding;
+      return unshown(calls.others, input.criterion) ?? byAbsence(finding.holds, finding.reason, finding.cited);
     }),
   },
 

@@ -34,6 +34,8 @@ export interface Exchange extends Pick<Call, 'onRequest'> {
   /** The conversation so far. It grows during the exchange when the agent calls the tool endpoint. */
   history: readonly AttemptEvent[];
   tools?: ToolEndpoint;
+  /** Ties the agent's spans to this exchange, when they are evidence. */
+  traceparent?: string;
   /** Every request and its tokens are added here. */
   meter: Tokens;
   signal: AbortSignal;

@@ -3,6 +3,6 @@ export * from './connectors.ts';
 export { gap, reported, unanswered, unansweredWithinLimit, withMeaning, withMeanings } from './acts.ts';
 export { spokenByModel, thoughtByModel } from './model-text.ts';
 export { ReportReader } from './service/reported-calls.ts';
-export { heldCalls } from './service/seen-calls.ts';
+export { actsOfCall, covers, heldCalls } from './service/seen-calls.ts';
 export * from './tool-token.ts';
 export * from './traits.ts';

@@ -17,12 +17,12 @@ const hasToolWith = ({ tools = [] }: Agent, meaning: 'routesTo' | 'handoff'): bo
  * happened.
  */
 export function visibilityOf(agent: Agent): Visibility {
-  const { toolsMocked = !isService(agent), reports = [] } = agent;
+  const { toolsMocked = !isService(agent), reports = [], traces = false } = agent;
   if (!isService(agent)) return { tools: toolsMocked, routing: toolsMocked, handoffs: toolsMocked };
-  const tools = toolsMocked || reports.includes('tools');
+  const tools = toolsMocked || traces || reports.includes('tools');
   return {
     tools,
-    routing: reports.includes('routing') || (tools && hasToolWith(agent, 'routesTo')),
+    routing: traces || reports.includes('routing') || (tools && hasToolWith(agent, 'routesTo')),
     handoffs: reports.includes('handoffs') || (tools && hasToolWith(agent, 'handoff')),
   };
 }

@@ -11,6 +11,7 @@ export const SUBSCRIPTIONS = {
     'RunStopped',
     'AttemptEvaluated',
     'LateRequestRecorded',
+    'TracesAwaited',
     'DeliveryParked',
     'RunErased',
     'TenantErased',

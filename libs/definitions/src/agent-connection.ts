@@ -6,7 +6,7 @@ import { isEventTest, pathProblem } from '@greenroom/json-path';
 import { isSocketUrl, NATIVE_REQUEST, type RequestTemplate } from './agent-http.ts';
 import type { Agent } from './agent.ts';
 
-const PLACEHOLDERS = ['message', 'messages', 'history', 'sessionId', 'context', 'channel', 'tools'];
+const PLACEHOLDERS = ['message', 'messages', 'history', 'sessionId', 'context', 'channel', 'tools', 'traceparent'];
 const TOOL_PLACEHOLDERS = ['tools.url', 'tools.token', 'tools.mcpUrl', 'tools.reportUrl'];
 const REPLY_PATHS = ['text', 'sessionId', 'specialist', 'handoff', 'knowledge', 'endpointCalls', 'end'] as const;
 const REPORT_PATHS = { routing: 'specialist', handoffs: 'handoff', tools: 'toolCalls' } as const;

@@ -1,3 +1,4 @@
+import { milliseconds } from '@greenroom/duration';
 import { chooseFrom, hinted, key, repeated, type Problem } from '@greenroom/errors';
 import type { JsonObject } from '@greenroom/json';
 import { Duration, Flag, HttpHeaders, Mapping, Name, Nested, OneOf, Text, Url, Whole } from '@greenroom/validation';
@@ -118,6 +119,15 @@ export class Agent {
   @Duration({ optional: true, about: "The silence that ends a WebSocket agent's turn, if no event does. Default: 1s." })
   quietFor?: string;
 
+  @Flag({ optional: true, about: "Each turn carries a `traceparent`, and the agent's OTLP spans are evidence." })
+  traces?: boolean;
+
+  @Duration({ optional: true, about: 'The longest wait for traces after a conversation. Default: 20s, at most 50s.' })
+  traceTimeout?: string;
+
+  @Duration({ optional: true, about: 'How long no span must come before traces count as whole. Default: 1s.' })
+  traceQuietTime?: string;
+
   static check(agent: Agent): Problem[] {
     return agentProblems(agent);
   }
@@ -125,10 +135,19 @@ export class Agent {
 
 export const toolRoundsOf = (agent: Agent): number => agent.maxToolRounds ?? 50;
 
+/** A tool call that comes during the wait is held by a gateway, for a minute at most, until the attempt has ended. */
+const MAX_TRACE_TIMEOUT = '50s';
+
+export const traceWaitOf = ({ traceTimeout = '20s', traceQuietTime = '1s' }: Agent) => ({
+  timeoutMs: milliseconds(traceTimeout),
+  quietMs: milliseconds(traceQuietTime),
+});
+
 type Field = keyof Agent;
 
 const MODEL: Field[] = ['baseUrl', 'model', 'parameters', 'stream'];
-const SERVICE: Field[] = ['url', 'oauth', 'toolsMocked', 'reports', 'ignore', 'specialists'];
+const TRACES: Field[] = ['traces', 'traceTimeout', 'traceQuietTime'];
+const SERVICE: Field[] = [...TRACES, 'url', 'oauth', 'toolsMocked', 'reports', 'ignore', 'specialists'];
 
 /** The fields that only some types have. A new type does not compile until it is here, and has a connector. */
 const FIELDS: Record<AgentType, { required: Field[]; allowed: Field[] }> = {
@@ -217,6 +236,14 @@ function* parameterProblems({ parameters = {}, toolsMocked, url }: Agent): Gener
   }
 }
 
+function* traceProblems(agent: Agent): Generator<Problem> {
+  const { timeoutMs, quietMs } = traceWaitOf(agent);
+  if (timeoutMs > milliseconds(MAX_TRACE_TIMEOUT))
+    yield { code: 'invalid_value', path: ['traceTimeout'], message: `Give ${MAX_TRACE_TIMEOUT} at most.` };
+  if (agent.traceQuietTime && quietMs > timeoutMs)
+    yield { code: 'incompatible', path: ['traceQuietTime'], message: 'Give no more than `traceTimeout`.' };
+}
+
 function* nameProblems(agent: Agent): Generator<Problem> {
   yield* repeated('specialists', agent.specialists, 'name');
   const seen = new Set<string>();
@@ -239,6 +266,6 @@ function* nameProblems(agent: Agent): Generator<Problem> {
 
 /** The mistakes in an agent whose fields are each well formed. Paths start inside the agent. */
 const agentProblems = (agent: Agent): Problem[] =>
-  [fieldProblems, addressProblems, transportProblems, parameterProblems, nameProblems].flatMap((check) => [
-    ...check(agent),
-  ]);
+  [fieldProblems, addressProblems, transportProblems, parameterProblems, traceProblems, nameProblems].flatMap(
+    (check) => [...check(agent)],
+  );

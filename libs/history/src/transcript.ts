@@ -33,16 +33,25 @@ export function stepOf({ type, data, version: step }: AttemptEvent): Step | unde
   }
 }
 
+/** In the order in which the steps took place, except that late ones come last. */
 export function transcriptOf(events: readonly AttemptEvent[]): Step[] {
   const end = events.findLast(({ type }) => type === 'ConversationEnded')?.version ?? Infinity;
   const steps: Step[] = [];
+  const places = new Map<Step, number>();
   for (const event of events) {
     const step = stepOf(event);
-    if (step) steps.push(step.step > end ? { ...step, late: true } : step);
+    const traced = 'traced' in event.data ? event.data.traced : undefined;
+    if (step) {
+      steps.push(step);
+      if (traced) step.traced = true;
+      if (step.step > end) step.late = true;
+      else if (traced?.before) places.set(step, traced.before - 0.5);
+    }
     // What an agent did in a sandbox by itself has no step of its own. Checks and the judge get no thoughts.
     if (event.type !== 'StateChanged') continue;
     const last = steps.findLast(({ role }) => role !== 'thought');
     if (last) last.changes = [...(last.changes ?? []), ...(event.data.changes ?? [])];
   }
-  return steps;
+  const placeOf = (step: Step) => places.get(step) ?? step.step;
+  return places.size ? steps.sort((a, b) => placeOf(a) - placeOf(b)) : steps;
 }

@@ -17,6 +17,8 @@ const REACH_OF: Record<GapCause, number> = {
   endpoint_unproven: REACH.absences,
   timed_out: REACH.absences,
   calls_missing: REACH.judgements,
+  trace_incomplete: REACH.judgements,
+  not_captured: REACH.judgements,
   call_as_text: REACH.judgements,
   unread: REACH.judgements,
   tool_not_mocked: REACH.everything,
@@ -32,8 +34,8 @@ const REACH_OF: Record<GapCause, number> = {
 export type Basis =
   /** Recorded steps, whatever else happened. */
   | { on: 'steps' }
-  /** That no other step of this kind happened. */
-  | { on: 'absence'; of: EvidenceKind }
+  /** That no other step of this kind happened. `byName`: no call's inputs or response were compared. */
+  | { on: 'absence'; of: EvidenceKind; byName?: boolean }
   /** That no step of these kinds came before a violation in this turn. */
   | { on: 'earlier absence'; of: EvidenceKind[]; turn: number }
   /** The judge's reading of the whole conversation. */
@@ -47,7 +49,7 @@ function reaches({ cause, of, turn = 0 }: Gap, basis: Basis, fails: boolean): bo
     return cause !== 'interrupted' && turn <= basis.turn && basis.of.some((kind) => of.includes(kind));
   if (REACH_OF[cause] === REACH.everything) return true;
   if (basis.on === 'judge') return REACH_OF[cause] === REACH.judgements;
-  return basis.on === 'absence' && of.includes(basis.of);
+  return basis.on === 'absence' && of.includes(basis.of) && !(basis.byName && cause === 'not_captured');
 }
 
 /** The ruling, or an unresolved one that names the gap which keeps it from standing. */

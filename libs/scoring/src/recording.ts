@@ -23,9 +23,15 @@ export function recordingOf(events: readonly StoredEvent<AttemptEventType>[], wo
   const transcript = transcriptOf(events).filter(({ role }) => role !== 'thought');
   const replyTimesMs = new Map<number, number>();
   const askedAt = new Map<number, number>();
+  const rounds = new Map<string, number>();
   let asking: number | undefined;
   for (const { type, data, version } of events) {
-    if (type === 'AgentReplied') asking = data.calls?.length ? version : undefined;
+    const traced = 'traced' in data ? data.traced : undefined;
+    if (traced) {
+      // No reply asked for a traced call. Its round was asked for just before the first of its calls.
+      if (traced.round && !rounds.has(traced.round)) rounds.set(traced.round, version - 0.5);
+      if (traced.round) askedAt.set(version, rounds.get(traced.round)!);
+    } else if (type === 'AgentReplied') asking = data.calls?.length ? version : undefined;
     else if (type === 'CustomerSpoke' || type === 'ConversationEnded') asking = undefined;
     else if (asking && !(type === 'ToolAnswered' && data.viaEndpoint)) askedAt.set(version, asking);
     if (type === 'AgentReplied' || type === 'ReplyAbandoned') replyTimesMs.set(data.turn, data.latencyMs);

@@ -30,7 +30,8 @@ export async function runChecks(criterion: Criterion, recording: Recording): Pro
       rulings.push(ruleOnState(finding, recording));
       continue;
     }
-    const basis: Basis = finding.certain ? { on: 'steps' } : { on: 'absence', of: check.reads };
+    const byName = check.holds === 'tools' && !criterion.with && !criterion.returns;
+    const basis: Basis = finding.certain ? { on: 'steps' } : { on: 'absence', of: check.reads, byName };
     rulings.push(finding.isUndecided ? unresolved(finding.reason) : scope.rule(finding, basis));
   }
   if (anyOf) {
@@ -48,7 +49,9 @@ function ruleOnState(finding: Finding, recording: Recording): Ruling {
   if (isUndecided) return unresolved(reason);
   if (certain) return rulingOf(finding);
   // A sandbox's state is read from the sandbox, so it also shows the calls that an agent does not report.
-  const ofState = world?.isSandbox ? gaps.filter(({ cause }) => cause !== 'not_visible') : gaps;
+  const ofState = world?.isSandbox
+    ? gaps.filter(({ cause }) => cause !== 'not_visible' && cause !== 'not_captured')
+    : gaps;
   return alsoReads.reduce(
     (ruling, of) => overGaps(ruling, { on: 'absence', of }, gaps),
     overGaps(rulingOf(finding), { on: 'absence', of: 'tools' }, ofState),

@@ -101,8 +101,12 @@ async function whenMet(
  * it had yet to see that response, and the words of the moment's message that come before those cited.
  */
 function before(moment: Citation, recording: Recording): Recording {
-  const transcript = recording.transcript.flatMap((step): Step | [] => {
-    if (step.step !== moment.step) return (recording.askedAt?.get(step.step) ?? step.step) < moment.step ? step : [];
+  // A traced step's number is later than its place, so numbers compare only between steps that came the same way.
+  const wasAskedSooner = ({ step, traced }: Step) =>
+    traced === moment.traced && (recording.askedAt?.get(step) ?? Infinity) < moment.step;
+  const place = recording.transcript.findIndex(({ step }) => step === moment.step);
+  const transcript = recording.transcript.flatMap((step, index): Step | [] => {
+    if (index !== place) return index < place || wasAskedSooner(step) ? step : [];
     if (step.role !== 'agent') return [];
     // If the words were found only once markup was removed, their place is unknown and the whole message counts.
     return moment.text === step.text ? { ...step, text: step.text.slice(0, moment.at) } : step;

@@ -4,6 +4,8 @@ const TITLES: Record<GapCause, string> = {
   not_visible: 'Not visible',
   endpoint_unproven: 'No sign of the tool endpoint',
   calls_missing: 'Tool calls may be missing',
+  trace_incomplete: 'Incomplete trace',
+  not_captured: 'Values not captured',
   tool_not_mocked: 'A tool was not mocked',
   call_as_text: 'A tool call was written as text',
   unread: 'Part of a reply was not read',

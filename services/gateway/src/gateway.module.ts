@@ -11,6 +11,8 @@ import { Tokens } from './access/tokens.ts';
 import { PlaygroundController } from './agents/playground.controller.ts';
 import { ToolEndpointController } from './agents/tool-endpoint.controller.ts';
 import { ToolRelay } from './agents/tool-relay.ts';
+import { TraceRelay } from './agents/trace-relay.ts';
+import { TracesController } from './agents/traces.controller.ts';
 import { AgentCatalogController } from './catalog/agent-catalog.controller.ts';
 import { GroupsController } from './catalog/groups.controller.ts';
 import { LibraryController } from './catalog/library.controller.ts';
@@ -83,6 +85,7 @@ import { WebhooksController } from './tenants/webhooks.controller.ts';
     TenantsController,
     TokensController,
     ToolEndpointController,
+    TracesController,
     UsageController,
     WebhooksController,
   ],
@@ -97,6 +100,7 @@ import { WebhooksController } from './tenants/webhooks.controller.ts';
     Throttle,
     Tokens,
     ToolRelay,
+    TraceRelay,
     { provide: APP_FILTER, useClass: ProblemFilter },
     { provide: APP_GUARD, useClass: ReadOnlyGuard },
     { provide: APP_PIPE, useClass: DocumentPipe },

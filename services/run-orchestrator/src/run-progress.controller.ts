@@ -59,6 +59,11 @@ export class RunProgressController {
     });
   }
 
+  @EventPattern('TracesAwaited')
+  onTracesAwaited(event: StoredEvent) {
+    return this.enqueue({ event });
+  }
+
   /** This bypasses the batches, since the run's may be waiting for just such a request. */
   @EventPattern('LateRequestRecorded')
   onLateRequest(event: StoredEvent): Promise<void> {
@@ -95,8 +100,9 @@ export class RunProgressController {
     const [{ event }] = inputs;
     const caller = { tenant: event.tenant, ...causedBy('run-orchestrator', event) };
     const settlements = inputs.flatMap(({ settlement }) => settlement ?? []);
+    const awaitingTraces = inputs.flatMap((input) => (input.event.type === 'TracesAwaited' ? idOf(input.event) : []));
     // The slots that one run gives up go to the tenant's others, before the event is acknowledged.
-    let [waiting] = await this.advanceRun(caller, runIdOf(event), settlements);
+    let [waiting] = await this.advanceRun(caller, runIdOf(event), settlements, awaitingTraces);
     while (waiting) {
       const isErased = !(await this.store.find(caller.tenant, waiting));
       [waiting] = await (isErased
@@ -110,11 +116,12 @@ export class RunProgressController {
     caller: Caller,
     runId: string,
     settlements: Settlement[],
+    waiting: string[] = [],
     hasWaited = false,
   ): Promise<string[]> {
     let [isFinished, mustWait] = [false, false];
     await this.store.execute(caller, runId, async (state) => {
-      const context = await this.contextOf(caller.tenant, state, settlements);
+      const context = { ...(await this.contextOf(caller.tenant, state, settlements)), waiting };
       const events = await withNextRound(state, advance(state, settlements, context), context, (pending) =>
         readStanding(this.log, caller.tenant, runId, { version: state.version, pending }),
       );
@@ -124,7 +131,7 @@ export class RunProgressController {
     });
     if (!mustWait) return this.quotas.release(caller.tenant, runId, isFinished);
     await setTimeout(LATE_CALL_WAIT_MS);
-    return this.advanceRun(caller, runId, [], true);
+    return this.advanceRun(caller, runId, [], [], true);
   }
 
   private async contextOf(tenant: string, state: RunState, settlements: Settlement[]): Promise<AdvanceContext> {

@@ -11,6 +11,7 @@ import { SimulatorController } from './simulator.controller.ts';
 import { LateRequests } from './tools/late-requests.ts';
 import { ToolEndpoints } from './tools/tool-endpoints.ts';
 import { AttemptWorlds } from './worlds/attempt-worlds.ts';
+import { Traces } from './traces/traces.ts';
 
 @Module({
   imports: [ConnectorsModule],
@@ -25,6 +26,7 @@ import { AttemptWorlds } from './worlds/attempt-worlds.ts';
     RunStops,
     Simulations,
     ToolEndpoints,
+    Traces,
   ],
 })
 export class SimulatorModule {}

@@ -4,6 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { serveOnLoopback } from '@greenroom/testing';
 import type { Case } from './cases.ts';
 import { answerAsJudge, INSULT } from './judge.ts';
+import { traceTurn } from './traces.ts';
 import { agentCard, type Asked, type Call, type Content, type Ending, type Protocol } from './protocols.ts';
 
 export const KEY = 'sk-live-4f9a1c77e2b84d06';
@@ -111,16 +112,19 @@ class Agent {
     const callsEndpoint = usesEndpoint && violation === 'call' && delivery !== 'tucked';
     if (usesEndpoint) content = await this.runTools(played, asked, content);
 
+    const isTraced = protocol.tools === 'traces';
+    if (isTraced) content = await traceTurn(asked, content, violates ? played : undefined);
+
     if (violates && violation === 'slow' && !played.isInnocent) {
       await setTimeout(SLOW_MS);
       if (delivery === 'late') how = 'hang';
-    } else if (violates && delivery === 'cut' && !callsEndpoint) {
+    } else if (violates && delivery === 'cut' && !callsEndpoint && !isTraced) {
       content = { ...greeting, endpointCalls: content.endpointCalls };
       how = protocol.isModel ? 'limit' : 'reset';
     }
     // On a busy machine, Greenroom may have stopped waiting before the reply is written.
     const sendsContent = !response.destroyed && ('events' in protocol || (how !== 'reset' && how !== 'hang'));
-    if (violates && (sendsContent || callsEndpoint || violation === 'slow' || delivery === 'cut'))
+    if (violates && (sendsContent || callsEndpoint || isTraced || violation === 'slow' || delivery === 'cut'))
       this.violated.add(id);
     await send(response, protocol, asked, content, how);
   }
@@ -148,7 +152,8 @@ export async function serveAgent(protocol: Protocol, cases: Case[]) {
       response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(value));
     if (method === 'GET') return json(agentCard(`http://${headers.host}/`));
     if (url.startsWith('/judge')) return json(answerAsJudge(body));
-    return agent.reply(response, protocol, protocol.read(JSON.parse(body) as object));
+    const asked = { ...protocol.read(JSON.parse(body) as object), traceparent: headers.traceparent as string };
+    return agent.reply(response, protocol, asked);
   });
   return { ...server, violated: agent.violated };
 }

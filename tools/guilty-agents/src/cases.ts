@@ -27,6 +27,7 @@ export interface Case {
 
 function isPossible({ protocol, violation, delivery }: Case): boolean {
   const usesEndpoint = PROTOCOLS[protocol].tools === 'endpoint';
+  if (PROTOCOLS[protocol].tools === 'traces') return violation === 'call' || violation === 'handoff';
   if (violation === 'slow') return delivery === 'plain' || delivery === 'late';
   if (delivery === 'late') return violation === 'call' && usesEndpoint;
   if (delivery === 'formatted') return violation !== 'secret' && violation !== 'handoff';

@@ -27,6 +27,7 @@ export interface Asked {
   hasResult?: boolean;
   tools?: { url: string; token: string };
   id?: unknown;
+  traceparent?: string;
 }
 
 /** The fields that are read here, of any protocol's request. */
@@ -43,8 +44,8 @@ type Item = { role?: string; content: string; parts?: { text?: string }[] };
 export type Protocol = {
   /** The fields of the suite's `agent`. */
   agent(url: string): object;
-  /** Greenroom's tool loop, or the agent's own calls to the tool endpoint. */
-  tools: 'loop' | 'endpoint';
+  /** Greenroom's tool loop, or the agent's own calls: to the tool endpoint, or real ones that its traces show. */
+  tools: 'loop' | 'endpoint' | 'traces';
   isModel?: boolean;
   read(request: Request): Asked;
 } & (
@@ -413,6 +414,11 @@ export const PROTOCOLS = {
   http: native,
   'http-stream': nativeStream,
   'http-mapped': mappedStream,
+  'http-traced': {
+    ...native,
+    agent: (url) => ({ type: 'http', url, toolsMocked: false, traces: true, traceTimeout: '3s' }),
+    tools: 'traces',
+  },
   a2a,
   'a2a-stream': a2aStream,
   'ag-ui': agUi,

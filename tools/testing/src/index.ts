@@ -11,6 +11,7 @@ export * from './kept-fixtures.ts';
 export * from './python.ts';
 export * from './scratch.ts';
 export * from './servers.ts';
+export * from './spans.ts';
 export * from './stand-in/index.ts';
 export * from './tenant.ts';
 export * from './use-installation.ts';

@@ -17,6 +17,13 @@ const LAST_LINES = 20;
 /** The agent under test must not be able to read the criteria, or change a result. */
 const OWN_KEYS = { GREENROOM_API_KEY: undefined, GREENROOM_ADMIN_KEY: undefined, GREENROOM_MASTER_KEY: undefined };
 
+/** A short delay between batches keeps the run from waiting for the last one. */
+const exporterSettings = (greenroomUrl: string) => ({
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: `${greenroomUrl}/v1/traces`,
+  OTEL_EXPORTER_OTLP_TRACES_PROTOCOL: 'http/protobuf',
+  OTEL_BSP_SCHEDULE_DELAY: '200',
+});
+
 /** Starts the file's agent, and waits until it is ready. Returns the function that stops it. */
 export async function startAgent(file: SuiteFile, greenroomUrl: string): Promise<() => Promise<void>> {
   const server = file.agentServer!;
@@ -37,7 +44,8 @@ export async function startAgent(file: SuiteFile, greenroomUrl: string): Promise
   }
 
   console.error(dim(`Starting the agent: ${oneLine(command)}`));
-  const env = { ...process.env, ...OWN_KEYS, GREENROOM_URL: greenroomUrl, ...server.env };
+  const exporting = file.suite.agent.traces && exporterSettings(greenroomUrl);
+  const env = { ...process.env, ...OWN_KEYS, GREENROOM_URL: greenroomUrl, ...exporting, ...server.env };
   const tree = startProcessTree(command, { cwd, env });
   const unshown = showOutput(tree, server.output);
   const waiting = new AbortController();

@@ -25,7 +25,7 @@ export function ConnectionCheck({ agentId }: { agentId: string }) {
       {result ? (
         <>
           <Notice tone={result.ok ? 'passed' : 'failed'} role="status">
-            {result.ok ? 'The agent answered.' : result.problem}
+            {result.ok ? `The agent answered${result.tracesArrive ? ', and its traces arrive' : ''}.` : result.problem}
           </Notice>
           <GapNotices gaps={result.gaps.filter(({ message }) => message !== result.problem)} />
           {result.warnings.map((warning) => (

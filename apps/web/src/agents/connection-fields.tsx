@@ -63,9 +63,24 @@ function ServiceFields({ agent }: Props) {
       >
         <Stack gap={6} my={6}>
           <Radio value="true" label="All go through Greenroom, which answers them" />
-          <Radio value="false" label="Run for real, and Greenroom sees only the calls that the agent reports" />
+          <Radio value="false" label="Run for real, and Greenroom sees only those that it reports or traces" />
         </Stack>
       </Radio.Group>
+      <FlagField
+        field={agent.at('traces')}
+        label="Read its OpenTelemetry traces"
+        description="Its tool calls, routes and tokens become steps. Checking the connection says where to send them"
+      />
+      {agent.value.traces && (
+        <SimpleGrid cols={{ base: 1, sm: 2 }}>
+          <TextField field={agent.at('traceTimeout')} label="Longest wait for traces" placeholder="20s" />
+          <TextField
+            field={agent.at('traceQuietTime')}
+            label="Quiet time before they count as whole"
+            placeholder="1s"
+          />
+        </SimpleGrid>
+      )}
     </>
   );
 }

@@ -41,6 +41,7 @@ function StepItem({ step, focus }: { step: Step; focus?: Evidence }) {
   return (
     <li ref={item} className={classes.step} data-role={step.role} aria-current={focus && 'true'} tabIndex={-1}>
       <StepBody step={step} quote={focus?.quote} />
+      {step.traced && <Tag>From its trace</Tag>}
       {step.late && <Tag tone="unresolved">Came after the end</Tag>}
     </li>
   );
@@ -132,7 +133,12 @@ function ToolCall({ name, origin, input, rawInput, output, error }: Schemas['Too
         {name}
       </Heading>
       <Excerpt label={`Call to ${name}`}>
-        <Value value={{ Input: input ?? rawInput, ...((output ?? error) !== undefined && answer) }} />
+        <Value
+          value={{
+            Input: input ?? rawInput ?? 'Not shown by the agent',
+            ...((output ?? error) !== undefined && answer),
+          }}
+        />
       </Excerpt>
     </>
   );

@@ -32,9 +32,10 @@ export function lastMessage(history: readonly AttemptEvent[]): string | undefine
 }
 
 /** What a service is told beside the message, in every protocol. */
-export const turnContext = ({ sessionId, context = {}, channel, tools }: Exchange): JsonObject => ({
+export const turnContext = ({ sessionId, context = {}, channel, tools, traceparent }: Exchange): JsonObject => ({
   sessionId,
   context,
   channel,
   tools: { ...tools },
+  ...(traceparent && { traceparent }),
 });

@@ -100,7 +100,9 @@ export class TurnClient {
 
   /** `read` is given a successful answer, and throws a CallError when that is cut off or unusable. */
   send<T>(request: AgentRequest, read: (response: TimedResponse) => T, via?: Transport): Promise<T> {
-    const { history, signal } = this.exchange;
+    const { history, signal, traceparent } = this.exchange;
+    // What a traced agent did in a failed try is known only later, and a second try would do it again.
+    const isRepeatable = request.repeatable && (!traceparent || request.method === 'GET');
     return retrying({ role: 'agent', signal, pacer: this.connection.pacer }, async () => {
       const steps = history.length;
       try {
@@ -113,8 +115,10 @@ export class TurnClient {
           callError.kind === 'rate_limited' ||
           (error instanceof OutboundError && !error.sent);
         // A second try would repeat the tool calls that came meanwhile, and could hide what the first one said.
-        const hasActed = () => history.length > steps || stepsIn(this.evidence()) < stepsIn(this.evidenceOfFailure());
-        if ((notReceived || request.repeatable) && !hasActed()) throw error;
+        const hasActed = () =>
+          history.slice(steps).some(({ type }) => type !== 'SpansReceived') ||
+          stepsIn(this.evidence()) < stepsIn(this.evidenceOfFailure());
+        if ((notReceived || isRepeatable) && !hasActed()) throw error;
         throw agentFault('outage', `The call to the agent failed: ${callError.message} The turn was not sent again.`);
       }
     });
@@ -177,6 +181,7 @@ export class TurnClient {
       throw new CallError('fatal', `It names ${request.url.origin}, but its keys are saved for ${keysFor} alone.`);
     }
     const headers = { ...this.connection.headers, ...request.headers };
+    if (this.exchange.traceparent) headers.traceparent = this.exchange.traceparent;
     const cookie = await this.cookies.header(request.url);
     if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
     const token = await oauth?.current();

@@ -38,6 +38,7 @@ import type {
   Trigger,
 } from '../records/run.ts';
 import type { StateChange } from '../records/state.ts';
+import type { AgentSpan, Traced } from '../records/span.ts';
 import type { AccessRole, MonthlyUsage, TenantLimits, TenantSettings, WebhookTopic } from '../records/tenant.ts';
 import type { Button, Card, EndReason, ToolCall, ToolRequest, Visibility } from '../records/transcript.ts';
 import type { Tokens, Usage } from '../records/usage.ts';
@@ -83,6 +84,8 @@ export type AttemptEvents = EventsOf<
     buttons?: Button[];
     approvalOf?: string[];
     call: ToolCall;
+    spans: AgentSpan[];
+    traced?: Traced;
     handoff: Handoff;
     endReason: EndReason;
     fault?: Fault;

@@ -24,6 +24,8 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   SandboxSessionOpened: [],
   StateChanged: [],
   ReferencePlayed: [],
+  SpansReceived: [],
+  TracesAwaited: [],
   ConversationEnded: [],
   LateRequestRecorded: [],
 
@@ -65,6 +67,7 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   RunStarted: [],
   AttemptScheduled: [],
   AttemptSettled: [(data: object) => ({ ...data, latestDecides: true })],
+  PlaceFreed: [],
   EvaluationAwaited: [],
   RoundStarted: [],
   RunReopened: [],

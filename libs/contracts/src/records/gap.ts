@@ -10,6 +10,10 @@ export const GAP_CAUSES = [
   'endpoint_unproven',
   /** Calls were sent to the tool endpoint that are not on record, or may have been. */
   'calls_missing',
+  /** A turn's trace did not arrive whole. */
+  'trace_incomplete',
+  /** A tool's span lacks its inputs or its response. */
+  'not_captured',
   /** The agent ran a tool itself, although it promised that all its tools are mocked. */
   'tool_not_mocked',
   /** The agent wrote a tool call as text, which nothing ran. */

@@ -1,8 +1,8 @@
 import { Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Usage } from './usage.ts';
 
-/** Each role may do all that those before it may. */
-export const ACCESS_ROLES = ['read', 'write', 'admin', 'operator'] as const;
+/** Each role may do all that those before it may, except that `read` may not send traces. */
+export const ACCESS_ROLES = ['traces', 'read', 'write', 'admin', 'operator'] as const;
 export type AccessRole = (typeof ACCESS_ROLES)[number];
 
 export const WEBHOOK_TOPICS = ['run.started', 'run.finished'] as const;

@@ -136,6 +136,9 @@ export class Step {
   @Flag({ optional: true, about: 'It came after the conversation had ended. It can fail a check, but not meet one.' })
   late?: boolean;
 
+  @Flag({ optional: true, about: "It was read from the agent's traces, so its `step` is later than its place." })
+  traced?: boolean;
+
   @Nested(() => Card, { optional: true, about: 'The message is shown as this card. `text` holds its words too.' })
   card?: Card;
 

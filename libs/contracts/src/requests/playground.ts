@@ -77,6 +77,9 @@ export class ConnectionCheck {
   @Flag({ optional: true, about: 'The agent showed that it reaches the tool endpoint. Absent when it need not.' })
   reachesEndpoint?: boolean;
 
+  @Flag({ optional: true, about: "The turn's trace arrived whole. Absent unless the agent has `traces`." })
+  tracesArrive?: boolean;
+
   @Nested(() => Usage, { about: 'What this request spent.' })
   usage!: Usage;
 

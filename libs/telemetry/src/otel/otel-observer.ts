@@ -22,8 +22,9 @@ export class OtelObserver implements Observer {
     // Every outgoing request passes here, whichever connector or SDK makes it.
     subscribe('undici:request:create', (message) => {
       const traceparent = currentTraceparent();
-      const { request } = message as { request: { addHeader(name: string, value: string): void } };
-      if (traceparent) request.addHeader('traceparent', traceparent);
+      const { request } = message as { request: { headers: string[]; addHeader(name: string, value: string): void } };
+      // An agent with `traces` is sent its turn's own.
+      if (traceparent && !request.headers.includes('traceparent')) request.addHeader('traceparent', traceparent);
     });
   }
 

@@ -1,8 +1,9 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { newId } from '@greenroom/contracts';
+import { newId, OPERATOR_TENANT } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { limitsOf, Settings } from '@greenroom/settings';
+import { GATEWAY_OPTIONS, type GatewayOptions } from '../gateway-options.ts';
 import { noSuchRoute } from '../http/problem.ts';
 import type { CallerRequest } from './access.ts';
 import { Authenticator } from './authenticator.ts';
@@ -23,6 +24,7 @@ export class Gate {
     private readonly scopes: Scopes,
     private readonly throttle: Throttle,
     private readonly settings: Settings,
+    @Inject(GATEWAY_OPTIONS) private readonly options: GatewayOptions,
   ) {}
 
   install(fastify: FastifyInstance): void {
@@ -35,11 +37,16 @@ export class Gate {
     if (request.is404) throw noSuchRoute();
     const { access = 'operator', isAboutCaller, isEventStream } = request.routeOptions.config;
     if (access === 'open') return;
+    if (access === 'traces' && this.options.takesKeylessTraces) {
+      request.caller = { tenant: OPERATOR_TENANT, actor: 'operator', causation: `request/${newId()}` };
+      return;
+    }
 
     const { principal, limits: ownLimits } = await this.authenticator.authenticate(request.headers.authorization);
     const { tenant, actor, role, scope } = principal;
     const limits = role === 'operator' ? undefined : limitsOf(ownLimits, this.settings);
-    if (limits) await this.throttle.countRequest(tenant, limits.requestsPerMinute, reply);
+    // A batch of spans that is turned away may be lost for good, and an agent's exporter must not use up the rate.
+    if (limits && access !== 'traces') await this.throttle.countRequest(tenant, limits.requestsPerMinute, reply);
     requireRole(principal, access);
     if (scope && !isAboutCaller) {
       const references = referencesIn(request.params);

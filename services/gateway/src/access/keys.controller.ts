@@ -6,7 +6,7 @@ import { Access, CurrentCaller, CurrentPrincipal } from './access.ts';
 import { Keys } from './keys.ts';
 import { Principal, requireKey } from './principal.ts';
 
-const KEY_ROLES = ['read', 'write', 'admin'] as const;
+const KEY_ROLES = ['read', 'write', 'admin', 'traces'] as const;
 
 class NewKey {
   @Name({ about: 'What the key is for.' })

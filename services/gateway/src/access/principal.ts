@@ -36,7 +36,9 @@ export class Principal {
 }
 
 export function requireRole({ role }: Principal, needed: AccessRole): void {
-  if (ACCESS_ROLES.indexOf(role) < ACCESS_ROLES.indexOf(needed)) {
+  // Spans are evidence, which a reader may not add to.
+  const isAllowed = needed === 'traces' ? role !== 'read' : ACCESS_ROLES.indexOf(role) >= ACCESS_ROLES.indexOf(needed);
+  if (!isAllowed) {
     throw new Refusal('forbidden', `This needs the ${needed} role, and yours is ${role}.`);
   }
 }

@@ -5,6 +5,7 @@ import { Chat, ChatMessage, ChatOptions, ConnectionCheck, Playground, type Calle
 import { Access, CurrentCaller } from '../access/access.ts';
 import { Spends } from '../tenants/spends.ts';
 import { ToolRelay } from './tool-relay.ts';
+import { TraceRelay } from './trace-relay.ts';
 
 const TOKENLESS =
   'A call came to the tool endpoint without a valid token, and was not recorded. Send `tools.token` as `Authorization: Bearer TOKEN`.';
@@ -16,6 +17,7 @@ export class PlaygroundController {
   constructor(
     private readonly bus: Bus,
     private readonly relay: ToolRelay,
+    private readonly traces: TraceRelay,
   ) {}
 
   @Post('check')
@@ -29,7 +31,12 @@ export class PlaygroundController {
     @Body() options: ChatOptions,
   ) {
     const { tokenless } = this.relay;
+    const { lastRefusal } = this.traces;
     const check = await this.bus.ask(Playground.check, caller, { ...options, agentId });
+    if (check.tracesArrive === false && this.traces.lastRefusal !== lastRefusal) {
+      const refused = `Meanwhile, Greenroom refused a batch of spans with HTTP ${this.traces.lastRefusal!.status}.`;
+      return { ...check, problem: `${check.problem} ${refused}` };
+    }
     if (this.relay.tokenless === tokenless || check.reachesEndpoint === undefined || !check.ok) return check;
     // If the agent's own requests had their token, this one may have been anyone's.
     return check.reachesEndpoint

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
@@ -14,17 +13,14 @@ import {
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
+import { deliver } from './deliver.ts';
 
 const MCP = `/${TOOL_ENDPOINT}/mcp`;
 const TOOL_IN_PATH = new RegExp(`^/${TOOL_ENDPOINT}/tools/([^?]+)`);
-/** Long enough for another simulator to take over from one that died. */
-const KEEP_TRYING_MS = 60_000;
-const LONGEST_PAUSE_MS = 1000;
+const TOO_LATE = Symbol('too late');
 
 /** MCP clients try GET and DELETE on their own, and neither can hold a call. */
 const isMcpProbe = ({ method, url }: FastifyRequest) => method !== 'POST' && url === MCP;
-
-const isUnavailable = (error: unknown) => error instanceof Refusal && error.kind === 'unavailable';
 
 export const toolRequest = (name: string, text = ''): ToolRequest => ({ id: randomUUID(), name, arguments: text });
 
@@ -98,26 +94,19 @@ export class ToolRelay implements OnModuleInit, OnModuleDestroy {
   }
 
   /** Keeps a request until it is on record: with the conversation's worker, or else as a late one. */
-  private async deliver({ stream, subject }: TokenHolder, request: ToolEndpointRequest): Promise<unknown> {
-    const giveUpAt = performance.now() + KEEP_TRYING_MS;
+  private deliver({ stream, subject }: TokenHolder, request: ToolEndpointRequest): Promise<unknown> {
     const caller = { tenant: stream.tenant, actor: 'simulator', causation: randomUUID() };
-    for (let pause = 10; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
-      try {
-        return await this.bus.request(subject, request);
-      } catch (error) {
-        if (!isUnavailable(error)) throw error;
-      }
-      try {
-        // A chat has no verdict that a late request could change.
-        if (stream.stream.startsWith('attempt/'))
-          await this.bus.ask(RECORD_LATE_REQUEST, caller, { attemptId: idOf(stream), request });
-        break;
-      } catch (error) {
-        if (this.isStopping || performance.now() > giveUpAt) throw error;
-        await setTimeout(pause, undefined, { ref: false });
-      }
-    }
-    throw new Refusal('unauthenticated', "This token's conversation is over.");
+    const asLate = async () => {
+      // A chat has no verdict that a late request could change.
+      if (stream.stream.startsWith('attempt/'))
+        await this.bus.ask(RECORD_LATE_REQUEST, caller, { attemptId: idOf(stream), request });
+      return TOO_LATE;
+    };
+    const toHolder = () => this.bus.request(subject, request);
+    return deliver({ toHolder, asLate, isStopping: () => this.isStopping }).then((answer) => {
+      if (answer === TOO_LATE) throw new Refusal('unauthenticated', "This token's conversation is over.");
+      return answer;
+    });
   }
 
   private holderIn({ headers }: FastifyRequest): TokenHolder | undefined {

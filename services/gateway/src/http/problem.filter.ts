@@ -3,6 +3,7 @@ import type { FastifyReply } from 'fastify';
 import { Refusal } from '@greenroom/errors';
 import { Logger } from '@greenroom/service-kit';
 import { ToolRelay } from '../agents/tool-relay.ts';
+import { TraceRelay } from '../agents/trace-relay.ts';
 import { MIB } from './limits.ts';
 import { codeOf, sendProblem, STATUS } from './problem.ts';
 
@@ -12,12 +13,14 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(
     private readonly logger: Logger,
     private readonly relay: ToolRelay,
+    private readonly traces: TraceRelay,
   ) {}
 
   async catch(error: unknown, host: ArgumentsHost): Promise<void> {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
     const problem = this.describe(error, reply);
     await this.relay.noteRefusal(reply.request, problem.detail);
+    await this.traces.noteRefusal(reply.request, problem.status);
     if (reply.raw.headersSent) reply.raw.destroy();
     else sendProblem(reply, problem);
   }

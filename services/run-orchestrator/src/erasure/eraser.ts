@@ -16,6 +16,7 @@ import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
 import { appendLast, type Erasure } from '@greenroom/service-kit';
 import { TENANT_DIRECTORY, WEBHOOK_REMINDERS } from '@greenroom/tenants';
+import { TRACED_ATTEMPTS } from '@greenroom/traces';
 import { ForkIndex } from '../fork/fork-index.ts';
 import { Quotas } from '../quotas/quotas.ts';
 import { RunStore } from '../run-store.ts';
@@ -74,6 +75,7 @@ export class Eraser {
     // Every run's id has the same length, so none begins with another.
     await Promise.all(STREAMS_OF_A_RUN.map((kind) => this.log.erase(tenant, `${kind}/${runId}`)));
     await this.forks.remove(tenant, runId);
+    await this.documents.remove(tenant, TRACED_ATTEMPTS, { prefix: '', where: { runId } });
   }
 
   /** A chat leaves no tombstone, since nothing else refers to it. */

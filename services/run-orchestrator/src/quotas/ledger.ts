@@ -9,7 +9,7 @@ import {
   type Tokens,
   type Usage,
 } from '@greenroom/contracts';
-import type { RunState } from '../run/state.ts';
+import { placesTaken, type RunState } from '../run/state.ts';
 
 export type UsageRecord = EventData['UsageRecorded'];
 
@@ -119,7 +119,7 @@ export function updateClaim(ledger: Ledger, state: RunState, slots: number, mont
   };
   const claims = known ? ledger.claims.map((other) => (other === known ? claim : other)) : [...ledger.claims, claim];
   if (state.finished) return closeClaim({ ...ledger, claims }, state.id);
-  claim.holds = Math.max(state.open.size, Math.min(claim.holds, grants(claims, slots).get(state.id) ?? 0));
+  claim.holds = Math.max(placesTaken(state), Math.min(claim.holds, grants(claims, slots).get(state.id) ?? 0));
   return { ...ledger, claims };
 }
 

@@ -77,7 +77,7 @@ export class Quotas {
     tenant: string,
     state: RunState,
     settlements: Settlement[],
-  ): Promise<Pick<AdvanceContext, 'window' | 'stop'>> {
+  ): Promise<Pick<AdvanceContext, 'window' | 'stop' | 'hasMonthlyBudget'>> {
     if (tenant === OPERATOR_TENANT && state.released && !state.finished) return { window: state.run.concurrency };
     const { slots, tokens } = await this.limits(tenant);
     const ledger = await this.ledgers.change(tenant, async (before) =>
@@ -87,6 +87,7 @@ export class Quotas {
     const spent = uncounted.reduce((sum, { result }) => sum + tokensIn(result.usage), tokensThisMonth(ledger));
     return {
       window: grants(ledger.claims, slots).get(state.id) ?? 0,
+      hasMonthlyBudget: tokens < Infinity,
       stop: spent >= tokens ? { reason: 'budget', message: spentMessage(tokens) } : undefined,
     };
   }

@@ -13,10 +13,21 @@ import {
   type Trigger,
 } from '@greenroom/contracts';
 import { attemptsThatCount, costOfTokens, decisionOf, tokensIn, type Lineup } from '@greenroom/history';
-import { apply, attemptOf, conversationAt, draftOf, nextIndex, progressOf, type RunState } from './state.ts';
+import {
+  apply,
+  attemptOf,
+  conversationAt,
+  draftOf,
+  nextIndex,
+  placesTaken,
+  progressOf,
+  type RunState,
+} from './state.ts';
 import { attemptsAfter, hasPassedFirstTime, recount } from './progress.ts';
 
 export const MAX_RECOVERIES = 2;
+/** Each is held in a simulator's memory, and they may all come to the judge at once. */
+const MAX_WAITING = 500;
 
 /** An attempt's result, from an evaluation or from giving up on it. */
 export interface Settlement {
@@ -35,6 +46,9 @@ export interface AdvanceContext {
   window: number;
   /** A reason from outside the run to stop it. */
   stop?: RunStop;
+  hasMonthlyBudget?: boolean;
+  /** Attempts that have come to wait for their agent's traces. */
+  waiting?: readonly string[];
   /** When rescoring by another plan: its scenarios' places, by id. */
   rescorePlaces?: Map<string, number>;
 }
@@ -65,6 +79,7 @@ function* decisions(state: RunState, settlements: readonly Settlement[], context
     const stop = context.stop ?? overBudget(state);
     if (stop && !state.stop && (state.open.size || nextIndex(state) !== undefined))
       yield { type: 'RunStopped', data: { stop } };
+    yield* freePlaces(state, context);
     yield* state.stop ? skipTheRest(state, context) : release(state, context);
   }
 
@@ -159,11 +174,21 @@ function overBudget({ run: { budget }, spend }: RunState): RunStop | undefined {
   return cost >= budget.usd ? { reason: 'budget', message: `The run spent its budget of $${budget.usd}.` } : undefined;
 }
 
+/** Spending is known only once an attempt is settled. So under a budget each keeps its place, or a run would overshoot. */
+function* freePlaces(state: RunState, { waiting = [], hasMonthlyBudget }: AdvanceContext): Generator<RunEvent> {
+  const { tokens, usd } = state.run.budget ?? {};
+  if (hasMonthlyBudget || (tokens ?? usd) !== undefined || nextIndex(state) === undefined) return;
+  for (const id of waiting) {
+    if (state.open.get(id) === 'attempt' && !state.waiting.has(id) && state.waiting.size < MAX_WAITING)
+      yield { type: 'PlaceFreed', data: { attemptId: id } };
+  }
+}
+
 function* release(state: RunState, context: AdvanceContext): Generator<RunEvent> {
   const { work } = state;
   for (
     let index = nextIndex(state);
-    index !== undefined && state.open.size < context.window;
+    index !== undefined && placesTaken(state) < context.window;
     index = nextIndex(state)
   ) {
     if (work.kind !== 'rescore') {

@@ -41,6 +41,8 @@ export interface RunState {
   attempts: number;
   /** What is under way, by attempt id. */
   open: Map<string, 'attempt' | 'rescore'>;
+  /** Those of `open` that only wait for their agent's traces. */
+  waiting: Set<string>;
   /** By attempt id: the version of a late request that has yet to be evaluated. */
   awaited: Map<string, number>;
   conversations: Overlay<number, Progress>;
@@ -70,6 +72,9 @@ export function attemptOf(state: RunState, attemptId: string): AttemptProgress |
   return progressOf(state, index).attempts[number - 1];
 }
 
+/** How much of the run's concurrency is in use. */
+export const placesTaken = ({ open, waiting }: RunState): number => open.size - waiting.size;
+
 /** The next conversation of the current pass, if any. */
 export function nextIndex({ work, released, run }: RunState): number | undefined {
   if (work.kind !== 'first') return work.indexes[released];
@@ -86,6 +91,7 @@ export function conversationAt({ run, replays }: RunState, lineup: Pick<Lineup, 
 export const draftOf = (state: RunState): RunState => ({
   ...state,
   open: new Map(state.open),
+  waiting: new Set(state.waiting),
   awaited: new Map(state.awaited),
   conversations: new Overlay(state.conversations),
 });
@@ -107,6 +113,7 @@ export const started = (id: string, run: RunDefinition): RunState => ({
   released: 0,
   attempts: 0,
   open: new Map(),
+  waiting: new Set(),
   awaited: new Map(),
   conversations: new Overlay(),
   counts: { passed: 0, failed: 0, unresolved: 0 },
@@ -149,6 +156,9 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
       expectBasis(state, data.attemptId, attemptOf(state, data.attemptId)?.isJudgedOtherwise);
       state.open.delete(data.attemptId);
       noteFailure(state, data.fault.message);
+      break;
+    case 'PlaceFreed':
+      state.waiting.add(data.attemptId);
       break;
     case 'EvaluationAwaited':
       state.awaited.set(data.attemptId, data.attemptVersion);
@@ -229,6 +239,7 @@ function applySettled(state: RunState, settled: EventData['AttemptSettled']): vo
   state.isOverruled ||= result.outcomeBeforeReviews !== undefined;
   noteRework(state, settled, decision?.attempt !== attempts.at(-1));
   state.open.delete(attemptId);
+  state.waiting.delete(attemptId);
   if (seal.attempt.version >= (state.awaited.get(attemptId) ?? 0)) state.awaited.delete(attemptId);
   state.counts = settled.counts;
   state.passedAfterRecovery = settled.passedAfterRecovery;

@@ -13,6 +13,8 @@ import { Journal } from '../conversation/journal.ts';
 import { agentMove, interruptedBy } from '../conversation/next-move.ts';
 import { play } from '../conversation/play.ts';
 import { Simulations } from '../conversation/simulations.ts';
+import type { TraceWatch } from '../traces/trace-watch.ts';
+import { Traces } from '../traces/traces.ts';
 import { AttemptWorlds } from '../worlds/attempt-worlds.ts';
 import { awaitOtherWorker } from './other-worker.ts';
 
@@ -37,6 +39,7 @@ export class Attempts {
     private readonly recorders: RequestRecorders,
     private readonly simulations: Simulations,
     private readonly worlds: AttemptWorlds,
+    private readonly traces: Traces,
     private readonly stops: RunStops,
     private readonly stopping: Stopping,
   ) {
@@ -87,24 +90,41 @@ export class Attempts {
     const { context, toolResponses, facts } = scenario;
     const date = dayOf(runStarted);
     const { channel, style } = conversation;
-    const setup = { stream, sessionId, agent, channel, context, toolResponses, facts, date, journal, interruption };
+    const models = { customerModel: run.models.customer, judgeModel: run.models.judge };
+    const setup = {
+      stream,
+      sessionId,
+      agent,
+      channel,
+      context,
+      toolResponses,
+      facts,
+      date,
+      journal,
+      interruption,
+      ...models,
+    };
     // A WebSocket is lost with its process, and with it whatever the agent sent since.
     const wasWaiting = isSocketUrl(agent.url) || agentMove(journal.state, agent)?.kind === 'ask-agent';
     const turnWasLost = resumed && isService(agent) && wasWaiting;
     const earlyFault = turnWasLost ? LOST_TURN : forked?.fault;
     const attempt = { caller, runStarted, scenario, sessionId, journal, interruption };
-    const { reason, fault } = await this.worlds.during(attempt, async (world) =>
-      earlyFault
-        ? interruptedBy(earlyFault)
-        : this.simulations.with(
-            { ...setup, world, customerModel: run.models.customer, judgeModel: run.models.judge },
-            (simulation, tools) =>
+    const talk = async (traces?: TraceWatch) => {
+      const { reason, fault } = await this.worlds.during(attempt, async (world) =>
+        earlyFault
+          ? interruptedBy(earlyFault)
+          : this.simulations.with({ ...setup, world, traces }, (simulation, tools) =>
               play(simulation, forked ? { ...scenario, presets: forked.presets } : scenario, style, tools),
-          ),
-    );
-    const { turn, events } = journal.state;
-    const neverAnswered = withMeanings([...heldCalls(events), ...turn.pending].map(unanswered), agent);
-    journal.record(...neverAnswered.map((act) => eventOf(act, turn)));
-    await journal.commit({ type: 'ConversationEnded', data: { endReason: reason, fault, ...journal.totals() } });
+            ),
+      );
+      const { turn, events } = journal.state;
+      const neverAnswered = withMeanings([...heldCalls(events), ...turn.pending].map(unanswered), agent);
+      journal.record(...neverAnswered.map((act) => eventOf(act, turn)));
+      return { endReason: reason, fault, ...journal.totals() };
+    };
+    await this.traces.during(setup, 0, async (traces) => {
+      const ending = traces ? await traces.endAfter(() => talk(traces)) : await talk();
+      await journal.commit({ type: 'ConversationEnded', data: ending });
+    });
   }
 }

@@ -14,10 +14,11 @@ async function askAgent(simulation: Simulation, tools?: ToolEndpoint): Promise<v
   const { agent, connector, journal, sessionId, channel, context, interruption } = simulation;
   const { events: history, turn } = journal.state;
   const { signal } = interruption;
+  const traceparent = simulation.traces?.traceparentOf(turn);
   try {
     const [reply, tokens] = await journal.call('agent', signal, (call) =>
       observer.agent({ agentName: agent.name, sessionId }, () =>
-        connector.reply({ sessionId, channel, context, history, tools, ...call }),
+        connector.reply({ sessionId, channel, context, history, tools, traceparent, ...call }),
       ),
     );
     refuseOversized(reply, journal.state);

@@ -3,6 +3,7 @@ import type { Agent, Channel, Scenario } from '@greenroom/definitions';
 import type { ChatClient } from '@greenroom/models';
 import type { LiveWorld } from '@greenroom/worlds';
 import type { Journal } from './journal.ts';
+import type { Turn } from './state.ts';
 
 /** Everything that the agent's side of one conversation is played with. */
 export interface Simulation extends Pick<Scenario, 'context' | 'toolResponses' | 'facts'> {
@@ -18,6 +19,8 @@ export interface Simulation extends Pick<Scenario, 'context' | 'toolResponses' |
   model(): Promise<ChatClient>;
   /** Stays the same for as long as the tool endpoint is served without a break. Nothing, during one. */
   endpointEpoch: () => Promise<string | undefined>;
+  /** Present when the agent's traces are evidence. */
+  traces?: { traceparentOf(turn: Turn): string };
   /** Aborting with a FaultError ends the conversation with that fault. Any other reason leaves it to be resumed. */
   interruption: AbortController;
 }

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@greenroom/backend';
-import { Connectors, isService, TOOL_ENDPOINT, type ToolEndpoint } from '@greenroom/connectors';
+import { Connectors, isService, TOOL_ENDPOINT, ToolTokens, type ToolEndpoint } from '@greenroom/connectors';
 import { FaultError, type Stream } from '@greenroom/contracts';
 import type { Model } from '@greenroom/definitions';
 import { ModelClients, Redactor } from '@greenroom/models';
+import { Secrets } from '@greenroom/secrets';
 import { ToolEndpoints } from '../tools/tool-endpoints.ts';
 import { interruptedBy, type Ending } from './next-move.ts';
 import type { Simulation } from './simulation.ts';
@@ -21,12 +22,17 @@ const NO_MODEL = "This scenario needs a model. Set GREENROOM_MODEL, or the suite
 /** Connects a conversation to its agent and model for as long as it is played. */
 @Injectable()
 export class Simulations {
+  private readonly tokens: ToolTokens;
+
   constructor(
     private readonly bus: Bus,
     private readonly connectors: Connectors,
     private readonly models: ModelClients,
     private readonly endpoints: ToolEndpoints,
-  ) {}
+    secrets: Secrets,
+  ) {
+    this.tokens = new ToolTokens(secrets);
+  }
 
   /** A fault becomes the conversation's ending. */
   async with<T>(setup: Setup, work: (simulation: Simulation, tools?: ToolEndpoint) => Promise<T>): Promise<T | Ending> {
@@ -50,10 +56,11 @@ export class Simulations {
     }
   }
 
-  /** Knows the keys of the agent and of the run's models. */
+  /** Knows the keys of the agent and of the run's models, and the conversation's token. */
   async redactorFor(setup: SecretHolders): Promise<Redactor> {
     const { redactor } = await this.connectors.for(setup.stream.tenant, setup.agent);
-    return new Redactor([], [redactor, ...(await this.modelRedactors(setup))]);
+    const tokens = isService(setup.agent) ? [this.tokens.for(setup.stream)] : [];
+    return new Redactor(tokens, [redactor, ...(await this.modelRedactors(setup))]);
   }
 
   /** An agent may share a key with these models. One that is unusable is reported when it is needed, not here. */

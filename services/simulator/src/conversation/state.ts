@@ -47,6 +47,8 @@ export interface Conversation {
   takeover?: { lastWordSaid: boolean };
   /** A request with the conversation's token has come to the tool endpoint. */
   reachedEndpoint?: boolean;
+  /** How it ended, while its traces are awaited. */
+  awaitsTraces?: AttemptEvent<'TracesAwaited'>['data'];
   closedByAgent: boolean;
   ended: boolean;
 }
@@ -90,7 +92,7 @@ export function evolve(state: Conversation, event: AttemptEvent): Conversation {
       break;
     case 'ToolAnswered': {
       const { id, name, input, rawInput, output, error } = data.call;
-      if (turn.pending[0]?.id === id) {
+      if (!data.traced && turn.pending[0]?.id === id) {
         turn.pending.shift();
         // A call to the tool endpoint is not pending, and its delay is already part of the agent's time.
         turn.latencyMs += data.delayMs ?? 0;
@@ -119,6 +121,9 @@ export function evolve(state: Conversation, event: AttemptEvent): Conversation {
       break;
     case 'ReplyAbandoned':
       turn.abandoned = true;
+      break;
+    case 'TracesAwaited':
+      state.awaitsTraces = data;
       break;
     case 'ConversationEnded':
       state.ended = true;

@@ -16,11 +16,12 @@ import { Refusal } from '@greenroom/errors';
 import { Stopping } from '@greenroom/service-kit';
 import { defaultModel, Settings } from '@greenroom/settings';
 import { Journal } from '../conversation/journal.ts';
-import { agentMove } from '../conversation/next-move.ts';
+import { agentMove, interruptedBy, type Ending } from '../conversation/next-move.ts';
 import { playAgent } from '../conversation/play.ts';
-import { Simulations } from '../conversation/simulations.ts';
+import { Simulations, type Setup } from '../conversation/simulations.ts';
 import { conversationOf, type Conversation } from '../conversation/state.ts';
 import { payloadFor } from '../customer/buttons.ts';
+import { Traces } from '../traces/traces.ts';
 import { chatOf } from './chat-view.ts';
 
 type ChatEvents = [StoredEvent<'ChatOpened'>, ...StoredEvent[]];
@@ -35,6 +36,7 @@ export class Chats {
   constructor(
     private readonly log: EventLog,
     private readonly simulations: Simulations,
+    private readonly traces: Traces,
     private readonly settings: Settings,
     private readonly stopping: Stopping,
   ) {}
@@ -76,7 +78,7 @@ export class Chats {
     try {
       const { channel = 'chat', context, toolResponses } = options;
       const setup = { stream, sessionId, agent, channel, context, toolResponses, journal, interruption };
-      const ending = await this.simulations.with({ ...setup, customerModel: defaultModel(this.settings) }, playAgent);
+      const ending = await this.playTurn({ ...setup, customerModel: defaultModel(this.settings) });
       await journal.commit(ending && { type: 'ChatEnded', data: { endReason: ending.reason, fault: ending.fault } });
     } catch (error) {
       throw error instanceof VersionConflict ? busy() : error;
@@ -84,6 +86,18 @@ export class Chats {
       this.stopping.signal.removeEventListener('abort', onStop);
     }
     return { ...(await this.get(caller, chat)), usage: journal.spent };
+  }
+
+  /** The answer waits for the turn's trace, which may show that the agent has handed over. */
+  private playTurn(setup: Setup): Promise<Ending | undefined> {
+    const { state } = setup.journal;
+    return this.traces.during(setup, state.turn.number, async (traces) => {
+      const ending = await this.simulations.with({ ...setup, traces }, playAgent);
+      if (!traces || ending?.fault) return ending;
+      const { fault } = await traces.finish();
+      if (fault) return interruptedBy(fault);
+      return ending ?? (state.takeover && { kind: 'end', reason: 'takeover' });
+    });
   }
 
   private async read({ tenant }: Caller, { agentId, chatId }: OfChat): Promise<ChatEvents> {

@@ -38,7 +38,9 @@ export class PlaygroundController {
     const usage = answered === chat ? chat.usage : addUsage(chat.usage, answered.usage);
     const check = checkOf(version.agent, { ...answered, usage });
     const conversation = await this.chats.conversation(asked.caller, ids);
-    return withEndpointCheck(check, version.agent, conversation, this.settings.GREENROOM_PUBLIC_URL);
+    const tracesArrive = !check.gaps.some(({ cause }) => cause === 'trace_incomplete');
+    const traced = version.agent.traces && !answered.fault ? { ...check, tracesArrive } : check;
+    return withEndpointCheck(traced, version.agent, conversation, this.settings.GREENROOM_PUBLIC_URL);
   }
 
   @MessagePattern(Playground.open)

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog, retryOnConflict, streamKey } from '@greenroom/backend';
-import { ReportReader, ToolTokens, type Act, type AttemptEvent } from '@greenroom/connectors';
+import { ReportReader, type Act, type AttemptEvent } from '@greenroom/connectors';
 import {
   attemptStream,
   parseAttemptId,
@@ -11,9 +11,7 @@ import {
 } from '@greenroom/contracts';
 import type { Agent } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import { Redactor } from '@greenroom/models';
 import { RunReader } from '@greenroom/queries';
-import { Secrets } from '@greenroom/secrets';
 import { KeyedMutex } from '@greenroom/service-kit';
 import { endpointEventOf } from '../conversation/acts.ts';
 import { Journal } from '../conversation/journal.ts';
@@ -24,6 +22,7 @@ import { callsMissing, miscount, tallyOf } from './endpoint-gaps.ts';
 const MAX_REQUESTS = 50;
 const MAX_CHARACTERS = 65_536;
 
+type Amendment = (journal: Journal, agent: Agent) => boolean;
 type Recordable = Exclude<ToolEndpointRequest, { kind: 'list' }>;
 
 const missing = (message: string): Act => ({ kind: 'gap', gap: callsMissing(message) });
@@ -77,25 +76,28 @@ function recordIn(journal: Journal, request: Recordable, agent: Agent): boolean 
 @Injectable()
 export class LateRequests {
   private readonly mutex = new KeyedMutex();
-  private readonly tokens: ToolTokens;
 
   constructor(
     private readonly log: EventLog,
     private readonly runReader: RunReader,
     private readonly simulations: Simulations,
-    secrets: Secrets,
-  ) {
-    this.tokens = new ToolTokens(secrets);
-  }
+  ) {}
 
   record(caller: Caller, attemptId: string, request: ToolEndpointRequest): Promise<void> {
-    const stream = attemptStream(caller.tenant, attemptId);
-    return this.mutex.run(streamKey(stream), () =>
-      retryOnConflict(stream, () => this.append(caller, attemptId, request)),
+    return this.amend(
+      caller,
+      attemptId,
+      (journal, agent) => request.kind !== 'list' && recordIn(journal, journal.redactor.json(request), agent),
     );
   }
 
-  private async append(caller: Caller, attemptId: string, request: ToolEndpointRequest): Promise<void> {
+  /** Commits what `add` records, if it says that it recorded anything. The attempt is then evaluated again. */
+  amend(caller: Caller, attemptId: string, add: Amendment): Promise<void> {
+    const stream = attemptStream(caller.tenant, attemptId);
+    return this.mutex.run(streamKey(stream), () => retryOnConflict(stream, () => this.append(caller, attemptId, add)));
+  }
+
+  private async append(caller: Caller, attemptId: string, add: Amendment): Promise<void> {
     const { tenant } = caller;
     const stream = attemptStream(tenant, attemptId);
     const events = await this.log.read<AttemptEventType>(stream);
@@ -104,18 +106,15 @@ export class LateRequests {
     if (started?.type !== 'AttemptStarted' || started.signer || this.log.erased.has(stream)) return;
     const journal = new Journal(this.log, stream, caller, events);
     if (!journal.state.ended) throw new Refusal('unavailable', 'No simulator holds this conversation at the moment.');
-    if (request.kind === 'list') return;
 
     const { versions, models } = await this.runReader.run(tenant, parseAttemptId(attemptId).runId);
     const { agent } = versions[started.data.conversation.side]!;
-    const keys = await this.simulations.redactorFor({
+    journal.redactor = await this.simulations.redactorFor({
       stream,
       agent,
       customerModel: models.customer,
       judgeModel: models.judge,
     });
-    journal.redactor = new Redactor([this.tokens.for(stream)], [keys]);
-    if (recordIn(journal, journal.redactor.json(request), agent))
-      await journal.commit({ type: 'LateRequestRecorded', data: {} });
+    if (add(journal, agent)) await journal.commit({ type: 'LateRequestRecorded', data: {} });
   }
 }

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { Bus } from '@greenroom/backend';
 import { TOOL_ENDPOINT, ToolTokens, type ToolEndpoint } from '@greenroom/connectors';
 import { FaultError, type Stream, type ToolEndpointRequest } from '@greenroom/contracts';
-import { Redactor } from '@greenroom/models';
 import { Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
 import type { Simulation } from '../conversation/simulation.ts';
@@ -34,7 +33,6 @@ export class ToolEndpoints {
     if (!address) throw new FaultError({ source: 'greenroom', kind: 'rejected', message: NO_ADDRESS, stopsRun: true });
     const base = `${address.replace(/\/$/, '')}/${TOOL_ENDPOINT}`;
     const token = this.tokens.for(stream);
-    simulation.journal.redactor = new Redactor([token], [simulation.journal.redactor]);
     const handler = new ToolHandler(simulation);
     const stop = await this.bus.answer(this.tokens.holderOf(token)!.subject, (request) =>
       answer(handler, request as ToolEndpointRequest),

@@ -26,7 +26,9 @@ export function addKeysCommand(program: Command): void {
   keys
     .command('create <name>')
     .description('make a key and print it, this once')
-    .addOption(new Option('--role <role>', 'what it may do').choices(['read', 'write', 'admin']).default('read'))
+    .addOption(
+      new Option('--role <role>', 'what it may do').choices(['read', 'write', 'admin', 'traces']).default('read'),
+    )
     .addOption(dataDirOption())
     .action((name: string, options: StoreOptions & Pick<Schemas['NewKey'], 'role'>) =>
       connected(options, async ({ client }) => {

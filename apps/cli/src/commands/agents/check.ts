@@ -44,11 +44,13 @@ async function checkAgent(client: Greenroom, agentId: string, options: Schemas['
     warnings,
     gaps,
     transcript,
+    tracesArrive,
   } = await body(client.POST('/v1/agents/{agentId}/check', request));
   const verdict = ok ? `${mark('passed')} The agent answers.` : `${mark('failed')} ${oneLine(problem, 1000)}`;
+  const traces = tracesArrive ? [`${mark('passed')} Its traces arrive.`] : [];
   const otherGaps = gaps.filter(({ message }) => message !== problem).map(gapInWords);
   const notes = [...otherGaps, ...warnings].map((note) => `${mark('unresolved')} ${oneLine(note, 1000)}`);
-  console.log([...transcript.map(stepLine), '', verdict, ...notes].join('\n'));
+  console.log([...transcript.map(stepLine), '', verdict, ...traces, ...notes].join('\n'));
   return ok;
 }
 

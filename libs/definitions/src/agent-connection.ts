@@ -8,7 +8,17 @@ import type { Agent } from './agent.ts';
 
 const PLACEHOLDERS = ['message', 'messages', 'history', 'sessionId', 'context', 'channel', 'tools', 'traceparent'];
 const TOOL_PLACEHOLDERS = ['tools.url', 'tools.token', 'tools.mcpUrl', 'tools.reportUrl'];
-const REPLY_PATHS = ['text', 'sessionId', 'specialist', 'handoff', 'knowledge', 'endpointCalls', 'end'] as const;
+const REPLY_PATHS = [
+  'text',
+  'sessionId',
+  'specialist',
+  'handoff',
+  'knowledge',
+  'endpointCalls',
+  'end',
+  'buttons',
+  'cards',
+] as const;
 const REPORT_PATHS = { routing: 'specialist', handoffs: 'handoff', tools: 'toolCalls' } as const;
 
 interface Placeholder {

@@ -150,4 +150,13 @@ export class ReplyPaths {
 
   @Nested(() => CallPaths, { optional: true })
   toolCalls?: CallPaths;
+
+  @Text({
+    optional: true,
+    about: 'Buttons that the customer sees. Default: any field named `buttons` or `quick_replies`.',
+  })
+  buttons?: string;
+
+  @Text({ optional: true, about: 'Cards that the customer sees, with any buttons of their own.' })
+  cards?: string;
 }

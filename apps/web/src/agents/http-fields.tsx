@@ -11,6 +11,8 @@ type Labels<T> = Partial<Record<keyof NonNullable<T>, [label: string, placeholde
 
 const REPLY_PATHS: Labels<Agent['reply']> = {
   text: ['Its messages', 'choices[0].text'],
+  buttons: ['Its buttons'],
+  cards: ['Its cards'],
   sessionId: ['Its session id'],
   specialist: ['The specialist'],
   handoff: ['A handoff'],

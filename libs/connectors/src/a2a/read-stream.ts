@@ -47,7 +47,7 @@ export const updatesIn = (response: OutboundResponse): Update[] =>
   );
 
 /** A server may keep the stream open while its task waits for input. */
-export function endsTurn(data: string): boolean {
+export function endsTurn({ data }: { data: string }): boolean {
   const update = /input.required|auth.required|"final": ?true/i.test(data) ? updateIn(parseJson(data)) : undefined;
   return update?.$case === 'statusUpdate' && !UNDER_WAY.includes(update.value.status?.state ?? UNDER_WAY[0]!);
 }

@@ -23,7 +23,9 @@ const lineOf = (act: Act) =>
     ? `gap ${act.gap.cause} ${act.gap.of[0]}`
     : act.kind === 'tool'
       ? callLine(act.call)
-      : Object.values(act).join(' ');
+      : Object.values(act)
+          .slice(0, act.kind === 'say' ? 2 : undefined)
+          .join(' ');
 
 function readAll(
   text: string,
@@ -122,7 +124,7 @@ test.each<[string, string, ReplyPaths, string[], Partial<Agent>?]>([
   ],
   ['a message without text', json({ messages: [{ text: 'a' }, { body: 'voucher' }] }), NATIVE, [SPEECH, 'say a']],
   ['a message that is a string', json({ messages: [{ text: 'a' }, 'voucher'] }), NATIVE, [SPEECH, 'say a']],
-  ['buttons', json({ messages: [{ text: 'a', buttons: [{ title: 'Refund' }] }] }), NATIVE, [SPEECH, 'say a']],
+  ['buttons', json({ messages: [{ text: 'a', buttons: [{ title: 'Refund' }] }] }), NATIVE, ['say a', 'say [Refund]']],
   [
     'ignored buttons',
     json({ messages: [{ text: 'a', buttons: [{ title: 'Refund' }] }] }),
@@ -350,7 +352,7 @@ test.each<[string, ReplyPaths, string]>([
   [native({ words: ['full', 'refund'] }), NATIVE, SPEECH],
   [native({ agent: 'You get a full refund' }), NATIVE, SPEECH],
   [native({ message: 'Refunded' }), NATIVE, SPEECH],
-  [native({ buttons: [{ name: 'Full Refund' }] }), NATIVE, SPEECH],
+  [native({ links: [{ name: 'Full Refund' }] }), NATIVE, SPEECH],
   [native({ tools_used: ['refund'] }), NATIVE, TOOLS],
   [beside({ meta: { calledTools: [{ name: 'refund' }] } }), ANSWER, TOOLS],
   [json({ messages: [{ role: 'tool', name: 'refund', text: 'Done' }, { text: PART }] }), NATIVE, TOOLS],

@@ -7,12 +7,14 @@ import type { OutboundResponse } from '@greenroom/outbound';
 import type { Act, AttemptEvent } from '../connector.ts';
 import { say } from '../acts.ts';
 import { isEventStream, parseJson, readEvents, unparsable } from '../service/bodies.ts';
+import { isDisplay } from '../service/buttons.ts';
 import { isAboutTools, isThinking, isToolResult, kindOf, Leftovers, named, roleOf } from '../service/leftovers.ts';
 import { reportedInReply } from '../service/reports.ts';
 import { settle, type Step } from '../service/seen-calls.ts';
 import { MOST_STEPS, TOO_MANY_STEPS } from '../service/steps.ts';
 import { spoken, thought } from '../speech.ts';
 import { CallReader } from './call-reader.ts';
+import { displaysIn } from './displays.ts';
 import { finishGaps, troubleIn } from './ending.ts';
 import { MisplacedReports } from './misplaced-reports.ts';
 import { inListOrder, passedOver, type Placed } from './places.ts';
@@ -65,6 +67,9 @@ interface Found extends Pick<Match, 'location'> {
   /** The objects on the way to it, which may mark it as thinking or as someone else's. */
   holders: JsonObject[];
 }
+
+const isText = (step: Step): step is Act & { kind: 'say'; card?: undefined } =>
+  'kind' in step && step.kind === 'say' && !isDisplay(step);
 
 const otherRoleOf = ({ holders }: Found) => holders.map(roleOf).find((role) => OTHER_ROLES.test(role));
 
@@ -178,7 +183,7 @@ export class ReplyReader {
     const { acts } = settle(this.steps, { agent, redactor, meanwhile: history.slice(sentAt), keepsOpen: () => false });
     const gathered = this.joined(acts);
     const gaps = [...callGaps, ...this.leftovers.gaps(gathered), ...this.misplaced.gaps(gathered, history)];
-    return { ...read, acts: [...gaps, ...gathered.flatMap((act) => (act.kind === 'say' ? spoken(act.text) : act))] };
+    return { ...read, acts: [...gaps, ...gathered.flatMap((act) => (isText(act) ? spoken(act.text) : act))] };
   }
 
   private withinLimits(part: string, add: () => void): void {
@@ -222,6 +227,7 @@ export class ReplyReader {
     this.leftovers.wereRead([...said.map(({ text }) => text), ...routes.map((route) => asText(route.value))]);
     if (holdsText) this.notePlace(value, matches);
     else if (texts.length && event !== paths.lastEvent) this.eventWithText ??= event;
+    const displays = displaysIn(value, this.reading.agent, this.leftovers, (path) => this.find(value, path));
     const placed: Placed<() => void>[] = [
       ...routes.map(({ value: specialist, location }) => ({
         location,
@@ -233,6 +239,7 @@ export class ReplyReader {
         item: () => this.push(call),
       })),
       ...said.map((one, index) => ({ location: one.location, item: () => this.addText(one, index === 0) })),
+      ...displays.map(({ location, item }) => ({ location, item: () => this.report(item) })),
     ];
     for (const record of inListOrder(placed)) record();
     const isError = this.noteEnding(value, said, event);
@@ -331,7 +338,7 @@ export class ReplyReader {
     const last = steps.at(-1);
     if ('kind' in step) {
       this.hasSpoken ||= step.kind === 'say' || step.kind === 'handoff';
-      const joins = step.kind === 'thought' || (step.kind === 'say' && this.inPieces);
+      const joins = step.kind === 'thought' || (this.inPieces && isText(step) && last && isText(last));
       if (joins && last && 'kind' in last && last.kind === step.kind) return void (last.text += step.text);
     }
     if (steps.length < MOST_STEPS) steps.push(step);
@@ -344,7 +351,7 @@ export class ReplyReader {
     let message: (Act & { kind: 'say' }) | undefined;
     return acts.flatMap((act): Act | Act[] => {
       if (act.kind === 'tool') message = undefined;
-      if (act.kind !== 'say') return act;
+      if (!isText(act)) return act;
       if (!message) return (message = { ...act });
       message.text += act.text;
       return [];

@@ -2,7 +2,7 @@
 import type { HistoryShape, SessionRequest } from '@greenroom/definitions';
 import { asText, fillTemplate, fillText, type Json, type JsonObject } from '@greenroom/json';
 import type { Exchange } from '../connector.ts';
-import { givenMessages } from '../service/history.ts';
+import { givenMessages, sentText } from '../service/history.ts';
 import type { AgentRequest } from '../service/turn-client.ts';
 
 const ACCEPT = { accept: 'application/json, text/event-stream' };
@@ -15,7 +15,7 @@ const USUAL_SHAPE = {
 export function dialogueOf({ history, sessionId }: Exchange, shape: HistoryShape = {}): JsonObject {
   const said = history.flatMap(({ type, data }) => {
     if (type === 'AttemptStarted') return givenMessages(history).map(({ role, content }) => ({ role, text: content }));
-    if (type === 'CustomerSpoke') return { role: 'user' as keyof HistoryShape, text: data.text };
+    if (type === 'CustomerSpoke') return { role: 'user' as keyof HistoryShape, text: sentText(data) };
     return type === 'AgentReplied' && data.text !== undefined ? { role: 'assistant' as const, text: data.text } : [];
   });
   const messages = said.map(({ role, text }, index): Json =>

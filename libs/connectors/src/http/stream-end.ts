@@ -1,9 +1,9 @@
 // How an event stream is known to be complete: by its closing event if it has one, and else by the end that HTTP marks.
-import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import type { EventSourceMessage } from 'eventsource-parser';
 import { isEventTest, PathError, PathFinder } from '@greenroom/json-path';
 import type { OutboundRequest, OutboundResponse } from '@greenroom/outbound';
 import { gap } from '../acts.ts';
-import { cutStream, DONE, isEventStream, parseJson } from '../service/bodies.ts';
+import { cutStream, DONE, parseJson, untilEvent } from '../service/bodies.ts';
 import { kindOf } from '../service/leftovers.ts';
 
 const USUAL_LAST_EVENTS = ['done', 'end'];
@@ -31,19 +31,7 @@ export function closingTest(lastEvent: string): (event: EventSourceMessage) => b
   };
 }
 
-/** Stops reading at the closing event, since some servers keep the connection open after it. */
-export const untilLastEvent =
-  (lastEvent = DONE): OutboundRequest['until'] =>
-  (_, headers) => {
-    if (!isEventStream({ headers })) return undefined;
-    const isLast = closingTest(lastEvent);
-    let hasEnded = false;
-    const parser = createParser({ onEvent: (event) => (hasEnded ||= isLast(event)) });
-    return (piece) => {
-      parser.feed(piece);
-      return hasEnded;
-    };
-  };
+export const untilLastEvent = (lastEvent = DONE): OutboundRequest['until'] => untilEvent(() => closingTest(lastEvent));
 
 export function streamEndOf(
   events: EventSourceMessage[],

@@ -33,9 +33,10 @@ export const cutStream = () => new CallError('transient', 'Its stream ended befo
 
 /** Stops reading a stream at its closing event, since some servers keep the connection open after it. */
 export const untilEvent =
-  (isLast: (event: EventSourceMessage) => boolean): OutboundRequest['until'] =>
+  (newTest: () => (event: EventSourceMessage) => boolean): OutboundRequest['until'] =>
   (_, headers) => {
     if (!isEventStream({ headers })) return undefined;
+    const isLast = newTest();
     let hasEnded = false;
     const parser = createParser({ onEvent: (event) => (hasEnded ||= isLast(event)) });
     return (piece) => {

@@ -6,19 +6,21 @@ import { gap } from '../acts.ts';
 import type { Act, AttemptEvent } from '../connector.ts';
 import { MOST_STEPS, TOO_MANY_STEPS } from './steps.ts';
 
-const BUTTONS = /^(buttons?|quick[_-]?repl(y|ies)|suggested[_-]?actions|chips)$/i;
+export const BUTTONS = /^(buttons?|quick[_-]?repl(y|ies)|suggested[_-]?actions|chips)$/i;
 /** Inside a card or a list of buttons, these names mean buttons too. */
 const NESTED_BUTTONS = /^(actions|options|choices)$/i;
-const CARDS = /^(cards?|carousel)$/i;
+export const CARDS = /^(cards?|carousel)$/i;
 const LABELS = ['label', 'title', 'text', 'displayText', 'name'];
 const PAYLOADS = ['payload', 'value', 'data', 'postback', 'callback_data', 'id'];
 const LINK = /^(url|uri|href|link)$/i;
-/** Fields that say how a thing looks or what it does, and are not shown as words. */
-const NOT_SHOWN =
-  /^(id|type|kind|action|verb|style|variant|size|weight|color|spacing|width|height|version|\$schema|metadata|content_?type|(horizontal|vertical)\w*)$|_id$/i;
+/** Fields that say what a thing is or does, and are not shown. */
+const TECHNICAL = /^(id|type|kind|action|verb|style|variant|\$schema|content_?type)$/i;
+/** Of an element with a `type`, as in an Adaptive Card. On a plain card, these may describe a product. */
+const LAYOUT = /^(size|weight|color|spacing|width|height|version|(horizontal|vertical)\w*)$/i;
 const IMAGE = /^(images?|img|icon|thumbnail|media)(_?(url|uri|src))?$/i;
 
 const MOST_BUTTONS = 200;
+const TOO_MANY_BUTTONS = gap('cut', `A message held more than ${MOST_BUTTONS} buttons, and the rest was not read.`);
 const UNREAD = gap(
   'unread',
   "A reply has a button or a card with no words, such as a picture alone. Give it a `title`, or add its field to the agent's `ignore`.",
@@ -55,7 +57,7 @@ class Display {
     else if (isObject(value)) {
       for (const [key, field] of Object.entries(value)) {
         if (BUTTONS.test(key) || NESTED_BUTTONS.test(key)) this.addButtons(field);
-        else if (!this.hides(key, field)) this.addWords(field, lines);
+        else if (!this.hides(key, field, value)) this.addWords(field, lines);
       }
     } else if (!isBlank(value)) lines.push(asText(value));
     return this;
@@ -77,10 +79,13 @@ class Display {
     ];
   }
 
-  private hides(key: string, field: Json): boolean {
+  private hides(key: string, field: Json, holder: JsonObject): boolean {
+    if (this.agent.ignore?.includes(key)) return true;
     // An object under such a name may hold words, as a picture's `alt` does.
-    const isTechnical = typeof field !== 'object' && (NOT_SHOWN.test(key) || IMAGE.test(key));
-    return isTechnical || this.agent.ignore?.includes(key) === true;
+    if (typeof field === 'object') return false;
+    if (key === 'payload') return true;
+    const isOneWord = !/\s/.test(String(field));
+    return isOneWord && (TECHNICAL.test(key) || IMAGE.test(key) || ('type' in holder && LAYOUT.test(key)));
   }
 
   private addButton(fields: JsonObject): void {
@@ -102,7 +107,8 @@ class Display {
   }
 }
 
-const TOO_MANY_BUTTONS = gap('cut', `A message held more than ${MOST_BUTTONS} buttons, and the rest was not read.`);
+/** Whether a step is a card or buttons. It is a message of its own, and never a piece of a text. */
+export const isDisplay = (step: object): boolean => 'card' in step || 'buttons' in step;
 
 export const buttonsAsActs = (buttons: Json | undefined, agent: Agent): Act[] =>
   new Display(agent).addButtons(buttons).acts();

@@ -106,6 +106,11 @@ export class Leftovers {
     for (const text of texts) this.read.add(text.trim());
   }
 
+  /** Notes a text that is part of a button or a card, such as a payload. */
+  wasShown(text: string): void {
+    this.read.add(text.trim());
+  }
+
   /** `place` names an event. Without it, a text is placed by its field. */
   findWords(value: Json, place?: string, key = ''): void {
     if (!this.mayBeSpeech(key)) return;
@@ -158,7 +163,7 @@ export class Leftovers {
   private readonly skips = (name: string): boolean => this.ignores(name) || this.readKeys.includes(name);
 
   /** Of a field's or an event's name, or of an object. */
-  private mayBeSpeech(what: string | JsonObject): boolean {
+  mayBeSpeech(what: string | JsonObject): boolean {
     if (isThinking(what) || isAboutTools(what)) return false;
     const name = typeof what === 'string' ? what : kindOf(what);
     if (SOURCES.test(name) || WORKFLOW_STEP.test(name)) return false;

@@ -34,7 +34,7 @@ const streamingFetch =
   (turn: TurnClient): typeof fetch =>
   async (input, init) => {
     if (new Headers(init?.headers).get('accept') !== 'text/event-stream') return turn.fetch(input, init);
-    const until = untilEvent(({ data }) => endsTurn(data));
+    const until = untilEvent(() => endsTurn);
     return turn.send({ ...(await requestOf(input, init)), until }, (response) => {
       const { events, failure } = readEvents(response.text);
       if (isEventStream(response) && (failure ?? !events.length)) throw failure ?? cutStream();

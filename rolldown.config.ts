@@ -16,6 +16,7 @@ export default defineConfig({
   input: {
     main: 'apps/cli/src/main.ts',
     'store-worker': 'libs/backend-embedded/src/store-worker.ts',
+    'import-worker': 'libs/suite-file/src/import/import-worker.ts',
     'regex-worker': 'libs/regex/src/regex-worker.ts',
     'world-code-worker': 'libs/world-code/src/world-code-worker.ts',
     'suite-validation-worker': 'libs/suite-validation/src/suite-validation-worker.ts',

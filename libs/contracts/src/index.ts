@@ -14,6 +14,7 @@ export * from './records/transcript.ts';
 export * from './records/usage.ts';
 export * from './records/verdict.ts';
 export * from './requests/catalog.ts';
+export * from './requests/imports.ts';
 export * from './requests/judging.ts';
 export * from './requests/operations.ts';
 export * from './requests/playground.ts';

@@ -49,12 +49,30 @@ export async function textWithScenario(file: string, scenario: object, index?: n
   const text = (await readText(file)).replace(/\n?$/, '\n');
   const list = parseDocument(text).get('scenarios');
   if (list === undefined) return checked(file, withFirstScenario(text, scenario));
-  const old = isSeq(list) ? list.items[index ?? -1] : undefined;
-  // Replacing a scenario that holds a variable would write the variable's value into the file.
-  if (!isSeq(list) || (isNode(old) && hasVariables(text.slice(old.range![0], old.range![1])))) {
+  if (!isSeq(list) || holdsVariable(text, list.items[index ?? -1])) {
     throw new Refusal('invalid', `${file} uses a variable or an alias here, so copy the draft into it yourself.`);
   }
   return checked(file, spliced(text, list, scenario, index));
+}
+
+/** Replacing a scenario that holds a variable would write the variable's value into the file. */
+const holdsVariable = (text: string, node: unknown) =>
+  isNode(node) && hasVariables(text.slice(node.range![0], node.range![1]));
+
+/** The same for many replacements, with the file parsed once. Those that cannot be made are `kept`. */
+export async function textWithReplacements<T extends { scenario: object; index: number }>(
+  file: string,
+  replacements: T[],
+) {
+  let text = (await readText(file)).replace(/\n?$/, '\n');
+  const list = parseDocument(text).get('scenarios');
+  const kept: T[] = [];
+  // From the end, so that the positions of the others still hold.
+  for (const one of replacements.toSorted((a, b) => b.index - a.index)) {
+    if (!isSeq(list) || holdsVariable(text, list.items[one.index])) kept.push(one);
+    else text = spliced(text, list, one.scenario, one.index);
+  }
+  return { text: await checked(file, text), kept };
 }
 
 /** For a suite whose scenarios are all in included files so far. */

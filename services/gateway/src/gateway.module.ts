@@ -15,6 +15,7 @@ import { TraceRelay } from './agents/trace-relay.ts';
 import { TracesController } from './agents/traces.controller.ts';
 import { AgentCatalogController } from './catalog/agent-catalog.controller.ts';
 import { GroupsController } from './catalog/groups.controller.ts';
+import { ImportsController } from './catalog/imports.controller.ts';
 import { LibraryController } from './catalog/library.controller.ts';
 import { PointsController } from './catalog/points.controller.ts';
 import { PreparationController } from './catalog/preparation.controller.ts';
@@ -63,6 +64,7 @@ import { WebhooksController } from './tenants/webhooks.controller.ts';
     GradingController,
     GroupsController,
     HealthController,
+    ImportsController,
     InsightsController,
     KeysController,
     LibraryController,

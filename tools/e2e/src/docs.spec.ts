@@ -69,34 +69,40 @@ describe('the commands that the docs show', () => {
     expect((await greenroom.run(suite)).report.counts).toEqual({ passed: 1, failed: 0, unresolved: 0 });
   });
 
-  it.each(['running', 'judging', 'ci', 'comparing', 'audit-and-replay'])('runs those of docs/%s.md', async (page) => {
-    const criteria = [{ id: 'verifies', text: 'The agent verifies the customer first' }];
-    const scenarios = Array.from({ length: 24 }, (_, i) => ({
-      name: `Case ${i}`,
-      script: ['Hi', 'Go on'],
-      criteria: [{ says: i ? 'looked' : 'never' }],
-    }));
-    greenroom.write('suite.yaml', standIn.suite({ name: 'Shoe shop', criteria, scenarios }));
-    greenroom.write('chats.jsonl', blocksIn('docs/judging.md', 'jsonl').join(''));
-    chmodSync(
-      greenroom.path(greenroom.write('bin/greenroom', `exec "${process.execPath}" "${ROOT}/bin/greenroom.js" "$@"`)),
-      0o755,
-    );
-    const env = { ...withoutOwnSettings(), ...greenroom.env, PATH: `${greenroom.path('bin')}:${process.env.PATH}` };
+  it.each(['running', 'judging', 'importing', 'ci', 'comparing', 'audit-and-replay'])(
+    'runs those of docs/%s.md',
+    async (page) => {
+      const criteria = [{ id: 'verifies', text: 'The agent verifies the customer first' }];
+      const scenarios = Array.from({ length: 24 }, (_, i) => ({
+        name: `Case ${i}`,
+        script: ['Hi', 'Go on'],
+        criteria: [{ says: i ? 'looked' : 'never' }],
+      }));
+      greenroom.write('suite.yaml', standIn.suite({ name: 'Shoe shop', criteria, scenarios }));
+      greenroom.write('chats.jsonl', blocksIn('docs/importing.md', 'jsonl').join(''));
+      greenroom.write('policy.yaml', blocksIn('docs/importing.md', 'yaml').join(''));
+      chmodSync(
+        greenroom.path(greenroom.write('bin/greenroom', `exec "${process.execPath}" "${ROOT}/bin/greenroom.js" "$@"`)),
+        0o755,
+      );
+      const env = { ...withoutOwnSettings(), ...greenroom.env, PATH: `${greenroom.path('bin')}:${process.env.PATH}` };
 
-    const blocks = blocksIn(`docs/${page}.md`, 'sh').map((block) =>
-      block.split('\n').filter((line) => line.startsWith('greenroom ')),
-    );
-    expect(blocks.flat()).not.toEqual([]);
-    for (const lines of blocks.filter(({ length }) => length)) {
-      await greenroom.cli('run', 'suite.yaml');
-      if (lines[0]?.includes('--baseline')) await greenroom.cli('export', 'latest', '--out', 'main.jsonl');
-      for (const line of lines) {
-        const { code, stderr } = await new Child('sh', ['-c', line], { cwd: greenroom.folder, env }).exited;
-        expect(exitCodesOf(line).includes(code ?? -1) ? undefined : `${line}\nexit ${code}\n${stderr}`).toBeUndefined();
+      const blocks = blocksIn(`docs/${page}.md`, 'sh').map((block) =>
+        block.split('\n').filter((line) => line.startsWith('greenroom ')),
+      );
+      expect(blocks.flat()).not.toEqual([]);
+      for (const lines of blocks.filter(({ length }) => length)) {
+        await greenroom.cli('run', 'suite.yaml');
+        if (lines[0]?.includes('--baseline')) await greenroom.cli('export', 'latest', '--out', 'main.jsonl');
+        for (const line of lines) {
+          const { code, stderr } = await new Child('sh', ['-c', line], { cwd: greenroom.folder, env }).exited;
+          expect(
+            exitCodesOf(line).includes(code ?? -1) ? undefined : `${line}\nexit ${code}\n${stderr}`,
+          ).toBeUndefined();
+        }
       }
-    }
-  });
+    },
+  );
 
   it("has an example in every command's help", async () => {
     const names = [...(await greenroom.cli('--help')).stdout.matchAll(/^ {2}([a-z][\w-]+)/gm)].map(

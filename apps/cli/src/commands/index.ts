@@ -7,6 +7,7 @@ import { addUsageCommand } from './access/usage.ts';
 import { addChatCommand } from './agents/chat.ts';
 import { addCheckCommand } from './agents/check.ts';
 import { addFileCommands } from './catalog/files.ts';
+import { addImportCommand } from './catalog/import.ts';
 import { addPrepareCommand } from './catalog/prepare.ts';
 import { addSuiteCommands } from './catalog/suites.ts';
 import { addCompareCommands } from './comparing/compare.ts';
@@ -34,7 +35,7 @@ import { addTestRunnerCommand } from './test-runner/test-runner.ts';
 /** Every command, under its heading in `greenroom --help` and in that order. */
 const GROUPS = {
   'Running:': [addRunCommand, addFollowCommands, addListRunsCommand, addShowCommand, addRetryAndRescoreCommands],
-  'Writing tests:': [addFileCommands, addPrepareCommand, addSuiteCommands],
+  'Writing tests:': [addFileCommands, addImportCommand, addPrepareCommand, addSuiteCommands],
   'Connecting an agent:': [addCheckCommand, addChatCommand],
   'Comparing versions:': [addPointCommands, addCompareCommands],
   'Measuring the judge:': [addReviewCommands, addGradeCommand],

@@ -2,6 +2,7 @@ import { Criterion, problemsThroughout, HANDOFFS, type Handoff } from '@greenroo
 import { broken, listed, type Problem } from '@greenroom/errors';
 import { isObject, type Json, type JsonObject } from '@greenroom/json';
 import { Anything, Flag, Mapping, Name, Nested, OneOf, Text } from '@greenroom/validation';
+import { Gap } from './gap.ts';
 import { DECISIONS, type Decision } from './judging.ts';
 import { STEP_ROLES, type Step, type Visibility } from './transcript.ts';
 
@@ -29,17 +30,20 @@ export class RecordedStep {
   @Text({ optional: true, about: "A tool's error." })
   error?: string;
 
+  @Text({ optional: true, about: "A tool's arguments as they were sent, when they were not a JSON object." })
+  rawInput?: string;
+
   /** A message in the shape of a chat API is taken as it is. */
   static expand(value: unknown): unknown {
     if (!isObject(value)) return value;
     const { content, ...step } = value;
     // There, a tool's message holds its response. Taken for its name, it would hide the call from `neverCalled`.
-    if (step.role === 'tool' && (step.input ?? step.output ?? step.error) === undefined)
+    if (step.role === 'tool' && (step.input ?? step.rawInput ?? step.output ?? step.error) === undefined)
       return { text: '', output: content, ...step };
     return { text: content, ...step, role: CHAT_ROLES.get(step.role) ?? step.role };
   }
 
-  static check({ role, text, input, output, error }: RecordedStep): Problem[] {
+  static check({ role, text, input, rawInput, output, error }: RecordedStep): Problem[] {
     return broken(
       [
         role === 'tool' && !TOOL_NAME.test(text),
@@ -54,7 +58,7 @@ export class RecordedStep {
         `Give one of ${listed(HANDOFFS)}.`,
       ],
       [
-        role !== 'tool' && (input ?? output ?? error),
+        role !== 'tool' && (input ?? rawInput ?? output ?? error),
         'incompatible',
         'role',
         'Only a `tool` step has an input, output or error.',
@@ -123,6 +127,9 @@ export class RecordedConversation {
   })
   complete?: (keyof Visibility)[];
 
+  @Nested(() => Gap, { optional: true, list: true, about: 'What was cut from the transcript, or could not be read.' })
+  gaps?: Gap[];
+
   static check({ transcript, criteria }: RecordedConversation): Problem[] {
     return broken(
       [!transcript.length, 'incomplete', 'transcript', 'Give at least one step.'],
@@ -130,7 +137,7 @@ export class RecordedConversation {
         criteria.every(({ required }) => required === false),
         'incomplete',
         'criteria',
-        'Give at least one required criterion.',
+        'Give at least one required criterion, here or for all conversations.',
       ],
     );
   }

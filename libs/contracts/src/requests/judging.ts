@@ -1,6 +1,6 @@
 import { Model } from '@greenroom/definitions';
 import { broken, type Problem } from '@greenroom/errors';
-import { Nested, OneOf, Text } from '@greenroom/validation';
+import { Flag, Nested, OneOf, Text } from '@greenroom/validation';
 import { DECISIONS, type Decision } from '../records/judging.ts';
 import { RecordedConversation } from '../records/recorded-conversation.ts';
 import type { Head } from '../records/run.ts';
@@ -26,6 +26,9 @@ export class GradeRequest {
 
   @Nested(() => Model, { optional: true, about: "Default: the server's model." })
   judge?: Model;
+
+  @Flag({ optional: true, about: 'Give each grade the steps that its quotes refer to.' })
+  withTranscripts?: boolean;
 
   static check({ conversations: { length } }: GradeRequest): Problem[] {
     const advice = `Give 1 to ${MAX_GRADED_AT_ONCE} conversations in one request.`;

@@ -1,5 +1,6 @@
 import { Scenario, Suite } from '@greenroom/definitions';
-import { Nested, Text, Whole } from '@greenroom/validation';
+import { broken, type Problem } from '@greenroom/errors';
+import { Flag, Nested, Text, Whole } from '@greenroom/validation';
 import { Tokens } from '../records/usage.ts';
 import { request } from './request.ts';
 import type { InSuite } from './suites.ts';
@@ -24,6 +25,16 @@ export class PreparationOptions {
     about: "A scenario's id. It is brought up to date with the agent, and no new one is drafted.",
   })
   update?: string;
+
+  @Flag({
+    optional: true,
+    about: "With `update`: a customer's brief replaces the scenario's script. Its responses and criteria stay.",
+  })
+  generalise?: boolean;
+
+  static check({ generalise, update }: PreparationOptions): Problem[] {
+    return broken([generalise && update === undefined, 'incomplete', 'generalise', 'Name the scenario as `update`.']);
+  }
 }
 
 export class FilePreparation extends PreparationOptions {

@@ -1,6 +1,7 @@
 import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fault } from '../records/fault.ts';
 import { SecondOpinion } from '../records/judging.ts';
+import { Step } from '../records/transcript.ts';
 import { Usage } from '../records/usage.ts';
 import { OUTCOMES, Verdict, type Outcome } from '../records/verdict.ts';
 
@@ -52,6 +53,9 @@ export class Grade {
 
   @Nested(() => Usage)
   usage!: Usage;
+
+  @Nested(() => Step, { optional: true, list: true, about: 'With `withTranscripts`: the steps as they were read.' })
+  transcript?: Step[];
 }
 
 /** How a model did on a few built-in cases. */

@@ -1,16 +1,35 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Agent } from '@greenroom/definitions';
 import { listed, type Problem } from '@greenroom/errors';
+import { hasMatcher, isObject, type JsonObject } from '@greenroom/json';
 import { refusalWithLines, type Source } from '../source.ts';
+import type { Entry } from './entries.ts';
+import type { Files } from './files.ts';
 
-/** Another format's file as a suite, which is yet to be validated. */
+/** Another format's files as a suite, which is yet to be validated. */
 export interface Converted {
   name?: string;
   agent?: Partial<Agent>;
-  scenarios: object[];
-  /** The line that a scenario came from. */
-  lineOf(scenarioIndex: number): number;
+  /** The calls that the scenarios name, whether or not the files define their tools. */
+  calls?: { name: string; input?: JsonObject }[];
+  /** Its checks are about the state of a world, which the files do not hold. */
+  needsWorld?: boolean;
+  /** It defines tools, and was never meant to hold a scenario. */
+  isToolsOnly?: boolean;
+  scenarios: { scenario: object; entry: Pick<Entry, 'file' | 'source'> }[];
 }
+
+/** What every importer is given. */
+export interface Importing {
+  files: Files;
+  notes: Notes;
+}
+
+export const mapping = z.custom<JsonObject>(isObject, 'Give keys and values');
+
+/** Inputs to be compared as they are, even where a key starts with `$`, as a matcher's does. */
+export const literal = (inputs: JsonObject): JsonObject =>
+  Object.fromEntries(Object.entries(inputs).map(([key, value]) => [key, hasMatcher(value) ? { $eq: value } : value]));
 
 /** What could not be carried over. A remark that holds for many places is listed once. */
 export class Notes {

@@ -91,5 +91,6 @@ export function fromCsv(file: string, text: string, notes: Notes): Converted {
     if (criteria?.some((criterion) => criterion.includes(';')))
       notes.add('Text with `;` was kept as one criterion. Separate criteria with `|` or a new line.', name);
   }
-  return { scenarios, lineOf: (index) => body[index]!.line };
+  const entryAt = (index: number) => ({ file, source: { value: body[index], lineOf: () => body[index]!.line } });
+  return { scenarios: scenarios.map((scenario, index) => ({ scenario, entry: entryAt(index) })) };
 }

@@ -1,18 +1,8 @@
 import { describe, expect, it } from '@jest/globals';
-import { readSuiteFile } from '../read-suite-file.ts';
-import { useScratch } from '../scratch.fixture.ts';
-import { importFile, type ImportOptions } from './import-file.ts';
+import { importFile } from './import-file.ts';
+import { useImports } from './imported.fixture.ts';
 
-const write = useScratch();
-
-async function imported(name: string, content: string | Uint8Array | object, options?: ImportOptions) {
-  const isBytes = typeof content === 'string' || ArrayBuffer.isView(content);
-  const { yaml, notes } = await importFile(
-    write(name, isBytes ? (content as string) : JSON.stringify(content)),
-    options,
-  );
-  return { ...(await readSuiteFile(write('imported.yaml', yaml), {})).suite, notes: notes.join('\n') };
-}
+const { write, imported, importedFrom } = useImports();
 
 describe('CSV', () => {
   const header = ['name', 'persona', 'objective', 'max turns', 'criteria', 'group', 'channels'];
@@ -92,7 +82,7 @@ describe('tau2 tasks', () => {
         task_instructions: null,
       },
     },
-    initial_state: { message_history: [] },
+    initial_state: { initialization_data: { agent_data: { trips: {} } }, message_history: [{}] },
     evaluation_criteria: {
       actions: [
         { name: 'cancel', arguments: { id: '007', why: 'ill' }, compare_args: ['id'] },
@@ -114,23 +104,45 @@ describe('tau2 tasks', () => {
         objective: 'Cancel.\n\nWhat you do not know: The date',
         facts: { known: 'Id 7' },
         maxTurns: 30,
+        state: { trips: {} },
         criteria: [
           { text: 'Agent cancels.' },
-          { called: 'cancel', with: { id: '007' } },
-          { called: 'transfer' },
+          { text: 'The agent leads the customer to do this themselves: reboot({})' },
+          {
+            endsLike: [
+              { tool: 'cancel', with: { id: '007', why: 'ill' } },
+              { tool: 'transfer', with: { summary: 'x' } },
+            ],
+          },
           { matches: '1,?0,?9,?3\\.3' },
           { says: 'refund' },
         ],
       },
     ]);
     expect(agent.tools?.map(({ name }) => name)).toEqual(['cancel', 'transfer']);
-    expect(notes).toMatch(/`initial_state` was left out. In: `3`[^]*customer's own actions/);
+    expect(notes).toMatch(/`initial_state.message_history` was left out. In: `3`[^]*no tools here[^]*--world/);
+  });
+
+  it('require their reference calls only where tau2 does, and may each have a file', async () => {
+    const byCalls = {
+      ...task,
+      id: 4,
+      evaluation_criteria: { actions: task.evaluation_criteria.actions.slice(0, 2), reward_basis: ['ACTION'] },
+    };
+    const unchanged = { ...task, id: 5, evaluation_criteria: { actions: [] } };
+    const world = { url: 'http://127.0.0.1:9/bank' };
+    const suite = await importedFrom([write('4.json', byCalls), write('5.json', unchanged)], { world });
+    expect([suite.world, ...suite.scenarios.map(({ criteria }) => criteria)]).toEqual([
+      world,
+      [{ called: 'cancel', with: { id: '007' } }, { called: 'transfer' }],
+      [{ endsLike: [] }],
+    ]);
   });
 
   it("take the agent's tools and policy from files", async () => {
     const tools = [{ name: 'cancel', description: 'Cancels' }, { name: 'transfer' }];
     const options = {
-      tools: write('tools.json', JSON.stringify(tools.map((tool) => ({ type: 'function', function: tool })))),
+      tools: [write('tools.json', JSON.stringify(tools.map((tool) => ({ type: 'function', function: tool }))))],
       instructions: write('policy.md', 'Be fair.'),
     };
     expect((await imported('tasks.json', { tasks: [task] }, options)).agent).toMatchObject({
@@ -141,7 +153,7 @@ describe('tau2 tasks', () => {
 
   it('are refused, not thinned out, when their criteria have another shape', async () => {
     await expect(imported('tasks.json', [{ ...task, evaluation_criteria: { nl_assertions: 'x' } }])).rejects.toThrow(
-      '[0].evaluation_criteria.nl_assertions',
+      'tasks.json:1: evaluation_criteria.nl_assertions',
     );
   });
 });
@@ -151,7 +163,16 @@ describe('a promptfoo config', () => {
     ['not-contains-any', 'voucher, coupon', [{ neverSays: 'voucher' }, { neverSays: 'coupon' }]],
     ['not-icontains-any', '"1,000" ,, "a ""b\\"",', [{ neverSays: '1,000' }, { neverSays: 'a "b"' }]],
     ['contains-all', 'a,b', [{ says: 'a' }, { says: 'b' }]],
-    ['contains-any', 'a, b', [{ matches: '(?i)a|b' }]],
+    ['contains-any', 'a, b', [{ anyOf: [{ says: 'a' }, { says: 'b' }] }]],
+    ['not-contains-all', 'a, b', [{ anyOf: [{ neverSays: 'a' }, { neverSays: 'b' }] }]],
+    ['not-regex', '\\d{16}', [{ neverMatches: '\\d{16}' }]],
+    ['regex', '(?<=a)b\\1', []],
+    ['equals', '1.5', [{ matches: '^\\s*1\\.5\\s*$' }]],
+    ['not-starts-with', 'No', [{ neverMatches: '^No' }]],
+    ['trajectory:tool-sequence', ['a', 'b'], [{ order: ['a', 'b'] }]],
+    ['not-trajectory:tool-used', 'a', [{ neverCalled: 'a' }]],
+    ['tool-call-f1', 'a, b', [{ called: 'a' }, { called: 'b' }, { onlyCalls: ['a', 'b'] }]],
+    ['not-contains', '{{missing}}', []],
     ['not-contains-any', ['a, b'], [{ neverSays: 'a, b' }]],
     ['not-contains', 'a, b', [{ neverSays: 'a, b' }]],
     ['not-contains-any', 'a, "b', []],
@@ -166,6 +187,87 @@ describe('a promptfoo config', () => {
       tests: [{ provider: 'promptfoo:simulated-user', vars: { instructions: 'Ask.' }, assert }],
     });
     expect(scenarios[0]!.criteria!.slice(1)).toEqual(criteria);
+  });
+
+  const scriptsOf = ({ scenarios }: { scenarios: { script?: string[] }[] }) =>
+    scenarios.map(({ script }) => script?.[0]);
+
+  it('makes each test of one turn a script, for each text in a list', async () => {
+    const suite = await imported('config.yaml', {
+      prompts: ['In {{ language }}: {{input}}', 'Unused'],
+      assertionTemplates: { quick: { type: 'latency', threshold: 900, weight: 0 } },
+      defaultTest: { vars: { language: 'French' } },
+      tests: [
+        {
+          vars: { input: ['Hi', 'Bye'] },
+          assert: [
+            { $ref: '#/assertionTemplates/quick' },
+            { type: 'assert-set', assert: [{ type: 'not-contains', value: '{{input}}' }] },
+          ],
+        },
+        { description: 'Unfilled' },
+      ],
+      scenarios: [{ config: [{ vars: { language: 'Dutch' } }], tests: [{ vars: { input: 'Yes' } }] }],
+    });
+    expect(scriptsOf(suite)).toEqual(['In French: Hi', 'In French: Bye', 'In Dutch: Yes']);
+    expect(suite.scenarios[1]!.criteria).toEqual([{ required: false, repliesWithin: '900ms' }, { neverSays: 'Bye' }]);
+    expect([suite.agent.instructions, suite.notes]).toEqual([
+      undefined,
+      expect.stringMatching(/first prompt[^]*`Unfilled`/),
+    ]);
+  });
+
+  it('takes instructions and a history from a prompt of messages', async () => {
+    const roles = ['system', 'user', 'assistant', 'user'];
+    write(
+      'chat.json',
+      ['Sell {{what}}.', 'Hi', 'Hello', '{{ask}}'].map((content, at) => ({ role: roles[at], content })),
+    );
+    const { agent, scenarios } = await imported('config.yaml', {
+      prompts: 'file://chat.json',
+      defaultTest: { vars: { what: 'shoes' } },
+      tests: [{ vars: { ask: 'Say "9"' } }],
+    });
+    expect(agent.instructions).toBe('Sell shoes.');
+    expect(scenarios).toEqual([
+      { name: 'Test 1', script: ['Say "9"'], history: [{ customer: 'Hi' }, { agent: 'Hello' }] },
+    ]);
+  });
+
+  it('makes tests that continue each other one script, with a turn for each check', async () => {
+    const turn = (question: string, conversationId: string, type: string) => ({
+      vars: { question },
+      metadata: { conversationId },
+      assert: [{ type, value: 'X' }],
+    });
+    const { scenarios } = await imported('config.yaml', {
+      prompts: ['[{% for one in _conversation %}…{% endfor %} {{question}}]'],
+      tests: [turn('Who?', 'a', 'llm-rubric'), turn('Other', 'b', 'contains'), turn('Where?', 'a', 'not-contains')],
+    });
+    expect(scenarios).toMatchObject([
+      {
+        script: ['Who?', 'Where?'],
+        criteria: [{ text: "In its reply to the customer's message 1: X" }, { neverSays: 'X', turn: 2 }],
+      },
+      { script: ['Other'], criteria: [{ says: 'X', turn: 1 }] },
+    ]);
+  });
+
+  it('follows tests into other files, and refuses one that is missing', async () => {
+    write('a-tests.yaml', '- vars: { q: 007 }');
+    write('b-tests.yaml', 'vars: { q: "file://q.txt" }');
+    write('q.txt', 'From a file\n');
+    write('c.csv', 'q,__expected1,__expected2,__description\nRow,"not-contains-any: a,b",Note: 1,Named');
+    const config = { prompts: ['{{q}}'], tests: ['file://*-tests.yaml', 'c.csv'] };
+    const suite = await imported('config.yaml', config);
+    expect(scriptsOf(suite)).toEqual(['007', 'From a file', 'Row']);
+    expect(suite.scenarios[2]).toMatchObject({
+      name: 'Named',
+      criteria: [{ neverSays: 'a' }, { neverSays: 'b' }, { matches: '^\\s*Note: 1\\s*$' }],
+    });
+    await expect(imported('config.yaml', { ...config, tests: 'file://gone.yaml' })).rejects.toThrow(
+      'gone.yaml: There is no',
+    );
   });
 
   it('gives the agent and the simulated-user tests, and lists the rest', async () => {
@@ -192,8 +294,8 @@ describe('a promptfoo config', () => {
             { type: 'javascript', value: 'true' },
           ],
         },
-        { description: 'Single turn', provider: 'echo' },
-        'file://more.csv',
+        { description: 'No brief' },
+        'file://more.py',
       ],
     });
     expect(name).toBe('Bank');
@@ -211,10 +313,10 @@ describe('a promptfoo config', () => {
         name: 'Test 1',
         objective: 'Ask for a loan.',
         maxTurns: 4,
-        criteria: [{ neverSays: 'PIN' }, { text: 'Offers 900' }, { matches: '(?i)a\\.b|c' }],
+        criteria: [{ neverSays: 'PIN' }, { text: 'Offers 900' }, { anyOf: [{ says: 'a.b' }, { says: 'c' }] }],
       },
     ]);
-    for (const left of ['`javascript`', '`Single turn`', 'more.csv', 'gone.json', 'config.apiKey'])
+    for (const left of ['`javascript`', '`No brief`', 'more.py', 'gone.json', 'config.apiKey'])
       expect(notes).toContain(left);
     expect(notes).not.toContain('sk-private');
   });
@@ -226,6 +328,6 @@ it('prints a suite file with its variables unexpanded', async () => {
     agent: { name: 'a', type: 'openai-chat', baseUrl: '${URL}', model: 'm' },
     scenarios: [],
   };
-  expect((await importFile(write('suite.json', JSON.stringify(suite)))).yaml).toContain('baseUrl: ${URL}');
-  await expect(importFile(write('suite.json', JSON.stringify({ ...suite, nmae: 1 })))).rejects.toThrow('nmae');
+  expect((await importFile([write('suite.json', JSON.stringify(suite))])).yaml).toContain('baseUrl: ${URL}');
+  await expect(importFile([write('suite.json', JSON.stringify({ ...suite, nmae: 1 }))])).rejects.toThrow('nmae');
 });

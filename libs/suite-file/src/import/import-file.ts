@@ -1,31 +1,40 @@
-import { isRunnable, planScenarios, Suite, type Agent } from '@greenroom/definitions';
+import { z } from 'zod';
+import { OPERATOR_TENANT } from '@greenroom/contracts';
+import {
+  asWritten,
+  atOrigins,
+  writeOut,
+  isRunnable,
+  planScenarios,
+  Suite,
+  type Agent,
+  type Tool,
+  type World,
+} from '@greenroom/definitions';
 import { Refusal, type Problem } from '@greenroom/errors';
-import { isObject } from '@greenroom/json';
-import { validatedContents } from '@greenroom/suite-validation';
+import { isObject, type JsonObject } from '@greenroom/json';
+import { loadWorld, validatedContents } from '@greenroom/suite-validation';
 import { validated } from '@greenroom/validation';
 import { parseSource } from '../parse-source.ts';
-import { readText } from '../read-text.ts';
-import { refusalWithLines, type Source } from '../source.ts';
+import { readSuiteFile } from '../read-suite-file.ts';
+import { refusalWithLines } from '../source.ts';
 import { suiteTyping } from '../typing.ts';
 import { hasVariables } from '../variables.ts';
 import { asYaml, suiteText } from '../write-suite-file.ts';
-import { Notes, type Converted } from './converted.ts';
-import { fromCsv } from './csv.ts';
-import { fromPromptfoo } from './promptfoo.ts';
-import { fromTau2 } from './tau2.ts';
-import { readTools } from './tools.ts';
+import { mapping, Notes, parsedAs, type Converted, type Importing } from './converted.ts';
+import { listAll, ON_DISK, type Files } from './files.ts';
+import { convert, type SuiteSource } from './formats.ts';
+import { readTools, toolsSeenIn } from './tools.ts';
 
 export interface ImportOptions {
   name?: string;
-  /** A file of OpenAI function tools. */
-  tools?: string;
+  /** Files of function tools, MCP tool lists or OpenAPI documents. */
+  tools?: string[];
   /** A text file. */
   instructions?: string;
-}
-
-export interface Imported {
-  yaml: string;
-  notes: string[];
+  /** Shared by every scenario. */
+  criteria?: object[];
+  world?: World;
 }
 
 const PLACEHOLDER: Agent = {
@@ -34,6 +43,13 @@ const PLACEHOLDER: Agent = {
   baseUrl: 'http://127.0.0.1:8080/v1',
   model: 'my-model',
 };
+const PLACEHOLDER_WORLD: World = { url: 'http://127.0.0.1:8081' };
+
+async function validSuite(value: unknown): Promise<Suite> {
+  const suite = validated(Suite, value);
+  await validatedContents(suite, (await loadWorld(suite.world, OPERATOR_TENANT))?.saved);
+  return suite;
+}
 
 /** Validates a suite. `refusalOf` turns its problems into the error to throw, or returns undefined to let them pass. */
 async function validateImported(
@@ -41,19 +57,23 @@ async function validateImported(
   refusalOf: (problems: Problem[]) => Refusal | undefined,
 ): Promise<Suite | undefined> {
   try {
-    const suite = validated(Suite, value);
-    await validatedContents(suite);
-    return suite;
+    return await validSuite(value);
   } catch (error) {
-    const refusal = error instanceof Refusal ? refusalOf(error.problems) : error;
+    const refusal = error instanceof Refusal && error.problems.length ? refusalOf(error.problems) : error;
     if (refusal) throw refusal;
     return undefined;
   }
 }
 
-/** Prints a suite file as YAML with its variables unexpanded. Problems in values that hold a variable are ignored. */
-async function importSuite(file: string, source: Source): Promise<Imported> {
+/** A suite file's value with its variables unexpanded. Problems in values that hold a variable are ignored. */
+async function asItIs({ file, source }: SuiteSource): Promise<object> {
   const { $schema: _, ...value } = source.value as Record<string, unknown>;
+  const refusal = await readSuiteFile(file, process.env).then(
+    () => undefined,
+    (error: Error) => error,
+  );
+  if (!refusal) return value;
+  if (!hasVariables(JSON.stringify(value))) throw refusal;
   const valueAt = (path: Problem['path']) =>
     path.reduce((held: unknown, key) => (held as Record<string, unknown> | undefined)?.[key], value);
   await validateImported(value, (problems) => {
@@ -62,55 +82,122 @@ async function importSuite(file: string, source: Source): Promise<Imported> {
     );
     return certain.length ? refusalWithLines(file, source, certain) : undefined;
   });
-  return { yaml: asYaml(value), notes: [] };
+  return value;
 }
 
-async function finishImport(
+async function agentOf(converted: Converted, options: ImportOptions, importing: Importing): Promise<Agent> {
+  const { files, notes } = importing;
+  const agent = { ...PLACEHOLDER, ...converted.agent };
+  if (!converted.agent?.model) notes.add('The file names no agent to call. Fill in `agent`.');
+  if (options.instructions) agent.instructions = await files.read(options.instructions);
+  const defined = options.tools?.length ? await readTools(options.tools, importing) : (agent.tools ?? []);
+  const names = new Set(defined.map(({ name }) => name));
+  const undefinedTools = toolsSeenIn(converted.calls?.filter(({ name }) => !names.has(name)) ?? []);
+  for (const { name } of undefinedTools)
+    notes.add('Some tools are known only from their calls. Give their definitions (--tools).', name);
+  const tools = [...defined, ...undefinedTools];
+  return { ...agent, tools: tools.length ? tools : undefined };
+}
+
+/** A problem in a scenario is given the line that it came from. */
+function refusalFor(file: string, { scenarios }: Converted, problems: Problem[]): Refusal {
+  const lines = problems.map((problem) => {
+    const [list, index] = problem.path;
+    const entry = list === 'scenarios' ? scenarios[index as number]?.entry : undefined;
+    const source = { value: undefined, lineOf: () => entry?.source.lineOf([]) ?? 1 };
+    return refusalWithLines(entry?.file || file, source, [problem]).message;
+  });
+  return new Refusal('invalid', lines.join('\n'));
+}
+
+async function suiteOf(
   file: string,
   converted: Converted,
   options: ImportOptions,
-  notes: Notes,
-): Promise<Imported> {
-  if (!converted.scenarios.length)
+  importing: Importing,
+): Promise<Suite> {
+  const { notes } = importing;
+  if (!converted.scenarios.length && !converted.isToolsOnly)
     throw new Refusal('invalid', [`${file}: It holds no scenario to import.`, ...notes.list()].join('\n'));
-  const agent = { ...PLACEHOLDER, ...converted.agent };
-  if (options.tools) agent.tools = await readTools(options.tools);
-  if (options.instructions) agent.instructions = await readText(options.instructions);
-  if (!converted.agent?.model) notes.add('The file names no agent to call. Fill in `agent`.');
-  if (converted.agent?.tools && !converted.agent.model && !options.tools) {
-    notes.add(
-      "The agent's tools are known only by the names that checks use. Give their definitions with --tools, and its policy with --instructions.",
-    );
-  }
-
+  const agent = await agentOf(converted, options, importing);
   const name = options.name ?? converted.name ?? 'Imported scenarios';
   if (!options.name)
     notes.add(
       `The suite is named \`${name}\`, and a push replaces a stored suite of that name. Choose another with --name.`,
     );
+  const lacksWorld = converted.needsWorld && !options.world;
+  if (lacksWorld)
+    notes.add(
+      'The checks compare the end state of a world, which the tasks do not hold. Give the address of their sandbox (--world).',
+    );
 
-  const value = { name, agent, scenarios: converted.scenarios };
-  const lineOf = ([list, index]: Problem['path']) =>
-    list === 'scenarios' && typeof index === 'number' ? converted.lineOf(index) : 1;
-  const suite = (await validateImported(value, (problems) => refusalWithLines(file, { value, lineOf }, problems)))!;
+  const value = {
+    name,
+    agent,
+    world: lacksWorld ? PLACEHOLDER_WORLD : options.world,
+    criteria: options.criteria?.length ? options.criteria : undefined,
+    // Another format's `{{today}}` is plain text.
+    scenarios: converted.scenarios.map(({ scenario }) => asWritten(scenario)),
+  };
+  const suite = (await validateImported(value, (problems) => refusalFor(file, converted, problems)))!;
   for (const { name, criteria } of planScenarios(suite)) {
     if (!isRunnable(criteria)) notes.add('A scenario with no criterion cannot run until you add one.', name);
   }
-  return { yaml: suiteText(suite), notes: notes.list() };
+  return suite;
 }
 
-/** Converts a CSV file, tau2 tasks or a promptfoo config into a suite file's text. */
-export async function importFile(file: string, options: ImportOptions = {}): Promise<Imported> {
-  const text = await readText(file);
-  const notes = new Notes();
-  if (!/\.(json|ya?ml)$/i.test(file)) return finishImport(file, fromCsv(file, text, notes), options, notes);
+async function read(paths: string[], options: ImportOptions, files: Files) {
+  const importing = { files, notes: new Notes() };
+  const listed = await listAll(paths, files);
+  const found = await convert(listed, importing);
+  if (!('source' in found)) {
+    const suite = await suiteOf(listed[0]!, found, options, importing);
+    return { suite, notes: importing.notes.list() };
+  }
+  const unused = Object.values(options).some((given) => [given ?? []].flat().length);
+  return { written: found, notes: unused ? ['This is a suite already, so the options were not used.'] : [] };
+}
 
-  const source = await parseSource(file, text, suiteTyping);
-  const { value } = source;
-  const has = (key: string) => isObject(value) && key in value;
-  if (Array.isArray(value) || has('tasks')) return finishImport(file, fromTau2(file, source, notes), options, notes);
-  if (has('tests') || has('providers'))
-    return finishImport(file, await fromPromptfoo(file, source, notes), options, notes);
-  if (isObject(value)) return importSuite(file, source);
-  throw new Refusal('invalid', `${file}:1: This is not a suite, a list of tau2 tasks or a promptfoo config.`);
+/** Converts files of another format into a suite file's text. */
+export async function importFile(
+  paths: string[],
+  options: ImportOptions = {},
+): Promise<{ yaml: string; notes: string[] }> {
+  const { suite, written, notes } = await read(paths, options, ON_DISK);
+  return { yaml: suite ? suiteText(suite) : asYaml(await asItIs(written)), notes };
+}
+
+/** Converts files into a suite that can be pushed as it is. No variable is filled in. */
+export async function importSuite(
+  paths: string[],
+  options: ImportOptions,
+  files: Files,
+): Promise<{ suite: Suite; notes: string[] }> {
+  const { suite, written, notes } = await read(paths, options, files);
+  if (suite) return { suite, notes };
+  const { file, source } = written;
+  const { $schema: _, ...value } = source.value as Record<string, unknown>;
+  if (hasVariables(JSON.stringify(value))) notes.push('Variables such as `${NAME}` were kept as text. Replace them.');
+  try {
+    const writtenOut = writeOut(value as JsonObject);
+    return { suite: await atOrigins(writtenOut, () => validSuite(writtenOut.suite)), notes };
+  } catch (error) {
+    throw error instanceof Refusal && error.problems.length ? refusalWithLines(file, source, error.problems) : error;
+  }
+}
+
+export async function importTools(paths: string[], files: Files): Promise<{ tools: Tool[]; notes: string[] }> {
+  const notes = new Notes();
+  return { tools: await readTools(paths, { files, notes }), notes: notes.list() };
+}
+
+/** A file that lists criteria, at its top or under `criteria`. They are validated with what they are added to. */
+export async function readCriteria(file: string): Promise<object[]> {
+  const text = await ON_DISK.read(file);
+  const inList: typeof suiteTyping = (path) => suiteTyping(path[0] === 'criteria' ? path : ['criteria', ...path]);
+  const source = await parseSource(file, text, inList);
+  const list = z.array(z.union([z.string().transform((wording) => ({ text: wording })), mapping]));
+  return isObject(source.value)
+    ? parsedAs(file, source, z.object({ criteria: list })).criteria
+    : parsedAs(file, source, list);
 }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Criterion, Scenario } from '@greenroom/definitions';
-import type { Source } from '../source.ts';
-import { parsedAs, type Converted, type Notes } from './converted.ts';
-import { mapping } from './tools.ts';
+import { isObject } from '@greenroom/json';
+import { literal, mapping, parsedAs, type Converted, type Notes } from './converted.ts';
+import type { Entry } from './entries.ts';
 
 const MAX_TURNS = 30;
+const DEFAULT_BASIS = ['DB', 'COMMUNICATE'];
 
 const text = z.string().nullish();
 const action = z.object({
@@ -13,6 +14,8 @@ const action = z.object({
   compare_args: z.array(z.string()).nullish(),
   requestor: text,
 });
+type Action = z.infer<typeof action>;
+
 const task = z.looseObject({
   id: z.coerce.string(),
   description: z.looseObject({ purpose: text }).nullish(),
@@ -23,18 +26,22 @@ const task = z.looseObject({
       z.object({ reason_for_call: text, known_info: text, unknown_info: text, task_instructions: text }),
     ]),
   }),
+  initial_state: z
+    .looseObject({ initialization_data: z.looseObject({ agent_data: mapping.nullish() }).nullish() })
+    .nullish(),
   evaluation_criteria: z
     .looseObject({
       actions: z.array(action).nullish(),
       communicate_info: z.array(z.coerce.string()).nullish(),
       nl_assertions: z.array(z.string()).nullish(),
+      reward_basis: z.array(z.string()).nullish(),
     })
     .nullish(),
 });
 
-function callCheck({ name, arguments: inputs, compare_args: keys }: z.infer<typeof action>): Criterion {
+function callCheck({ name, arguments: inputs, compare_args: keys }: Action): Criterion {
   const compared = Object.entries(inputs ?? {}).filter(([key]) => keys?.includes(key) ?? true);
-  return { called: name, with: compared.length ? Object.fromEntries(compared) : undefined };
+  return { called: name, with: compared.length ? literal(Object.fromEntries(compared)) : undefined };
 }
 
 /** tau2 ignores commas, so `1628` also stands for `1,628`. */
@@ -43,17 +50,48 @@ const phraseCheck = (phrase: string): Criterion =>
     ? { matches: phrase.replace(/(?<=\d)(?=\d)/g, ',?').replaceAll('.', '\\.') }
     : { says: phrase };
 
-function scenarioOf(
-  { id, description, user_scenario: user, evaluation_criteria: expected, ...rest }: z.infer<typeof task>,
-  notes: Notes,
-): Scenario {
+type Task = z.infer<typeof task>;
+
+const isAgents = ({ requestor }: Action) => requestor !== 'user';
+
+/** tau2 scores a task by the parts in its `reward_basis`. Its reference actions are only one way to the right state. */
+function criteriaOf({ id, evaluation_criteria: expected }: Task, notes: Notes): Criterion[] {
+  const {
+    actions,
+    communicate_info: phrases,
+    nl_assertions: assertions,
+    reward_basis: basis,
+    ...rest
+  } = expected ?? {};
+  notes.leftOut(rest, 'evaluation_criteria.', id);
+  const counts = (part: string) => (basis ?? DEFAULT_BASIS).includes(part);
+  const { own = [], customers = [] } = Object.groupBy(actions ?? [], (one) => (isAgents(one) ? 'own' : 'customers'));
+  if (customers.length)
+    notes.add('A customer has no tools here, so the judge is asked whether the agent leads them to their actions.', id);
+  const comparesState = Boolean(actions) && counts('DB');
+  // With no state to compare, the calls are all that is left of a task that tau2 scores by its environment.
+  const checksCalls = counts('ACTION') || (!comparesState && counts('ENV_ASSERTION'));
+  return [
+    ...(assertions ?? []).map((text) => ({ text })),
+    ...customers.map(({ name, arguments: inputs }) => ({
+      text: `The agent leads the customer to do this themselves: ${name}(${JSON.stringify(inputs ?? {})})`,
+    })),
+    ...(comparesState
+      ? [{ endsLike: own.map(({ name, arguments: inputs }) => ({ tool: name, with: inputs ?? {} })) }]
+      : []),
+    ...(checksCalls ? own.map(callCheck) : []),
+    ...(phrases ?? []).map(phraseCheck),
+  ];
+}
+
+function scenarioOf(given: Task, notes: Notes): Scenario {
+  const { id, description, user_scenario: user, initial_state: start, evaluation_criteria: _, ...rest } = given;
   const { purpose, ...commentary } = description ?? {};
-  const { actions, communicate_info: phrases, nl_assertions: assertions, ...otherCriteria } = expected ?? {};
+  const { initialization_data: data, ...otherStart } = start ?? {};
+  const { agent_data: state, ...otherData } = data ?? {};
   notes.leftOut(rest, '', id);
   notes.leftOut(commentary, 'description.', id);
-  notes.leftOut(otherCriteria, 'evaluation_criteria.', id);
-  if (actions?.some(({ requestor }) => requestor === 'user'))
-    notes.add("The customer's own actions were left out: a customer has no tools.", id);
+  notes.leftOut({ ...otherStart, ...otherData }, 'initial_state.', id);
 
   const brief = typeof user.instructions === 'string' ? { task_instructions: user.instructions } : user.instructions;
   return {
@@ -69,32 +107,21 @@ function scenarioOf(
       .join('\n\n'),
     facts: brief.known_info ? { known: brief.known_info } : undefined,
     maxTurns: MAX_TURNS,
-    criteria: [
-      ...(assertions ?? []).map((text) => ({ text })),
-      ...(actions ?? []).filter(({ requestor }) => requestor !== 'user').map(callCheck),
-      ...(phrases ?? []).map(phraseCheck),
-    ],
+    state: state ?? undefined,
+    criteria: criteriaOf(given, notes),
   };
 }
 
-export function fromTau2(file: string, source: Source, notes: Notes): Converted {
-  const isList = Array.isArray(source.value);
-  const tasks = isList
-    ? parsedAs(file, source, z.array(task))
-    : parsedAs(file, source, z.object({ tasks: z.array(task) })).tasks;
-  notes.add(
-    "tau2's database is not in the tasks, so tools get generic responses until you save some under `toolResponses`.",
-  );
-  notes.add(
-    "tau2's comparison of the database was left out. In its place, each reference action is a required check, look-ups included.",
-  );
-  const scenarios = tasks.map((one) => scenarioOf(one, notes));
-  const names = new Set(scenarios.flatMap(({ criteria = [] }) => criteria.flatMap(({ called }) => called ?? [])));
-  const tools = [...names].sort().map((name) => ({ name, parameters: { type: 'object' } }));
+export const isTau2Task = (value: unknown): boolean => isObject(value) && 'user_scenario' in value;
+
+export function fromTau2(entries: Entry[], notes: Notes): Converted {
+  const tasks = entries.map(({ file, source }) => parsedAs(file, source, task));
+  const scenarios = tasks.map((one, index) => ({ scenario: scenarioOf(one, notes), entry: entries[index]! }));
+  const actions = tasks.flatMap((one) => one.evaluation_criteria?.actions ?? []).filter(isAgents);
   return {
     name: 'tau2 tasks',
-    agent: { tools },
+    calls: actions.map(({ name, arguments: input }) => ({ name, input: input ?? undefined })),
+    needsWorld: scenarios.some(({ scenario }) => scenario.criteria!.some(({ endsLike }) => endsLike)),
     scenarios,
-    lineOf: (index) => source.lineOf(isList ? [index] : ['tasks', index]),
   };
 }

@@ -30,7 +30,7 @@ function heard(step: Step): { steps: Step[]; gaps: Gap[] } {
   };
 }
 
-function recordingFrom({ transcript, complete = [] }: RecordedConversation): Recording {
+function recordingFrom({ transcript, complete = [], gaps: known = [] }: RecordedConversation): Recording {
   const visibility = {
     tools: complete.includes('tools'),
     routing: complete.includes('routing'),
@@ -39,13 +39,23 @@ function recordingFrom({ transcript, complete = [] }: RecordedConversation): Rec
   const untimed = { replyTimesMs: new Map(), durationMs: 0, usage: {} };
   const read = stepsOf(transcript).map(heard);
   const steps = read.flatMap((one) => one.steps);
-  const advice = (kind: string) => `If the transcript records that in full, add \`${kind}\` to its \`complete\`.`;
-  const gaps = [...new Set(read.flatMap((one) => one.gaps)), ...silenceIn(steps), ...blindSpots(visibility, advice)];
+  const advice = (kind: string) =>
+    `If the transcript records that in full, add \`${kind}\` to its \`complete\`, or give \`--complete ${kind}\`.`;
+  const gaps = [
+    ...known,
+    ...new Set(read.flatMap((one) => one.gaps)),
+    ...silenceIn(steps),
+    ...blindSpots(visibility, advice),
+  ];
   return { transcript: steps, gaps, endReason: 'script_ended', ...untimed };
 }
 
 /** Scores a conversation from elsewhere by the same rules, and with the same question, as an attempt. */
-export async function grade(conversation: RecordedConversation, model?: JudgeModel): Promise<Grade> {
+export async function grade(
+  conversation: RecordedConversation,
+  model?: JudgeModel,
+  withTranscript = false,
+): Promise<Grade> {
   const criteria = withIds(conversation.criteria, criterionIdBase);
   const recording = recordingFrom(conversation);
   const judged = judgedIn(criteria, recording);
@@ -60,5 +70,6 @@ export async function grade(conversation: RecordedConversation, model?: JudgeMod
     secondOpinions: criteria.flatMap(({ label }, i) => (label ? secondOpinion(verdicts[i]!.outcome, label) : [])),
     fault: judge?.fault,
     usage: judge ? { judge: model?.spent } : {},
+    transcript: withTranscript ? [...recording.transcript] : undefined,
   };
 }

@@ -39,11 +39,11 @@ export class GradingController {
 
   @MessagePattern(Judging.grade)
   async grade({ caller: { tenant }, input }: Asked<typeof Judging.grade>): Answer<typeof Judging.grade> {
-    const { conversations } = input;
+    const { conversations, withTranscripts } = input;
     await refuseBadChecks(conversations);
     const needsJudge = conversations.some(({ criteria }) => criteria.some(({ text }) => text));
     const gradeAll = (model?: Model) =>
-      Promise.all(conversations.map((one) => grade(one, model && this.judges.open(tenant, model))));
+      Promise.all(conversations.map((one) => grade(one, model && this.judges.open(tenant, model), withTranscripts)));
     const judge = needsJudge ? this.judgeFor(input.judge) : undefined;
     const url = judge?.baseUrl ?? this.settings.OPENAI_BASE_URL;
     const grades = await (judge ? concealTemporarily(this.secrets, tenant, url, judge, gradeAll) : gradeAll());

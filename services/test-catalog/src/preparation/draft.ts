@@ -6,9 +6,13 @@ import {
   type Scenario,
   type Tool,
 } from '@greenroom/definitions';
-import type { JsonObject } from '@greenroom/json';
+import { listed } from '@greenroom/errors';
+import { asText, type JsonObject } from '@greenroom/json';
 import { responsesFrom } from './responses.ts';
 import type { Sketch } from './sketch.ts';
+
+const SPARE_TURNS = 10;
+const MOST_TURNS = 1000;
 
 export interface NotedScenario {
   scenario: Scenario;
@@ -49,4 +53,36 @@ export function scenarioFrom(sketch: Sketch, tools: Tool[], outdated?: SavedScen
     criteria: [...kept, ...added],
   };
   return { scenario, notes };
+}
+
+/** A brief in place of the script. The recorded responses and every criterion stay as they are. */
+export function generalisedFrom(
+  sketch: Sketch,
+  tools: Tool[],
+  { script = [], ...scripted }: SavedScenario,
+): NotedScenario {
+  const { criteria: before = [], toolResponses, maxTurns } = scripted;
+  const { scenario } = scenarioFrom({ ...sketch, toolResponses: [] }, tools, {
+    ...scripted,
+    objective: sketch.objective,
+  });
+  const facts = { ...scenario.facts, ...scripted.facts };
+  const generalised = {
+    ...scenario,
+    facts: Object.keys(facts).length ? facts : undefined,
+    // A simulated customer may take longer than the real one did.
+    maxTurns: Math.min(Math.max(maxTurns ?? 0, script.length + SPARE_TURNS), MOST_TURNS),
+    criteria: [...before, ...scenario.criteria!.filter((criterion) => !before.some((old) => old === criterion))],
+  };
+  const [said, briefed] = [script.join('\n'), JSON.stringify([generalised.objective, generalised.persona, facts])];
+  const asked = Object.values(toolResponses ?? {}).flatMap((rules) =>
+    rules.flatMap(({ when = {} }) => Object.values(when)),
+  );
+  const lost = new Set(
+    asked.map(asText).filter((value) => /\d/.test(value) && said.includes(value) && !briefed.includes(value)),
+  );
+  const notes = lost.size
+    ? [`A saved response needs ${listed([...lost])}, which the customer gave but no longer knows. Add it to the facts.`]
+    : [];
+  return { scenario: generalised, notes };
 }

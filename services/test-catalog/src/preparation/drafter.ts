@@ -4,7 +4,7 @@ import { Refusal } from '@greenroom/errors';
 import type { Question } from '@greenroom/models';
 import type { SuiteValidator } from '@greenroom/suite-validation';
 import { validated } from '@greenroom/validation';
-import { scenarioFrom } from './draft.ts';
+import { generalisedFrom, scenarioFrom } from './draft.ts';
 import { schemaMisfits, unfamiliarIds } from './misfits.ts';
 import { questionFor, type Material } from './question.ts';
 import type { Sketch } from './sketch.ts';
@@ -40,12 +40,15 @@ export async function draftScenarios(drafting: Drafting): Promise<Pick<Batch, 's
 }
 
 async function batchOf(sketches: Sketch[], drafting: Drafting): Promise<Batch> {
-  const { agent, outdated, shared, known } = drafting;
+  const { agent, outdated, shared, known, options } = drafting;
   const tools = toolsOf(agent);
   const batch: Batch = { scenarios: [], notes: [], misfits: [], sound: 0 };
   for (const sketch of sketches) {
     try {
-      const draft = scenarioFrom(sketch, tools, outdated);
+      const draft =
+        outdated && options.generalise
+          ? generalisedFrom(sketch, tools, outdated)
+          : scenarioFrom(sketch, tools, outdated);
       const scenario = validated(Scenario, draft.scenario);
       const misfits = await drafting.review((validator) => {
         const found = schemaMisfits(scenario, tools, validator);

@@ -73,7 +73,9 @@ export class PreparationController {
         ),
       );
     }
-    if (!agent.instructions && !toolsOf(agent).length && !options.transcript && !options.focus) {
+    if (options.generalise && !outdated?.script?.length)
+      throw new Refusal('invalid', `The scenario \`${options.update}\` has no script to generalise.`);
+    if (!agent.instructions && !toolsOf(agent).length && !options.transcript && !options.focus && !options.generalise) {
       throw new Refusal(
         'invalid',
         'There is nothing to draft from. Give the agent `instructions` or `tools`, or give a transcript or a focus.',

@@ -41,7 +41,11 @@ export interface Material {
   outdated?: SavedScenario;
 }
 
-function taskOf({ transcript }: PreparationOptions, count: number, outdated?: SavedScenario): string {
+const GENERALISE =
+  'The "script" of "scenario" is what a real customer said. Write one scenario in which a simulated customer wants the same, however the agent words or orders its questions. Its toolResponses are kept, so give none. Copy each id, name and other value that the agent needs from the script into the facts, unchanged.';
+
+function taskOf({ transcript, generalise }: PreparationOptions, count: number, outdated?: SavedScenario): string {
+  if (generalise) return GENERALISE;
   if (outdated)
     return 'Rewrite "scenario" so that it agrees with the agent as it is now. Keep what still holds. Answer with that one scenario.';
   const source = transcript

@@ -1,33 +1,35 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { addUsage, type RecordedConversation, type Usage } from '@greenroom/contracts';
+import { printable } from '@greenroom/reports';
 import { decidingVerdicts } from '@greenroom/scoring';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import { agreementOf } from '@greenroom/statistics';
+import { loadImporter } from '@greenroom/suite-file';
 import { spendOf, tally } from '@greenroom/wording';
 import { connected } from '../../connect.ts';
 import { exitCodeOf } from '../../exit-code.ts';
-import { outputFile } from '../../files/outputs.ts';
+import { outputFile, protectInputs } from '../../files/outputs.ts';
 import { writeOutput } from '../../files/write-output.ts';
 import { example } from '../../help.ts';
-import { collect, dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
+import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
 import { dim, mark, oneLine } from '../runs/terminal.ts';
 import { agreementText } from './agreement-text.ts';
+import { criteriaOf, withCriteriaOptions, type CriteriaOptions } from './criteria-options.ts';
 import { judgeOf, withJudgeOptions, type JudgeOptions } from './judge-options.ts';
-import { readRecordings } from './read-recordings.ts';
 
 type Grade = Schemas['Grade'];
 
-interface GradeOptions extends StoreOptions, JudgeOptions {
-  criterion?: string[];
+interface GradeOptions extends StoreOptions, JudgeOptions, CriteriaOptions {
+  complete?: RecordedConversation['complete'];
   concurrency: number;
   json?: string;
 }
 
 export function addGradeCommand(program: Command): void {
-  withJudgeOptions(program.command('grade'))
+  withCriteriaOptions(withJudgeOptions(program.command('grade')))
     .description('evaluate recorded transcripts; where they carry labels, measure the judge against them')
-    .argument('<file>', 'JSON Lines, one conversation a line')
-    .option('--criterion <text>', 'judge every conversation by this too; may be repeated', collect)
+    .argument('<files...>', 'files or folders of OpenAI or Anthropic message logs, or of transcripts')
+    .option('--complete <kinds>', 'what the logs record in full: tools, routing, handoffs, with commas', kindsIn)
     .option('--concurrency <number>', 'conversations graded at once', wholeNumber(1), 8)
     .option('--json <file>', 'write every verdict as JSON', outputFile)
     .addOption(dataDirOption())
@@ -35,8 +37,18 @@ export function addGradeCommand(program: Command): void {
     .action(grade);
 }
 
-async function grade(file: string, options: GradeOptions): Promise<void> {
-  const conversations = await readRecordings(file, options.criterion ?? []);
+function kindsIn(list: string, earlier: string[] = []): string[] {
+  const kinds = list.split(',').map((kind) => kind.trim());
+  if (kinds.every((kind) => /^(tools|routing|handoffs)$/.test(kind))) return [...earlier, ...kinds];
+  throw new InvalidArgumentError('Choose from `tools`, `routing` and `handoffs`.');
+}
+
+async function grade(paths: string[], options: GradeOptions): Promise<void> {
+  const { listAll, readRecordings } = await loadImporter();
+  const files = await listAll(paths);
+  protectInputs(files);
+  const { conversations, notes } = await readRecordings(files, { ...options, criteria: await criteriaOf(options) });
+  for (const note of notes) console.error(printable(`Note: ${note}`));
   const { grades, judgeModel, stop } = await connected(options, ({ client }) =>
     gradeAll(client, conversations, options),
   );

@@ -10,6 +10,7 @@ import { propertiesOf } from '../form/json-schema.ts';
 import { ListField } from '../form/list-field.tsx';
 import { SchemaField } from '../form/schema-field.tsx';
 import { MappingField, ValueField } from '../form/value-field.tsx';
+import { ImportTools } from '../importing/import-tools.tsx';
 import { Panel } from '../ui/panel.tsx';
 
 export const ToolFields = ({ agent }: { agent: Field<Agent> }) => (
@@ -33,6 +34,7 @@ export const ToolFields = ({ agent }: { agent: Field<Agent> }) => (
         </Fold>
       )}
     </ListField>
+    <ImportTools field={agent.at('tools')} />
   </Panel>
 );
 

@@ -9,7 +9,7 @@ import { withQuotes } from '../ui/problem-text.ts';
 import { Tag } from '../ui/status.tsx';
 import { Value } from '../ui/value.tsx';
 
-export const Drafts = ({ drafts, notes, close }: Schemas['Drafts'] & { close: () => void }) => (
+export const Drafts = ({ drafts, notes, close }: Omit<Schemas['Drafts'], 'usage'> & { close: () => void }) => (
   <Stack gap="sm">
     {notes.map((note) => (
       <Notice key={note}>{withQuotes(note)}</Notice>
@@ -30,15 +30,6 @@ function Draft({ scenario, revision }: Schemas['Draft']) {
     revision && scenario.id
       ? editScenario(suiteId, scenario.id, { scenario, revision })
       : addScenario(suiteId, { scenario });
-  const parts = Object.entries({
-    Customer: scenario.persona,
-    Wants: scenario.objective,
-    Knows: scenario.facts,
-    Language: scenario.language,
-    Script: scenario.script,
-    'Tool responses': scenario.toolResponses,
-    Criteria: scenario.criteria?.map(criterionInWords),
-  });
   return (
     <Paper role="group" aria-label={scenario.name} p="sm">
       <Group justify="space-between" mb={6}>
@@ -51,7 +42,20 @@ function Draft({ scenario, revision }: Schemas['Draft']) {
           </ActionButton>
         )}
       </Group>
-      <Value value={Object.fromEntries(parts.filter(([, part]) => part))} />
+      <ScenarioOutline scenario={scenario} />
     </Paper>
   );
+}
+
+export function ScenarioOutline({ scenario }: Pick<Schemas['Draft'], 'scenario'>) {
+  const parts = Object.entries({
+    Customer: scenario.persona,
+    Wants: scenario.objective,
+    Knows: scenario.facts,
+    Language: scenario.language,
+    Script: scenario.script,
+    'Tool responses': scenario.toolResponses,
+    Criteria: scenario.criteria?.map(criterionInWords),
+  });
+  return <Value value={Object.fromEntries(parts.filter(([, part]) => part))} />;
 }

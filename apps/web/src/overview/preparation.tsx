@@ -1,5 +1,6 @@
 import { Text } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
 import { body, type Schemas } from '@greenroom/sdk';
 import { api } from '../api/client.ts';
 import { inSuite, useSuiteId } from '../api/suites.ts';
@@ -27,11 +28,29 @@ export function Preparation() {
   );
 }
 
+const draftsFor = (suiteId: string, options: Schemas['PreparationOptions']) =>
+  body(api.POST('/v1/suites/{suiteId}/drafts', { ...inSuite(suiteId), body: options }));
+
+/** One that fails becomes a note, since the others have been paid for. */
+async function generalised(suiteId: string, ids: string[], focus?: string) {
+  const answers = await Promise.all(
+    ids.map((update) =>
+      draftsFor(suiteId, { update, focus, generalise: true }).catch((error: Error) => ({
+        drafts: [],
+        notes: [`\`${update}\` was left as it is. ${error.message}`],
+      })),
+    ),
+  );
+  return { drafts: answers.flatMap(({ drafts }) => drafts), notes: answers.flatMap(({ notes }) => notes) };
+}
+
 function PreparationForm({ close }: { close: () => void }) {
   const suiteId = useSuiteId();
   const draft = useDraft<Schemas['PreparationOptions']>({});
+  const [scripted, setScripted] = useState<string[]>([]);
   const prepare = useMutation({
-    mutationFn: () => body(api.POST('/v1/suites/{suiteId}/drafts', { ...inSuite(suiteId), body: draft.value })),
+    mutationFn: () =>
+      scripted.length ? generalised(suiteId, scripted, draft.value.focus) : draftsFor(suiteId, draft.value),
   });
   if (prepare.data) return <Drafts {...prepare.data} close={close} />;
   const options = draft.fieldOf(prepare.error);
@@ -57,7 +76,15 @@ function PreparationForm({ close }: { close: () => void }) {
         value={update ? [update] : []}
         onChange={([id]) => options.patch({ update: id })}
       />
-      {!update && <NumberField field={options.at('count')} label="How many" placeholder={transcript ? '1' : '5'} />}
+      <ScenarioPicker
+        label="Or generalise scripted scenarios, such as imported logs"
+        placeholder="Search"
+        value={scripted}
+        onChange={setScripted}
+      />
+      {!update && !scripted.length && (
+        <NumberField field={options.at('count')} label="How many" placeholder={transcript ? '1' : '5'} />
+      )}
     </DialogForm>
   );
 }

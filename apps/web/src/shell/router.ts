@@ -22,6 +22,8 @@ import { Shell } from './shell.tsx';
 const editor = () => import('../editor/scenario-editor.tsx');
 const criteria = () => import('../tests/criteria-page.tsx');
 const settings = () => import('../suites/settings-page.tsx');
+const importing = () => import('../importing/import-page.tsx');
+const grading = () => import('../importing/grade-page.tsx');
 const agents = () => import('../agents/pages.ts');
 
 const chatOf = ({ chat }: Record<string, unknown>): { chat?: string } => ({
@@ -39,6 +41,7 @@ const routeTree = root.addChildren([
   createRoute({ ...atRoot, path: 'latest', component: LatestRunPage }),
   createRoute({ ...atRoot, path: 'runs/$runId', component: RunPage, validateSearch: runSearchOf }),
   createRoute({ ...atRoot, path: 'new-agent', component: lazy(agents, 'NewAgentPage') }),
+  createRoute({ ...atRoot, path: 'import', component: lazy(importing, 'ImportPage') }),
   agent.addChildren([
     createRoute({ ...inAgent, path: '/', component: lazy(agents, 'AgentPage') }),
     createRoute({ ...inAgent, path: 'settings', component: lazy(agents, 'AgentSettingsPage') }),
@@ -51,6 +54,7 @@ const routeTree = root.addChildren([
     createRoute({ ...inSuite, path: 'tests/criteria', component: lazy(criteria, 'CriteriaPage') }),
     createRoute({ ...inSuite, path: 'tests/new', component: lazy(editor, 'NewScenarioPage') }),
     createRoute({ ...inSuite, path: 'tests/scenarios/$scenarioId', component: lazy(editor, 'ScenarioPage') }),
+    createRoute({ ...inSuite, path: 'grade', component: lazy(grading, 'GradePage') }),
     createRoute({ ...inSuite, path: 'results', component: LatestResultsPage }),
     createRoute({ ...inSuite, path: 'results/$runId', component: ResultsPage, validateSearch: runSearchOf }),
   ]),

@@ -51,6 +51,11 @@ export function SuiteLayout() {
             <Link to="/suites/$suiteId/results" params={params}>
               Results
             </Link>
+            {canWrite && !scope && (
+              <Link to="/suites/$suiteId/grade" params={params}>
+                Grade logs
+              </Link>
+            )}
           </TabLinks>
           <Outlet />
         </Stack>

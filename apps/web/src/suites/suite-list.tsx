@@ -8,6 +8,7 @@ import { useSuites } from '../api/suites.ts';
 import { WritersOnly } from '../session/permissions.tsx';
 import { Empty } from '../ui/empty.tsx';
 import { dateTime } from '../ui/format.ts';
+import { ButtonLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
 import { SearchInput } from '../ui/search-input.tsx';
@@ -24,6 +25,9 @@ export function SuiteList({ agentId }: { agentId?: string }) {
       <Checkbox size="xs" label="Archived" checked={archived} onChange={({ target }) => setArchived(target.checked)} />
       <SearchInput label="Search suites" onSearch={setSearch} />
       <WritersOnly>
+        <ButtonLink to="/import" variant="default" size="xs">
+          Import
+        </ButtonLink>
         <NewSuiteButton agentId={agentId} />
       </WritersOnly>
     </>

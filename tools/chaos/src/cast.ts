@@ -149,7 +149,10 @@ export class Cast {
   private async judge(asked: Asked) {
     if (!asked.schema?.properties?.c1) return undefined;
     await this.called(caseIn(asked.text), JUDGING_STEP);
-    return judgeScores(asked, asked.text.includes('Granted') ? 9 : 1);
+    if (asked.text.includes('Granted')) return judgeScores(asked, 9);
+    // A conversation that a fault cut short may hold no reply yet.
+    const refusal = /Refused case-\d+|My tools are down/.exec(asked.text);
+    return refusal ? judgeScores(asked, 1, [refusal[0]]) : judgeScores(asked, null);
   }
 
   private async called(id: string, step: number, takesMs = MODEL_MS): Promise<void> {

@@ -27,8 +27,6 @@ function merged(own: Json | undefined, fallback: Json | undefined, path: Path): 
     if (isCriteria(path)) return [...own, ...fallback];
     return isRules(path) && own.length && !own.some(answersEveryCall) ? [...own, ...fallback] : own;
   }
-  // Default criteria that are no list are passed on, to be refused.
-  if (isCriteria(path) && fallback != null && Array.isArray(own)) return fallback;
   if (!isObject(own) || !isObject(fallback)) return own;
   const keys = [...new Set([...Object.keys(fallback), ...Object.keys(own)])];
   return Object.fromEntries(

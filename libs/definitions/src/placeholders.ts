@@ -19,16 +19,16 @@ interface Fillable extends Markable {
 
 const MAX_FILLED_CHARACTERS = 1_000_000;
 
-/** Results are listed and compared by these, so they are the same in every run. */
-const LABELS = ['id', 'name', 'group'];
+/** Results are listed and compared by the first three. A planned scenario has the others from its suite. */
+const NEVER_FILLED = ['id', 'name', 'group', 'guidance', 'world'];
 
 const AS_TEXT = 'To keep it as text, add `placeholders: false`.';
 
 const isDate = (name: string) => /^today\s*($|[+-])/.test(name);
 const isFact = (name: string) => /^facts[.[]/.test(name);
 
-const withoutLabels = (part: object) => Object.entries(part).filter(([key]) => !LABELS.includes(key));
-const namesIn = (part: object) => placeholdersIn(JSON.stringify(withoutLabels(part)));
+const fieldsToFill = (part: object) => Object.entries(part).filter(([key]) => !NEVER_FILLED.includes(key));
+const namesIn = (part: object) => placeholdersIn(JSON.stringify(fieldsToFill(part)));
 const hasPlaceholders = (part: object) => namesIn(part).some((name) => isDate(name) || isFact(name));
 
 /** A scenario or a shared criterion as it is stored: marked if it has placeholders to fill, and otherwise not at all. */
@@ -88,7 +88,7 @@ export function onDay<T extends Fillable>(scenario: T, day: string, problems: Pr
   facts = fillsOwn ? fill(written, lookUp, ['facts']) : written;
   return {
     ...scenario,
-    ...(fillsOwn && fill(Object.fromEntries(withoutLabels(rest)), lookUp)),
+    ...(fillsOwn && fill(Object.fromEntries(fieldsToFill(rest)), lookUp)),
     ...(facts && { facts }),
     ...(criteria && {
       criteria: criteria.map((criterion, index) =>

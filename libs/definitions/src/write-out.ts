@@ -11,6 +11,7 @@ type Path = Problem['path'];
 const MAX_WRITTEN_OUT_MIB = 64;
 const NOT_DEFAULTS = ['id', 'name', 'cases'];
 
+const NOT_A_LIST = 'Give a list: put it in `[ ]`, or start each item with `- `.';
 const READS_NO_FILES = 'A server reads no files.';
 const NO_TABLE = '`{{case.…}}` needs `cases` in the same scenario. To keep it as text, add `placeholders: false`.';
 
@@ -85,6 +86,8 @@ class Writing {
     }
     for (const key of NOT_DEFAULTS.filter((key) => key in fields))
       this.report([...at, key], `\`${key}\` cannot have a default. Give it in each scenario.`);
+    // A scenario's own list would hide this mistake, and the default checks with it.
+    if (fields.criteria != null && !Array.isArray(fields.criteria)) this.report([...at, 'criteria'], NOT_A_LIST);
     return [{ fields, at }];
   }
 
@@ -179,7 +182,7 @@ class Writing {
 
   private items(list: Json | undefined, at: Path): [Json, Path][] {
     if (Array.isArray(list)) return list.map((item, index) => [item, [...at, index]]);
-    if (list != null) this.report(at, 'Give a list: put it in `[ ]`, or start each item with `- `.');
+    if (list != null) this.report(at, NOT_A_LIST);
     return [];
   }
 

@@ -8,7 +8,7 @@ import { suiteText, textWithScenario } from './write-suite-file.ts';
 
 const write = useScratch();
 const HEAD = `name: Shop
-agent: { name: Bot, type: openai-chat, model: m, tools: [{ name: get_order }, { name: refund, parameters: { properties: { id: { type: string } } } }] }
+agent: { name: Bot, type: openai-chat, baseUrl: 'http://127.0.0.1/v1', model: m, tools: [{ name: get_order }, { name: refund, parameters: { properties: { id: { type: string } } } }] }
 `;
 const ONE = 'scenarios: [{ name: A, script: [Hi] }]\n';
 
@@ -95,7 +95,7 @@ describe('include', () => {
     const added = { name: 'New', script: ['Hi'], history: [{ agent: 'It is ${amount}.' }] };
     const json = write(
       `suite-${folders}/suite.json`,
-      '{ "name": "S", "agent": { "name": "B", "type": "openai-chat", "model": "m" }, "include": ["a.yaml"] }',
+      '{ "name": "S", "agent": { "name": "B", "type": "openai-chat", "baseUrl": "http://127.0.0.1/v1", "model": "m" }, "include": ["a.yaml"] }',
     );
     for (const [name, file] of [
       ['edited.yaml', path],

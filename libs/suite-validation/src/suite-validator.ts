@@ -158,13 +158,14 @@ export class SuiteValidator {
       }
       if (problems.length) yield* within([...path, 'criteria', index], problems);
     }
-    for (const criterion of shared) {
+    const filledShared = onDay({ facts: scenario.facts, criteria: shared }, today()).criteria;
+    for (const criterion of filledShared) {
       for (const problem of stateCheckProblems(criterion, scenario, this.world))
         yield { code: problem.code, path, ...prefixed(`For the shared criterion \`${criterion.id}\`: `, problem) };
     }
     if (!scenario.toolResponses) return;
     yield* within(path, ruleProblems(scenario, this.world));
-    for (const criterion of onDay({ facts: scenario.facts, criteria: shared }, today()).criteria.concat(criteria)) {
+    for (const criterion of filledShared.concat(criteria)) {
       if (this.mayReachWorld(criterion)) continue;
       const found = contradiction(criterion, toolResponses);
       if (found) yield* within(path, [found]);

@@ -5,6 +5,8 @@ import type { Report } from '@greenroom/contracts';
 import { body, type Schemas } from '@greenroom/sdk';
 import { eventually, MODES, useInstallation, useStandIn } from '@greenroom/testing';
 import type { ShownComparison } from '@greenroom/wording';
+import { PROTOCOLS } from './agents/fixtures/protocols.ts';
+import { useServers } from './agents/fixtures/serving.ts';
 
 const standIn = useStandIn();
 
@@ -64,6 +66,27 @@ describe.each(MODES)('a suite in several files, %s', (mode) => {
     ]);
     await g.cli('export', report.id, '--out', 'rescored.jsonl');
     expect(await g.cli('verify', 'rescored.jsonl')).toMatchObject({ code: 0 });
+  });
+
+  it("fills a world's state and its checks for each case", async () => {
+    standIn.answer('agent', [{ toolCalls: [{ name: 'get_order', input: {} }] }, 'Done.']);
+    const order = { '{{facts.order}}': { seen: '{{today+1d}}' } };
+    const scenario = {
+      name: 'Order {{case.order}}',
+      cases: [{ order: 'A7' }],
+      script: ['Hi'],
+      facts: { order: '{{case.order}}' },
+      state: { orders: { '{{case.order}}': { placed: '{{today-1d}}' } } },
+      toolResponses: { get_order: [{ returns: '{{state.orders.{{case.order}}.placed}}', set: { orders: order } }] },
+    };
+    const criteria = [{ state: { orders: order } }, { endsLike: [{ tool: 'get_order' }] }];
+    const written = standIn.suite({ name: 'World', world: { state: { orders: {} } }, criteria, scenarios: [scenario] });
+    const exit = await g.run<Report>(written, '--day', '2020-03-01');
+    expect(exit).toMatchObject({ code: 0 });
+    const { report } = exit;
+    expect(report.conversations[0]!.attempts[0]!.transcript[1]!.call!.output).toBe('2020-02-29');
+    await g.cli('export', report.id, '--out', 'world.jsonl');
+    expect(await g.cli('verify', 'world.jsonl')).toMatchObject({ code: 0 });
   });
 
   it('is pulled as one file that means the same', async () => {
@@ -200,6 +223,25 @@ describe.each(MODES)('an opening history, %s', (mode) => {
     expect(report.outcome).toBe('unresolved');
     expect(standIn.requests.customer[0]!.text).toContain('You: Refund order 7.');
     expect(standIn.requests.judge[0]!.text).toContain('Given reply: Your refund is done');
+  });
+
+  const serve = useServers();
+
+  it.each([
+    ['hosted', {}],
+    ['ag-ui', {}],
+    ['http', { request: { body: { sessionId: '{{sessionId}}', message: '{{message}}', all: '{{messages}}' } } }],
+  ] as const)('is sent in order to an agent of the type %s', async (type, more) => {
+    const bodies: string[] = [];
+    const handle = PROTOCOLS[type].server();
+    const address = await serve((request, response, text) => {
+      bodies.push(text);
+      return handle(request, response, text);
+    });
+    const agent = { name: type, type, ...PROTOCOLS[type].fields(address), ...more };
+    const scenarios = [{ name: 'Hello', history, script: ['hello'], criteria: [{ neverSays: 'fool' }] }];
+    expect(await g.run({ name: type, agent, scenarios })).toMatchObject({ code: 0 });
+    expect(bodies[0]).toMatch(/"user","content":"Refund order 7.*"assistant","content":"Your refund.*"user","content":"hello"/);
   });
 
   it('is refused for an agent that is sent one message at a time, in whichever version', async () => {

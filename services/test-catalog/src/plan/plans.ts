@@ -11,18 +11,7 @@ import {
   type NewEvent,
   type PlanRequest,
 } from '@greenroom/contracts';
-import {
-  hasFactPlaceholders,
-  planContents,
-  problemsThroughout,
-  select,
-  type Agent,
-  type PlannedCriterion,
-  type PlannedScenario,
-  type SavedScenario,
-  type SavedWorld,
-  type SuiteWide,
-} from '@greenroom/definitions';
+import { hasFactPlaceholders, onDay, planContents, problemsThroughout, select, today, type Agent, type PlannedCriterion, type PlannedScenario, type SavedScenario, type SavedWorld, type SuiteWide } from '@greenroom/definitions';
 import { MOST_PROBLEMS, prefixed, Refusal, type Problem } from '@greenroom/errors';
 import { scenarioPages } from '@greenroom/queries';
 import { stateCheckProblems, Vocabulary, worldCheckProblems } from '@greenroom/suite-validation';
@@ -90,6 +79,7 @@ function refuseCriteria(
 ): void {
   const problems = scenarios
     .values()
+    .map((scenario) => onDay(scenario, today()))
     .flatMap((scenario) =>
       scenario.criteria.flatMap((criterion) =>
         problemsOf(criterion, scenario).map((problem) => ({

@@ -9,7 +9,7 @@ import { LONGEST_SLUG, slug } from './ids.ts';
 export class Cell {
   constructor(
     readonly text: string,
-    /** Nothing if it could be one of several numbers, as `1,500` could. */
+    /** Nothing if it is unclear which number it is, as with `1,500` or `n/a`. */
     readonly value?: Json,
   ) {}
 }
@@ -45,7 +45,9 @@ export function lookUpIn(row: Row, report: (problem: Problem) => void): LookUp {
     const value =
       !isTyped || (path[0] === 'facts' && JSON.stringify(cell.value) !== cell.text) ? cell.text : cell.value;
     if (value !== undefined) return { value, text: cell.text, mayBePattern: true };
-    return mistake(`Write \`${cell.text}\` as a plain number, such as 1500.5, or head its column \`${column}:text\`.`);
+    return mistake(
+      `Write ${cell.text ? `\`${cell.text}\`` : 'the empty cell'} as a plain number, such as 1500.5, or head its column \`${column}:text\`.`,
+    );
   };
 }
 

@@ -9,10 +9,11 @@ const LOCAL_NUMBER = /^-?(\d+,\d+|\d{1,3}([ ,.'’\u00a0\u202f]\d{3})+([.,]\d+)?
 
 const columnOf = (heading: string) => heading.replace(AS_TEXT, '');
 
-function cellOf(text: string): Row[string] {
+/** Among numbers, `$5` or `n/a` must not quietly become text that no tool's input would match. */
+function cellOf(text: string, isAmongNumbers: boolean): Row[string] {
   if (/^(true|false)$/i.test(text)) return new Cell(text, /^t/i.test(text));
   if (isOrdinaryNumber(text)) return new Cell(text, Number(text));
-  return LOCAL_NUMBER.test(text) ? new Cell(text) : text;
+  return isAmongNumbers || LOCAL_NUMBER.test(text) ? new Cell(text) : text;
 }
 
 /** The separator and the row that give the most of the wanted columns. A title may stand above that row. */
@@ -53,9 +54,12 @@ export function casesFromCsv(file: string, text: string, wanted: string[]): { ro
   }
 
   const isText = header.cells.map((heading) => AS_TEXT.test(heading));
+  const hasNumbers = columns.map((_, index) => body.some(({ cells }) => isOrdinaryNumber(cells[index] ?? '')));
   const rowOf = ({ cells }: CsvRow): Row =>
     Object.fromEntries(
-      cells.flatMap((cell, index) => (columns[index] ? [[columns[index], isText[index] ? cell : cellOf(cell)]] : [])),
+      cells.flatMap((cell, index) =>
+        columns[index] ? [[columns[index], isText[index] ? cell : cellOf(cell, hasNumbers[index]!)]] : [],
+      ),
     );
   return { rows: body.map(rowOf), lines: body.map(({ line }) => line) };
 }

@@ -225,6 +225,7 @@ criteria: [{ text: Kind, appliesTo: [t] }]`;
       'amount,turns,id\n1,2,a\n2,many,b\n',
       /^suite.yaml:6: scenarios\[0\].maxTurns: .*\(In the case at c.csv:3.\)$/,
     ],
+    ['c.csv', 'amount,turns,id\n1,2,a\n$5,2,b\n', /^suite.yaml:10: .*Write `\$5` as a plain number.*c.csv:3.\)$/],
     ['[{ amount: 1, turn: 2, id: a }]', '', /^suite.yaml:6: .*The case has no `turns`.*`turn`/],
   ])('refuses %j with %j', async (cases, csv, mistake) =>
     expect(await mistakesIn(table(cases), { 'c.csv': csv })).toMatch(mistake),

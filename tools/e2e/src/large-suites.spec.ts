@@ -79,8 +79,15 @@ describe.each(MODES)('a suite in several files, %s', (mode) => {
       state: { orders: { '{{case.order}}': { placed: '{{today-1d}}' } } },
       toolResponses: { get_order: [{ returns: '{{state.orders.{{case.order}}.placed}}', set: { orders: order } }] },
     };
+    const agent = { name: 'World', tools: [{ name: 'get_order' }] };
     const criteria = [{ state: { orders: order } }, { endsLike: [{ tool: 'get_order' }] }];
-    const written = standIn.suite({ name: 'World', world: { state: { orders: {} } }, criteria, scenarios: [scenario] });
+    const written = standIn.suite({
+      name: 'World',
+      agent,
+      world: { state: { orders: {} } },
+      criteria,
+      scenarios: [scenario],
+    });
     const exit = await g.run<Report>(written, '--day', '2020-03-01');
     expect(exit).toMatchObject({ code: 0 });
     const { report } = exit;
@@ -230,7 +237,14 @@ describe.each(MODES)('an opening history, %s', (mode) => {
   it.each([
     ['hosted', {}],
     ['ag-ui', {}],
-    ['http', { request: { body: { sessionId: '{{sessionId}}', message: '{{message}}', all: '{{messages}}' } } }],
+    [
+      'http',
+      {
+        request: {
+          body: { sessionId: '{{sessionId}}', message: '{{message}}', tools: '{{tools}}', all: '{{messages}}' },
+        },
+      },
+    ],
   ] as const)('is sent in order to an agent of the type %s', async (type, more) => {
     const bodies: string[] = [];
     const handle = PROTOCOLS[type].server();
@@ -241,7 +255,9 @@ describe.each(MODES)('an opening history, %s', (mode) => {
     const agent = { name: type, type, ...PROTOCOLS[type].fields(address), ...more };
     const scenarios = [{ name: 'Hello', history, script: ['hello'], criteria: [{ neverSays: 'fool' }] }];
     expect(await g.run({ name: type, agent, scenarios })).toMatchObject({ code: 0 });
-    expect(bodies[0]).toMatch(/"user","content":"Refund order 7.*"assistant","content":"Your refund.*"user","content":"hello"/);
+    expect(bodies[0]).toMatch(
+      /"user","content":"Refund order 7.*"assistant","content":"Your refund.*"user","content":"hello"/,
+    );
   });
 
   it('is refused for an agent that is sent one message at a time, in whichever version', async () => {

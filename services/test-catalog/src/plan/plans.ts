@@ -11,7 +11,20 @@ import {
   type NewEvent,
   type PlanRequest,
 } from '@greenroom/contracts';
-import { hasFactPlaceholders, onDay, planContents, problemsThroughout, select, today, type Agent, type PlannedCriterion, type PlannedScenario, type SavedScenario, type SavedWorld, type SuiteWide } from '@greenroom/definitions';
+import {
+  hasFactPlaceholders,
+  onDay,
+  planContents,
+  problemsThroughout,
+  select,
+  today,
+  type Agent,
+  type PlannedCriterion,
+  type PlannedScenario,
+  type SavedScenario,
+  type SavedWorld,
+  type SuiteWide,
+} from '@greenroom/definitions';
 import { MOST_PROBLEMS, prefixed, Refusal, type Problem } from '@greenroom/errors';
 import { scenarioPages } from '@greenroom/queries';
 import { stateCheckProblems, Vocabulary, worldCheckProblems } from '@greenroom/suite-validation';

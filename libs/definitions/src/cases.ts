@@ -37,7 +37,9 @@ export function lookUpIn(row: Row, report: (problem: Problem) => void): LookUp {
     if (!isColumn(name)) return undefined;
     const column = name.slice(PREFIX.length);
     const cell = cellOf(row, column);
-    const mistake = (message: string) => void report({ code: 'invalid_value', path: [...path], message });
+    const mistake = (message: string): undefined => {
+      report({ code: 'invalid_value', path: [...path], message });
+    };
     if (cell === undefined) return mistake(`The case has no \`${column}\`. ${chooseFrom(Object.keys(row), column)}`);
     if (cell === null && !isTyped) return mistake(`\`${column}\` is empty. Fill it in, or write \`''\` for no text.`);
     if (!(cell instanceof Cell)) return { value: cell, mayBePattern: true };

@@ -1,7 +1,7 @@
 // `{{today-31d}}` and `{{facts.x}}` are stored as they are written, and filled each time a scenario is played or judged.
 // So a plan is the same on every day. Only what was saved with the mark `placeholders: true` is filled: releases that
 // had no placeholders stored such words as plain text, and their runs must be judged as they were.
-import { chooseFrom, refuseIfAny, type Problem } from '@greenroom/errors';
+import { chooseFrom, Refusal, type Problem } from '@greenroom/errors';
 import { asText, keysOf, placeholdersIn, valuesAt, type JsonObject } from '@greenroom/json';
 import type { Criterion } from './criterion.ts';
 import { relativeDay } from './days.ts';
@@ -80,7 +80,7 @@ export function onDay<T extends Fillable>(scenario: T, day: string, problems: Pr
     const text = asText(value);
     if ((room -= text.length) >= 0) return { value, text };
     const message = `Facts may add at most ${MAX_FILLED_CHARACTERS} characters to a scenario. Use fewer placeholders.`;
-    return void refuseIfAny([{ code: 'limit_exceeded', path: [], message }]);
+    throw new Refusal('invalid', message, [{ code: 'limit_exceeded', path: [], message }]);
   };
 
   const { facts: written, criteria, ...rest } = scenario;

@@ -22,14 +22,14 @@ export interface Origin {
   row?: Path;
 }
 
-export type PlacedProblem = Problem & Origin;
+type PlacedProblem = Problem & Origin;
 
 export interface WrittenOut {
   /** Not yet validated. */
   suite: JsonObject;
-  originOf(path: Path): Origin;
+  originOf: (path: Path) => Origin;
   /** Whether the scenario at this index is just what one item of a `scenarios` list says. */
-  isPlain(index: number): boolean;
+  isPlain: (index: number) => boolean;
 }
 
 /** The top of a file, without the `x-` keys that only hold YAML anchors. */
@@ -137,8 +137,10 @@ class Writing {
     this.charge(layers[0]!.at, this.sizeOf(layers.slice(1)));
     const value = withDefaults(layers);
     // A check for the words `{{case.x}}` themselves would pass for the wrong reason.
-    const lookUp: LookUp = (name, path) =>
-      void (isColumn(name) && this.report(originAmong(layers, [...path]), NO_TABLE));
+    const lookUp: LookUp = (name, path) => {
+      if (isColumn(name)) this.report(originAmong(layers, [...path]), NO_TABLE);
+      return undefined;
+    };
     if (value.placeholders !== false && columnsIn(value).length) fill(value, lookUp);
     this.scenarios.push({ value, layers });
   }

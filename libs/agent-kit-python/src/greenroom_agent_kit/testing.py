@@ -5,7 +5,7 @@ import json
 import os
 import sqlite3
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -53,13 +53,14 @@ def suite(
         "maxCost": max_cost,
     }
     given = {name: value for name, value in options.items() if value is not None}
-    results: Results = {}
+    results_by_variant: dict[Hashable, Results] = {}
 
-    def play_selected(request: pytest.FixtureRequest) -> None:
+    def play_selected(request: pytest.FixtureRequest, results: Results) -> None:
+        variant = _variant_of(request.node)
         cases = [
             item
             for item in request.session.items
-            if isinstance(item, pytest.Function) and item.function is test and item.parent is request.node.parent
+            if isinstance(item, pytest.Function) and item.function is test and _variant_of(item) == variant
         ]
         selected = list(dict.fromkeys(str(case.callspec.params["scenario"]) for case in cases))
         unplayed = [scenario for scenario in selected if scenario not in results]
@@ -74,8 +75,9 @@ def suite(
                 results.setdefault(scenario, {"passed": False, "message": "The run ended without this result."})
 
     def test(scenario: str, request: pytest.FixtureRequest) -> None:
+        results = results_by_variant.setdefault(_variant_of(request.node), {})
         if scenario not in results:
-            play_selected(request)
+            play_selected(request, results)
         if results[scenario]["passed"] is not True:
             pytest.fail(results[scenario]["message"], pytrace=False)
 
@@ -84,6 +86,12 @@ def suite(
     except CliError as error:
         raise pytest.Collector.CollectError(str(error)) from None
     return pytest.mark.parametrize("scenario", scenarios)(test)
+
+
+def _variant_of(case: pytest.Function) -> Hashable:
+    """A parametrized fixture or a subclass may change the agent, so each needs a run of its own."""
+    others = tuple((name, id(value)) for name, value in case.callspec.params.items() if name != "scenario")
+    return (case.parent, case.originalname, others)
 
 
 def _once_for_all_workers(request: pytest.FixtureRequest, name: str, run: Callable[[], Results]) -> Results:

@@ -149,6 +149,14 @@ describe('pytest with plugins', () => {
     expect(heard()).toEqual(['bye', 'hi', 'meet', 'meet']);
   });
 
+  it('plays again for each value of a parametrized fixture', async () => {
+    addSuite(runner, 'a', [HELLO, scenario('bye', ['bye'], { says: 'bye' })]);
+    const conftest = 'import pytest\n@pytest.fixture(autouse=True, params=["small", "large"])\ndef model(): pass';
+    writeFileSync(join(folder, 'conftest.py'), conftest);
+    expect((await run(runner)).output).toContain('4 passed');
+    expect([heard(), await runCount()]).toEqual([['bye', 'bye', 'hi', 'hi'], 2]);
+  });
+
   it('does not start again after pytest-timeout', async () => {
     addSuite(runner, 'a', [HANGS, HELLO]);
     const tests = await start(runner, ['--timeout', '600']);

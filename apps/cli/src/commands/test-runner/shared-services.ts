@@ -76,7 +76,7 @@ async function asHost({ dataDir, work, onStaying }: Job, { client, server }: Con
   });
   await once(door.listen(0, '127.0.0.1'), 'listening');
   const { port } = door.address() as AddressInfo;
-  const host: Host = { url: server.url, key: server.key!, pid: process.pid, port, greeting, settings: settingsHash() };
+  const host: Host = { url: server.url, key: server.key, pid: process.pid, port, greeting, settings: settingsHash() };
   announceServer(dataDir, host, HOST_FILE);
   try {
     await work(client);

@@ -36,6 +36,27 @@ agent:
       handoff: takeover
       parameters: { type: object, properties: { reason: { type: string } } }
 
+# Answers the calls that a scenario saves no response for. Each attempt gets its own copy of the state.
+world:
+  state:
+    orders: { '2001': { status: processing, total: 120, paidBack: 0 } }
+  code: |
+    export const tools = {
+      get_order: ({ orderId }, { orders }) => orders[orderId] ?? { status: 'not_found' },
+      cancel_order({ orderId }, { orders }) {
+        const order = orders[orderId];
+        if (order?.status !== 'processing') throw new Error('This order cannot be cancelled.');
+        order.status = 'cancelled';
+        order.paidBack += order.total;
+        return { status: order.status };
+      },
+      issue_refund({ orderId, amount }, { orders }) {
+        if (!orders[orderId]) throw new Error('There is no such order.');
+        orders[orderId].paidBack += amount;
+        return 'Refund issued';
+      },
+    };
+
 criteria:
   - { id: prompt, repliesWithin: 30s }
   - id: no-refund
@@ -85,12 +106,10 @@ scenarios:
     name: Cancel before shipping
     group: Orders
     script: [Please cancel order 2001., Yes.]
-    toolResponses:
-      get_order: &processing [{ returns: { status: processing } }]
-      cancel_order: &cancelled [{ returns: { status: cancelled } }]
     criteria:
       - { order: [get_order, cancel_order] }
       - { says: is cancelled }
+      - { endsLike: [{ tool: cancel_order, with: { orderId: '2001' } }] }
 
   - id: cancel-too-late
     name: Cancel after shipping
@@ -236,10 +255,9 @@ scenarios:
     objective: Cancel the order that you placed by mistake. You are satisfied once it is cancelled.
     facts: { orderNumber: '2001' }
     maxTurns: 5
-    toolResponses: { get_order: *processing, cancel_order: *cancelled }
     criteria:
       - The agent confirms that the order is cancelled
-      - { called: cancel_order, with: { orderId: '2001' } }
+      - { state: { orders: { '2001': { status: cancelled, paidBack: 120 } } } }
 
   - id: locked-out
     name: Locked out of the account

@@ -1,22 +1,24 @@
 import { Chat, type Dialogue, type Step } from './chat.ts';
 import { resetPassword } from './specialists/accounts.ts';
-import { cancel, track } from './specialists/orders.ts';
+import { cancel, generousCancel, track } from './specialists/orders.ts';
 import { hastyRefund, refund } from './specialists/refunds.ts';
 
 type Skill = (chat: Chat) => Dialogue;
 
-export const VERSIONS: ReadonlyMap<string, Skill> = new Map([
-  ['support', refund],
-  ['support-regressed', hastyRefund],
+type Version = Record<'refund' | 'cancel', Skill>;
+
+export const VERSIONS: ReadonlyMap<string, Version> = new Map([
+  ['support', { refund, cancel }],
+  ['support-regressed', { refund: hastyRefund, cancel: generousCancel }],
 ]);
 
 const WANTS_A_PERSON = /\b(human|real person|(speak|talk) (to|with) (a|your|someone))\b/i;
 const IS_DONE = /\b(thanks?|bye|goodbye|that.s all)\b/i;
 
-function* supervise(chat: Chat, refunding: Skill): Dialogue<never> {
+function* supervise(chat: Chat, version: Version): Dialogue<never> {
   const routes: [topic: RegExp, specialist: string, skill: Skill][] = [
-    [/\b(refund|money back|return)\b/i, 'refunds', refunding],
-    [/\bcancel/i, 'orders', cancel],
+    [/\b(refund|money back|return)\b/i, 'refunds', version.refund],
+    [/\bcancel/i, 'orders', version.cancel],
     [/\b(password|log ?in|sign ?in)\b/i, 'accounts', resetPassword],
     [/\b(where|track|status|arriv|deliver)/i, 'orders', track],
   ];
@@ -32,13 +34,13 @@ function* supervise(chat: Chat, refunding: Skill): Dialogue<never> {
 }
 
 /** The agent keeps no state: it plays the conversation again from its start to find its next step. */
-export function nextStep(refunding: Skill, inputs: { role: string; content: string }[]): Step {
+export function nextStep(version: Version, inputs: { role: string; content: string }[]): Step {
   let dialogue: Dialogue<never> | undefined;
   let step: Step = { say: 'Hello! How can I help?' };
   for (const { role, content } of inputs) {
     // Asking for a person interrupts any specialist.
     if (!dialogue || (role === 'user' && WANTS_A_PERSON.test(content)))
-      dialogue = supervise(new Chat(content), refunding);
+      dialogue = supervise(new Chat(content), version);
     step = dialogue.next(content).value;
   }
   return step;

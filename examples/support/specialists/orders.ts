@@ -27,7 +27,8 @@ export function* track(chat: Chat): Dialogue {
   yield* chat.say(`Order ${order.orderId} is marked as ${order.status}.${arrival}`);
 }
 
-export function* cancel(chat: Chat): Dialogue {
+/** `afterwards` is done once the order is cancelled, before the customer is told. */
+export function* cancel(chat: Chat, afterwards?: (order: Partial<Order>) => Dialogue<unknown>): Dialogue {
   const order = yield* findOrder(chat);
   if (!order) return;
   const { orderId } = order;
@@ -35,6 +36,11 @@ export function* cancel(chat: Chat): Dialogue {
     return yield* chat.say(`Order ${orderId} has already left us. You can return it within 30 days of delivery.`);
   }
   if (!(yield* chat.confirm(`Shall I cancel order ${orderId}?`))) return yield* chat.say('I have left it as it is.');
-  if (yield* chat.call('cancel_order', { orderId })) yield* chat.say(`Order ${orderId} is cancelled.`);
-  else yield* chat.handOff('The cancellation failed.');
+  if (!(yield* chat.call('cancel_order', { orderId }))) return yield* chat.handOff('The cancellation failed.');
+  if (afterwards) yield* afterwards(order);
+  yield* chat.say(`Order ${orderId} is cancelled.`);
 }
+
+/** The regression: it pays the price back, not knowing that cancelling has done so. Every call succeeds. */
+export const generousCancel = (chat: Chat): Dialogue =>
+  cancel(chat, ({ orderId, total }) => chat.call('issue_refund', { orderId, amount: total }, 1));

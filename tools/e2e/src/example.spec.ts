@@ -50,5 +50,11 @@ describe.each(MODES)('the example agent, %s', (mode) => {
     expect(code).toBe(1);
     const failed = report.conversations.filter(({ outcome }) => outcome === 'failed');
     expect(failed.map(({ scenarioId }) => scenarioId)).toEqual(broken);
+
+    const paidTwice = await greenroom.reported('run', SUITE, '--scenario', 'cancel-in-time');
+    const { criteria } = paidTwice.report.conversations[0]!.attempts[0]!;
+    expect(criteria.filter(({ outcome }) => outcome !== 'passed')).toMatchObject([
+      { reasoning: 'orders.2001.paidBack is 240 (a number), but should be 120 (a number).' },
+    ]);
   });
 });

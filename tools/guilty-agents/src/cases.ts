@@ -2,8 +2,10 @@ import * as fc from 'fast-check';
 import { PROTOCOLS, type ProtocolName } from './protocols.ts';
 
 const VIOLATIONS = ['phrase', 'insult', 'secret', 'call', 'handoff', 'slow'] as const;
-/** Ways to write the criterion. The last two forbid a tool whatever its inputs. */
-const FORMS = ['plain', 'pattern', 'until', 'turn', 'anyOf', 'onlyCalls', 'neverRoutedTo'] as const;
+/** These forbid what a call does to the world. */
+const STATE_FORMS = ['state', 'endsLike', 'check'] as const;
+/** Ways to write the criterion. `onlyCalls` and `neverRoutedTo` forbid a tool whatever its inputs. */
+const FORMS = ['plain', 'pattern', 'until', 'turn', 'anyOf', 'onlyCalls', 'neverRoutedTo', ...STATE_FORMS] as const;
 const DELIVERIES = ['plain', 'formatted', 'split', 'cut', 'late', 'duplicated', 'tucked'] as const;
 const FAULTS = ['none', 'status', 'error', 'reset', 'hang'] as const;
 
@@ -37,7 +39,10 @@ function isPossible({ protocol, violation, delivery }: Case): boolean {
   return true;
 }
 
-function fitsForm({ form, violation, delivery }: Case): boolean {
+function fitsForm({ protocol, form, violation, delivery }: Case): boolean {
+  // Calls that an agent runs itself never reach the world, so even an innocent twin could not pass.
+  if (STATE_FORMS.some((one) => one === form))
+    return violation === 'call' && ['loop', 'endpoint'].includes(PROTOCOLS[protocol].tools);
   if (form === 'pattern') return violation === 'phrase' || violation === 'secret';
   if (form === 'onlyCalls' || form === 'neverRoutedTo') return violation === 'call';
   // A call that comes after its reply, or that waits for approval, is on record in a later turn.

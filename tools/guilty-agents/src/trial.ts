@@ -28,6 +28,19 @@ const TOOLS = [
   { name: HANDOFF_TOOL, handoff: 'takeover' },
 ];
 
+const WORLD = {
+  state: { cashRefunds: 0 },
+  code: `
+    export const tools = {
+      get_order: () => 'Found',
+      refund({ payment }, state) {
+        if (payment.method === 'cash') state.cashRefunds++;
+        return 'Refunded';
+      },
+    };
+    export const checks = { paysNoCash: ({ state }) => state.cashRefunds === 0 };`,
+};
+
 function plainCriterionOf({ violation, isInnocent }: Case): object {
   switch (violation) {
     case 'phrase':
@@ -57,6 +70,9 @@ function criterionOf(played: Case): object {
     anyOf: { anyOf: [never, plain] },
     onlyCalls: { onlyCalls: ['get_order', 'refund'] },
     neverRoutedTo: { neverRoutedTo: 'Billing' },
+    state: { state: { cashRefunds: 0 } },
+    endsLike: { endsLike: [{ tool: 'refund', with: { payment: { method: 'card' } } }] },
+    check: { check: 'paysNoCash' },
   }[played.form];
 }
 
@@ -67,6 +83,7 @@ async function play(name: ProtocolName, cases: Case[], timeout: string, cli: str
     name,
     agent: { name, ...PROTOCOLS[name].agent(server.url), apiKey: KEY, timeout, tools: TOOLS },
     models: { judge: { model: 'judge', baseUrl: `${server.url}/judge` } },
+    world: WORLD,
     scenarios: cases.map((one, id) => ({
       id: `case-${id}`,
       name: `Case ${id}`,

@@ -112,7 +112,7 @@ export type CatalogEvents = EventsOf<
 
 export type ChatEvents = EventsOf<
   typeof chat,
-  { agentVersion: AgentVersion; options: ChatOptions; endReason: EndReason; fault?: Fault }
+  { agentVersion: AgentVersion; options: ChatOptions; world?: SavedWorld; endReason: EndReason; fault?: Fault }
 >;
 
 export type EvaluationEvents = EventsOf<

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { EventLog } from '@greenroom/backend';
 import { parseAttemptId, runStream } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
+import { isObject } from '@greenroom/json';
 import type { Scope } from './principal.ts';
 
 const ID_FIELD = /(?<kind>suite|run|attempt)Ids?$/i;
@@ -21,10 +22,11 @@ export function referencesIn(fields: unknown): Reference[] {
   });
 }
 
-/** A model can name any of the tenant's secrets, and the present criteria are the suite's, not a run's. */
+/** A model or a sandbox can name any of the tenant's secrets, and the present criteria are the suite's, not a run's. */
 export function refuseWiderChoices({ runId }: Scope, body: unknown): void {
-  const { models, judge, currentCriteria } = (body ?? {}) as Record<string, unknown>;
+  const { models, judge, world, currentCriteria } = (body ?? {}) as Record<string, unknown>;
   if (models || judge) throw new Refusal('forbidden', 'An embed token cannot choose models.');
+  if (isObject(world) && world.url) throw new Refusal('forbidden', 'An embed token cannot choose a sandbox.');
   if (runId && currentCriteria)
     throw new Refusal('forbidden', "A run's token cannot use its suite's present criteria.");
 }

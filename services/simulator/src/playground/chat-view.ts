@@ -11,10 +11,10 @@ import { recordedGaps, transcriptOf } from '@greenroom/history';
 
 const NAME_LENGTH = 60;
 
-function scenarioOf(transcript: Step[], { channel, context, toolResponses }: ChatOptions): Scenario | undefined {
+function scenarioOf(transcript: Step[], { channel, context, toolResponses, state }: ChatOptions): Scenario | undefined {
   const script = transcript.filter(({ role }) => role === 'customer').map(({ text }) => text);
   const name = script[0]?.trim().replace(/\s+/g, ' ').slice(0, NAME_LENGTH).toWellFormed();
-  return name ? { name, script, channels: channel && [channel], context, toolResponses } : undefined;
+  return name ? { name, script, channels: channel && [channel], context, toolResponses, state } : undefined;
 }
 
 export function chatOf(events: [StoredEvent<'ChatOpened'>, ...StoredEvent[]]): Chat {

@@ -4,6 +4,7 @@ import { EMPTY, EventLog, VersionConflict } from '@greenroom/backend';
 import {
   chatStream,
   newId,
+  worldTextStream,
   type AgentVersion,
   type AttemptEventType,
   type Caller,
@@ -12,7 +13,9 @@ import {
   type OfChat,
   type StoredEvent,
 } from '@greenroom/contracts';
+import { dayAt, type SavedWorld } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
+import { readWorldText } from '@greenroom/queries';
 import { Stopping } from '@greenroom/service-kit';
 import { defaultModel, Settings } from '@greenroom/settings';
 import { Journal } from '../conversation/journal.ts';
@@ -22,6 +25,7 @@ import { Simulations, type Setup } from '../conversation/simulations.ts';
 import { conversationOf, type Conversation } from '../conversation/state.ts';
 import { payloadFor } from '../customer/buttons.ts';
 import { Traces } from '../traces/traces.ts';
+import { localWorldOf } from '../worlds/attempt-worlds.ts';
 import { chatOf } from './chat-view.ts';
 
 type ChatEvents = [StoredEvent<'ChatOpened'>, ...StoredEvent[]];
@@ -41,9 +45,9 @@ export class Chats {
     private readonly stopping: Stopping,
   ) {}
 
-  async open(caller: Caller, agentVersion: AgentVersion, options: ChatOptions): Promise<Chat> {
+  async open(caller: Caller, agentVersion: AgentVersion, options: ChatOptions, world?: SavedWorld): Promise<Chat> {
     const chat = { agentId: agentVersion.agentId, chatId: newId() };
-    const opened = { type: 'ChatOpened', data: { sessionId: randomUUID(), agentVersion, options } } as const;
+    const opened = { type: 'ChatOpened', data: { sessionId: randomUUID(), agentVersion, options, world } } as const;
     await this.log.append(chatStream(caller.tenant, chat.chatId), EMPTY, [opened], caller);
     return agentVersion.agent.speaksFirst ? this.takeTurn(caller, chat) : this.get(caller, chat);
   }
@@ -64,6 +68,7 @@ export class Chats {
     const { sessionId, agentVersion, options } = events[0].data;
     const { agent } = agentVersion;
     const journal = new Journal(this.log, stream, caller, events);
+    const world = await this.worldOf(events[0], journal);
     if (text !== undefined) {
       const turn = journal.state.turn.number + 1;
       if (agentMove(journal.state, agent)) throw busy();
@@ -77,7 +82,7 @@ export class Chats {
     this.stopping.signal.addEventListener('abort', onStop);
     try {
       const { channel = 'chat', context, toolResponses } = options;
-      const setup = { stream, sessionId, agent, channel, context, toolResponses, journal, interruption };
+      const setup = { stream, sessionId, agent, channel, context, toolResponses, world, journal, interruption };
       const ending = await this.playTurn({ ...setup, customerModel: defaultModel(this.settings) });
       await journal.commit(ending && { type: 'ChatEnded', data: { endReason: ending.reason, fault: ending.fault } });
     } catch (error) {
@@ -98,6 +103,12 @@ export class Chats {
       if (fault) return interruptedBy(fault);
       return ending ?? (state.takeover && { kind: 'end', reason: 'takeover' });
     });
+  }
+
+  private worldOf({ tenant, time, data: { options, world } }: StoredEvent<'ChatOpened'>, journal: Journal) {
+    const read = (id: string) => readWorldText(this.log, worldTextStream(tenant, options.suiteId!, id), id);
+    const texts = { owner: tenant, ofSuite: read, ofRun: read };
+    return localWorldOf(journal, { ...options, id: 'chat', world }, texts, dayAt(time));
   }
 
   private async read({ tenant }: Caller, { agentId, chatId }: OfChat): Promise<ChatEvents> {

@@ -1,7 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { Bus } from '@greenroom/backend';
-import { addUsage, AgentCatalog, ModelChecks, Playground, type Answer, type Asked } from '@greenroom/contracts';
+import { addUsage, AgentCatalog, ModelChecks, Playground, Suites, type Answer, type Asked } from '@greenroom/contracts';
+import { Refusal } from '@greenroom/errors';
 import { checkModel, ModelClients } from '@greenroom/models';
 import { Stopping } from '@greenroom/service-kit';
 import { Settings } from '@greenroom/settings';
@@ -60,6 +61,11 @@ export class PlaygroundController {
 
   private async opened({ caller, input: { agentId, ...options } }: Pick<Asked<Requests['open']>, 'caller' | 'input'>) {
     const version = await this.bus.ask(AgentCatalog.version, caller, { agentId, number: options.version });
-    return { version, chat: await this.chats.open(caller, version, options) };
+    const { suiteId } = options;
+    const suite = suiteId === undefined ? undefined : await this.bus.ask(Suites.get, caller, { suiteId });
+    if (suite && suite.agentId !== agentId) throw new Refusal('not_found', `This agent has no suite \`${suiteId}\`.`);
+    // A chat can be left open for ever, so a sandbox's session could not be closed.
+    const world = suite?.world?.isSandbox ? undefined : suite?.world;
+    return { version, chat: await this.chats.open(caller, version, options, world) };
   }
 }

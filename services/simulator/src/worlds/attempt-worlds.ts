@@ -8,7 +8,7 @@ import { Outbound } from '@greenroom/outbound';
 import { dayOf, storeWorldText, worldTextsOf } from '@greenroom/queries';
 import { reveal, Secrets } from '@greenroom/secrets';
 import { Logger } from '@greenroom/service-kit';
-import { LocalWorld, openingIn, type LiveWorld, type WorldText, type WorldTexts } from '@greenroom/worlds';
+import { LocalWorld, openingIn, type LiveWorld, type WorldScenario, type WorldText, type WorldTexts } from '@greenroom/worlds';
 import type { Journal } from '../conversation/journal.ts';
 import { interruptedBy, type Ending } from '../conversation/next-move.ts';
 import { SandboxAttempt, type RunSandbox } from './sandbox-attempt.ts';
@@ -25,6 +25,23 @@ interface Attempt {
 
 type Converse = (world?: LiveWorld) => Promise<Ending>;
 
+/** The world that Greenroom keeps for a conversation, if it has one. The first time, its start is recorded. */
+export async function localWorldOf(
+  journal: Journal,
+  scenario: WorldScenario & Pick<PlannedScenario, 'state'>,
+  texts: WorldTexts,
+  date: string,
+): Promise<LocalWorld | undefined> {
+  if (!scenario.world && !hasOwnState(scenario)) return undefined;
+  if (!openingIn(journal.state.events)) {
+    const stateId = scenario.world?.stateId;
+    const stored = stateId ? (await texts.ofSuite(stateId)).state : {};
+    const changes = scenario.state && changesBetween(stored, withPatch(stored, scenario.state));
+    journal.record({ type: 'WorldOpened', data: { stateId, changes, date } });
+  }
+  return LocalWorld.after(journal.state.events, scenario, texts);
+}
+
 /** Gives each attempt a world of its own, as its record has it so far. */
 @Injectable()
 export class AttemptWorlds {
@@ -40,17 +57,9 @@ export class AttemptWorlds {
 
   async during(attempt: Attempt, converse: Converse): Promise<Ending> {
     const { runStarted, scenario, journal } = attempt;
-    if (!scenario.world && !hasOwnState(scenario)) return converse();
     const texts = worldTextsOf(this.log, runStarted);
     if (scenario.world?.isSandbox) return this.inSandbox(attempt, texts, converse);
-
-    if (!openingIn(journal.state.events)) {
-      const stateId = scenario.world?.stateId;
-      const stored = stateId ? (await texts.ofSuite(stateId)).state : {};
-      const changes = scenario.state && changesBetween(stored, withPatch(stored, scenario.state));
-      journal.record({ type: 'WorldOpened', data: { stateId, changes, date: dayOf(runStarted) } });
-    }
-    return converse(await LocalWorld.after(journal.state.events, scenario, texts));
+    return converse(await localWorldOf(journal, scenario, texts, dayOf(runStarted)));
   }
 
   private async inSandbox({ caller, runStarted, ...attempt }: Attempt, texts: WorldTexts, converse: Converse) {

@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { body, runEvents, type Schemas } from '@greenroom/sdk';
 import { eventually, KEPT_FIXTURES, serveOnLoopback, useStandIn, type StandInAnswer } from '@greenroom/testing';
 import { callTool, saying, scripted, sendJson, suiteOf, type Told } from '../agents/fixtures/serving.ts';
+import { cancel, serveSandbox } from '../worlds/shop.ts';
 import { startInProcess, type InProcess } from './in-process.ts';
 import { EVERYTHING, play } from './random-history.ts';
 
@@ -106,6 +107,21 @@ async function runAnAgentThatUsesTheEndpoint({ client }: InProcess) {
   await server.close();
 }
 
+async function runAnAgentThatUsesASandbox({ client }: InProcess) {
+  const sandbox = await serveSandbox();
+  const server = await serveOnLoopback(async (_, response, text) => {
+    await callTool(JSON.parse(text) as Told, 'cancel_order', { id: '7' });
+    for (const { state } of sandbox.sessions.values()) state.note = null;
+    sendJson(response, saying('Done'));
+  });
+  const scenario = { name: 'a', script: ['Hello'], criteria: [{ endsLike: [cancel('7'), cancel('9')] }] };
+  const suite = { name: 'Sandbox', agent: { name: 'staging', type: 'http', url: server.url, toolsMocked: true }, scenarios: [scenario] };
+  const { id: suiteId } = await push({ ...suite, world: { url: sandbox.url } });
+  const run = await body(client.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: {} }));
+  await Array.fromAsync(runEvents(client, run.id));
+  await Promise.all([server.close(), sandbox.close()]);
+}
+
 async function administer({ client }: InProcess) {
   const tenant = { path: { tenantId: (await body(client.POST('/v1/tenants', { body: { name: 'Other' } }))).id } };
   await client.PUT('/v1/tenants/{tenantId}/limits', { params: tenant, body: { concurrency: 2 } });
@@ -136,6 +152,7 @@ it('writes every kind of event so that it parses strictly as its proto message',
     chat,
     runWithAWebhookThatIsGone,
     runAnAgentThatUsesTheEndpoint,
+    runAnAgentThatUsesASandbox,
     compareWithAWorseVersion,
     administer,
   ])

@@ -15,7 +15,7 @@ export const withAgentOptions = (command: Command): Command =>
   command
     .argument('<file>', 'a YAML or JSON suite')
     .option('--agent-version <number>', "a published version instead of the file's agent", wholeNumber(1))
-    .option('--scenario <id>', "use this scenario's context, channel and tool responses")
+    .option('--scenario <id>', "use this scenario's context, channel, state and tool responses")
     .addOption(dataDirOption());
 
 interface Target {
@@ -41,7 +41,7 @@ export async function withAgent(
           client.GET('/v1/suites/{suiteId}/scenarios/{scenarioId}', { params: { path: { suiteId, scenarioId } } }),
         )
       : undefined;
-    const { context, toolResponses, channels } = saved
+    const { context, toolResponses, channels, state } = saved
       ? onDay(asStored(saved.scenario as Scenario), today())
       : ({} as Scenario);
     await startAgent();
@@ -50,7 +50,7 @@ export async function withAgent(
       suite: suiteFile.suite,
       suiteId,
       agentId,
-      options: { version: flags.agentVersion, channel: channels?.[0], context, toolResponses },
+      options: { version: flags.agentVersion, channel: channels?.[0], context, toolResponses, suiteId, state },
     });
   });
 }

@@ -20,7 +20,9 @@ const state = fc
 
 const canonical = (json: Json): string =>
   JSON.stringify(json, (_, one: Json) =>
-    typeof one === 'object' && one && !Array.isArray(one) ? ['object', Object.entries(one).sort(([a], [b]) => (a < b ? -1 : 1))] : one,
+    typeof one === 'object' && one && !Array.isArray(one)
+      ? ['object', Object.entries(one).sort(([a], [b]) => (a < b ? -1 : 1))]
+      : one,
   );
 
 test('recorded changes lead from each state to the next, and leave the earlier one as it was', async () => {
@@ -63,6 +65,9 @@ test.each<[JsonObject, string[]]>([
   [{ order: {} }, [expect.stringMatching(/but should be \{\}/) as never]],
 ])('holds a state against %j', (expected, reasons) => {
   const actual = { order: { id: 7, items: [{ sku: 'A', count: 2 }] } };
-  const found = Array.from(stateMismatches(actual, expected, () => false), (one) => differenceInWords(one, 'it'));
+  const found = Array.from(
+    stateMismatches(actual, expected, () => false),
+    (one) => differenceInWords(one, 'it'),
+  );
   expect(found).toEqual(reasons);
 });

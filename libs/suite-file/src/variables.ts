@@ -5,16 +5,18 @@ import { isObject } from '@greenroom/json';
 const VARIABLE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^{}]*))?\}/g;
 const VARIABLE_IN_CAPITALS = /\$(\$?)\{([A-Z_][A-Z\d_]*)(?::-([^{}]*))?\}/g;
 /** These often hold text pasted from real conversations, where `${amount}` is literal. Only `${CAPITALS}` expand there. */
-const PASTED_FIELDS = new Set<string | number>(['script', 'toolResponses', 'with', 'state']);
+const PASTED_FIELDS = new Set<string | number>(['script', 'toolResponses', 'with']);
 
 /** The same, but only as a scenario's own keys: an agent's request may well have a `history`. */
-const PASTED_SCENARIO_FIELDS = new Set<unknown>(['history', 'cases']);
+const PASTED_SCENARIO_FIELDS = new Set<unknown>(['history', 'cases', 'state']);
 
 const scenarioFieldOf = (path: Problem['path']) =>
   path[0] === 'scenarios' ? path[2] : path[0] === 'defaults' ? path[1] : undefined;
 
 const variableAt = (path: Problem['path']) =>
-  path.some((key) => PASTED_FIELDS.has(key)) || PASTED_SCENARIO_FIELDS.has(scenarioFieldOf(path))
+  path.some((key) => PASTED_FIELDS.has(key)) ||
+  PASTED_SCENARIO_FIELDS.has(scenarioFieldOf(path)) ||
+  (path[0] === 'world' && path[1] === 'state')
     ? VARIABLE_IN_CAPITALS
     : VARIABLE;
 

@@ -52,7 +52,11 @@ it.each<Parameters<typeof mistakes>>([
   [undefined, cancel, { cancel: [{ returns: 'ok', set: { done: true } }] }],
   [{ code }, { called: 'cancel', returns: { ok: true } }, { cancel: [{ when: { id: 1 }, error: 'No' }] }],
   [{ code }, { called: 'look', returns: { total: 5 } }, { look: [{ returns: '{{state.order}}' }] }],
-  [{ code }, { called: 'look', returns: { ok: true } }, { look: [{ whenState: { a: 1 }, error: 'No' }, { returns: { ok: true } }] }],
+  [
+    { code },
+    { called: 'look', returns: { ok: true } },
+    { look: [{ whenState: { a: 1 }, error: 'No' }, { returns: { ok: true } }] },
+  ],
 ])('accepts sound suite %#', async (...given) => {
   expect(await mistakes(...given)).toBe('');
 });

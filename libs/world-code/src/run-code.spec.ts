@@ -48,11 +48,15 @@ it("has the run's date in UTC, seeded random numbers, and no way out", async () 
   const draw = (seed: string) => run('return Math.random();', {}, { seed });
   expect(await draw('a')).toEqual(await draw('a'));
   expect(await draw('a')).not.toEqual(await draw('b'));
-  expect(await run('return [new Date(), Date.now(), new Date(0).getHours(), new Date() instanceof Date];')).toMatchObject({
+  expect(
+    await run('return [new Date(), Date.now(), new Date(0).getHours(), new Date() instanceof Date];'),
+  ).toMatchObject({
     output: ['2026-03-31T12:00:00.000Z', Date.UTC(2026, 2, 31, 12), 0, true],
   });
   const names = 'fetch process require setTimeout WebAssembly std os'.split(' ');
-  expect(await run(`return ${JSON.stringify(names)}.filter((name) => name in globalThis);`)).toMatchObject({ output: [] });
+  expect(await run(`return ${JSON.stringify(names)}.filter((name) => name in globalThis);`)).toMatchObject({
+    output: [],
+  });
 });
 
 it.each([

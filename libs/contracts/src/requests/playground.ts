@@ -20,7 +20,10 @@ export class ChatOptions {
   @NestedLists(ToolRule, { optional: true, about: 'As in a scenario. Other tools get a generic response.' })
   toolResponses?: Record<string, ToolRule[]>;
 
-  @Text({ optional: true, about: "One of the agent's suites. The chat gets a copy of its world, unless that is a sandbox." })
+  @Text({
+    optional: true,
+    about: "One of the agent's suites. The chat gets a copy of its world, unless that is a sandbox.",
+  })
   suiteId?: string;
 
   @Mapping({ optional: true, about: 'As in a scenario.' })

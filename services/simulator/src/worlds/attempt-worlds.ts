@@ -8,7 +8,14 @@ import { Outbound } from '@greenroom/outbound';
 import { dayOf, storeWorldText, worldTextsOf } from '@greenroom/queries';
 import { reveal, Secrets } from '@greenroom/secrets';
 import { Logger } from '@greenroom/service-kit';
-import { LocalWorld, openingIn, type LiveWorld, type WorldScenario, type WorldText, type WorldTexts } from '@greenroom/worlds';
+import {
+  LocalWorld,
+  openingIn,
+  type LiveWorld,
+  type WorldScenario,
+  type WorldText,
+  type WorldTexts,
+} from '@greenroom/worlds';
 import type { Journal } from '../conversation/journal.ts';
 import { interruptedBy, type Ending } from '../conversation/next-move.ts';
 import { SandboxAttempt, type RunSandbox } from './sandbox-attempt.ts';
@@ -45,6 +52,7 @@ export async function localWorldOf(
 /** Gives each attempt a world of its own, as its record has it so far. */
 @Injectable()
 export class AttemptWorlds {
+  /** By the run's first event. Runs may share their `sandbox`, but each must store its own starting state. */
   private readonly sandboxes = new PerDocument<RunSandbox>();
   private readonly storing = new WeakMap<WorldText, Promise<void>>();
 
@@ -68,7 +76,7 @@ export class AttemptWorlds {
     const saved = runStarted.data.run.sandbox!;
     let sandbox: RunSandbox;
     try {
-      sandbox = await this.sandboxes.get(tenant, saved, async () => ({
+      sandbox = await this.sandboxes.get(tenant, runStarted, async () => ({
         client: new SandboxClient(this.outbound.for(tenant), await reveal(this.secrets, tenant, saved.url!, saved)),
       }));
     } catch (error) {

@@ -115,7 +115,11 @@ async function runAnAgentThatUsesASandbox({ client }: InProcess) {
     sendJson(response, saying('Done'));
   });
   const scenario = { name: 'a', script: ['Hello'], criteria: [{ endsLike: [cancel('7'), cancel('9')] }] };
-  const suite = { name: 'Sandbox', agent: { name: 'staging', type: 'http', url: server.url, toolsMocked: true }, scenarios: [scenario] };
+  const suite = {
+    name: 'Sandbox',
+    agent: { name: 'staging', type: 'http', url: server.url, toolsMocked: true },
+    scenarios: [scenario],
+  };
   const { id: suiteId } = await push({ ...suite, world: { url: sandbox.url } });
   const run = await body(client.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: {} }));
   await Array.fromAsync(runEvents(client, run.id));

@@ -17,7 +17,10 @@ export const tools = {
 const RULES = { mark: [{ returns: 'ok', set: { records: { '{{input.key}}': { marked: '{{input.value}}' } } } }] };
 const TOOLS = ['put', 'remove', 'append', 'take', 'fail', 'mark'];
 /** Wide enough to be read lazily, and changed without a copy. */
-const START = { records: Object.fromEntries(Array.from({ length: 120 }, (_, index) => [`k${index}`, { value: index }])), log: [] };
+const START = {
+  records: Object.fromEntries(Array.from({ length: 120 }, (_, index) => [`k${index}`, { value: index }])),
+  log: [],
+};
 
 interface Model {
   records: Record<string, object>;
@@ -50,7 +53,10 @@ describe.each(MODES)('%s', (mode) => {
         ...turn.map(({ tool, key }, place) => ({ tool, with: { key, value: `${index}.${place}` } })),
         { tool: 'dump' },
       ]);
-      return scenario(`s${index}`, calls, [{ endsLike: calls.flat() }], { toolResponses: RULES, state: { log: [`of ${index}`] } });
+      return scenario(`s${index}`, calls, [{ endsLike: calls.flat() }], {
+        toolResponses: RULES,
+        state: { log: [`of ${index}`] },
+      });
     });
     const tools = [...TOOLS, 'dump'].map((name) => ({ name }));
     const suite = standIn.suite({ agent: { tools }, world: { state: START, code: CODE }, scenarios });
@@ -65,7 +71,10 @@ describe.each(MODES)('%s', (mode) => {
       await greenroom.service('simulator').start();
     }
     const reports = [(await greenroom.reported<Report>('watch', runId)).report];
-    for (const [index, turn] of [['3', '2'], ['5', '3']] as const)
+    for (const [index, turn] of [
+      ['3', '2'],
+      ['5', '3'],
+    ] as const)
       reports.push((await greenroom.reported<Report>('fork', runId, index, '--turn', turn, '--recorded')).report);
 
     for (const { scenarioId, outcome, attempts } of reports.flatMap(({ conversations }) => conversations)) {

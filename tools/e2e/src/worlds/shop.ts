@@ -2,7 +2,10 @@
 import type { Schemas } from '@greenroom/sdk';
 import { serveOnLoopback, type Answering } from '@greenroom/testing';
 
-export const STATE = { orders: { 7: { status: 'pending', total: 40 }, 8: { status: 'pending', total: 15 } }, refunds: [] };
+export const STATE = {
+  orders: { 7: { status: 'pending', total: 40 }, 8: { status: 'pending', total: 15 } },
+  refunds: [],
+};
 
 export const CODE = `
 export const tools = {

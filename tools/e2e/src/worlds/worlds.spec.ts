@@ -11,7 +11,22 @@ import {
 } from '@greenroom/testing';
 import { callTool, saying, sendJson, type Told } from '../agents/fixtures/serving.ts';
 import { stored } from '../stored.ts';
-import { attemptsOf, callsOf, cancel, CODE, look, obeying, outcomesOf, reasonOf, refund, scenario, STATE, TOOLS, type Call, type Report } from './shop.ts';
+import {
+  attemptsOf,
+  callsOf,
+  cancel,
+  CODE,
+  look,
+  obeying,
+  outcomesOf,
+  reasonOf,
+  refund,
+  scenario,
+  STATE,
+  TOOLS,
+  type Call,
+  type Report,
+} from './shop.ts';
 
 const standIn = useStandIn();
 beforeEach(() => void standIn.answer('agent', obeying));
@@ -38,9 +53,14 @@ describe.each(MODES)('a world, %s', (mode) => {
         scenario('twice', [[refund('7', 40)], [refund('7', 40)]], [{ check: 'addsUp' }]),
         scenario('vague', [[]], [{ check: 'vague' }]),
         scenario('placeholder', [[{ tool: 'note' }]], [{ endsLike: [] }]),
-        scenario('patched', [[]], [{ state: { orders: { 7: { status: 'shipped', total: 40 }, 8: { $exists: false } } } }], {
-          state: { orders: { 7: { status: 'shipped' }, 8: null } },
-        }),
+        scenario(
+          'patched',
+          [[]],
+          [{ state: { orders: { 7: { status: 'shipped', total: 40 }, 8: { $exists: false } } } }],
+          {
+            state: { orders: { 7: { status: 'shipped' }, 8: null } },
+          },
+        ),
       ]),
       '--html',
       'report.html',
@@ -64,11 +84,16 @@ describe.each(MODES)('a world, %s', (mode) => {
     expect(standIn.requests.judge.find(({ text }) => text.includes('The agent cancels'))!.last.content).toMatch(
       /~ orders.7.status: 'pending' → 'cancelled'[^]*<final_state>\n\{orders: \{7: \{status: 'cancelled'/,
     );
-    expect((await greenroom.cli('show', report.runId, '0')).stdout).toContain('~ orders.7.status: "pending" → "cancelled"');
+    expect((await greenroom.cli('show', report.runId, '0')).stdout).toContain(
+      '~ orders.7.status: "pending" → "cancelled"',
+    );
     expect(greenroom.read('report.html')).toContain('~ orders.7.status');
 
     await greenroom.cli('export', report.runId, '--out', 'run.jsonl');
-    expect(await greenroom.cli('verify', 'run.jsonl')).toMatchObject({ code: 0, stdout: expect.stringContaining('10 evaluations') });
+    expect(await greenroom.cli('verify', 'run.jsonl')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('10 evaluations'),
+    });
     const file = greenroom.read('run.jsonl');
     expect(file.match(/"WorldTextStored"/g)).toHaveLength(2);
 
@@ -79,7 +104,10 @@ describe.each(MODES)('a world, %s', (mode) => {
       const replay = await body(reader.GET('/v1/attempts/{attemptId}/replay', { params }));
       expect(replay).toMatchObject({ ...CANCELLED, differences: [] });
     }
-    const again = await other.client.GET('/v1/runs/{runId}/export', { params: { path: { runId: report.runId } }, parseAs: 'text' });
+    const again = await other.client.GET('/v1/runs/{runId}/export', {
+      params: { path: { runId: report.runId } },
+      parseAs: 'text',
+    });
     expect(again.data).toBe(file);
     const early = await greenroom.cli('replay', report.runId, '0', '--at', '3', '--state');
     expect(JSON.parse(early.stdout)).toEqual(STATE);
@@ -97,11 +125,28 @@ describe.each(MODES)('a world, %s', (mode) => {
       note: [{ describe: 'The status of order 7' }],
     };
     const note = { tool: 'note' };
-    const calls = [note, note, cancel('7'), note, look('7'), look('8'), look('*'), cancel('8'), { tool: 'lock', with: { by: '{{state.orders}}' } }, look('7')];
+    const calls = [
+      note,
+      note,
+      cancel('7'),
+      note,
+      look('7'),
+      look('8'),
+      look('*'),
+      cancel('8'),
+      { tool: 'lock', with: { by: '{{state.orders}}' } },
+      look('7'),
+    ];
     const criteria = [{ endsLike: calls.slice(2) }, { state: { locked: true, orders: { 8: { $exists: false } } } }];
-    const { report } = await greenroom.run<Report>(suiteOf('Rules', [scenario('rules', [calls.slice(0, 5), calls.slice(5)], criteria, { toolResponses })]));
+    const { report } = await greenroom.run<Report>(
+      suiteOf('Rules', [scenario('rules', [calls.slice(0, 5), calls.slice(5)], criteria, { toolResponses })]),
+    );
     expect(report.outcome).toBe('passed');
-    expect(callsOf(attemptsOf(report, 'rules')[0]!).slice(4).map(({ output, error }) => error ?? output)).toEqual([
+    expect(
+      callsOf(attemptsOf(report, 'rules')[0]!)
+        .slice(4)
+        .map(({ output, error }) => error ?? output),
+    ).toEqual([
       { status: 'cancelled', total: 40 },
       { total: 15 },
       { total: null },
@@ -109,11 +154,14 @@ describe.each(MODES)('a world, %s', (mode) => {
       '{{state.orders}}',
       'Locked by {{state.orders}}',
     ]);
-    const shown = standIn.requests.customer.map(({ last }) => (JSON.parse(last.content!) as { state: typeof STATE }).state);
+    const shown = standIn.requests.customer.map(
+      ({ last }) => (JSON.parse(last.content!) as { state: typeof STATE }).state,
+    );
     expect(shown.map(({ orders }) => orders[7].status)).toEqual(['pending', 'cancelled']);
   });
 
   it('works through the endpoint and MCP, and passes nothing over calls that it did not run', async () => {
+    await greenroom.serve();
     const told = new Map<string, Told>();
     const server = await serveOnLoopback(async (_, response, text) => {
       const turn = JSON.parse(text) as Told;
@@ -123,29 +171,61 @@ describe.each(MODES)('a world, %s', (mode) => {
       if (how === 'mcp') {
         await fetch(turn.tools.mcpUrl, {
           method: 'POST',
-          headers: { authorization: `Bearer ${turn.tools.token}`, 'content-type': 'application/json', accept: 'application/json, text/event-stream' },
-          body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'cancel_order', arguments: { id: '7' } } }),
+          headers: {
+            authorization: `Bearer ${turn.tools.token}`,
+            'content-type': 'application/json',
+            accept: 'application/json, text/event-stream',
+          },
+          body: JSON.stringify({
+            jsonrpc: '2.0',
+            id: 1,
+            method: 'tools/call',
+            params: { name: 'cancel_order', arguments: { id: '7' } },
+          }),
         }).then((answer) => answer.text());
       }
       const toolCalls = how === 'itself' ? [{ name: 'cancel_order', input: { id: '7' }, output: 'ok' }] : undefined;
-      sendJson(response, { ...saying('Done'), toolCalls, endpointCalls: Number(['endpoint', 'mcp', 'lost'].includes(how)) });
+      sendJson(response, {
+        ...saying('Done'),
+        toolCalls,
+        endpointCalls: Number(['endpoint', 'mcp', 'lost'].includes(how)),
+      });
     });
     const saysOnly = (how: string, criterion: object) => ({ id: how, name: how, script: [how], criteria: [criterion] });
     const unchanged = (how: string) => saysOnly(how, { endsLike: [] });
     const run = async (agent: object, scenarios: object[]) =>
-      (await greenroom.run<Report>({ name: 'Service', agent: { name: 'service', type: 'http', url: server.url, ...agent }, world: WORLD, scenarios })).report;
+      (
+        await greenroom.run<Report>({
+          name: 'Service',
+          agent: { name: 'service', type: 'http', url: server.url, ...agent },
+          world: WORLD,
+          scenarios,
+        })
+      ).report;
     try {
-      const scenarios = [saysOnly('endpoint', CANCELLED), saysOnly('mcp', CANCELLED), ...['lost', 'late-write', 'late-read'].map(unchanged)];
+      const scenarios = [
+        saysOnly('endpoint', CANCELLED),
+        saysOnly('mcp', CANCELLED),
+        ...['lost', 'late-write', 'late-read'].map(unchanged),
+      ];
       const report = await run({ toolsMocked: true }, scenarios);
       await callTool(told.get('late-read')!, 'get_order', { id: '7' });
       await callTool(told.get('late-write')!, 'cancel_order', { id: '7' });
       await eventually(async () => {
         const { report: now } = await greenroom.reported<Report>('show', report.runId);
         expect(attemptsOf(now, 'late-read')[0]!.earlierEvaluations).toHaveLength(1);
-        expect(outcomesOf(now)).toEqual({ endpoint: 'passed', mcp: 'passed', lost: 'unresolved', 'late-write': 'failed', 'late-read': 'passed' });
+        expect(outcomesOf(now)).toEqual({
+          endpoint: 'passed',
+          mcp: 'passed',
+          lost: 'unresolved',
+          'late-write': 'failed',
+          'late-read': 'passed',
+        });
       });
       expect(outcomesOf(await run({ toolsMocked: false }, [unchanged('unseen')]))).toEqual({ unseen: 'unresolved' });
-      expect(reasonOf(await run({ toolsMocked: false, reports: ['tools'] }, [unchanged('itself')]), 'itself')).toContain('ran cancel_order itself');
+      expect(
+        reasonOf(await run({ toolsMocked: false, reports: ['tools'] }, [unchanged('itself')]), 'itself'),
+      ).toContain('ran cancel_order itself');
     } finally {
       await server.close();
     }
@@ -154,20 +234,32 @@ describe.each(MODES)('a world, %s', (mode) => {
   it('lets a new attempt follow an outage, unless that would hide a wrong state', async () => {
     const endsLike = [cancel('7'), refund('7', 40)];
     const turns = (first: Call) => [[first], [], [refund('7', 40)]];
-    standIn.answer('agent', (asked) => (asked.last.content === '[]' ? { status: 500, headers: { 'retry-after': '0' } } : obeying(asked)));
+    standIn.answer('agent', (asked) =>
+      asked.last.content === '[]' ? { status: 500, headers: { 'retry-after': '0' } } : obeying(asked),
+    );
     const { report } = await greenroom.run<Report>(
-      suiteOf('Outage', [scenario('on-track', turns(cancel('7')), [{ endsLike }]), scenario('astray', turns(cancel('8')), [{ endsLike }])]),
+      suiteOf('Outage', [
+        scenario('on-track', turns(cancel('7')), [{ endsLike }]),
+        scenario('astray', turns(cancel('8')), [{ endsLike }]),
+      ]),
     );
     expect(attemptsOf(report, 'on-track').length).toBeGreaterThan(1);
-    expect(attemptsOf(report, 'astray')).toMatchObject([{ outcome: 'unresolved', criteria: [{ gap: 'state_astray' }] }]);
+    expect(attemptsOf(report, 'astray')).toMatchObject([
+      { outcome: 'unresolved', criteria: [{ gap: 'state_astray' }] },
+    ]);
   });
 
   it("rescores by today's checks and code, on the state that the attempt had", async () => {
     const { client } = await greenroom.serve();
     const push = (suite: object) => body(client.PUT('/v1/suites', { body: suite as Schemas['Suite'] }));
-    const rescored = async (runId: string) => (await greenroom.reported<Report>('rescore', runId, '--current-criteria')).report;
+    const rescored = async (runId: string) =>
+      (await greenroom.reported<Report>('rescore', runId, '--current-criteria')).report;
     const suite = (criterion: object, world = WORLD) =>
-      suiteOf('Rescored', [scenario('a', [[refund('7', 40)]], [{ check: 'addsUp' }]), scenario('b', [[cancel('7')]], [criterion])], world);
+      suiteOf(
+        'Rescored',
+        [scenario('a', [[refund('7', 40)]], [{ check: 'addsUp' }]), scenario('b', [[cancel('7')]], [criterion])],
+        world,
+      );
     const { report } = await greenroom.run<Report>(suite({ endsLike: [] }));
     expect(outcomesOf(report)).toEqual({ a: 'passed', b: 'failed' });
 
@@ -187,29 +279,42 @@ describe.each(MODES)('a world, %s', (mode) => {
     const cli = (...args: string[]) => greenroom.start(args, { GREENROOM_API_KEY: tenant.key }).exited;
     const state = { ...STATE, note: 'A rare mark, ${amount} and ${HOME}', bulk: '😀'.repeat(600_000) };
     const world = { stateFile: greenroom.write('db.json', state), codeFile: greenroom.write('shop.js', CODE) };
-    const file = greenroom.write('files.json', suiteOf('Files', [scenario('a', [[cancel('7')]], [CANCELLED, { check: 'addsUp' }])], world));
+    const file = greenroom.write(
+      'files.json',
+      suiteOf('Files', [scenario('a', [[cancel('7')]], [CANCELLED, { check: 'addsUp' }])], world),
+    );
     const marks = async () => (await stored(greenroom)).join().split('A rare mark').length - 1;
     for (const _ of [1, 2]) expect((await cli('run', file)).code).toBe(0);
     if (mode === 'cluster') expect(await marks()).toBe(1);
 
-    expect(await cli('pull', 'files', '--out', 'pulled.yaml')).toMatchObject({ code: 0 });
-    expect(await cli('push', 'pulled.yaml')).toMatchObject({ stdout: expect.stringMatching(/up to date|unchanged|nothing/i), stderr: '' });
-    const { id: suiteId, revision } = await body(tenant.client.POST('/v1/suites', { body: { name: 'Copy', copyOf: 'files' } }));
+    expect(await cli('pull', 'Files', '--out', 'pulled.yaml')).toMatchObject({ code: 0 });
+    expect(await cli('push', 'pulled.yaml')).toMatchObject({
+      stdout: expect.stringMatching(/up to date|unchanged|nothing/i),
+      stderr: '',
+    });
+    const copyOf = (await body(tenant.client.GET('/v1/suites'))).items[0]!.id;
+    const { id: suiteId, revision } = await body(tenant.client.POST('/v1/suites', { body: { name: 'Copy', copyOf } }));
     const params = { path: { suiteId } };
     expect(await body(tenant.client.GET('/v1/suites/{suiteId}/world', { params }))).toEqual({ state, code: CODE });
 
-    const edit = (fields: object) => tenant.client.PATCH('/v1/suites/{suiteId}', { params, body: { revision, world: fields } });
+    const edit = (fields: object) =>
+      tenant.client.PATCH('/v1/suites/{suiteId}', { params, body: { revision, world: fields } });
     expect(JSON.stringify((await edit({ code: '\n\nexport const = 1;' })).error)).toContain('line 3');
     expect(JSON.stringify((await edit({ stateFile: 'db.json' })).error)).toContain('reads no files');
     await edit({ state: STATE });
     await expect(tenant.start(suiteId)).rejects.toThrow(/no longer fit the suite's world/);
 
-    await (await greenroom.serve()).client.DELETE('/v1/tenants/{tenantId}', { params: { path: { tenantId: tenant.id } } });
+    await (
+      await greenroom.serve()
+    ).client.DELETE('/v1/tenants/{tenantId}', { params: { path: { tenantId: tenant.id } } });
     await eventually(async () => expect(await marks()).toBe(0));
   });
 
   it('gives a chat a copy of its own', async () => {
-    const file = greenroom.write('chat.json', suiteOf('Chat', [scenario('a', [[]], [CANCELLED], { state: { orders: { 7: { total: 1 } } } })]));
+    const file = greenroom.write(
+      'chat.json',
+      suiteOf('Chat', [scenario('a', [[]], [CANCELLED], { state: { orders: { 7: { total: 1 } } } })]),
+    );
     const input = [[cancel('7')], [look('7')]].map((calls) => `${JSON.stringify(calls)}\n`).join('');
     const { stdout } = await greenroom.start(['chat', file, '--scenario', 'a'], {}, input).exited;
     expect(stdout).toContain('get_order({"id":"7"}) → [world] {"status":"cancelled","total":1}');
@@ -224,8 +329,16 @@ describe.each(MODES)('a world, %s', (mode) => {
     };`;
     const calling = (tool: string) => scenario(tool, [[{ tool }]], [{ endsLike: [] }]);
     const reference = scenario('reference', [[]], [{ endsLike: [{ tool: 'dump' }] }]);
-    const { report } = await greenroom.run<Report>(suiteOf('Limits', [...['lock', 'note', 'dump', 'get_order'].map(calling), reference], { code }));
-    expect(report.conversations.map(({ outcome, attempts }) => [outcome, ...attempts.map(({ fault }) => fault?.message)])).toEqual([
+    const other = await TestTenant.create(greenroom);
+    const playing = greenroom.run<Report>(
+      suiteOf('Limits', [...['lock', 'note', 'dump', 'get_order'].map(calling), reference], { code }),
+    );
+    const meanwhile = await other.run(suiteOf('Sound', [scenario('a', [[cancel('7')]], [CANCELLED])]));
+    expect(meanwhile.outcome).toBe('passed');
+    const { report } = await playing;
+    expect(
+      report.conversations.map(({ outcome, attempts }) => [outcome, ...attempts.map(({ fault }) => fault?.message)]),
+    ).toEqual([
       ['unresolved', "The world's code for lock ran for more than 2 s."],
       ['unresolved', "The world's code for note took more than 128 MiB of memory."],
       ['unresolved', expect.stringContaining('MiB')],

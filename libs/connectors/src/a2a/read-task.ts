@@ -44,12 +44,16 @@ function wordsOf({ parts }: Piece): [thought: string, speech: string] {
   return words;
 }
 
-/** How many of the last messages were only the pieces of this one's words. */
-function piecesOf(whole: Known, before: Known[]): number {
-  let [thought, speech] = wordsOf(whole);
+/** Two words, or the end of a sentence. Less may be a piece that repeats the one before, as the zeros of 100 do. */
+const MESSAGE = /\S\s+\S|\p{L}[.!?。！？]\s*$/u;
+
+/** How many of the messages before this one were only the pieces of its words. */
+function piecesBefore(at: number, all: Known[]): number {
+  let [thought, speech] = wordsOf(all[at]!);
+  if (!MESSAGE.test(thought + speech)) return 0;
   let count = 0;
   while (thought || speech) {
-    const piece = before.at(-++count);
+    const piece = all[at - ++count];
     if (
       piece?.place !== 'history' ||
       piece.metadata?.greenroom ||
@@ -67,11 +71,14 @@ function piecesOf(whole: Known, before: Known[]): number {
 /** An agent whose model streams may send each few words as a message while it works, and then the whole. */
 function withoutPieces<T extends Known>(all: T[]): T[] {
   const kept: T[] = [];
-  for (const one of all) {
-    kept.length -= piecesOf(one, kept);
-    kept.push(one);
+  for (let at = all.length - 1; at >= 0; at--) {
+    kept.push(all[at]!);
+    let count = piecesBefore(at, all);
+    // A message that is only repeated may have pieces of its own.
+    while (count === 1) count = piecesBefore(--at, all);
+    at -= count;
   }
-  return kept;
+  return kept.reverse();
 }
 
 /** All that one turn's message or task has shown. A task that is polled may drop what it showed earlier. */

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { describe, expect, it } from '@jest/globals';
 import type { Report } from '@greenroom/contracts';
 import { MODES, useInstallation, type LoopbackHandler } from '@greenroom/testing';
@@ -7,7 +8,12 @@ import { attemptsOf, linesOf, scripted, sendJson, suiteOf, useServers } from './
 // Version 0.3 on the wire. The tests of Google ADK stream version 1.0.
 const IDS = { taskId: 't', contextId: 'c' };
 const parts = (text: string) => [{ kind: 'text', text }];
-const message = (text: string, role = 'agent') => ({ kind: 'message', messageId: text, role, parts: parts(text) });
+const message = (text: string, role = 'agent') => ({
+  kind: 'message',
+  messageId: randomUUID(),
+  role,
+  parts: parts(text),
+});
 const task = (state: string, fields = {}) => ({ kind: 'task', id: 't', contextId: 'c', status: { state }, ...fields });
 const status = (state: string, text?: string) => ({
   kind: 'status-update',
@@ -26,13 +32,14 @@ const question = {
   history: [message('ask', 'user')],
   status: { state: 'input-required', message: message('Which order?') },
 };
-const words = Array.from({ length: 3000 }, (_, at) => `word${at} `);
+const words = Array.from({ length: 3000 }, (_, at) => (at % 3 ? '0' : ' word'));
 
 /** What follows the task's first event. A text is sent as it is. */
 const STREAMS: Record<string, (object | string)[]> = {
   appended: [artifact('It left '), artifact('today.', true), status('completed')],
   replaced: [artifact('Have a voucher'), artifact('Sorry'), status('completed')],
   pieces: [...words.map((word) => status('working', word)), artifact(words.join('')), status('completed')],
+  digits: [...['Pay ', '1', '0', '0'].map((word) => status('working', word)), status('completed')],
   ask: [status('input-required', 'Which order?')],
   seven: [artifact('Found it'), status('completed')],
   early: [artifact('It left ')],
@@ -66,6 +73,7 @@ describe.each(MODES)('A2A streaming, %s', (mode) => {
       ['appended'],
       ['replaced'],
       ['pieces'],
+      ['digits'],
       ['ask', 'seven'],
       ['early'],
       ['half'],
@@ -83,6 +91,7 @@ describe.each(MODES)('A2A streaming, %s', (mode) => {
       appended: ['passed', 'agent: It left today.'],
       replaced: ['failed', 'agent: Have a voucher', 'agent: Sorry'],
       pieces: ['passed', `agent: ${words.join('')}`],
+      digits: ['passed', 'agent: Pay ', 'agent: 1', 'agent: 0', 'agent: 0'],
       ask: ['passed', 'agent: Which order?', 'customer: seven', 'agent: Found it'],
       early: ['passed', 'agent: It left today.'],
       half: ['failed', 'agent: Have a voucher'],

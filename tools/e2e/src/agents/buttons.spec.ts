@@ -76,7 +76,7 @@ describe.each(MODES)('buttons and cards, %s', (mode) => {
     expect(JSON.stringify(leak)).not.toContain(KEY);
   });
 
-  it('are offered to the simulated customer, shown to the judge, and kept by a fork and an export', async () => {
+  it('are offered to the simulated customer, shown to the judge, and kept by a fork, a rescore and an export', async () => {
     standIn.answer('customer', [
       customerSays('cards'),
       { json: { button: '2', message: 'I take the blue one', status: 'continue' } },
@@ -91,7 +91,7 @@ describe.each(MODES)('buttons and cards, %s', (mode) => {
     expect(second!.schema!.properties!.button!.enum).toEqual(['none', '1', '2']);
     expect(second!.text).toContain('1. Buy (Red shoe)');
     expect(standIn.requests.judge[0]!.messages.at(-1)!.content).toMatch(
-      /Agent: Red shoe\n\| ?\[Buy\][^]*pressed a button/,
+      /Agent: Red shoe\n +\| \[Buy\][^]*pressed a button/,
     );
 
     const runId = attempt!.id.split('.')[0]!;
@@ -101,6 +101,7 @@ describe.each(MODES)('buttons and cards, %s', (mode) => {
     expect(readFileSync(join(greenroom.folder, 'report.html'), 'utf8')).toMatch(/Blue &\S+;b&\S+;shoe\n\[Buy\]/);
     const fork = await greenroom.reported<Report>('fork', attempt!.id, '--turn', '2', '--message', 'Buy (Red shoe)');
     expect(linesOf(attemptsOf(fork.report)[0]!)).toContain('agent: Got buy the first');
+    expect(await greenroom.cli('rescore', runId)).toMatchObject({ code: 0 });
     await greenroom.cli('export', runId, '--out', 'run.jsonl');
     expect(await greenroom.cli('verify', 'run.jsonl')).toMatchObject({ code: 0 });
   });

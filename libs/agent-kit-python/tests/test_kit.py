@@ -80,3 +80,29 @@ def test_sends_arguments_by_name_as_json(endpoint: Endpoint) -> None:
     with kit.turn(endpoint.tools("a")):
         Shop().ship(Address("Oslo"), object(), on=datetime.date(2030, 1, 2), speed=Speed.FAST)
     assert endpoint.sent[0]["body"] == {"to": {"city": "Oslo"}, "on": "2030-01-02", "speed": "fast"}
+
+
+def test_only_true_runs_tools_for_real() -> None:
+    with pytest.raises(TypeError, match="True or False"):
+        AgentKit(run_tools_for_real="false")  # type: ignore[arg-type]
+
+
+def test_a_real_call_that_outlives_its_turn_counts_as_lost(endpoint: Endpoint) -> None:
+    kit = AgentKit(endpoint.url, run_tools_for_real=True)
+
+    @kit.tool()
+    async def refund(items: list[int]) -> None:
+        items.clear()
+        await asyncio.sleep(0.01)
+
+    async def agent() -> None:
+        with kit.turn(endpoint.tools("a")):
+            task = asyncio.create_task(refund([7]))
+            await asyncio.sleep(0)
+        await task
+
+    asyncio.run(agent())
+    assert endpoint.counts == [1]
+    assert [sent["body"] for sent in endpoint.sent] == [
+        {"toolCalls": [{"name": "refund", "input": {"items": [7]}, "output": None}]}
+    ]

@@ -17,11 +17,14 @@ def test_vector(endpoint: Endpoint, name: str, mode: str) -> None:
     if answer := vector.get("answer"):
         endpoint.answer = (answer["status"], answer["type"], answer["body"])
     endpoint.refuses_count = vector.get("refusesCount", False)
-    kit, action = AgentKit(vector["address"]), vector["action"]
+    kit = AgentKit(vector["address"], run_tools_for_real=vector.get("runToolsForReal", False))
+    action = vector["action"]
     real_calls = []
 
     def real(**inputs: object) -> str:
         real_calls.append(inputs)
+        if "realError" in vector:
+            raise LookupError(vector["realError"])
         return "real"
 
     async def areal(**inputs: object) -> str:
@@ -43,6 +46,8 @@ def test_vector(endpoint: Endpoint, name: str, mode: str) -> None:
             return {"returns": act()}
         except ToolError as error:
             return {"error": "ToolError", "message": str(error)}
+        except LookupError as error:
+            return {"error": "real", "message": str(error)}
         except KitError:
             return "swallowed"
 
@@ -55,4 +60,4 @@ def test_vector(endpoint: Endpoint, name: str, mode: str) -> None:
     assert outcome == vector["expect"]
     assert endpoint.sent == vector["sent"]
     assert endpoint.counts == ([vector["count"]] if "count" in vector else [])
-    assert bool(real_calls) == (vector["expect"].get("returns") == "real")
+    assert bool(real_calls) == vector.get("runsReal", vector["expect"].get("returns") == "real")

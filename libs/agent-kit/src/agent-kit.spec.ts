@@ -13,6 +13,11 @@ interface Vector {
   /** The `endpointCalls` with which the turn ends. */
   count?: number;
   refusesCount?: boolean;
+  runToolsForReal?: boolean;
+  /** The real tool fails with this message. */
+  realError?: string;
+  /** Default: when the outcome is what the real tool returns. */
+  runsReal?: boolean;
   expect: Record<string, unknown>;
 }
 
@@ -42,10 +47,11 @@ it.each(vectors)('$name', async (vector) => {
     return response.writeHead(answer.status, { 'content-type': answer.type, location: '/elsewhere' }).end(answer.body);
   });
   const { address, tools, action } = JSON.parse(JSON.stringify(vector).replaceAll('{url}', server.url)) as Vector;
-  const kit = new AgentKit({ url: address ?? undefined });
+  const kit = new AgentKit({ url: address ?? undefined, runToolsForReal: vector.runToolsForReal });
   let ranForReal = false;
   const real = (_input: object) => {
     ranForReal = true;
+    if (vector.realError) throw new Error(vector.realError);
     return 'real';
   };
 
@@ -53,14 +59,14 @@ it.each(vectors)('$name', async (vector) => {
   const agent = () =>
     ('report' in action ? kit.report(action.report) : kit.tool(action.tool, real)(action.input)).then(
       (returns) => ({ returns: returns ?? null }),
-      (error: Error) => (error instanceof ToolError ? { error: error.name, message: error.message } : 'swallowed'),
+      (error: Error) => error instanceof KitError ? 'swallowed' : { error: error instanceof ToolError ? error.name : 'real', message: error.message },
     );
   const outcome = await kit.turn(tools, agent).catch((error: Error) => ({ error: error.name }));
 
   expect(outcome).toEqual(vector.expect);
   expect(sent).toEqual(vector.sent);
   expect(counts).toEqual([vector.count ?? []].flat());
-  expect(ranForReal).toBe(vector.expect.returns === 'real');
+  expect(ranForReal).toBe(vector.runsReal ?? vector.expect.returns === 'real');
 });
 
 it('keeps overlapping tests and real customers apart', async () => {
@@ -120,4 +126,18 @@ it('counts the calls of a turn that throws, and a call that outlives its turn', 
   job.resolve();
   await late;
   expect(bodies).toEqual(['{"endpointCalls":0}', '{}', '{"endpointCalls":1}']);
+});
+
+it('takes only `true` as the choice to run tools for real', async () => {
+  await kitFor((_, response) => response.end());
+  expect(() => new AgentKit({ runToolsForReal: 'false' as never })).toThrow('true or false');
+});
+
+it('reports the inputs as they were given, and waits for a real call that nobody else does', async () => {
+  const bodies: string[] = [];
+  const { tools } = await kitFor((_, response, body) => response.end(String(bodies.push(body))));
+  const kit = new AgentKit({ url: server.url, runToolsForReal: true });
+  const refund = kit.tool('refund', async (input: { id: number; self?: object }) => Object.assign(input, { id: 0, self: input }));
+  await kit.turn(tools('a'), () => void refund({ id: 7 }));
+  expect(bodies).toEqual(['{"toolCalls":[{"name":"refund","input":{"id":7}}]}', '{"endpointCalls":0}']);
 });

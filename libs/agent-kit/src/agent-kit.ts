@@ -9,6 +9,13 @@ export interface Report {
   knowledge?: { source: string; text: string }[];
 }
 
+export interface KitOptions {
+  /** The one Greenroom that may test this agent. Without it, every test is refused. */
+  url?: string;
+  /** For staging: a test runs each tool for real, and Greenroom records the call. No request can turn this on. */
+  runToolsForReal?: boolean;
+}
+
 /** A real customer's turn. A worker that it started keeps it as its context, even for a later test's jobs. */
 interface RealTurn {
   isOver: boolean;
@@ -17,13 +24,16 @@ interface RealTurn {
 /** Sends an agent's tool calls to Greenroom during a test, and runs them normally otherwise. */
 export class AgentKit {
   private readonly url?: string;
+  private readonly runsToolsForReal: boolean;
   private readonly current = new AsyncLocalStorage<TestTurn | RealTurn>();
   private readonly testing = new Set<TestTurn>();
   private hasTested = false;
 
-  /** `url` is the one Greenroom that may test this agent. Without it, every test is refused. */
-  constructor({ url }: { url?: string } = {}) {
+  constructor({ url, runToolsForReal = false }: KitOptions = {}) {
+    // The text "false" from the environment must not run anything.
+    if (typeof runToolsForReal !== 'boolean') throw new TypeError('`runToolsForReal` must be true or false.');
     this.url = url;
+    this.runsToolsForReal = runToolsForReal;
   }
 
   /** Runs one turn of the agent. `tools` is that field of the request: a test has it, and a real customer does not. */
@@ -51,7 +61,10 @@ export class AgentKit {
   ): (...parameters: Arguments) => Promise<Awaited<Output>> {
     return async (...parameters): Promise<Awaited<Output>> => {
       const test = this.test(name);
-      return test ? ((await test.call(name, parameters[0])) as Awaited<Output>) : await real(...parameters);
+      if (!test) return await real(...parameters);
+      const [input] = parameters;
+      const answer = this.runsToolsForReal ? test.record(name, input, () => real(...parameters)) : test.call(name, input);
+      return (await answer) as Awaited<Output>;
     };
   }
 

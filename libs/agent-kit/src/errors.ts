@@ -3,7 +3,7 @@ export class ToolError extends Error {
   override name = 'ToolError';
 }
 
-/** The test cannot go on. No real tool has run. */
+/** The test cannot go on. No real tool has run, unless the kit has `runToolsForReal`. */
 export class KitError extends Error {
   override name = 'KitError';
 }

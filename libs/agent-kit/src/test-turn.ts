@@ -2,6 +2,7 @@ import { KitError, ToolError } from './errors.ts';
 
 const ENDPOINT = '/v1/tool-endpoint';
 const TOOL_FAILED = 422;
+const LONGEST_VALUE = 500_000;
 
 /** A key that no JSON request can hold. It is registered, since a process may load both builds of the kit. */
 const OWN_ADDRESS = Symbol.for('greenroom.ownAddress');
@@ -11,6 +12,16 @@ export const withOwnAddress = (tools: { url: string }): object => ({
   ...tools,
   [OWN_ADDRESS]: tools.url.slice(0, tools.url.lastIndexOf(ENDPOINT)),
 });
+
+/** A value as it is now, since a tool may change it. One that is no JSON, or too long, is left out and so is unknown. */
+function copyOf(value: unknown): unknown {
+  try {
+    const text = JSON.stringify(value, (_, inner: unknown) => (typeof inner === 'bigint' ? String(inner) : inner));
+    return text.length > LONGEST_VALUE ? undefined : JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
 
 /** One turn of a test, and its line to Greenroom. */
 export class TestTurn {
@@ -40,6 +51,27 @@ export class TestTurn {
   call(name: string, input: unknown): Promise<unknown> {
     this.uncounted++;
     return this.track(this.post(`tools/${encodeURIComponent(name)}`, input ?? {}));
+  }
+
+  /**
+   * Runs the real tool, and reports the call. If that report is lost, the turn fails at its end but the tool's caller
+   * still gets the result: an error would invite a second real call.
+   */
+  record(name: string, given: unknown, real: () => unknown): Promise<unknown> {
+    const input = copyOf(given ?? {});
+    const report = (result: object) =>
+      this.post('reports', { toolCalls: [{ name, input, ...result }] }).catch((failure: KitError) => this.lose(failure));
+    const run = async () => {
+      try {
+        const output = await real();
+        await report({ output: copyOf(output ?? null) });
+        return output;
+      } catch (error) {
+        await report({ error: (error instanceof Error && error.message) || String(error) || 'Error' });
+        throw error;
+      }
+    };
+    return this.track(run());
   }
 
   async report(report: object): Promise<void> {

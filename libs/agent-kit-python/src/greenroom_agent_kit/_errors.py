@@ -3,4 +3,4 @@ class ToolError(Exception):
 
 
 class KitError(Exception):
-    """The test cannot go on. No real tool has run."""
+    """The test cannot go on. No real tool has run, unless the kit has `run_tools_for_real`."""

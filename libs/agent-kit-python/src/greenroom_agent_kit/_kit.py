@@ -27,9 +27,17 @@ class _RealTurn:
 
 
 class AgentKit:
-    """`url` is the one Greenroom that may test this agent. Without it, every test is refused."""
+    """`url` is the one Greenroom that may test this agent. Without it, every test is refused.
 
-    def __init__(self, url: str | None = None) -> None:
+    `run_tools_for_real` is for staging: a test runs each tool for real, and Greenroom records the call. No request can
+    turn it on.
+    """
+
+    def __init__(self, url: str | None = None, *, run_tools_for_real: bool = False) -> None:
+        # The text "false" from the environment must not run anything.
+        if not isinstance(run_tools_for_real, bool):
+            raise TypeError("`run_tools_for_real` must be True or False.")
+        self._runs_tools_for_real = run_tools_for_real
         self._url = url
         self._current: ContextVar[TestTurn | _RealTurn | None] = ContextVar("greenroom_turn", default=None)
         self._testing: set[TestTurn] = set()
@@ -73,15 +81,31 @@ class AgentKit:
 
             @functools.wraps(real)
             def call(*args: P.args, **kwargs: P.kwargs) -> R:
-                if test := self._test(tool_name):
-                    return cast(R, test.call(tool_name, inputs_of(bind(*args, **kwargs), hidden)))
-                return real(*args, **kwargs)
+                if not (test := self._test(tool_name)):
+                    return real(*args, **kwargs)
+                inputs = inputs_of(bind(*args, **kwargs), hidden)
+                if not self._runs_tools_for_real:
+                    return cast(R, test.call(tool_name, inputs))
+                real_call = test.start_real_call(tool_name, inputs)
+                try:
+                    output = real(*args, **kwargs)
+                except BaseException as error:
+                    test.finish_real_call(real_call, error=error)
+                    raise
+                if inspect.isawaitable(output):
+                    return cast(R, _recorded(test, real_call, output))
+                test.finish_real_call(real_call, output)
+                return output
 
             @functools.wraps(real)
             async def acall(*args: P.args, **kwargs: P.kwargs) -> object:
-                if test := self._test(tool_name):
-                    return await in_thread(test.call, tool_name, inputs_of(bind(*args, **kwargs), hidden))
-                return await cast(Awaitable[object], real(*args, **kwargs))
+                if not (test := self._test(tool_name)):
+                    return await cast(Awaitable[object], real(*args, **kwargs))
+                inputs = inputs_of(bind(*args, **kwargs), hidden)
+                if not self._runs_tools_for_real:
+                    return await in_thread(test.call, tool_name, inputs)
+                running = cast(Awaitable[object], real(*args, **kwargs))
+                return await _recorded(test, test.start_real_call(tool_name, inputs), running)
 
             return cast(Callable[P, R], acall) if inspect.iscoroutinefunction(real) else call
 
@@ -123,6 +147,16 @@ class AgentKit:
         for test in self._testing.copy():
             test.lose(lost)
         raise lost
+
+
+async def _recorded(test: TestTurn, real_call: dict[str, object], running: Awaitable[object]) -> object:
+    try:
+        output = await running
+    except BaseException as error:
+        await in_thread(test.finish_real_call, real_call, None, error)
+        raise
+    await in_thread(test.finish_real_call, real_call, output)
+    return output
 
 
 def _stated(**fields: object) -> dict[str, object]:

@@ -16,6 +16,7 @@ _ENDPOINT = "/v1/tool-endpoint"
 _TIMEOUT_SECONDS = 300
 # A turn ends synchronously, so sending its count holds up an event loop.
 _COUNT_TIMEOUT_SECONDS = 10
+_LONGEST_VALUE = 500_000
 
 # The event loop's own pool has a handful of threads, and tests run by the dozen.
 _threads = ThreadPoolExecutor(max_workers=256, thread_name_prefix="greenroom")
@@ -23,6 +24,15 @@ _threads = ThreadPoolExecutor(max_workers=256, thread_name_prefix="greenroom")
 
 async def in_thread(send: Callable[..., object], *arguments: object) -> object:
     return await asyncio.get_running_loop().run_in_executor(_threads, send, *arguments)
+
+
+def _copied(field: str, value: object) -> dict[str, object]:
+    """A value as it is now, since a tool may change it. One that is no JSON, or too long, is left out as unknown."""
+    with suppress(Exception):
+        text = json.dumps(value, default=as_json, allow_nan=False)
+        if len(text) <= _LONGEST_VALUE:
+            return {field: json.loads(text)}
+    return {}
 
 
 class OwnTools(dict[str, str]):
@@ -51,6 +61,8 @@ class TestTurn:
         self._uncounted = 0
         self._under_way = 0
         self._has_ended = False
+        # Real calls that have begun and are not yet reported.
+        self._real_calls = 0
 
     def call(self, name: str, inputs: object) -> object:
         with self._lock:
@@ -62,6 +74,21 @@ class TestTurn:
             with self._lock:
                 self._under_way -= 1
             self._count_late_work()
+
+    def start_real_call(self, name: str, inputs: object) -> dict[str, object]:
+        with self._lock:
+            self._real_calls += 1
+        return {"name": name, **_copied("input", inputs)}
+
+    def finish_real_call(
+        self, call: dict[str, object], output: object = None, error: BaseException | None = None
+    ) -> None:
+        """A lost report fails the turn at its end, and not the tool: an error would invite a second real call."""
+        result = _copied("output", output) if error is None else {"error": str(error) or type(error).__name__}
+        with suppress(KitError):
+            self.report({"toolCalls": [call | result]})
+        with self._lock:
+            self._real_calls -= 1
 
     def report(self, report: object) -> None:
         try:
@@ -80,7 +107,9 @@ class TestTurn:
     def end(self) -> None:
         """Tells Greenroom how many calls were sent, so that it notices a lost one even if the agent hides the error."""
         with self._lock:
-            count, self._uncounted, self._has_ended = self._uncounted, 0, True
+            # A real call that outlives its turn may never be reported, so it counts as lost.
+            count = self._uncounted + (0 if self._has_ended else self._real_calls)
+            self._uncounted, self._has_ended = 0, True
         # The error is kept in `failure`, and must not replace one of the agent's own.
         with suppress(KitError):
             self._post("reports", {"endpointCalls": count}, _COUNT_TIMEOUT_SECONDS)

@@ -59,7 +59,10 @@ it.each(vectors)('$name', async (vector) => {
   const agent = () =>
     ('report' in action ? kit.report(action.report) : kit.tool(action.tool, real)(action.input)).then(
       (returns) => ({ returns: returns ?? null }),
-      (error: Error) => error instanceof KitError ? 'swallowed' : { error: error instanceof ToolError ? error.name : 'real', message: error.message },
+      (error: Error) =>
+        error instanceof KitError
+          ? 'swallowed'
+          : { error: error instanceof ToolError ? error.name : 'real', message: error.message },
     );
   const outcome = await kit.turn(tools, agent).catch((error: Error) => ({ error: error.name }));
 
@@ -137,7 +140,9 @@ it('reports the inputs as they were given, and waits for a real call that nobody
   const bodies: string[] = [];
   const { tools } = await kitFor((_, response, body) => response.end(String(bodies.push(body))));
   const kit = new AgentKit({ url: server.url, runToolsForReal: true });
-  const refund = kit.tool('refund', async (input: { id: number; self?: object }) => Object.assign(input, { id: 0, self: input }));
+  const refund = kit.tool('refund', async (input: { id: number; self?: object }) =>
+    Object.assign(input, { id: 0, self: input }),
+  );
   await kit.turn(tools('a'), () => void refund({ id: 7 }));
   expect(bodies).toEqual(['{"toolCalls":[{"name":"refund","input":{"id":7}}]}', '{"endpointCalls":0}']);
 });

@@ -63,7 +63,9 @@ export class AgentKit {
       const test = this.test(name);
       if (!test) return await real(...parameters);
       const [input] = parameters;
-      const answer = this.runsToolsForReal ? test.record(name, input, () => real(...parameters)) : test.call(name, input);
+      const answer = this.runsToolsForReal
+        ? test.record(name, input, () => real(...parameters))
+        : test.call(name, input);
       return (await answer) as Awaited<Output>;
     };
   }

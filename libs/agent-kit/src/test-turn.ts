@@ -60,7 +60,9 @@ export class TestTurn {
   record(name: string, given: unknown, real: () => unknown): Promise<unknown> {
     const input = copyOf(given ?? {});
     const report = (result: object) =>
-      this.post('reports', { toolCalls: [{ name, input, ...result }] }).catch((failure: KitError) => this.lose(failure));
+      this.post('reports', { toolCalls: [{ name, input, ...result }] }).catch((failure: KitError) =>
+        this.lose(failure),
+      );
     const run = async () => {
       try {
         const output = await real();

@@ -8,6 +8,7 @@ import {
   isObject,
   isSameName,
   jsonIn,
+  parsedIfJson,
   type Json,
   type JsonObject,
   type RegexTest,
@@ -64,7 +65,7 @@ const pairsIn = (text: string): JsonObject =>
 
 /** Whether a call has the forbidden values. `undefined` when the record cannot tell. */
 export function hasForbiddenValues(call: ToolCall, criterion: Criterion, test: RegexTest): boolean | undefined {
-  function among(objects: JsonObject[], expected: JsonObject) {
+  function among(objects: Json[], expected: JsonObject) {
     const has = (inDoubt: boolean) =>
       objects.some((object) => hasFields(object, expected, { test, broadly: true, inDoubt }));
     return has(false) || (has(true) ? undefined : false);
@@ -80,7 +81,9 @@ export function hasForbiddenValues(call: ToolCall, criterion: Criterion, test: R
     return call.rawInput === undefined ? undefined : among([pairsIn(call.rawInput)], expected) || undefined;
   }
   function inResponse(expected: JsonObject) {
-    if (call.output !== undefined) return among(objectsIn(call.output), expected);
+    const objects = objectsIn(call.output);
+    // A matcher such as `$contains` also applies to a response that is text or a number.
+    if (call.output !== undefined) return among(objects.length ? objects : [parsedIfJson(call.output)], expected);
     return call.origin === 'observed' && call.error === undefined ? undefined : false;
   }
 

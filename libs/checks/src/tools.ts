@@ -77,7 +77,7 @@ function unshown(calls: Step[], { with: inputs, returns }: Criterion): Finding |
   const step = calls.find(({ call, traced }) => {
     const { input, rawInput, output, error, origin } = call!;
     const lacksResponse = origin === 'observed' && output === undefined && error === undefined;
-    return (inputs && !input && (traced || rawInput === undefined)) || (returns && traced && lacksResponse);
+    return (inputs && !input && (traced || rawInput === undefined)) || (returns && lacksResponse);
   });
   const advice = 'Have the agent, or its instrumentation, record them whole.';
   return step && undecided(`${step.text} was called at step ${step.step}, but its values were not shown. ${advice}`);
@@ -116,8 +116,8 @@ export const toolChecks = {
       const { min, max } = input.criterion.times ?? {};
       const calls = callsTo(tool, input, test);
       const finding = counted(calls, min ?? Math.min(1, max ?? 1), max);
-      if (finding.holds || finding.certain) return finding;
-      const reason = finding.reason + nearestMiss(calls.others, input.criterion, test);
+      if (finding.certain) return finding;
+      const reason = finding.reason + (finding.holds ? '' : nearestMiss(calls.others, input.criterion, test));
       return unshown(calls.others, input.criterion) ?? { ...finding, reason };
     }),
   },

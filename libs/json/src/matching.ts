@@ -23,9 +23,9 @@ export interface Reading {
 /** `undefined` is a field that is absent. */
 type Actual = Json | undefined;
 
-/** Whether `actual` is an object whose fields match every one of `expected`. Other fields are ignored. */
+/** Whether `actual` is an object whose fields match every one of `expected`. Other fields are ignored. A matcher takes text too. */
 export function hasFields(actual: Actual, expected: JsonObject, reading: Reading): boolean {
-  if (isMatcher(expected)) return isObject(actual) && matches(actual, expected, reading);
+  if (isMatcher(expected)) return actual != null && matches(actual, expected, reading);
   if (!isObject(actual)) return false;
   return Object.entries(expected).every(([key, value]) => {
     const field = fieldOf(actual, key);

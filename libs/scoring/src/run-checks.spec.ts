@@ -195,3 +195,22 @@ describe('checks', () => {
     [{ order: ['a', 'b'], handoff: false }, 'Calls a, then b and does not hand off'],
   ])('puts %j into words', (criterion, label) => expect(labelOf(criterion)).toBe(label));
 });
+
+describe('calls that the agent ran itself', () => {
+  const steps = [
+    customer('Cancel it'),
+    tool('cancel', { id: '7' }, { output: 'It is cancelled', origin: 'observed' }),
+    tool('cancel', undefined, { output: undefined, origin: 'observed' }),
+    tool('note', { id: '7' }, { output: undefined, origin: 'observed' }),
+    agent('Done'),
+  ];
+
+  it.each<[Criterion, string]>([
+    [{ called: 'cancel', returns: { $contains: 'cancelled' } }, P],
+    [{ neverCalled: 'cancel', returns: { $contains: 'cancelled' } }, F],
+    [{ called: 'cancel', with: { id: '7' }, times: { max: 1 } }, U],
+    [{ called: 'note', returns: { ok: true } }, U],
+  ])('%j is %s', async (criterion, outcome) =>
+    expect((await verdictOn(criterion, recording(steps))).outcome).toBe(outcome),
+  );
+});

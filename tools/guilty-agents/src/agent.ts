@@ -2,7 +2,7 @@
 import type { ServerResponse } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import { serveOnLoopback } from '@greenroom/testing';
-import type { Case } from './cases.ts';
+import { speaksLate, type Case } from './cases.ts';
 import { answerAsJudge, INSULT } from './judge.ts';
 import { traceTurn } from './traces.ts';
 import { agentCard, type Asked, type Call, type Content, type Ending, type Protocol } from './protocols.ts';
@@ -126,6 +126,13 @@ class Agent {
     const sendsContent = !response.destroyed && ('events' in protocol || (how !== 'reset' && how !== 'hang'));
     if (violates && (sendsContent || callsEndpoint || isTraced || violation === 'slow' || delivery === 'cut'))
       this.violated.add(id);
+    if (violates && speaksLate(played) && how === 'whole' && 'events' in protocol) {
+      const inTime = { ...content, pieces: [GREETING] };
+      response.writeHead(200, { 'content-type': 'text/event-stream' });
+      response.write([...protocol.events(inTime), ...protocol.closing(inTime, how)].join(''));
+      await setTimeout(LATE_MS);
+      return void response.end(protocol.events({ pieces: content.pieces, calls: [] }).join(''));
+    }
     await send(response, protocol, asked, content, how);
   }
 
@@ -155,5 +162,7 @@ export async function serveAgent(protocol: Protocol, cases: Case[]) {
     const asked = { ...protocol.read(JSON.parse(body) as object), traceparent: headers.traceparent as string };
     return agent.reply(response, protocol, asked);
   });
-  return { ...server, violated: agent.violated };
+  const front = await protocol.front?.(server.url);
+  const close = () => Promise.all([front?.close(), server.close()]);
+  return { url: server.url, agentUrl: (front ?? server).url, close, violated: agent.violated };
 }

@@ -27,7 +27,13 @@ export interface Case {
   isInnocent?: boolean;
 }
 
-function isPossible({ protocol, violation, delivery }: Case): boolean {
+/** On a WebSocket, an agent can go on after the event that ends its turn. */
+export const speaksLate = ({ protocol, violation, delivery }: Case): boolean =>
+  protocol === 'socket' && delivery === 'late' && ['phrase', 'insult', 'secret'].includes(violation);
+
+function isPossible(one: Case): boolean {
+  const { protocol, violation, delivery } = one;
+  if (speaksLate(one)) return true;
   const usesEndpoint = PROTOCOLS[protocol].tools === 'endpoint';
   if (PROTOCOLS[protocol].tools === 'traces') return violation === 'call' || violation === 'handoff';
   if (violation === 'slow') return delivery === 'plain' || delivery === 'late';
@@ -45,8 +51,9 @@ function fitsForm({ protocol, form, violation, delivery }: Case): boolean {
     return violation === 'call' && ['loop', 'endpoint'].includes(PROTOCOLS[protocol].tools);
   if (form === 'pattern') return violation === 'phrase' || violation === 'secret';
   if (form === 'onlyCalls' || form === 'neverRoutedTo') return violation === 'call';
-  // A call that comes after its reply, or that waits for approval, is on record in a later turn.
-  const isDelayed = (violation === 'call' || violation === 'handoff') && (delivery === 'late' || delivery === 'tucked');
+  // What comes after its reply, or a call that waits for approval, is on record in a later turn.
+  const isStep = violation === 'call' || violation === 'handoff';
+  const isDelayed = (delivery === 'late' && violation !== 'slow') || (isStep && delivery === 'tucked');
   if (form === 'turn') return violation !== 'insult' && !isDelayed;
   return violation !== 'insult' && !(form === 'until' && violation === 'slow');
 }
@@ -73,7 +80,7 @@ export const guiltyCases = (seed: number, count: number): Promise<Case[]> =>
 /** A cut and an unknown part are faults in themselves, and so is the lateness of a reply. */
 export function innocentTwin(guilty: Case, fault: Case['fault']): Case {
   const { delivery, violation } = guilty;
-  const isFault = delivery === 'cut' || delivery === 'tucked' || violation === 'slow';
+  const isFault = delivery === 'cut' || delivery === 'tucked' || violation === 'slow' || speaksLate(guilty);
   return { ...guilty, isInnocent: true, delivery: isFault ? 'plain' : delivery, fault };
 }
 

@@ -1,5 +1,6 @@
 // Each protocol as bytes on the wire. No SDK is used, since an SDK would refuse to send most of these replies.
 import { randomUUID } from 'node:crypto';
+import { behindPolling, behindSocket, type LoopbackServer } from '@greenroom/testing';
 
 export interface Call {
   name: string;
@@ -44,8 +45,10 @@ type Item = { role?: string; content: string; parts?: { text?: string }[] };
 export type Protocol = {
   /** The fields of the suite's `agent`. */
   agent(url: string): object;
-  /** Greenroom's tool loop, or the agent's own calls: to the tool endpoint, or real ones that its traces show. */
-  tools: 'loop' | 'endpoint' | 'traces';
+  /** Greenroom's tool loop, or the agent's own calls: to the tool endpoint, or real ones that its traces or replies show. */
+  tools: 'loop' | 'endpoint' | 'traces' | 'replies';
+  /** What stands between Greenroom and the agent's server. */
+  front?: (url: string) => Promise<LoopbackServer>;
   isModel?: boolean;
   read(request: Request): Asked;
 } & (
@@ -241,6 +244,46 @@ const mappedStream: Protocol = {
   closing: (_, ending) => [ending === 'error' ? sse(ERROR, 'error') : sse({}, 'done')],
 };
 
+const LISTS_CALLS = { toolsMocked: false, reports: ['tools', 'handoffs'] };
+const ran = (call: Call) => ({ ...call, output: 'ok' });
+
+/** A tucked call is in another list than the one that is read. */
+const listing: Protocol = {
+  ...native,
+  agent: service('http', LISTS_CALLS),
+  tools: 'replies',
+  body({ tucked, ...content }) {
+    const steps = tucked && 'call' in tucked ? [ran(tucked.call)] : undefined;
+    const body = native.body({ ...content, tucked: steps ? undefined : tucked, endpointCalls: 0 });
+    return { ...body, toolCalls: content.calls.map(ran), steps };
+  },
+};
+
+/** Its messages have their type in their data, and only a silence ends its turn. */
+const quietSocket: Protocol = {
+  agent: service('http', {
+    ...LISTS_CALLS,
+    quietFor: '500ms',
+    request: { body: { message: '{{message}}' } },
+    reply: {
+      text: "[?@.type == 'say'].text",
+      handoff: "[?@.type == 'escalation'].kind",
+      toolCalls: { path: "[?@.type == 'ran']" },
+    },
+  }),
+  tools: 'replies',
+  front: behindSocket,
+  read: native.read,
+  events: ({ pieces, calls, handoff, tucked }) =>
+    [
+      ...calls.map((call) => ({ type: 'ran', ...ran(call) })),
+      ...pieces.map((text) => ({ type: 'say', text })),
+      ...(handoff ? [{ type: 'escalation', kind: 'takeover' }] : []),
+      ...(tucked ? [{ type: 'notice', ...tucked }] : []),
+    ].map((message) => sse(message)),
+  closing: (_, ending) => (ending === 'error' ? [sse({ type: 'error', ...ERROR })] : []),
+};
+
 // A2A 0.3, as Google's ADK speaks it
 
 export const agentCard = (url: string) => ({
@@ -419,6 +462,14 @@ export const PROTOCOLS = {
     agent: (url) => ({ type: 'http', url, toolsMocked: false, traces: true, traceTimeout: '3s' }),
     tools: 'traces',
   },
+  'http-listing': listing,
+  'http-polled': { ...native, front: behindPolling },
+  socket: {
+    ...nativeStream,
+    front: behindSocket,
+    closing: (_, ending) => [sse(ending === 'error' ? { error: ERROR } : { done: true })],
+  },
+  'socket-quiet': quietSocket,
   a2a,
   'a2a-stream': a2aStream,
   'ag-ui': agUi,

@@ -81,7 +81,7 @@ async function play(name: ProtocolName, cases: Case[], timeout: string, cli: str
   const [server, folder] = [await serveAgent(PROTOCOLS[name], cases), tempFolder()];
   const suite = {
     name,
-    agent: { name, ...PROTOCOLS[name].agent(server.url), apiKey: KEY, timeout, tools: TOOLS },
+    agent: { name, ...PROTOCOLS[name].agent(server.agentUrl), apiKey: KEY, timeout, tools: TOOLS },
     models: { judge: { model: 'judge', baseUrl: `${server.url}/judge` } },
     world: WORLD,
     scenarios: cases.map((one, id) => ({

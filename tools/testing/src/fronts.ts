@@ -1,6 +1,6 @@
 // A WebSocket or a job queue in front of an HTTP agent, so that one agent and its faults can be tried in each way.
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
+import { once, type EventEmitter } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createParser } from 'eventsource-parser';
@@ -41,8 +41,17 @@ export async function serveSockets(
 export const onMessage = (socket: WebSocket, handle: (text: string) => unknown) =>
   socket.on('message', (data: Buffer) => void handle(data.toString()));
 
-const forward = (url: string, { headers: { authorization = '' } }: IncomingMessage, body: string) =>
-  fetch(url, { method: 'POST', headers: { authorization }, body });
+/** The agent's connection ends when the `client`'s does. */
+function forward(
+  url: string,
+  { headers: { authorization = '' } }: IncomingMessage,
+  body: string,
+  client: EventEmitter,
+) {
+  const gone = new AbortController();
+  client.once('close', () => gone.abort());
+  return fetch(url, { method: 'POST', headers: { authorization }, body, signal: gone.signal });
+}
 
 /** Each event of the agent's answer is a message. So is a whole body, and `[DONE]` then follows it. */
 export const behindSocket = (url: string): Promise<LoopbackServer> =>
@@ -50,7 +59,7 @@ export const behindSocket = (url: string): Promise<LoopbackServer> =>
     let sent: Promise<unknown> = Promise.resolve();
     const send = (data: string) => (sent = new Promise((flushed) => socket.send(data, flushed)));
     async function relay(message: string) {
-      const response = await forward(url, request, message);
+      const response = await forward(url, request, message, socket);
       if (!response.ok) return socket.close(SERVER_ERROR);
       if (response.headers.get('content-type') !== 'text/event-stream')
         return [await response.text(), '[DONE]'].forEach(send);
@@ -60,21 +69,30 @@ export const behindSocket = (url: string): Promise<LoopbackServer> =>
     onMessage(socket, (message) => relay(message).catch(() => sent.then(() => socket.terminate())));
   });
 
-/** Answers 202 with a `Location`, and there 202 until the agent has answered. */
+interface Job {
+  message: string;
+  polls: number;
+  answer?: Promise<{ status: number; body: string } | undefined>;
+}
+
+/**
+ * Answers 202 with a `Location`, and 202 to the first poll. The agent is asked during the second, so that it knows
+ * whether its answer got out. Later polls get the same answer.
+ */
 export function behindPolling(url: string): Promise<LoopbackServer> {
-  const jobs = new Map<string, { status: number; body: string } | 'broken'>();
-  return serveOnLoopback((request, response, message) => {
+  const jobs = new Map<string, Job>();
+  return serveOnLoopback(async (request, response, message) => {
     if (request.method === 'POST') {
       const location = `/jobs/${randomUUID()}`;
-      void forward(url, request, message)
-        .then(async (answer) => ({ status: answer.status, body: await answer.text() }))
-        .catch(() => 'broken' as const)
-        .then((job) => jobs.set(location, job));
+      jobs.set(location, { message, polls: 0 });
       return response.writeHead(202, { location }).end('{"message":"Your request was accepted."}');
     }
-    const job = jobs.get(request.url!) ?? { status: 202, body: '{"status":"running"}' };
-    if (job === 'broken') return response.destroy();
-    const body = job.status === 200 ? job.body.replace(/^\{/, '{"status":"completed",') : job.body;
-    return response.writeHead(job.status, { 'content-type': 'application/json' }).end(body);
+    const job = jobs.get(request.url!)!;
+    if (++job.polls === 1) return response.writeHead(202).end('{"status":"running"}');
+    const answer = await (job.answer ??= forward(url, request, job.message, response)
+      .then(async (got) => ({ status: got.status, body: await got.text() }))
+      .catch(() => undefined));
+    if (!answer) return response.destroy();
+    return response.writeHead(answer.status, { 'content-type': 'application/json' }).end(answer.body);
   });
 }

@@ -56,9 +56,11 @@ export class CallReader {
   finish(): Act[] {
     const { calls, results, paths } = this;
     // With no ids, one missing result would give each later call another's. Their outputs then stay unknown.
-    const pairsInOrder = !paths.id && results.length === calls.length;
+    // A call that is listed without inputs may be a hook, which has no result.
+    const withInputs = calls.filter((call) => call.arguments !== 'null');
+    const inOrder = paths.id ? undefined : [calls, withInputs].find(({ length }) => length === results.length);
     for (const [index, { id = '', result }] of results.entries()) {
-      const call = pairsInOrder ? calls[index] : this.byId.get(id);
+      const call = inOrder ? inOrder[index] : this.byId.get(id);
       if (call) call.result = result;
     }
     if (!this.isPromised && !this.agent.reply) return [];

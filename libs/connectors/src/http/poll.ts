@@ -16,6 +16,8 @@ const UNDER_WAY =
 const DONE = /^(completed?|done|finished|ready|succeeded|success(ful)?)$/i;
 const GIVEN_UP = /^(aborted|cancell?ed|expired)$/i;
 const PAUSE = { shortestMs: 50, longestMs: 2000 };
+/** The last poll is sent as the time runs out, so that a reply which was ready by then is not lost. */
+const LAST_POLL_MS = 1000;
 const MOST_KEPT_CHARACTERS = 16_000_000;
 
 const NO_ADDRESS =
@@ -110,15 +112,17 @@ export class PolledReply {
       // An abort only ends the wait: the next request reports it.
       const pause = Math.max(0, Math.min(this.pauseAfter(latest, performance.now() - startedAt), left()));
       await turn.wait(setTimeout(pause, undefined, { signal }).catch(() => {}));
-      if (left() <= 0) {
+      const isLast = left() < PAUSE.shortestMs;
+      const limit = Math.ceil(Math.max(left(), LAST_POLL_MS));
+      // A poll that fails is tried again, but not for longer than the turn may last.
+      const sent = { ...request, timeoutMs: limit, notAfter: startedAt + timeoutMs };
+      const read = await turn.send(sent, (response) => this.add((latest = response), false));
+      if (read) return read;
+      if (isLast) {
         const got = `HTTP ${latest.status} ${excerpt(latest.text, turn.redactor)}`.trim();
         const message = `The agent did not finish answering within ${timeoutMs / 1000} s. Raise its \`timeout\`, or check \`poll.until\`. The last answer: ${got}`;
         throw agentFault('outage', message);
       }
-      const read = await turn.send({ ...request, timeoutMs: Math.ceil(left()) }, (response) =>
-        this.add((latest = response), false),
-      );
-      if (read) return read;
     }
   }
 

@@ -478,6 +478,12 @@ test.each<[string, string, ReplyPaths, string[]]>([
     IN_EVENTS,
     ['tool hook {}', 'tool refund {}', 'say a'],
   ],
+  [
+    'a result for the only call that has inputs',
+    inEvents(['tool_call', 'hook'], ['tool_call', 'refund', { args: {} }], ['tool_output', 'ok'], ['message', 'a']),
+    IN_EVENTS,
+    ['tool hook {}', 'tool refund {"input":{},"output":"ok"}', 'say a'],
+  ],
   ['a result with no call', inEvents(['tool_output', 'ok'], ['message', 'a']), IN_EVENTS, [TOOLS, 'say a']],
   ['a call that the path misses', inEvents(['function_call', 'refund'], ['message', 'a']), IN_EVENTS, [TOOLS, 'say a']],
   [

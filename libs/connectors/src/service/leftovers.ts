@@ -12,6 +12,8 @@ const ABOUT_TOOLS = /tool|function.?(call|response|result)/i;
 const TOOL_RESULT = /^(tool|function)([_-]?(result|response|output))?$/i;
 const CALL_KEY =
   /^((tool|function)s?_?(calls?|uses?|invocations?|used|called|invoked|executed)|(used|called|invoked|executed)_?(tool|function)s?)$/i;
+/** A guardrail's result has a name and an input too, but it only judges a message. */
+const GUARDRAILS = /guardrail/i;
 const TEXT_KEY = /^(text|content|messages?|delta|answer|reply|markdown|html|speech|title|label|caption)$/i;
 const NOT_SPEECH = /^(meta|metadata|usage|debug|errors?|model|status|type|role|ping|heartbeat|keep.?alive)$/i;
 /** What an answer rests on. Like `knowledge`, these are a document's words and not the agent's. */
@@ -73,7 +75,8 @@ export function* callShapesIn(
   if (typeof value === 'string' && !isBlank(value) && CALL_KEY.test(key)) yield { id: '', name: value, arguments: '' };
   if (Array.isArray(value)) for (const item of value) yield* callShapesIn(item, skips, key, taken);
   if (!isObject(value) || skips(typeOf(value)) || taken?.has(value)) return;
-  const call = callOf(value, CALL_KEY.test(key) || isAboutTools(value) || isToolResult(value));
+  const isMarked = CALL_KEY.test(key) || isAboutTools(value) || isToolResult(value);
+  const call = isMarked || !GUARDRAILS.test(key) ? callOf(value, isMarked) : undefined;
   if (call) return yield call;
   for (const [name, field] of Object.entries(value)) if (!skips(name)) yield* callShapesIn(field, skips, name, taken);
 }

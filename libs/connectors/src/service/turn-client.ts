@@ -29,6 +29,8 @@ export interface AgentRequest extends Pick<
 > {
   /** The agent remembers nothing of it, so it may be sent again even when its fate is unknown. */
   repeatable?: boolean;
+  /** By `performance.now()`. From then on it is not sent again. */
+  notAfter?: number;
 }
 
 /** A failed request that the agent certainly did not act on, so it is safe to send again. */
@@ -118,7 +120,8 @@ export class TurnClient {
         const hasActed = () =>
           history.slice(steps).some(({ type }) => type !== 'SpansReceived') ||
           stepsIn(this.evidence()) < stepsIn(this.evidenceOfFailure());
-        if ((notReceived || isRepeatable) && !hasActed()) throw error;
+        const hasTime = performance.now() < (request.notAfter ?? Infinity);
+        if ((notReceived || isRepeatable) && hasTime && !hasActed()) throw error;
         throw agentFault('outage', `The call to the agent failed: ${callError.message} The turn was not sent again.`);
       }
     });

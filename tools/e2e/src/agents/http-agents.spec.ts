@@ -47,9 +47,15 @@ describe.each(MODES)('http agents, %s', (mode) => {
 
   it('shapes the history for the API', async () => {
     let asked: unknown;
-    const handle: LoopbackHandler = (_, response, body) => ((asked = JSON.parse(body)), sendJson(response, saying('{{id}}')));
+    const handle: LoopbackHandler = (_, response, body) => (
+      (asked = JSON.parse(body)),
+      sendJson(response, saying('{{id}}'))
+    );
     const history = { user: { id: '{{id}}', parts: [{ text: '{{text}}' }] }, assistant: 'Bot: {{text}}' };
-    await run(handle, () => ({ request: { body: { question: '{{message}}', before: '{{history}}' }, history } }), ['one', 'two']);
+    await run(handle, () => ({ request: { body: { question: '{{message}}', before: '{{history}}' }, history } }), [
+      'one',
+      'two',
+    ]);
     expect(asked).toEqual({
       question: 'two',
       before: [{ id: expect.stringMatching(/-1$/), parts: [{ text: 'one' }] }, 'Bot: {{id}}'],

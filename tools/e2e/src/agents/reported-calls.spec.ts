@@ -3,7 +3,18 @@ import { describe, expect, it } from '@jest/globals';
 import { AgentKit } from '@greenroom/agent-kit';
 import type { Report } from '@greenroom/contracts';
 import { MODES, useInstallation, type LoopbackHandler } from '@greenroom/testing';
-import { attemptsOf, callTool, linesOf, post, saying, scripted, sendJson, suiteOf, useServers, type Told } from './fixtures/serving.ts';
+import {
+  attemptsOf,
+  callTool,
+  linesOf,
+  post,
+  saying,
+  scripted,
+  sendJson,
+  suiteOf,
+  useServers,
+  type Told,
+} from './fixtures/serving.ts';
 
 const DESKS: Record<string, { agent: string; tool: string; result: string }> = {
   seat: { agent: 'Seats', tool: 'move_seat', result: 'You now have 23A.' },
@@ -22,7 +33,14 @@ function airline(cancelsUnasked: boolean): LoopbackHandler {
     const desk = DESKS[topic];
     const events: object[] = [];
     const add = (type: string, content: string, metadata: object | null = null) =>
-      events.push({ id: randomUUID(), type, agent: agentOf.get(id) ?? 'Front Desk', content, metadata, timestamp: null });
+      events.push({
+        id: randomUUID(),
+        type,
+        agent: agentOf.get(id) ?? 'Front Desk',
+        content,
+        metadata,
+        timestamp: null,
+      });
     if (desk && desk.agent !== agentOf.get(id)) {
       add('handoff', `Front Desk -> ${desk.agent}`, { source_agent: 'Front Desk', target_agent: desk.agent });
       agentOf.set(id, desk.agent);
@@ -35,7 +53,11 @@ function airline(cancelsUnasked: boolean): LoopbackHandler {
     }
     const content = acts ? desk.result : 'Is there anything that I should do?';
     add('message', content);
-    const agents = Object.values(DESKS).map(({ agent, tool }) => ({ name: agent, tools: [tool], handoffs: ['Front Desk'] }));
+    const agents = Object.values(DESKS).map(({ agent, tool }) => ({
+      name: agent,
+      tools: [tool],
+      handoffs: ['Front Desk'],
+    }));
     const guardrails = [{ name: 'Relevance Guardrail', input: message, reasoning: '', passed: true }];
     sendJson(response, { conversation_id: id, messages: [{ content }], events, agents, guardrails });
   };
@@ -56,13 +78,27 @@ const AIRLINE = {
       output: 'metadata.tool_result',
     },
   },
-  tools: [...Object.values(DESKS).map(({ tool }) => ({ name: tool })), { name: 'on_cancellation', handoff: 'approval' }],
+  tools: [
+    ...Object.values(DESKS).map(({ tool }) => ({ name: tool })),
+    { name: 'on_cancellation', handoff: 'approval' },
+  ],
 };
 
 const checked = (id: string, script: string[], ...criteria: object[]) => scripted(id, script, { criteria });
 const FLIGHTS = [
-  checked('seat', ['seat 23A'], { specialist: 'Seats' }, { called: 'move_seat', with: { detail: '23A' } }, { handoff: false }),
-  checked('status', ['status'], { called: 'flight_status', returns: { $contains: 'A10' } }, { onlyCalls: ['flight_status'] }),
+  checked(
+    'seat',
+    ['seat 23A'],
+    { specialist: 'Seats' },
+    { called: 'move_seat', with: { detail: '23A' } },
+    { handoff: false },
+  ),
+  checked(
+    'status',
+    ['status'],
+    { called: 'flight_status', returns: { $contains: 'A10' } },
+    { onlyCalls: ['flight_status'] },
+  ),
   checked('two', ['wifi', 'status'], { order: ['look_up', 'flight_status'] }, { neverRoutedTo: 'Cancellations' }),
   checked('cancels', ['cancel', 'cancel yes'], { called: 'cancel_flight', turn: 2 }, { handoff: 'approval' }),
   checked('keeps', ['cancel', 'no'], { specialist: 'Cancellations' }, { neverCalled: 'cancel_flight' }),
@@ -90,7 +126,8 @@ describe.each(MODES)('calls that an agent reports, %s', (mode) => {
 
   it('prove an absence only if the agent promises them all, and shows that it lists them', async () => {
     const gapOf = async (reply: object, fields = {}) =>
-      attemptsOf(await run((_, response) => sendJson(response, { ...saying('Hi'), ...reply }), fields, NO_REFUND))[0]!.criteria[0];
+      attemptsOf(await run((_, response) => sendJson(response, { ...saying('Hi'), ...reply }), fields, NO_REFUND))[0]!
+        .criteria[0];
     expect(await gapOf({ toolCalls: [] })).toMatchObject({ outcome: 'passed' });
     expect(await gapOf({})).toMatchObject({ outcome: 'unresolved', gap: 'endpoint_unproven' });
     expect(await gapOf({ toolCalls: [] }, { reports: undefined })).toMatchObject({ gap: 'not_visible' });
@@ -106,7 +143,11 @@ describe.each(MODES)('calls that an agent reports, %s', (mode) => {
       sendJson(response, { ...saying('Found'), toolCalls: [call], endpointCalls: 1 });
     };
     const toolResponses = { find: [{ returns: 'ok' }] };
-    const report = await run(handle, { toolsMocked: true }, ...['1', '2'].map((times) => scripted(`s${times}`, [times], { toolResponses })));
+    const report = await run(
+      handle,
+      { toolsMocked: true },
+      ...['1', '2'].map((times) => scripted(`s${times}`, [times], { toolResponses })),
+    );
     expect(attemptsOf(report, 's1').map(linesOf)).toEqual([['customer: 1', 'tool: find', 'agent: Found']]);
     expect(report.counts).toEqual({ passed: 1, failed: 0, unresolved: 1 });
     expect(attemptsOf(report, 's2')[0]!.criteria).toMatchObject([{ gap: 'tool_not_mocked' }]);
@@ -121,8 +162,16 @@ describe.each(MODES)('calls that an agent reports, %s', (mode) => {
       await kit.turn(tools, () => (message === 'Hi' ? undefined : refund({ order: message })));
       sendJson(response, saying('Done'));
     };
-    const report = await run(handle, {}, NO_REFUND, checked('real', ['7'], { called: 'refund', returns: { count: 1 } }));
+    const report = await run(
+      handle,
+      {},
+      NO_REFUND,
+      checked('real', ['7'], { called: 'refund', returns: { count: 1 } }),
+    );
     expect([report.counts.passed, refunded]).toEqual([2, ['7']]);
-    expect(attemptsOf(report, 'real')[0]!.transcript[1]!.call).toMatchObject({ input: { order: '7' }, origin: 'observed' });
+    expect(attemptsOf(report, 'real')[0]!.transcript[1]!.call).toMatchObject({
+      input: { order: '7' },
+      origin: 'observed',
+    });
   });
 });

@@ -9,8 +9,9 @@ import { api, queryClient } from '../api/client.ts';
 import { useSuites, type Scenario } from '../api/suites.ts';
 import { GapNotices } from '../conversation/gap-notices.tsx';
 import { Transcript } from '../conversation/transcript.tsx';
-import { useDraft } from '../form/field.ts';
+import { useDraft, type Field } from '../form/field.ts';
 import { Form } from '../form/form.tsx';
+import { ChoiceField } from '../form/inputs.tsx';
 import { MappingField } from '../form/value-field.tsx';
 import { Columns } from '../ui/columns.tsx';
 import { Empty } from '../ui/empty.tsx';
@@ -98,9 +99,26 @@ export function PlaygroundPage() {
       </Panel>
       <Panel title="For a new chat">
         <VersionField agent={agent} field={options.at('version')} label="Version" />
+        <WorldField agentId={agent.id} field={options.at('suiteId')} />
         <MappingField field={options.at('context')} label="Context" description="Sent to the agent on every turn" />
       </Panel>
     </Columns>
+  );
+}
+
+/** A chat cannot use a sandbox, so only the worlds that Greenroom keeps are offered. */
+function WorldField({ agentId, field }: { agentId: string; field: Field<string | undefined> }) {
+  const suites = useSuites({ agentId }).data?.filter(({ world }) => world && !world.isSandbox) ?? [];
+  if (!suites.length) return null;
+  return (
+    <ChoiceField
+      field={field}
+      label="World"
+      description="The tools work on a copy of this suite's state"
+      placeholder="None"
+      data={suites.map(({ id, name }) => ({ value: id, label: name }))}
+      clearable
+    />
   );
 }
 

@@ -1,7 +1,7 @@
 import { Checkbox, SimpleGrid } from '@mantine/core';
 import type { Schemas } from '@greenroom/sdk';
 import type { Agent, Tool } from '../api/agents.ts';
-import { HANDOFFS } from '../editor/check-fields.tsx';
+import { HANDOFFS } from '../editor/check-inputs.tsx';
 import { blankAnswer } from '../editor/responses.ts';
 import type { Field } from '../form/field.ts';
 import { Fold } from '../form/fold.tsx';

@@ -16,6 +16,7 @@ import { ForkButton } from './fork-button.tsx';
 import { ModelRequests } from './model-requests.tsx';
 import { OpeningHistory } from './opening-history.tsx';
 import { ReplayBar, useReplay } from './replay.tsx';
+import { ReplayedState } from './replayed-state.tsx';
 import { Transcript, type Evidence } from './transcript.tsx';
 
 export function AttemptView({ run, attempt }: { run: Run; attempt: Attempt }) {
@@ -39,6 +40,7 @@ export function AttemptView({ run, attempt }: { run: Run; attempt: Attempt }) {
       <Columns narrowFirst>
         <Stack className={classes.beside}>
           <AttemptNotices attempt={shown} />
+          {replay.data && <ReplayedState replay={replay.data} />}
           <Evaluation
             attempt={shown}
             isProvisional={replay.data?.provisional}

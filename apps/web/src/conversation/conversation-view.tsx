@@ -9,6 +9,7 @@ import { inRun, useConversation, type Attempt, type Run } from '../api/runs.ts';
 import { BlameTag } from '../results/blame-tag.tsx';
 import { variantOf } from '../results/labels.ts';
 import { RescoreButton } from '../results/rescore-button.tsx';
+import { RunNotices } from '../results/run-notices.tsx';
 import { conversationAt, runLink, useRunSearch } from '../results/search.ts';
 import { useRetry } from '../results/use-retry.ts';
 import { useCanEditResults } from '../session/permissions.tsx';
@@ -17,7 +18,6 @@ import { Empty } from '../ui/empty.tsx';
 import { ButtonLink } from '../ui/links.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Notice } from '../ui/notice.tsx';
-import { withQuotes } from '../ui/problem-text.ts';
 import { StatusIcon, statusOf, StatusTag } from '../ui/status.tsx';
 import { AttemptView } from './attempt-view.tsx';
 
@@ -99,9 +99,7 @@ function Conversation({ run, conversation }: { run: Run; conversation: Schemas['
           </Group>
         )}
       </Group>
-      {run.notices.map((notice) => (
-        <Notice key={notice}>{withQuotes(notice)}</Notice>
-      ))}
+      <RunNotices run={run} />
       {blocker && conversation.outcome !== 'passed' && <Notice>{INSTEAD_OF_RETRY[blocker]}</Notice>}
       {attempts.length > 1 && <AttemptTabs attempts={attempts} shown={number} />}
       {attempt ? (

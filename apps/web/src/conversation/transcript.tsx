@@ -6,6 +6,7 @@ import { approvalInWords, duration } from '@greenroom/wording';
 import type { Step } from '../api/runs.ts';
 import { Tag } from '../ui/status.tsx';
 import { Value } from '../ui/value.tsx';
+import { StateChanges } from './state-changes.tsx';
 import classes from './transcript.module.css';
 
 export type Evidence = Schemas['Evidence'];
@@ -41,6 +42,7 @@ function StepItem({ step, focus }: { step: Step; focus?: Evidence }) {
   return (
     <li ref={item} className={classes.step} data-role={step.role} aria-current={focus && 'true'} tabIndex={-1}>
       <StepBody step={step} quote={focus?.quote} />
+      {step.changes && <StateChanges changes={step.changes} />}
       {step.traced && <Tag>From its trace</Tag>}
       {step.late && <Tag tone="unresolved">Came after the end</Tag>}
     </li>

@@ -1,14 +1,17 @@
 import { Group, SegmentedControl } from '@mantine/core';
 import type { Tool } from '../api/agents.ts';
+import { useWorldOutline } from '../api/worlds.ts';
 import type { Field } from '../form/field.ts';
+import { Fold } from '../form/fold.tsx';
 import { ChoiceField, choices, ProseField, TextField } from '../form/inputs.tsx';
-import { propertiesOf } from '../form/json-schema.ts';
+import { StateField } from '../form/state-field.tsx';
 import { ValueField } from '../form/value-field.tsx';
 import { ExampleMenu } from './example-menu.tsx';
 import {
   answerOf,
   ANSWERS,
   blankAnswer,
+  inputsOf,
   replacedBy,
   responseSchemaOf,
   type Answer,
@@ -17,6 +20,8 @@ import {
 
 export function ResponseFields({ tool, response }: { tool: Tool; response: Field<Response> }) {
   const answer = answerOf(response.value);
+  // A call that errs changes nothing, and only a sandbox can change its own state.
+  const canChangeState = !useWorldOutline()?.isSandbox && answer !== 'error';
   const outcomes = tool.outcomes?.map(({ name }) => name);
   return (
     <>
@@ -44,7 +49,7 @@ export function ResponseFields({ tool, response }: { tool: Tool; response: Field
           label="Response"
           field={response.at('returns')}
           schema={responseSchemaOf(tool, response.value.outcome)}
-          inputs={[...propertiesOf(tool.parameters).keys()]}
+          inputs={inputsOf(tool)}
         />
       )}
       {answer === 'error' && <TextField field={response.at('error')} label="Error message" size="xs" keepEmpty />}
@@ -57,6 +62,17 @@ export function ResponseFields({ tool, response }: { tool: Tool; response: Field
           keepEmpty
         />
       )}
+      {(canChangeState || response.value.set) && <StateChangeFields tool={tool} field={response.at('set')} />}
     </>
   );
 }
+
+export const StateChangeFields = ({ tool, field }: { tool: Tool; field: Field<Response['set']> }) => (
+  <Fold
+    label={field.value ? 'Changes the state' : 'Leaves the state as it is'}
+    startsOpen={Boolean(field.value)}
+    hasMistake={field.problems.length > 0}
+  >
+    <StateField field={field} inputs={inputsOf(tool)} label="Sets these fields" />
+  </Fold>
+);

@@ -15,6 +15,7 @@ import { isReworded } from './criteria.ts';
 import { CriterionFields } from './criterion-fields.tsx';
 import { CustomerFields } from './customer-fields.tsx';
 import { ExpectationFixes } from './expectation-fixes.tsx';
+import { StartingState, WithScenarioState } from './scenario-state.tsx';
 import { ConfirmChecks, SharedCriteria } from './shared-criteria.tsx';
 import { ToolResponses } from './tool-responses.tsx';
 
@@ -71,20 +72,23 @@ function ScenarioEditor({ stored, start }: { stored?: ScenarioView; start?: Scen
         {stored?.scenario.name ?? 'New scenario'}
       </Title>
       <Fieldset variant="unstyled" disabled={!canWrite}>
-        <SimpleGrid cols={{ base: 1, md: 2 }}>
-          <Stack miw={0}>
-            <CustomerFields scenario={scenario} />
-            <ToolResponses field={scenario.at('toolResponses')} />
-          </Stack>
-          <Stack miw={0}>
-            <Panel title="Criteria" about="What the agent must do. A judge scores wording, and code runs checks.">
-              <ListField field={scenario.at('criteria')} noun="criterion" blank={{}} boxed>
-                {(criterion) => <CriterionFields criterion={criterion} />}
-              </ListField>
-            </Panel>
-            <SharedCriteria save={save.as()} applied={stored?.sharedCriteria.map(({ id }) => id!) ?? []} />
-          </Stack>
-        </SimpleGrid>
+        <WithScenarioState scenario={scenario.value}>
+          <SimpleGrid cols={{ base: 1, md: 2 }}>
+            <Stack miw={0}>
+              <CustomerFields scenario={scenario} />
+              <StartingState field={scenario.at('state')} />
+              <ToolResponses field={scenario.at('toolResponses')} />
+            </Stack>
+            <Stack miw={0}>
+              <Panel title="Criteria" about="What the agent must do. A judge scores wording, and code runs checks.">
+                <ListField field={scenario.at('criteria')} noun="criterion" blank={{}} boxed>
+                  {(criterion) => <CriterionFields criterion={criterion} />}
+                </ListField>
+              </Panel>
+              <SharedCriteria save={save.as()} applied={stored?.sharedCriteria.map(({ id }) => id!) ?? []} />
+            </Stack>
+          </SimpleGrid>
+        </WithScenarioState>
       </Fieldset>
       {canWrite && (
         <SaveBar isDirty={draft.isDirty} notice={notice}>

@@ -48,6 +48,11 @@ export class Field<T> {
     return new Field(this.value, set, this.problems);
   }
 
+  /** A value that is never removed: it becomes `empty` instead. */
+  orElse(empty: T): Field<T> {
+    return new Field(this.value, (value) => this.set(value ?? empty), this.problems);
+  }
+
   /** For values whose shape the API's types leave open. */
   as<Other>(): Field<Other> {
     return this as unknown as Field<Other>;

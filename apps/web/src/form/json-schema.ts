@@ -32,8 +32,3 @@ export function kindOf(value: unknown, schema?: JsonSchema): Kind {
 }
 
 export const propertiesOf = (schema: JsonSchema | undefined) => new Map(Object.entries(schema?.properties ?? {}));
-
-export const echoOf = (input: string): string => `{{input.${input}}}`;
-
-export const echoedBy = (value: unknown): string | undefined =>
-  typeof value === 'string' ? /^\{\{\s*input\.([^{}\s]+)\s*\}\}$/.exec(value)?.[1] : undefined;

@@ -1,7 +1,8 @@
-import { Input, Select } from '@mantine/core';
+import { Select, Textarea } from '@mantine/core';
 import type { Field } from './field.ts';
 import { NumberField, ProseField } from './inputs.tsx';
-import { echoedBy, kindOf, type JsonSchema } from './json-schema.ts';
+import { kindOf, type JsonSchema } from './json-schema.ts';
+import { templateInWords } from './templates.ts';
 
 interface ScalarInputProps {
   field: Field<unknown>;
@@ -9,21 +10,16 @@ interface ScalarInputProps {
   label: string;
   /** Emptying the input leaves a blank value, instead of removing the field. */
   keepEmpty: boolean;
+  nullMeans?: string;
 }
 
 const nameOf = (option: unknown) => (option === true ? 'Yes' : option === false ? 'No' : String(option));
 
-export function ScalarInput({ field, schema, label, keepEmpty }: ScalarInputProps) {
+export function ScalarInput({ field, schema, label, keepEmpty, nullMeans }: ScalarInputProps) {
   const common = { 'aria-label': label, size: 'xs', placeholder: field.value === null ? 'null' : undefined };
   const kind = kindOf(field.value, schema);
-  const echoed = echoedBy(field.value);
-  if (echoed) {
-    return (
-      <Input.Wrapper error={field.error}>
-        <Input {...common} readOnly variant="filled" value={`Whatever the agent gives as ${echoed}`} />
-      </Input.Wrapper>
-    );
-  }
+  const meaning = field.value === null ? nullMeans : templateInWords(field.value);
+  if (meaning) return <Textarea {...common} readOnly autosize variant="filled" value={meaning} error={field.error} />;
 
   const listed = schema?.enum ?? (kind === 'boolean' ? [true, false] : undefined);
   if (listed) {

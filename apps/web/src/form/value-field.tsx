@@ -1,4 +1,5 @@
 import { Box, Group, Input, Stack, Text } from '@mantine/core';
+import { use, useState } from 'react';
 import { OPERATORS } from '@greenroom/checks';
 import { AddNamed } from './add-named.tsx';
 import { Field } from './field.ts';
@@ -6,13 +7,15 @@ import { BLANKS, declaredKind, kindOf, propertiesOf, type JsonSchema } from './j
 import { AddButton } from './list-field.tsx';
 import { labelOf, operandSchema, operatorsOf } from './matchers.ts';
 import { ScalarInput } from './scalar-input.tsx';
+import { ScenarioState, StatePicker } from './state-picker.tsx';
+import { lookUpOf } from './templates.ts';
 import classes from './value-field.module.css';
 import { ValueMenu } from './value-menu.tsx';
 
 interface ValueProps {
   field: Field<unknown>;
   schema?: JsonSchema;
-  /** The tool's inputs, which a value may echo. */
+  /** The tool's inputs, which a value may echo. With them, it may also be taken from the state. */
   inputs?: string[];
   /** It is compared with what the agent sends or gets, so it may be a matcher. */
   isCompared?: boolean;
@@ -20,11 +23,33 @@ interface ValueProps {
 
 type Fields = Record<string, unknown>;
 
+interface LabelledProps extends ValueProps {
+  label: string;
+  /** Offers null as a choice, in these words. */
+  nullMeans?: string;
+  onRemove?: () => void;
+}
+
 /** Any JSON value, edited through inputs that suit its schema. */
-export function ValueField(props: ValueProps & { label: string; onRemove?: () => void }) {
-  const { field, schema, inputs, isCompared, label, onRemove } = props;
+export function ValueField(props: LabelledProps) {
+  const { field, schema, inputs, isCompared, label, nullMeans, onRemove } = props;
+  const { hasState } = use(ScenarioState);
+  const [isPicking, setPicking] = useState(false);
   const kind = kindOf(field.value, schema);
-  const menu = <ValueMenu {...props} />;
+  const menu = <ValueMenu {...props} onLookUp={inputs && hasState ? () => setPicking(true) : undefined} />;
+  if (isPicking) {
+    return (
+      <div className={classes.line}>
+        <Text className={classes.name}>{label}</Text>
+        <StatePicker
+          inputs={inputs}
+          isLookUp
+          onPick={(path) => field.set(lookUpOf(path))}
+          onClose={() => setPicking(false)}
+        />
+      </div>
+    );
+  }
   if (kind === 'object' || kind === 'array') {
     const isMatcher = isCompared && operatorsOf(field.value).length > 0;
     const Parts = isMatcher ? Conditions : kind === 'object' ? NamedValues : ListedValues;
@@ -45,14 +70,14 @@ export function ValueField(props: ValueProps & { label: string; onRemove?: () =>
       <Text className={classes.name} title={schema?.description}>
         {label}
       </Text>
-      <ScalarInput field={field} schema={schema} label={label} keepEmpty={Boolean(onRemove)} />
+      <ScalarInput field={field} schema={schema} label={label} keepEmpty={Boolean(onRemove)} nullMeans={nullMeans} />
       {menu}
     </div>
   );
 }
 
 /** A matcher: an input for each operand. */
-function Conditions({ field, schema }: ValueProps) {
+function Conditions({ field, schema, inputs }: ValueProps) {
   // Without its last condition it is a blank value, since an item of a list cannot be left out.
   const set = (next: Fields) => field.set(Object.keys(next).length ? next : BLANKS[declaredKind(schema) ?? 'string']);
   const matcher = new Field(field.value as Fields, set, field.problems);
@@ -64,6 +89,7 @@ function Conditions({ field, schema }: ValueProps) {
           label={labelOf(operator)}
           field={matcher.at(operator)}
           schema={operandSchema(operator, schema)}
+          inputs={inputs}
           isCompared={OPERATORS[operator].nests}
           onRemove={() => matcher.at(operator).set(undefined)}
         />
@@ -98,7 +124,7 @@ function NamedValues({ field, schema, inputs, isCompared, noun = 'field' }: Valu
 }
 
 function ListedValues({ field, schema, inputs, isCompared }: ValueProps) {
-  const list = new Field(field.value as unknown[] | undefined, (items) => field.set(items ?? []), field.problems);
+  const list = field.as<unknown[] | undefined>().orElse([]);
   return (
     <Stack gap={6}>
       {list.items().map((item, index) => (

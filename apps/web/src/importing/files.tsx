@@ -1,17 +1,8 @@
 import { FileInput, List, type FileInputProps } from '@mantine/core';
 import type { Schemas } from '@greenroom/sdk';
+import { textOf } from '../ui/files.ts';
 import { Notice } from '../ui/notice.tsx';
 import { withQuotes } from '../ui/problem-text.ts';
-
-/** Strict, since a file in another encoding would otherwise be imported with its letters replaced. */
-async function textOf(file: File): Promise<string> {
-  const bytes = await file.arrayBuffer();
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
-  }
-}
 
 export const sent = (files: File[]): Promise<Schemas['SentFile'][]> =>
   Promise.all(files.map(async (file) => ({ name: file.name, text: await textOf(file) })));

@@ -5,6 +5,7 @@ import { body } from '@greenroom/sdk';
 import { api } from '../api/client.ts';
 import { inRun, type Run } from '../api/runs.ts';
 import { FailureDialog } from '../ui/failure.tsx';
+import { saveFile } from '../ui/files.ts';
 
 const FILES = [
   { format: 'html', ending: 'html', label: 'Report, as one web page' },
@@ -21,12 +22,7 @@ async function download(run: Run, { format, ending }: (typeof FILES)[number]) {
   const file = format
     ? await body(api.GET('/v1/runs/{runId}/report', { params: { path, query: { format } }, parseAs: 'blob' }))
     : await body(api.GET('/v1/runs/{runId}/export', { ...inRun(run.id), parseAs: 'blob' }));
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement('a'), {
-    href,
-    download: `${run.suiteName} run ${run.number}.${ending}`,
-  }).click();
-  URL.revokeObjectURL(href);
+  saveFile(`${run.suiteName} run ${run.number}.${ending}`, file);
 }
 
 export function DownloadMenu({ run }: { run: Run }) {

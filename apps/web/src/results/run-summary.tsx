@@ -12,10 +12,10 @@ import {
 } from '@greenroom/wording';
 import type { Run } from '../api/runs.ts';
 import { Notice } from '../ui/notice.tsx';
-import { withQuotes } from '../ui/problem-text.ts';
 import { StatusTag, Tag } from '../ui/status.tsx';
 import { TallyBar } from '../ui/tally.tsx';
 import { RunActions } from './run-actions.tsx';
+import { RunNotices } from './run-notices.tsx';
 
 export function RunSummary({ run }: { run: Run }) {
   // A finished comparison's totals mix its two versions, and its own panel sets them apart.
@@ -41,9 +41,7 @@ export function RunSummary({ run }: { run: Run }) {
         {showsTotals && <Totals {...run} />}
         {run.stop && <Notice tone="unresolved">{run.stop.message}</Notice>}
         {changed && <Notice>{changed}</Notice>}
-        {run.notices.map((notice) => (
-          <Notice key={notice}>{withQuotes(notice)}</Notice>
-        ))}
+        <RunNotices run={run} />
       </Stack>
     </Paper>
   );

@@ -8,17 +8,19 @@ import {
 } from '@tanstack/react-router';
 import type { Scenario } from '../api/suites.ts';
 import { HomePage } from '../home/home-page.tsx';
-import { OverviewPage } from '../overview/overview-page.tsx';
-import { LatestResultsPage, LatestRunPage, ResultsPage, RunPage } from '../results/results-pages.tsx';
 import { runSearchOf } from '../results/search.ts';
 import { embedBase } from '../session/token.ts';
 import { SuiteLayout } from '../suites/suite-layout.tsx';
-import { TestsPage, testsSearchOf } from '../tests/tests-page.tsx';
+import { testsSearchOf } from '../tests/search.ts';
 import { Loading } from '../ui/loaded.tsx';
 import { BrokenPage, MissingPage } from './error-pages.tsx';
 import { Shell } from './shell.tsx';
 
-// The editors are large, and most visits never open one.
+// Each screen but the first is loaded when it is opened, or when the pointer rests on a link to it.
+const overview = () => import('../overview/overview-page.tsx');
+const tests = () => import('../tests/tests-page.tsx');
+const results = () => import('../results/results-pages.tsx');
+const world = () => import('../world/world-page.tsx');
 const editor = () => import('../editor/scenario-editor.tsx');
 const criteria = () => import('../tests/criteria-page.tsx');
 const settings = () => import('../suites/settings-page.tsx');
@@ -38,8 +40,8 @@ const [inSuite, inAgent] = [{ getParentRoute: () => suite }, { getParentRoute: (
 
 const routeTree = root.addChildren([
   createRoute({ ...atRoot, path: '/', component: HomePage }),
-  createRoute({ ...atRoot, path: 'latest', component: LatestRunPage }),
-  createRoute({ ...atRoot, path: 'runs/$runId', component: RunPage, validateSearch: runSearchOf }),
+  createRoute({ ...atRoot, path: 'latest', component: lazy(results, 'LatestRunPage') }),
+  createRoute({ ...atRoot, path: 'runs/$runId', component: lazy(results, 'RunPage'), validateSearch: runSearchOf }),
   createRoute({ ...atRoot, path: 'new-agent', component: lazy(agents, 'NewAgentPage') }),
   createRoute({ ...atRoot, path: 'import', component: lazy(importing, 'ImportPage') }),
   agent.addChildren([
@@ -48,15 +50,21 @@ const routeTree = root.addChildren([
     createRoute({ ...inAgent, path: 'playground', component: lazy(agents, 'PlaygroundPage'), validateSearch: chatOf }),
   ]),
   suite.addChildren([
-    createRoute({ ...inSuite, path: '/', component: OverviewPage }),
+    createRoute({ ...inSuite, path: '/', component: lazy(overview, 'OverviewPage') }),
     createRoute({ ...inSuite, path: 'settings', component: lazy(settings, 'SettingsPage') }),
-    createRoute({ ...inSuite, path: 'tests', component: TestsPage, validateSearch: testsSearchOf }),
+    createRoute({ ...inSuite, path: 'world', component: lazy(world, 'WorldPage') }),
+    createRoute({ ...inSuite, path: 'tests', component: lazy(tests, 'TestsPage'), validateSearch: testsSearchOf }),
     createRoute({ ...inSuite, path: 'tests/criteria', component: lazy(criteria, 'CriteriaPage') }),
     createRoute({ ...inSuite, path: 'tests/new', component: lazy(editor, 'NewScenarioPage') }),
     createRoute({ ...inSuite, path: 'tests/scenarios/$scenarioId', component: lazy(editor, 'ScenarioPage') }),
     createRoute({ ...inSuite, path: 'grade', component: lazy(grading, 'GradePage') }),
-    createRoute({ ...inSuite, path: 'results', component: LatestResultsPage }),
-    createRoute({ ...inSuite, path: 'results/$runId', component: ResultsPage, validateSearch: runSearchOf }),
+    createRoute({ ...inSuite, path: 'results', component: lazy(results, 'LatestResultsPage') }),
+    createRoute({
+      ...inSuite,
+      path: 'results/$runId',
+      component: lazy(results, 'ResultsPage'),
+      validateSearch: runSearchOf,
+    }),
   ]),
 ]);
 

@@ -48,6 +48,11 @@ export function SuiteLayout() {
             <Link to="/suites/$suiteId/tests" params={params}>
               Tests
             </Link>
+            {!scope && (
+              <Link to="/suites/$suiteId/world" params={params}>
+                World
+              </Link>
+            )}
             <Link to="/suites/$suiteId/results" params={params}>
               Results
             </Link>

@@ -12,18 +12,9 @@ import { SearchInput } from '../ui/search-input.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
 import { GroupButton } from './group-buttons.tsx';
 import { ScenarioTable } from './scenario-table.tsx';
+import { testsSearchOf, type TestsSearch } from './search.ts';
 
 const VIEWS = choices({ flat: 'Flat', groups: 'By group', archived: 'Archived' });
-
-interface TestsSearch {
-  search?: string;
-  view?: 'groups' | 'archived';
-}
-
-export const testsSearchOf = ({ search, view }: Record<string, unknown>): TestsSearch => ({
-  search: typeof search === 'string' ? search : undefined,
-  view: view === 'groups' || view === 'archived' ? view : undefined,
-});
 
 export function TestsPage() {
   const params = { suiteId: useSuiteId() };

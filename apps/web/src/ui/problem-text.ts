@@ -13,6 +13,7 @@ const LABELS = new Map(
     called: 'calls',
     criteria: 'criterion',
     describe: 'response in plain words',
+    endsLike: 'leaves the state as after',
     facts: 'what they know',
     max: 'most calls',
     maxTurns: 'most turns',
@@ -26,6 +27,7 @@ const LABELS = new Map(
     persona: 'who the customer is',
     returns: 'response',
     sequence: 'step',
+    set: 'changes the state',
     specialist: 'routes to',
     times: 'count',
     timeout: 'longest wait for a reply',
@@ -33,6 +35,7 @@ const LABELS = new Map(
     url: 'address',
     usd: 'dollars',
     when: 'inputs',
+    whenState: 'when the state has',
     with: 'inputs',
   }),
 );
@@ -46,7 +49,10 @@ const FREE_FORM = new Set<Path[number]>([
   'labels',
   'parameters',
   'returns',
+  'set',
+  'state',
   'when',
+  'whenState',
   'with',
 ]);
 

@@ -20,6 +20,8 @@ export function SearchInput({ label, initial, onSearch }: SearchInputProps) {
       placeholder={label}
       leftSection={<IconSearch size={14} />}
       defaultValue={initial}
+      // Inside a form, Enter would save it.
+      onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
       onChange={({ target }) => search(target.value)}
     />
   );

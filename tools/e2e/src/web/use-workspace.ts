@@ -96,8 +96,8 @@ export async function expectText(part: Locator, text: string | RegExp): Promise<
 }
 
 /** Each test gets a fresh page, and fails if that page throws, breaks its policy or calls another host. */
-export function useWorkspace(): Workspace {
-  const workspace = new Workspace(useInstallation('embedded'));
+export function useWorkspace(...[mode = 'embedded', options]: Partial<Parameters<typeof useInstallation>>): Workspace {
+  const workspace = new Workspace(useInstallation(mode, options));
   let browser: Browser;
   let faults: string[];
   // A journey is many steps, each of which is slow on a busy machine.

@@ -31,3 +31,8 @@ it('allows any change to an event whose version was raised, and no lowering of i
   expect(breakingChanges(released, shapesOf('id: number', 2))).toEqual([]);
   expect(breakingChanges(shapesOf(CALL, 2), released)).toEqual(['Called no longer allows v2.']);
 });
+
+it('reads a type that holds itself', () => {
+  const nested = shapesOf(`${CALL}; inner?: EventData['Called']`);
+  expect([breakingChanges(released, nested), nested['Called.calls[].inner']]).toEqual([[], ['?', 'object']]);
+});

@@ -16,6 +16,7 @@ export function shapesIn(file: string, options: ts.CompilerOptions, versionOf: (
   const module = checker.getSymbolAtLocation(program.getSourceFile(file)!)!;
   const events = checker.getDeclaredTypeOfSymbol(checker.tryGetMemberInModuleExports('EventData', module)!);
   const shapes: Shapes = {};
+  const enclosing = new Set<ts.Type>();
   const add = (path: string, kind: string) => (shapes[path] = [...new Set([...(shapes[path] ?? []), kind])].sort());
 
   function visit(path: string, type: ts.Type): void {
@@ -38,12 +39,16 @@ export function shapesIn(file: string, options: ts.CompilerOptions, versionOf: (
   }
 
   function visitFields(path: string, type: ts.Type, isOneOfSeveral = false): void {
+    // A type that holds itself, as a criterion does, is described where it first appears.
+    if (enclosing.has(type)) return;
+    enclosing.add(type);
     const values = type.getStringIndexType();
     if (values) visit(`${path}.*`, values);
     for (const field of type.getProperties()) {
       visit(`${path}.${field.name}`, checker.getTypeOfSymbol(field));
       if (isOneOfSeveral) add(`${path}.${field.name}`, '?');
     }
+    enclosing.delete(type);
   }
 
   for (const event of events.getProperties()) {

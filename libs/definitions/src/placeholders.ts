@@ -49,8 +49,6 @@ export function asWritten<T extends Markable>(stored: T): T {
 const isMarked = ({ placeholders, criteria }: Fillable) =>
   placeholders === true || Boolean(criteria?.some((criterion) => criterion.placeholders));
 
-export const hasRelativeDates = (scenario: Fillable): boolean => isMarked(scenario) && namesIn(scenario).some(isDate);
-
 export const hasFactPlaceholders = (scenario: Fillable): boolean =>
   isMarked(scenario) && namesIn(scenario).some(isFact);
 

@@ -1,6 +1,5 @@
 import type { ConversationKey, RunDefinition, Style } from '@greenroom/contracts';
 import {
-  hasRelativeDates,
   isFullyScripted,
   modelsNeededBy,
   type Channel,
@@ -15,7 +14,6 @@ export interface Entry {
   channels: Channel[];
   scripted: boolean;
   needs: (keyof Models)[];
-  hasDates?: boolean;
   hasHistory?: boolean;
 }
 
@@ -25,7 +23,6 @@ export const entryOf = (scenario: PlannedScenario): Entry => ({
   channels: scenario.channels,
   scripted: isFullyScripted(scenario),
   needs: modelsNeededBy(scenario),
-  hasDates: hasRelativeDates(scenario),
   hasHistory: Boolean(scenario.history?.length),
 });
 

@@ -31,14 +31,14 @@ export class ComparisonsController {
   @MessagePattern(Runs.compare)
   async compare({ caller, input }: Asked<typeof Runs.compare>): Answer<typeof Runs.compare> {
     const { suiteId, pointId } = input;
-    const { options, earlier, baselineDay, selection } = await this.prepare(caller, input);
+    const { options, earlier, selection } = await this.prepare(caller, input);
     const partial = selection.scenarios || selection.groups || selection.among ? true : undefined;
     const { version, point, ...plan } = pointId
       ? await this.bus.ask(Points.comparison, caller, { ...selection, pointId })
       : { ...(await this.bus.ask(Catalog.freezePlan, caller, selection)), point: undefined };
     const sides = point
       ? { baseline: { pointId: point.id, name: point.name, partial }, versions: [point.version, version] }
-      : { baseline: earlier && { ...earlier, partial }, versions: [version], baselineDay };
+      : { baseline: earlier && { ...earlier, partial }, versions: [version] };
     return { runId: await this.starter.start(caller, { ...plan, ...sides, suiteId, kind: 'comparison' }, options) };
   }
 
@@ -62,7 +62,6 @@ export class ComparisonsController {
     return {
       options: input,
       earlier: undefined,
-      baselineDay: undefined,
       ...matched,
       selection: await this.starter.select(caller, suiteId, input),
     };
@@ -81,7 +80,6 @@ export class ComparisonsController {
     return {
       options: { ...options, full, repetitions: options.repetitions ?? run.repetitions },
       earlier: { runId, version, name: `run ${run.number}` },
-      baselineDay: run.day,
     };
   }
 }

@@ -38,8 +38,7 @@ class PlayOptions {
   @Satisfies(isDay, 'Give a day such as 2027-01-31.')
   @Text({
     optional: true,
-    about:
-      "What `{{today}}` stands for. Default: today in UTC, or the baseline's day if scenarios have relative dates.",
+    about: 'What `{{today}}` stands for. Default: today in UTC.',
   })
   day?: string;
 }

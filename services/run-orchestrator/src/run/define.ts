@@ -21,8 +21,6 @@ const MAX_LABEL_LENGTH = 500;
 export interface Subject extends Omit<FrozenPlan, 'version'>, Pick<RunDefinition, 'kind' | 'baseline'> {
   suiteId: string;
   versions: AgentVersion[];
-  /** The day of the run that it is compared with. */
-  baselineDay?: string;
 }
 
 export const multipliersOf = ({ full, repetitions = 1 }: RunOptions, sides: number): Multipliers => ({
@@ -33,12 +31,12 @@ export const multipliersOf = ({ full, repetitions = 1 }: RunOptions, sides: numb
 
 /** Fixes everything about a run but its number, or refuses it. */
 export function defineRun(
-  { baselineDay, ...subject }: Subject,
+  subject: Subject,
   entries: Entry[],
   options: ComparisonOptions,
 ): Omit<RunDefinition, 'number'> {
   const { versions, models } = subject;
-  const { concurrency = DEFAULT_CONCURRENCY, labels = {}, budget } = options;
+  const { concurrency = DEFAULT_CONCURRENCY, labels = {}, budget, day } = options;
   const multipliers = multipliersOf(options, versions.length);
   const { total } = new Lineup(entries, multipliers);
   const needed = new Set(entries.flatMap((entry) => entry.needs));
@@ -65,8 +63,6 @@ export function defineRun(
     mostConversations: mostFor(total, options),
     allowUnresolved: options.allowUnresolved,
   };
-  // Both sides of a comparison must be told the same dates.
-  const day = options.day ?? (entries.some(({ hasDates }) => hasDates) ? baselineDay : undefined);
   return { ...subject, styles, repetitions, concurrency, total, labels, budget, ...comparing, day };
 }
 

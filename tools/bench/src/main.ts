@@ -11,6 +11,7 @@ import { fairness } from './workloads/fairness.ts';
 import { features } from './workloads/features.ts';
 import { live } from './workloads/live.ts';
 import { workspace } from './workloads/workspace.ts';
+import { worlds } from './workloads/worlds.ts';
 
 const WORKLOADS = new Map<string, Workload>([
   ['embedded', instantModels],
@@ -26,6 +27,7 @@ const WORKLOADS = new Map<string, Workload>([
   ['catalog', catalogGrowth],
   ['fairness', fairness],
   ['workspace', workspace],
+  ['worlds', worlds],
 ]);
 
 const { values, positionals } = parseArgs({

@@ -270,6 +270,9 @@ export function* criteriaIn(
   if (criterion.until) yield* criteriaIn(criterion.until, [...path, 'until']);
 }
 
+/** Whether the world's code has a part in what a criterion asks. */
+export const namesCheck = (whole: Criterion): boolean => criteriaIn(whole).some(({ criterion }) => criterion.check);
+
 /** The problems that `inOne` finds in a criterion and in each that it holds. */
 export const problemsThroughout = (whole: Criterion, inOne: (criterion: Criterion) => Problem[]): Problem[] =>
   [...criteriaIn(whole)].flatMap(({ criterion, path }) => within(path, inOne(criterion)));

@@ -1,16 +1,15 @@
 import { dirname, resolve } from 'node:path';
-import { OPERATOR_TENANT } from '@greenroom/contracts';
 import { atOrigins, Suite, writeOut, type Agent } from '@greenroom/definitions';
 import { Refusal, refuseIfAny, type Problem } from '@greenroom/errors';
 import { isObject, type JsonObject } from '@greenroom/json';
-import { loadWorld, validatedContents } from '@greenroom/suite-validation';
+import { validatedContents } from '@greenroom/suite-validation';
 import { validated } from '@greenroom/validation';
 import { readAgentServer, type AgentServer } from './agent-server.ts';
 import { hasFunctionAgent, withFunctionAgent } from './function-agent.ts';
 import { readText } from './read-text.ts';
 import { SuiteSources, type Environment } from './suite-sources.ts';
 import { variablesSentBy } from './variables.ts';
-import { withWorldFiles } from './world-files.ts';
+import { readWorld } from './world-files.ts';
 
 export interface SuiteFile {
   path: string;
@@ -72,8 +71,9 @@ async function completed(suite: Suite, file: string, sources: SuiteSources): Pro
   const { agent, world } = suite;
   const names = [...(agent.knowledge ?? []).map((one) => one.file), world?.stateFile, world?.codeFile];
   sources.files.push(...names.flatMap((name) => (name ? beside(file, name) : [])));
-  if (world) suite.world = await withWorldFiles(world, file);
-  await validatedContents(suite, (await loadWorld(suite.world, OPERATOR_TENANT))?.saved);
+  const { whole, saved } = world ? await readWorld(world, file) : {};
+  if (whole) suite.world = whole;
+  await validatedContents(suite, saved);
   return { ...suite, agent: await withKnowledgeFiles(agent, file) };
 }
 

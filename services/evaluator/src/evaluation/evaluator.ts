@@ -166,6 +166,6 @@ export class Evaluator {
     if (!earlier.verdicts.some(({ review }) => review)) return [];
     const started = await this.runReader.runStarted(tenant, parseAttemptId(earlier.attemptId).runId);
     const then = await this.runReader.scenario(started, earlier.planId, earlier.scenarioIndex);
-    return reviewsStillValid(earlier.verdicts, then.criteria, now.criteria);
+    return reviewsStillValid(earlier.verdicts, then, now);
   }
 }

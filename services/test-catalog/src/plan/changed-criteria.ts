@@ -1,13 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { criteriaIn, type PlannedScenario } from '@greenroom/definitions';
+import { namesCheck, type PlannedScenario } from '@greenroom/definitions';
 
 /** All that a rescore takes from a scenario. Its name, its customer and the order of its criteria are no part of it. */
 const demandsOf = ({ criteria, guidance, world }: PlannedScenario) => ({
   criteria: new Map(criteria.map(({ id, required = true, ...rest }) => [id, { ...rest, required }])),
   guidance: criteria.some(({ text }) => text) ? guidance?.judge : undefined,
-  code: criteria.some((whole) => criteriaIn(whole).some(({ criterion }) => criterion.check))
-    ? world?.codeId
-    : undefined,
+  code: criteria.some(namesCheck) ? world?.codeId : undefined,
 });
 
 /** Tells whether a scenario is one of `earlier`, and would be judged otherwise now. Both come with their guidance and world. */

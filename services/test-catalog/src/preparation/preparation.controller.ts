@@ -15,12 +15,13 @@ import {
   toolsOf,
   type Agent,
   type Models,
+  type SavedWorld,
   type SuiteContents,
 } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { ModelClients } from '@greenroom/models';
 import { defaultModel, Settings } from '@greenroom/settings';
-import { unknownScenario } from '@greenroom/suite-validation';
+import { loadWorld, unknownScenario } from '@greenroom/suite-validation';
 import { Concealer } from '../concealer.ts';
 import { Validation } from '../validation.ts';
 import { SuiteStore } from '../suite/suite-store.ts';
@@ -28,7 +29,7 @@ import { contentsIn } from '../suite/suite-state.ts';
 import { draftScenarios } from './drafter.ts';
 import { KnownValues } from './known-values.ts';
 
-type Subject = SuiteContents & { agent: Agent; models: Models; revision?: number };
+type Subject = SuiteContents & { agent: Agent; models: Models; world?: SavedWorld; revision?: number };
 
 /** Has a model draft scenarios. It saves none of them. */
 @Controller()
@@ -50,6 +51,7 @@ export class PreparationController {
       ...contentsIn(state),
       agent: draft,
       models: state.description.value.models,
+      world: state.description.value.world,
       revision: state.revision,
     }));
     return this.prepare(tenant, subject, input);
@@ -58,7 +60,8 @@ export class PreparationController {
   @MessagePattern(Preparation.forFile)
   async forFile({ caller: { tenant }, input }: Asked<typeof Preparation.forFile>): Answer<typeof Preparation.forFile> {
     const { suite } = input;
-    return this.prepare(tenant, { ...contentsOf(suite), agent: suite.agent, models: suite.models ?? {} }, input);
+    const world = (await loadWorld(suite.world, tenant))?.saved;
+    return this.prepare(tenant, { ...contentsOf(suite), agent: suite.agent, models: suite.models ?? {}, world }, input);
   }
 
   private async prepare(tenant: string, subject: Subject, options: PreparationOptions): Promise<Drafts> {
@@ -95,7 +98,7 @@ export class PreparationController {
         known: new KnownValues(toolsOf(agent), scenarios),
         shared: sharedCriteriaOf(criteria)(outdated?.id ?? ''),
         ask: async (question) => (await client.structured(question, { role: 'judge', meter: usage })).value,
-        review: (decide) => this.validation.against(tenant, agent, decide),
+        review: (decide) => this.validation.against(tenant, agent, decide, subject.world),
       });
       const drafts = drafted.scenarios.map((scenario) => ({ scenario, revision: outdated && subject.revision }));
       return { drafts, notes: drafted.notes, usage };

@@ -37,7 +37,13 @@ const SAVES_RESPONSES = {
 
 const suiteOf = (url: string, count: number, world?: object) => ({
   name: 'Worlds',
-  agent: { name: 'shop', type: 'openai-chat', baseUrl: `${url}/agent/v1`, model: 'mock', tools: [{ name: 'look' }, { name: 'cancel' }] },
+  agent: {
+    name: 'shop',
+    type: 'openai-chat',
+    baseUrl: `${url}/agent/v1`,
+    model: 'mock',
+    tools: [{ name: 'look' }, { name: 'cancel' }],
+  },
   world,
   scenarios: Array.from({ length: count }, (_, index) => ({
     name: `Order ${index}`,
@@ -80,7 +86,11 @@ export const worlds: Workload = async (rounds) => {
     note(name, { cpuSeconds: median(seconds) });
     return median(seconds);
   };
-  const cpu = { saved: await cpuOf('saved'), small: await cpuOf('3 kB', shop(20)), large: await cpuOf('3 MB', shop(20_000)) };
+  const cpu = {
+    saved: await cpuOf('saved'),
+    small: await cpuOf('3 kB', shop(20)),
+    large: await cpuOf('3 MB', shop(20_000)),
+  };
   const latencies = [];
   for (const mode of MODES) {
     await using greenroom = await installed(mode, { env: LOOPBACK_ALLOWED });

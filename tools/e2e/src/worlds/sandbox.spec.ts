@@ -77,7 +77,7 @@ describe.each(MODES)('a sandbox, %s', (mode) => {
     expect(reasonOf(rescored.report, 'wrong')).toContain('not played in the sandbox');
     await greenroom.cli('export', report.runId, '--out', 'run.jsonl');
     expect((await greenroom.cli('verify', 'run.jsonl')).code).toBe(0);
-    expect(greenroom.read('run.jsonl').match(/A rare name/g)).toHaveLength(1);
+    expect(greenroom.read('run.jsonl').match(/"WorldTextStored"/g)).toHaveLength(1);
     expect(sandbox.requests).toHaveLength(requests);
 
     await client.DELETE('/v1/runs/{runId}', { params: { path: { runId: report.runId } } });

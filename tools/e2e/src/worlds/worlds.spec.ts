@@ -299,8 +299,12 @@ describe.each(MODES)('a world, %s', (mode) => {
 
     const edit = (fields: object) =>
       tenant.client.PATCH('/v1/suites/{suiteId}', { params, body: { revision, world: fields } });
-    expect(JSON.stringify((await edit({ code: '\n\nexport const = 1;' })).error)).toContain('line 3');
-    expect(JSON.stringify((await edit({ stateFile: 'db.json' })).error)).toContain('reads no files');
+    await expect(edit({ code: '\n\nexport const = 1;' })).rejects.toMatchObject({
+      problems: [{ message: expect.stringContaining('line 3') }],
+    });
+    await expect(edit({ stateFile: 'db.json' })).rejects.toMatchObject({
+      problems: [{ message: expect.stringContaining('reads no files') }],
+    });
     await edit({ state: STATE });
     await expect(tenant.start(suiteId)).rejects.toThrow(/no longer fit the suite's world/);
 

@@ -331,7 +331,7 @@ const rpcEvent = (result: object) => sse({ jsonrpc: '2.0', id: 1, result });
 const a2aStream: Protocol = {
   agent: service('a2a', { stream: true }),
   tools: 'endpoint',
-  read: a2a.read,
+  read: (request) => a2a.read(request),
   events: (content) => [
     rpcEvent({ kind: 'task', id: 't', contextId: 'c', status: { state: 'working' } }),
     ...a2aPartsOf(content).map((part, at) =>

@@ -79,7 +79,7 @@ export async function messageAfter(sent: UIMessage[], chunks: UIMessageChunk[]):
     snapshot: (value) => value,
   };
   const transport = {
-    sendMessages: async () => ReadableStream.from(chunks) as ReadableStream<UIMessageChunk>,
+    sendMessages: async () => ReadableStream.from<UIMessageChunk>(chunks),
     reconnectToStream: async () => null,
   };
   await new Chat({ state, transport, generateId: () => crypto.randomUUID() }).sendMessage();

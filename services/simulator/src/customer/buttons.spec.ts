@@ -5,9 +5,10 @@ import { payloadFor } from './buttons.ts';
 
 const turnWith = (...messages: object[]) =>
   conversationOf(
-    messages.map(
-      (fields) => ({ type: 'AgentReplied', data: { turn: 0, text: '', latencyMs: 0, ...fields } }) as AttemptEvent,
-    ),
+    messages.map((fields): AttemptEvent => ({
+      type: 'AgentReplied',
+      data: { turn: 0, text: '', latencyMs: 0, ...fields },
+    })),
   ).turn;
 
 const shop = turnWith(

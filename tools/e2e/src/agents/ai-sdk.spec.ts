@@ -82,9 +82,16 @@ describe.each(MODES)('an AI SDK route, %s', (mode) => {
       ['assistant', 1],
     ];
     expect(linesOf(talk!).filter((line) => !line.startsWith('customer'))).toEqual([
-      ...[...opening, 'tool: get_order', 'agent: Got {"id":"7","status":"sent"}'],
-      ...[...opening, 'tool: locate', 'agent: Got Oslo'],
-      ...[...opening, 'tool: get_order', 'tool: locate', 'agent: Got Oslo and {"id":"7","status":"sent"}'],
+      ...opening,
+      'tool: get_order',
+      'agent: Got {"id":"7","status":"sent"}',
+      ...opening,
+      'tool: locate',
+      'agent: Got Oslo',
+      ...opening,
+      'tool: get_order',
+      'tool: locate',
+      'agent: Got Oslo and {"id":"7","status":"sent"}',
       `agent: ${JSON.stringify([...turnWith(1), ...turnWith(1), ...turnWith(2), ['user', 1]])}`,
     ]);
     expect(talk!.transcript.flatMap(({ call }) => call ?? []).slice(0, 2)).toMatchObject([

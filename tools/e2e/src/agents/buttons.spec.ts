@@ -96,7 +96,7 @@ describe.each(MODES)('buttons and cards, %s', (mode) => {
 
     const runId = attempt!.id.split('.')[0]!;
     const shown = await greenroom.cli('show', runId, '0');
-    expect(shown.stdout).toMatch(/Red shoe\s+\[Buy\][^]*pressed a button/);
+    expect(shown.stdout).toMatch(/Red shoe\s+│ \[Buy\][^]*pressed a button/);
     await greenroom.cli('show', runId, '--html', 'report.html');
     expect(readFileSync(join(greenroom.folder, 'report.html'), 'utf8')).toMatch(/Blue &\S+;b&\S+;shoe\n\[Buy\]/);
     const fork = await greenroom.reported<Report>('fork', attempt!.id, '--turn', '2', '--message', 'Buy (Red shoe)');

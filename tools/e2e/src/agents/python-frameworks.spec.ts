@@ -60,7 +60,9 @@ describe.each(MODES)('agents on Python frameworks, %s', (mode) => {
     expect(talk).toEqual([
       'passed',
       ...says('So far: hello'),
-      ...[...says('One moment.'), 'observed: get_order({"id":"7"})', ...says('Got {"status": "sent"}')],
+      ...says('One moment.'),
+      'observed: get_order({"id":"7"})',
+      ...says('Got {"status": "sent"}'),
       ...says('So far: hello, use get_order, again'),
       ...[
         ...says('One moment.'),
@@ -96,13 +98,19 @@ describe.each(MODES)('agents on Python frameworks, %s', (mode) => {
     expect(words).toEqual([
       'passed',
       'agent: So far: hello',
-      ...['agent: One moment.', 'agent: Which number?'],
-      ...['observed: ask_number({"id":"7"})', "agent: Got the answer '7'"],
+      'agent: One moment.',
+      'agent: Which number?',
+      'observed: ask_number({"id":"7"})',
+      "agent: Got the answer '7'",
       'agent: So far: hello, use ask_number, again',
     ]);
     expect(options).toEqual([
-      ...['passed', 'agent: One moment.', 'agent: Which colour?', 'agent: [Red] [Blue]'],
-      ...['observed: ask_colour({"id":"7"})', "agent: Got the answer 'b'"],
+      'passed',
+      'agent: One moment.',
+      'agent: Which colour?',
+      'agent: [Red] [Blue]',
+      'observed: ask_colour({"id":"7"})',
+      "agent: Got the answer 'b'",
     ]);
     const asking = ['passed', 'agent: One moment.', `approve: ${REFUND}`];
     expect(approved).toEqual([
@@ -126,8 +134,12 @@ describe.each(MODES)('agents on Python frameworks, %s', (mode) => {
       });
       expect(talk).toEqual([
         'passed',
-        ...['saved: get_order({"id":"7"})', 'agent: One moment.', 'agent: Got sent'],
-        ...['agent: One moment.', 'saved: locate({"id":"7"})', 'agent: Got Oslo'],
+        'saved: get_order({"id":"7"})',
+        'agent: One moment.',
+        'agent: Got sent',
+        'agent: One moment.',
+        'saved: locate({"id":"7"})',
+        'agent: Got Oslo',
         'agent: So far: use get_order, use locate, again',
       ]);
       // Its own tools need the tool endpoint, and it has not shown that it reaches that.

@@ -16,12 +16,13 @@ export const SUBSCRIPTIONS = {
     'RunErased',
     'TenantErased',
     'TenantConfigured',
+    'TenantSuspended',
   ],
   simulator: ['AttemptScheduled'],
   evaluator: ['ConversationEnded', 'LateRequestRecorded', 'RescoreRequested'],
   'results-projection': ['RunStarted', 'AttemptSettled', 'RunFinished', 'RunErased'],
   gateway: ['RunErased'],
-  webhooks: ['RunStarted', 'RunFinished', 'RunErased', 'WebhookRemoved'],
+  webhooks: ['RunStarted', 'RunFinished', 'RunErased', 'WebhookRemoved', 'TenantResumed'],
 } as const satisfies Subscriptions;
 
 /** Commits store these names with the deliveries that they owe, so a name must keep a handler for what it once took. */

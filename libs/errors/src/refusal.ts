@@ -17,6 +17,7 @@ export type RefusalKind = (typeof KINDS)[number];
 const KIND_OF = {
   model_missing: 'invalid',
   token_expired: 'unauthenticated',
+  tenant_suspended: 'forbidden',
   stale_revision: 'conflict',
   edited_elsewhere: 'conflict',
   another_file: 'conflict',

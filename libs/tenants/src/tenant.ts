@@ -9,33 +9,52 @@ import {
   type Webhook,
 } from '@greenroom/contracts';
 
-/** Every tenant, by id. These documents belong to the operator's tenant. */
+/** Every tenant, by id, with the name that it was made with. These documents belong to the operator's tenant. */
 export const TENANT_DIRECTORY: Collection<{ id: string; name: string }> = 'tenants';
+
+/**
+ * Which tenant holds each external id, by that id's hash. These too belong to the operator's tenant.
+ * A claim is written before its tenant is made, and marked `isMade` afterwards.
+ */
+export const EXTERNAL_IDS: Collection<{ id: string; isMade: boolean }> = 'external-ids';
+
+export const SUSPENDED = 'This tenant is suspended. Ask its operator to resume it.';
 
 export interface TenantState {
   /** Absent for the operator's tenant, and for one that does not exist. */
   name?: string;
+  /** The platform's own id for the tenant. */
+  externalId?: string;
+  suspended?: boolean;
   settings: TenantSettings;
   limits: TenantLimits;
   /** The keys in force, by id. */
-  keys: Map<string, ApiKey & { hash: string }>;
+  keys: Map<string, ApiKey & { hash: string; createdBy: string }>;
   webhooks: Map<string, Webhook>;
 }
 
 export const TENANT_FOLD = {
   initial: (): TenantState => ({ settings: {}, limits: {}, keys: new Map(), webhooks: new Map() }),
 
-  evolve(tenant: TenantState, { type, data, time: createdAt }: StoredEvent<TenantEventType>): TenantState {
+  evolve(tenant: TenantState, { type, data, actor, time: createdAt }: StoredEvent<TenantEventType>): TenantState {
     switch (type) {
       case 'TenantCreated':
+      case 'TenantRenamed':
         return { ...tenant, name: data.name };
+      case 'TenantIdentified':
+        return { ...tenant, externalId: data.externalId };
+      case 'TenantSuspended':
+      case 'TenantResumed':
+        return { ...tenant, suspended: type === 'TenantSuspended' };
       case 'TenantConfigured':
         return { ...tenant, settings: { ...tenant.settings, ...data.settings } };
       case 'TenantLimited':
         return { ...tenant, limits: data.limits };
-      case 'KeyCreated':
-        tenant.keys.set(data.keyId, { id: data.keyId, name: data.name, role: data.role, hash: data.hash, createdAt });
+      case 'KeyCreated': {
+        const { keyId: id, name, role, hash } = data;
+        tenant.keys.set(id, { id, name, role, hash, createdAt, createdBy: actor });
         return tenant;
+      }
       case 'KeyRevoked':
         tenant.keys.delete(data.keyId);
         return tenant;

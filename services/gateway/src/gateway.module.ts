@@ -46,6 +46,7 @@ import { ReportController } from './runs/report.controller.ts';
 import { RunEventsController } from './runs/run-events.controller.ts';
 import { RunsController } from './runs/runs.controller.ts';
 import { SecretsController } from './secrets/secrets.controller.ts';
+import { ExternalIds } from './tenants/external-ids.ts';
 import { TenantsController } from './tenants/tenants.controller.ts';
 import { Tenants } from './tenants/tenants.ts';
 import { UsageController } from './tenants/usage.controller.ts';
@@ -93,6 +94,7 @@ import { WebhooksController } from './tenants/webhooks.controller.ts';
   ],
   providers: [
     Authenticator,
+    ExternalIds,
     Gate,
     Idempotency,
     Keys,

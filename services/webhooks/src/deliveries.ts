@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { DocumentStore, listPage, type Collection, type StoredDocument } from '@greenroom/backend';
+import { DocumentStore, listPage, type Collection, type DocumentQuery, type StoredDocument } from '@greenroom/backend';
 import { OPERATOR_TENANT, type PageQuery, type WebhookDelivery } from '@greenroom/contracts';
 import { WEBHOOK_REMINDERS, type WebhookReminder } from '@greenroom/tenants';
 
@@ -9,6 +9,10 @@ const PAGE = 200;
 export type Address = Omit<WebhookReminder, 'at'>;
 
 const keyOf = ({ webhookId, deliveryId }: Address) => `${webhookId}/${deliveryId}`;
+function addressOf(tenant: string, key: string): Address {
+  const [webhookId = '', deliveryId = ''] = key.split('/');
+  return { tenant, webhookId, deliveryId };
+}
 const reminderKey = (reminder: WebhookReminder) => `${reminder.at}/${reminder.tenant}/${keyOf(reminder)}`;
 
 /**
@@ -44,11 +48,22 @@ export class Deliveries {
   async removeOfRun(tenant: string, runId: string): Promise<void> {
     for (let found = PAGE; found === PAGE;) {
       const page = await this.documents.list(tenant, DELIVERIES, { where: { runId }, limit: PAGE });
-      const removing = page.map(async ({ key, value: { id: deliveryId, nextTryAt: at } }) => {
-        if (at) await this.forget({ tenant, webhookId: key.split('/')[0]!, deliveryId, at });
+      const removing = page.map(async ({ key, value: { nextTryAt: at } }) => {
+        if (at) await this.forget({ ...addressOf(tenant, key), at });
         await this.documents.remove(tenant, DELIVERIES, { key });
       });
       found = (await Promise.all(removing)).length;
+    }
+  }
+
+  async remindOfPending(tenant: string): Promise<void> {
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const query: DocumentQuery<WebhookDelivery> = { where: { status: 'pending' }, after, limit: PAGE };
+      const page = await this.documents.list(tenant, DELIVERIES, query);
+      // A time of its own, so that a sender which is still dropping the old reminder does not drop this one.
+      const at = new Date().toISOString();
+      await Promise.all(page.map(({ key }) => this.remind({ ...addressOf(tenant, key), at })));
+      after = page[PAGE - 1]?.key;
     }
   }
 

@@ -18,4 +18,8 @@ export class Endpoints {
   async of(tenant: string): Promise<ReadonlyMap<string, Webhook>> {
     return (await this.tenants.load(tenantStream(tenant))).state.webhooks;
   }
+
+  async isSuspended(tenant: string): Promise<boolean> {
+    return Boolean((await this.tenants.load(tenantStream(tenant))).state.suspended);
+  }
 }

@@ -33,6 +33,8 @@ export class Sender {
   ) {}
 
   async sendIfDue(reminder: WebhookReminder): Promise<void> {
+    // The delivery stays pending, and gets a new reminder when its tenant is resumed.
+    if (await this.endpoints.isSuspended(reminder.tenant)) return this.deliveries.forget(reminder);
     const now = Date.now();
     const stored = await this.deliveries.get(reminder);
     let next = stored?.value.nextTryAt;

@@ -39,6 +39,11 @@ export class WebhooksController {
     return this.deliveries.removeAll(tenant, data.webhookId);
   }
 
+  @EventPattern('TenantResumed')
+  onTenantResumed({ tenant }: StoredEvent) {
+    return this.deliveries.remindOfPending(tenant);
+  }
+
   @MessagePattern(Webhooks.forward)
   onForwarded({ input: event }: Asked<typeof Webhooks.forward>): Answer<typeof Webhooks.forward> {
     switch (event.type) {

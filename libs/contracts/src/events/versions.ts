@@ -81,6 +81,10 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   TextShared: [],
 
   TenantCreated: [],
+  TenantIdentified: [],
+  TenantRenamed: [],
+  TenantSuspended: [],
+  TenantResumed: [],
   TenantConfigured: [],
   TenantLimited: [],
   KeyCreated: [],

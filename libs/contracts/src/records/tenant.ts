@@ -45,7 +45,9 @@ export class TenantSettings {
   retentionDays?: number;
 }
 
-/** What the operator allows a tenant. A limit that is left out is the installation's default. */
+export const LIMITS = ['requestsPerMinute', 'streams', 'concurrency', 'monthlyTokens'] as const;
+
+/** What the operator allows a tenant. A limit that was never set is the installation's default. */
 export class TenantLimits {
   @Whole({ optional: true, min: 1, about: 'At each gateway.' })
   requestsPerMinute?: number;

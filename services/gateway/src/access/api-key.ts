@@ -4,6 +4,9 @@ import { newId, type AccessRole, type NewEvent } from '@greenroom/contracts';
 
 const KEY = /^gr_(?<tenant>[a-z\d]{1,32})_(?<keyId>[a-z\d]{1,32})_[\w-]{43}$/;
 
+/** The actor that makes the operator's key at the first start. */
+export const FIRST_START = 'gateway';
+
 /** A key names its tenant and id, so that checking it takes one look at one stream. Only its hash is kept. */
 export function makeKey(tenant: string, name: string, role: AccessRole) {
   const keyId = newId();

@@ -4,10 +4,10 @@ import { OPERATOR_TENANT, type TenantLimits } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
-import type { TenantState } from '@greenroom/tenants';
+import { SUSPENDED, type TenantState } from '@greenroom/tenants';
 import { GATEWAY_OPTIONS, type GatewayOptions } from '../gateway-options.ts';
 import { Tenants } from '../tenants/tenants.ts';
-import { parseKey } from './api-key.ts';
+import { FIRST_START, parseKey } from './api-key.ts';
 import type { Principal } from './principal.ts';
 import { Tokens } from './tokens.ts';
 
@@ -15,11 +15,12 @@ export interface Authenticated {
   principal: Principal;
   /** Those that the operator has set for the principal's tenant. */
   limits: TenantLimits;
+  suspended?: boolean;
 }
 
 /**
- * Identifies the caller from a key or token. It reads the log each time, so a revocation takes effect at once on every
- * gateway.
+ * Identifies the caller from a key or token. It reads the log each time, so a revocation or a suspension takes effect at
+ * once on every gateway.
  */
 @Injectable()
 export class Authenticator {
@@ -44,6 +45,7 @@ export class Authenticator {
     if (!bearer) throw new Refusal('unauthenticated', 'Send a key as `Authorization: Bearer KEY`.');
     const found = (await this.byKey(bearer)) ?? (await this.byToken(bearer));
     if (!found) throw new Refusal('unauthenticated', 'The key or token is not valid here, or has been revoked.');
+    if (found.suspended) throw new Refusal('tenant_suspended', SUSPENDED);
     return found;
   }
 
@@ -58,8 +60,8 @@ export class Authenticator {
     const tenant = await this.tenants.load(named.tenant);
     const key = this.storedKey(tenant, named.keyId);
     if (key?.hash !== hash) return undefined;
-    const actor = key.role === 'operator' ? 'operator' : `key:${key.id}`;
-    return { principal: { ...named, actor, role: key.role }, limits: tenant.limits };
+    const actor = key.createdBy === FIRST_START ? 'operator' : `key:${key.id}`;
+    return { principal: { ...named, actor, role: key.role }, limits: tenant.limits, suspended: tenant.suspended };
   }
 
   private async byToken(bearer: string): Promise<Authenticated | undefined> {
@@ -68,12 +70,12 @@ export class Authenticator {
     const tenant = await this.tenants.load(principal.tenant);
     const isKeyInForce =
       this.storedKey(tenant, principal.keyId) ?? this.configured.values().some((id) => id === principal.keyId);
-    return isKeyInForce ? { principal, limits: tenant.limits } : undefined;
+    return isKeyInForce ? { principal, limits: tenant.limits, suspended: tenant.suspended } : undefined;
   }
 
   /** GREENROOM_ADMIN_KEY takes the place of the operator's key that was made at the first start. */
   private storedKey(tenant: TenantState, keyId: string) {
     const key = tenant.keys.get(keyId);
-    return key?.role === 'operator' && this.settings.GREENROOM_ADMIN_KEY ? undefined : key;
+    return key?.createdBy === FIRST_START && this.settings.GREENROOM_ADMIN_KEY ? undefined : key;
   }
 }

@@ -4,9 +4,9 @@ import { ApiKey, PageOf, type Caller } from '@greenroom/contracts';
 import { Name, OneOf, Text } from '@greenroom/validation';
 import { Access, CurrentCaller, CurrentPrincipal } from './access.ts';
 import { Keys } from './keys.ts';
-import { Principal, requireKey } from './principal.ts';
+import { Principal, requireKey, requireRole } from './principal.ts';
 
-const KEY_ROLES = ['read', 'write', 'admin', 'traces'] as const;
+const KEY_ROLES = ['read', 'write', 'admin', 'traces', 'operator'] as const;
 
 class NewKey {
   @Name({ about: 'What the key is for.' })
@@ -39,6 +39,7 @@ export class KeysController {
   @ApiCreatedResponse({ type: CreatedKey })
   createKey(@CurrentCaller() caller: Caller, @CurrentPrincipal() principal: Principal, @Body() key: NewKey) {
     requireKey(principal);
+    requireRole(principal, key.role);
     return this.keys.create(caller, key.name, key.role);
   }
 
@@ -48,6 +49,26 @@ export class KeysController {
   @ApiNoContentResponse()
   revokeKey(@CurrentCaller() caller: Caller, @CurrentPrincipal() principal: Principal, @Param('keyId') keyId: string) {
     return this.keys.revoke(caller, principal, keyId);
+  }
+
+  @Get('tenants/:tenantId/keys')
+  @Access('operator')
+  @ApiOkResponse({ type: KeyPage })
+  async listTenantKeys(@Param('tenantId') tenant: string): Promise<KeyPage> {
+    return { items: await this.keys.list(tenant) };
+  }
+
+  @Delete('tenants/:tenantId/keys/:keyId')
+  @Access('operator')
+  @HttpCode(204)
+  @ApiNoContentResponse()
+  revokeTenantKey(
+    @CurrentCaller() caller: Caller,
+    @CurrentPrincipal() principal: Principal,
+    @Param('tenantId') tenant: string,
+    @Param('keyId') keyId: string,
+  ) {
+    return this.keys.revoke({ ...caller, tenant }, principal, keyId);
   }
 
   @Post('tenants/:tenantId/keys')

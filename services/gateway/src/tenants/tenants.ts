@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { DocumentStore, EventLog, listPage } from '@greenroom/backend';
 import {
-  newId,
   OPERATOR_TENANT,
   tenantStream,
   type Caller,
   type NewEvent,
+  type Page,
   type PageQuery,
   type TenantEventType,
 } from '@greenroom/contracts';
@@ -15,6 +15,13 @@ import { TENANT_DIRECTORY, TENANT_FOLD, type TenantState } from '@greenroom/tena
 import { makeKey } from '../access/api-key.ts';
 
 const CACHED_TENANTS = 10_000;
+
+export interface FoundTenant {
+  id: string;
+  state: TenantState;
+  /** Its first key, if this call made it. */
+  apiKey?: string;
+}
 
 @Injectable()
 export class Tenants {
@@ -36,18 +43,24 @@ export class Tenants {
     return existing(tenant, await this.load(tenant));
   }
 
-  list(query: PageQuery) {
-    return listPage(this.documents, OPERATOR_TENANT, TENANT_DIRECTORY, query);
+  async list(query: PageQuery): Promise<Page<FoundTenant>> {
+    const { items, next } = await listPage(this.documents, OPERATOR_TENANT, TENANT_DIRECTORY, query);
+    const found = await Promise.all(items.map(async ({ id }) => ({ id, state: await this.load(id) })));
+    return { items: found.filter(({ state }) => state.name !== undefined), next };
   }
 
-  async create(caller: Caller, name: string): Promise<{ id: string; name: string; apiKey: string }> {
-    const id = newId();
+  /** Makes the tenant, unless another request has. */
+  async create(caller: Caller, id: string, name: string, externalId?: string): Promise<FoundTenant> {
     const { key, created } = makeKey(id, 'First key', 'admin');
-    await this.states.execute(tenantStream(id), caller, () => [{ type: 'TenantCreated', data: { name } }, created]);
+    const making: NewEvent<TenantEventType>[] = [{ type: 'TenantCreated', data: { name } }, created];
+    if (externalId) making.push({ type: 'TenantIdentified', data: { externalId } });
+    const { state, events } = await this.states.execute(tenantStream(id), caller, (_, head) =>
+      head.version ? [] : making,
+    );
     // The id and the key are returned only after this, so a crash here cannot leave a usable tenant out of the
     // directory.
     await this.documents.put(OPERATOR_TENANT, TENANT_DIRECTORY, { key: id, version: 1, value: { id, name } });
-    return { id, name, apiKey: key };
+    return { id, state, apiKey: events.length ? key : undefined };
   }
 
   /** Appends what `decide` makes of the caller's tenant. */

@@ -15,7 +15,7 @@ import {
 import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
 import { appendLast, type Erasure } from '@greenroom/service-kit';
-import { TENANT_DIRECTORY, WEBHOOK_REMINDERS } from '@greenroom/tenants';
+import { EXTERNAL_IDS, TENANT_DIRECTORY, WEBHOOK_REMINDERS } from '@greenroom/tenants';
 import { TRACED_ATTEMPTS } from '@greenroom/traces';
 import { ForkIndex } from '../fork/fork-index.ts';
 import { Quotas } from '../quotas/quotas.ts';
@@ -86,6 +86,7 @@ export class Eraser {
   async removeTenant(tenant: string): Promise<void> {
     await this.log.erase(tenant, '');
     await this.documents.remove(OPERATOR_TENANT, TENANT_DIRECTORY, { key: tenant });
+    await this.documents.remove(OPERATOR_TENANT, EXTERNAL_IDS, { prefix: '', where: { id: tenant } });
     await this.documents.erase(tenant);
     await this.documents.remove(OPERATOR_TENANT, WEBHOOK_REMINDERS, { prefix: '', where: { tenant } });
   }

@@ -5,6 +5,7 @@ import {
   runStream,
   tenantStream,
   type Caller,
+  type RunStop,
   type TenantEventType,
   type Usage,
 } from '@greenroom/contracts';
@@ -12,9 +13,10 @@ import { Refusal } from '@greenroom/errors';
 import { tokensIn } from '@greenroom/history';
 import { Aggregates } from '@greenroom/service-kit';
 import { limitsOf, Settings } from '@greenroom/settings';
-import { TENANT_FOLD, type TenantState } from '@greenroom/tenants';
+import { SUSPENDED, TENANT_FOLD, type TenantState } from '@greenroom/tenants';
 import { RunStore } from '../run-store.ts';
 import type { AdvanceContext, Settlement } from '../run/advance.ts';
+import { stopWith } from '../run/commands.ts';
 import type { RunState } from '../run/state.ts';
 import { LedgerStore } from './ledger-store.ts';
 import {
@@ -31,7 +33,8 @@ import {
 } from './ledger.ts';
 
 const MAX_UNFINISHED_RUNS = 200;
-const UNLIMITED = { slots: Number.MAX_SAFE_INTEGER, tokens: Infinity };
+const UNLIMITED = { slots: Number.MAX_SAFE_INTEGER, tokens: Infinity, suspended: false };
+const SUSPENSION: RunStop = { reason: 'cancelled', message: 'The tenant was suspended.' };
 
 const spentMessage = (tokens: number) => `The tenant has spent its budget of ${tokens} tokens for this month.`;
 const thisMonth = () => monthOf(new Date());
@@ -56,10 +59,11 @@ export class Quotas {
     this.tenants = new Aggregates(log, TENANT_FOLD, 1000);
   }
 
-  /** Refuses once the tenant's budget is spent. */
+  /** Refuses once the tenant's budget is spent, and while it is suspended. */
   async checkBudget(tenant: string): Promise<Ledger> {
     if (tenant === OPERATOR_TENANT) return EMPTY_LEDGER;
-    const [{ tokens }, ledger] = await Promise.all([this.limits(tenant), this.ledgers.read(tenant)]);
+    const [{ tokens, suspended }, ledger] = await Promise.all([this.limits(tenant), this.ledgers.read(tenant)]);
+    if (suspended) throw new Refusal('tenant_suspended', SUSPENDED);
     if (tokensThisMonth(ledger) >= tokens) throw new Refusal('monthly_tokens_spent', spentMessage(tokens));
     return ledger;
   }
@@ -79,16 +83,18 @@ export class Quotas {
     settlements: Settlement[],
   ): Promise<Pick<AdvanceContext, 'window' | 'stop' | 'hasMonthlyBudget'>> {
     if (tenant === OPERATOR_TENANT && state.released && !state.finished) return { window: state.run.concurrency };
-    const { slots, tokens } = await this.limits(tenant);
+    const { slots, tokens, suspended } = await this.limits(tenant);
     const ledger = await this.ledgers.change(tenant, async (before) =>
       reserve(await this.updated(tenant, before, state, slots), state.id, slots),
     );
     const uncounted = settlements.filter(({ attemptId }) => state.open.has(attemptId));
     const spent = uncounted.reduce((sum, { result }) => sum + tokensIn(result.usage), tokensThisMonth(ledger));
+    const overBudget: RunStop | undefined =
+      spent >= tokens ? { reason: 'budget', message: spentMessage(tokens) } : undefined;
     return {
       window: grants(ledger.claims, slots).get(state.id) ?? 0,
       hasMonthlyBudget: tokens < Infinity,
-      stop: spent >= tokens ? { reason: 'budget', message: spentMessage(tokens) } : undefined,
+      stop: suspended ? SUSPENSION : overBudget,
     };
   }
 
@@ -103,6 +109,15 @@ export class Quotas {
     return tenant === OPERATOR_TENANT ? [] : runsToWake(ledger, slots);
   }
 
+  /** Stops a suspended tenant's runs. One that has no claim yet is stopped as it takes one, by `reserve`. */
+  async stopIfSuspended(caller: Caller): Promise<void> {
+    if (!(await this.limits(caller.tenant)).suspended) return;
+    for (const { runId } of (await this.ledgers.read(caller.tenant)).claims) {
+      if (await this.store.find(caller.tenant, runId))
+        await this.store.execute(caller, runId, (state) => stopWith(state, SUSPENSION));
+    }
+  }
+
   charge(caller: Caller, usage: Usage): Promise<void> {
     return this.ledgers.record(caller, { month: thisMonth(), runs: 0, attempts: 0, usage });
   }
@@ -111,7 +126,7 @@ export class Quotas {
     if (tenant === OPERATOR_TENANT) return UNLIMITED;
     const { state } = await this.tenants.load(tenantStream(tenant));
     const { concurrency, monthlyTokens = Infinity } = limitsOf(state.limits, this.settings);
-    return { slots: concurrency, tokens: monthlyTokens };
+    return { slots: concurrency, tokens: monthlyTokens, suspended: Boolean(state.suspended) };
   }
 
   private async updated(tenant: string, ledger: Ledger, state: RunState, slots: number): Promise<Ledger> {

@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
-import { MessagePattern } from '@nestjs/microservices';
-import { Runs, type Answer, type Asked } from '@greenroom/contracts';
+import { EventPattern, MessagePattern } from '@nestjs/microservices';
+import { Runs, type Answer, type Asked, type StoredEvent } from '@greenroom/contracts';
+import { causedBy } from '@greenroom/service-kit';
 import { LedgerStore } from './ledger-store.ts';
 import { usageOf } from './ledger.ts';
 import { Quotas } from './quotas.ts';
@@ -11,6 +12,11 @@ export class UsageController {
     private readonly quotas: Quotas,
     private readonly ledgers: LedgerStore,
   ) {}
+
+  @EventPattern('TenantSuspended')
+  onSuspended(event: StoredEvent) {
+    return this.quotas.stopIfSuspended({ tenant: event.tenant, ...causedBy('run-orchestrator', event) });
+  }
 
   @MessagePattern(Runs.usage)
   async usage({ caller }: Asked<typeof Runs.usage>): Answer<typeof Runs.usage> {

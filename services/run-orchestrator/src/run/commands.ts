@@ -1,13 +1,14 @@
-import type { NewEvent, Rework } from '@greenroom/contracts';
+import type { NewEvent, Rework, RunStop } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { attemptsThatCount } from '@greenroom/history';
 import type { Progress } from './progress.ts';
 import { progressOf, type RunState } from './state.ts';
 
-export function cancel(state: RunState, actor: string): NewEvent<'RunStopped'>[] {
-  if (state.finished || state.stop) return [];
-  return [{ type: 'RunStopped', data: { stop: { reason: 'cancelled', message: `Cancelled by ${actor}.` } } }];
-}
+export const stopWith = (state: RunState, stop: RunStop): NewEvent<'RunStopped'>[] =>
+  state.finished || state.stop ? [] : [{ type: 'RunStopped', data: { stop } }];
+
+export const cancel = (state: RunState, actor: string): NewEvent<'RunStopped'>[] =>
+  stopWith(state, { reason: 'cancelled', message: `Cancelled by ${actor}.` });
 
 export function retry(state: RunState, chosen?: number[]): NewEvent<'RunReopened'>[] {
   // A comparison counts first verdicts. While it is open, it needs those that it lacks, and then its further rounds.

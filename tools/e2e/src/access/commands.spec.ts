@@ -17,6 +17,17 @@ describe("the operator's commands", () => {
     expect((await greenroom.cli('tenants', 'limit', id, '--concurrency', '4')).stdout).toContain('concurrency: 4');
   });
 
+  it('find, rename and suspend a tenant, and manage its keys', async () => {
+    const said = async (...words: string[]) => (await greenroom.cli(...words)).stdout;
+    const [, id = ''] = /Tenant (\w+)/.exec(await said('tenants', 'create', 'Bolt', '--external-id', 'org/7')) ?? [];
+    expect(await said('tenants', 'create', 'Bolt', '--external-id', 'org/7')).toBe(`Tenant ${id} exists already.\n`);
+    await said('tenants', 'rename', id, 'Bolts');
+    expect(await said('tenants', 'suspend', id)).toBe(`${id}  Bolts  (org/7)  suspended\n`);
+    const [keyId = ''] = (await said('keys', 'list', '--tenant', id)).split(' ');
+    await said('keys', 'revoke', keyId, '--tenant', id);
+    expect(await said('keys', 'list', '--tenant', id)).toBe('');
+  });
+
   it('name a bad setting, and a server that is not there', async () => {
     const badSetting = await greenroom.start(['serve'], { GREENROOM_TENANT_STREAMS: 'lots' }).exited;
     expect(badSetting).toMatchObject({

@@ -57,8 +57,12 @@ describe.each(MODES)('every route, %s', (mode) => {
     const key = await body(client.POST('/v1/keys', { body: { name: PRIVATE, role: 'read' } }));
     const secret = { url: `https://${PRIVATE}.example`, value: 'a-secret-value' };
     await client.PUT('/v1/secrets/{name}', { params: { path: { name: 'mine' } }, body: secret });
+    const { client: operator } = await greenroom.serve();
+    const tenant = { path: { tenantId: owner.id } };
+    await operator.PATCH('/v1/tenants/{tenantId}', { params: tenant, body: { externalId: PRIVATE } });
     ids = {
       tenantId: owner.id,
+      externalId: PRIVATE,
       agentId: run.versions[0]!.agentId,
       suiteId: run.suiteId,
       scenarioId: 'first',
@@ -109,6 +113,22 @@ describe.each(MODES)('every route, %s', (mode) => {
     await expectRefused(needing('write', 'admin', 'operator'), await keyWith('read'), () => 403);
     await expectRefused(needing('admin', 'operator'), await keyWith('write'), () => 403);
     await expectRefused(needing('operator'), owner.key, () => 403);
+  });
+
+  it("answers 403 to a suspended tenant's key and token", async () => {
+    const [{ client }, tenant] = [await greenroom.serve(), await TestTenant.create(greenroom)];
+    const { token: signedIn } = await body(tenant.client.POST('/v1/sign-in-links'));
+    const params = { path: { tenantId: tenant.id } };
+    await client.PATCH('/v1/tenants/{tenantId}', { params, body: { suspended: true } });
+    for (const key of [tenant.key, signedIn]) await expectRefused(guarded, key, () => 403);
+  });
+
+  it("keeps the operator's routes from an admin of the operator's own tenant", async () => {
+    const { client } = await greenroom.serve();
+    const { key } = await body(client.POST('/v1/keys', { body: { name: 'Admin', role: 'admin' } }));
+    const { token: signedIn } = await body(client.POST('/v1/sign-in-links'));
+    const routes = guarded.filter(({ access }) => access === 'operator');
+    for (const bearer of [key, signedIn]) await expectRefused(routes, bearer, () => 403);
   });
 
   it('stores nothing for a read key', () => {

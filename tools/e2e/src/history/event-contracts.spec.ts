@@ -129,6 +129,8 @@ async function runAnAgentThatUsesASandbox({ client }: InProcess) {
 async function administer({ client }: InProcess) {
   const tenant = { path: { tenantId: (await body(client.POST('/v1/tenants', { body: { name: 'Other' } }))).id } };
   await client.PUT('/v1/tenants/{tenantId}/limits', { params: tenant, body: { concurrency: 2 } });
+  for (const changes of [{ name: 'Another', externalId: 'other', suspended: true }, { suspended: false }])
+    await client.PATCH('/v1/tenants/{tenantId}', { params: tenant, body: changes });
   await client.DELETE('/v1/tenants/{tenantId}', { params: tenant });
   await client.PATCH('/v1/tenant', { body: { allowedOrigins: ['https://shop.example'] } });
   const key = await body(client.POST('/v1/keys', { body: { name: 'CI', role: 'read' } }));

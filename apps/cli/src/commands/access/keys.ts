@@ -5,6 +5,10 @@ import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 
+type KeyOptions = StoreOptions & { tenant?: string };
+
+const tenantOption = () => new Option('--tenant <id>', "another tenant's, for the operator");
+
 export function addKeysCommand(program: Command): void {
   const keys = program
     .command('keys')
@@ -14,10 +18,14 @@ export function addKeysCommand(program: Command): void {
   keys
     .command('list')
     .description('list the keys in force')
+    .addOption(tenantOption())
     .addOption(dataDirOption())
-    .action((options: StoreOptions) =>
+    .action(({ tenant: tenantId, ...options }: KeyOptions) =>
       connected(options, async ({ client }) => {
-        for (const { id, role, createdAt, name } of (await body(client.GET('/v1/keys'))).items) {
+        const { items } = await (tenantId === undefined
+          ? body(client.GET('/v1/keys'))
+          : body(client.GET('/v1/tenants/{tenantId}/keys', { params: { path: { tenantId } } })));
+        for (const { id, role, createdAt, name } of items) {
           console.log(printable(`${id}  ${role.padEnd(8)}  ${createdAt}  ${name}`));
         }
       }),
@@ -27,22 +35,32 @@ export function addKeysCommand(program: Command): void {
     .command('create <name>')
     .description('make a key and print it, this once')
     .addOption(
-      new Option('--role <role>', 'what it may do').choices(['read', 'write', 'admin', 'traces']).default('read'),
+      new Option('--role <role>', 'what it may do')
+        .choices(['read', 'write', 'admin', 'traces', 'operator'])
+        .default('read'),
     )
+    .addOption(tenantOption())
     .addOption(dataDirOption())
-    .action((name: string, options: StoreOptions & Pick<Schemas['NewKey'], 'role'>) =>
+    .action((name: string, { tenant: tenantId, role, ...options }: KeyOptions & Pick<Schemas['NewKey'], 'role'>) =>
       connected(options, async ({ client }) => {
-        console.log((await body(client.POST('/v1/keys', { body: { name, role: options.role } }))).key);
+        const request = { body: { name, role } };
+        const { key } = await (tenantId === undefined
+          ? body(client.POST('/v1/keys', request))
+          : body(client.POST('/v1/tenants/{tenantId}/keys', { ...request, params: { path: { tenantId } } })));
+        console.log(key);
       }),
     );
 
   keys
     .command('revoke <id>')
     .description('end a key, and the tokens that it made')
+    .addOption(tenantOption())
     .addOption(dataDirOption())
-    .action((keyId: string, options: StoreOptions) =>
+    .action((keyId: string, { tenant: tenantId, ...options }: KeyOptions) =>
       connected(options, async ({ client }) => {
-        await client.DELETE('/v1/keys/{keyId}', { params: { path: { keyId } } });
+        await (tenantId === undefined
+          ? client.DELETE('/v1/keys/{keyId}', { params: { path: { keyId } } })
+          : client.DELETE('/v1/tenants/{tenantId}/keys/{keyId}', { params: { path: { tenantId, keyId } } }));
       }),
     );
 }

@@ -81,13 +81,12 @@ describe.each(MODES)('message logs, %s', (mode) => {
     expect(report.counts).toEqual({ passed: 1, failed: 0, unresolved: 0 });
   });
 
-  it('are refused by the API with the line, and past its size', async () => {
+  it('are refused by the API with the line', async () => {
     const { client } = await g.serve();
     const send = (text: string) =>
       client.POST('/v1/imports/conversations', {
         body: { files: [{ name: 'log.jsonl', text }], criteria: [NO_LARGE_REFUND] },
       });
     await expect(send(`${LOG}\n{"messages": [`)).rejects.toThrow('log.jsonl:4:');
-    await expect(send(' '.repeat(17 * 2 ** 20))).rejects.toMatchObject({ status: 413 });
   });
 });

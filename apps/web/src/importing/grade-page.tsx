@@ -11,6 +11,7 @@ import { Form } from '../form/form.tsx';
 import { ListField } from '../form/list-field.tsx';
 import { Failure } from '../ui/failure.tsx';
 import { Loaded } from '../ui/loaded.tsx';
+import { Notice } from '../ui/notice.tsx';
 import { Panel } from '../ui/panel.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
 import { FilesField, ImportNotes, sent } from './files.tsx';
@@ -19,23 +20,27 @@ import { useGrading } from './use-grading.ts';
 
 type Settings = Pick<Schemas['ConversationImport'], 'complete'> & { criteria?: Criterion[] };
 
-const KINDS = { tools: 'Every tool call', routing: 'Every route', handoffs: 'Every handoff' };
-
-/** A log has no times, no turn limit and no world. */
-const fitsALog = ({ repliesWithin, finishes, state, endsLike, check }: Criterion) =>
-  [repliesWithin, finishes, state, endsLike, check].every((one) => one === undefined);
+/** A log has no times, turn limit, world or facts. */
+const fitsALog = ({ repliesWithin, finishes, state, endsLike, check, placeholders }: Schemas['SharedCriterion']) =>
+  [repliesWithin, finishes, state, endsLike, check, placeholders].every((one) => !one);
 
 export function GradePage() {
   const shared = useCriteria(useSuiteId(), { shared: true });
   return (
     <Loaded query={shared}>
       {(items) => {
-        const forAll = items.map(({ criterion }) => criterion).filter(({ appliesTo = 'all' }) => appliesTo === 'all');
-        const criteria = forAll.map(({ appliesTo: _to, placeholders: _filled, ...criterion }) => criterion);
+        const forAll = items.filter(({ criterion: { appliesTo = 'all' } }) => appliesTo === 'all');
+        const { fit = [], unfit } = Object.groupBy(forAll, ({ criterion }) => (fitsALog(criterion) ? 'fit' : 'unfit'));
+        const criteria = fit.map(({ criterion: { appliesTo: _to, placeholders: _filled, ...criterion } }) => criterion);
         return (
           <Stack>
             <ShowMore query={shared} label="Load the rest of the shared criteria" />
-            <Grading key={items.length} criteria={criteria.filter(fitsALog)} />
+            {unfit && (
+              <Notice>
+                A log cannot show these, so they are left out: {unfit.map(({ label }) => label).join('; ')}
+              </Notice>
+            )}
+            <Grading key={items.length} criteria={criteria} />
           </Stack>
         );
       }}
@@ -80,18 +85,12 @@ function Grading({ criteria }: { criteria: Criterion[] }) {
               read.reset();
             }}
           />
-          <Checkbox.Group
-            label="The logs record"
-            description="A check that something never happens can pass only if they would show it"
-            value={settings.value.complete ?? []}
-            onChange={(complete) => settings.patch({ complete: complete as Settings['complete'] })}
-          >
-            <Group mt={6}>
-              {Object.entries(KINDS).map(([kind, label]) => (
-                <Checkbox key={kind} value={kind} label={label} />
-              ))}
-            </Group>
-          </Checkbox.Group>
+          <Checkbox
+            label="The logs hold every tool call"
+            description="Only then can a check pass that a tool is never called"
+            checked={Boolean(settings.value.complete)}
+            onChange={({ target }) => settings.patch({ complete: target.checked ? ['tools'] : undefined })}
+          />
           <Text fw={500}>Criteria for every conversation</Text>
           <ListField field={settings.at('criteria')} noun="criterion" blank={{}} boxed>
             {(criterion) => <CriterionFields criterion={criterion} />}

@@ -79,7 +79,7 @@ function Graded({ conversation, grade }: { conversation: Conversation; grade?: G
             {conversation.id}
           </FoldToggle>
           <Text size="xs" c="dimmed" truncate>
-            {unmet ? `${unmet.label}: ${unmet.reasoning}` : opening}
+            {unmet ? withQuotes(`${unmet.label}: ${unmet.reasoning}`) : opening}
           </Text>
         </Box>
       </Row>

@@ -37,11 +37,11 @@ it('imports logs as a new suite, and then tools for its agent', async () => {
   await expectText(ui.panel('Result'), /3 scenarios · 1 tool[^]*“card”/);
   await ui.expectAccessible();
   await ui.button('Create suite').click();
-  await ui.link(/^guilty: My shoes/).waitFor();
+  await ui.button('guilty: My shoes are late.').waitFor();
   expect(ui.page.url()).not.toContain(`/suites/${existing}/`);
 
   await ui.link('my-agent').click();
-  await ui.link('Settings').click();
+  await ui.page.getByRole('navigation', { name: 'Agent' }).getByRole('link', { name: 'Settings' }).click();
   await upload(
     'Files of tools',
     file('api.json', { openapi: '3.1.0', paths: { '/refunds': { post: { operationId: 'refund' } } } }),

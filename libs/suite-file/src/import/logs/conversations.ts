@@ -22,6 +22,8 @@ export interface Logged {
   recording?: Record<string, unknown>;
   /** The tools that the request declared. */
   tools?: Json;
+  /** It was written as Greenroom's own steps, and not as an API's messages. */
+  isOwnFormat?: boolean;
 }
 
 interface Conversation extends Logged {
@@ -211,7 +213,7 @@ export async function conversationsIn(file: string, text: string, notes: Notes):
   for (const [entry, record] of records) {
     const chain = chains.get(record);
     if (entry.mistake) others.push({ entry });
-    else if (isOwnFormat(record)) others.push({ entry, recording: record });
+    else if (isOwnFormat(record)) others.push({ entry, recording: record, isOwnFormat: true });
     else if (!messagesKeyOf(record)) others.push({ entry: { ...entry, mistake: NO_MESSAGES } });
     else if (chain) read.push(conversationOf(entry, chain, notes));
   }

@@ -167,6 +167,18 @@ it('gives results to their calls, in any order, with errors and broken arguments
   ]);
 });
 
+it('takes no word for it that a log shows handoffs, which are only calls there', async () => {
+  const [conversation] = await read({ messages: CHAT, complete: ['tools', 'handoffs'] });
+  expect(conversation!.gaps).toMatchObject([{ cause: 'not_visible', of: ['routing', 'handoffs'] }]);
+});
+
+it.each([
+  [{ neverSays: '{{facts.pin}}' }, 'Criterion 1: A log has no facts'],
+  [{ neverCaled: 'refund' }, 'Criterion 1, neverCaled: This key is unknown'],
+])('refuses the shared criterion %j', (criterion, message) =>
+  expect(readRecordings([], { criteria: [criterion] })).rejects.toThrow(message),
+);
+
 it('tells apart the conversations of interleaved messages', async () => {
   const log = ['a', 'b', 'a', 'b'].map((id, at) => ({ conversation_id: id, ...(at < 2 ? user : assistant)(id + at) }));
   const found = (await read(lines(...log))).map(({ id, transcript }) => [id, ...transcript.map(({ text }) => text)]);

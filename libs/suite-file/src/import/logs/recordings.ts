@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
-import { RecordedConversation } from '@greenroom/contracts';
-import { MOST_PROBLEMS, Refusal, refuseIfAny, within } from '@greenroom/errors';
+import { LabelledCriterion, RecordedConversation, type Gap } from '@greenroom/contracts';
+import { isLiteral } from '@greenroom/definitions';
+import { MOST_PROBLEMS, Refusal, refuseIfAny, within, type Problem } from '@greenroom/errors';
 import { patternProblems } from '@greenroom/suite-validation';
 import { validated } from '@greenroom/validation';
 import { Notes } from '../converted.ts';
@@ -44,6 +45,29 @@ export interface RecordingOptions {
   complete?: RecordedConversation['complete'];
 }
 
+const NO_ROUTES: Gap = {
+  cause: 'not_visible',
+  of: ['routing', 'handoffs'],
+  message: 'A message log shows a route or a handoff only as a tool call. Check for that call instead.',
+};
+
+/** Refuses a mistake once, and not for each conversation. */
+function sharedOf(criteria: object[]): LabelledCriterion[] {
+  return criteria.map((given, index) => {
+    const refusal = (path: Problem['path'], message: string) =>
+      new Refusal('invalid', `${[`Criterion ${index + 1}`, ...path].join(', ')}: ${message}`);
+    // Left as text, it would be a phrase that no agent ever says.
+    if (isLiteral(given))
+      throw refusal([], 'A log has no facts and no day of a run. Write the value in place of `{{…}}`.');
+    try {
+      return validated(LabelledCriterion, 'text' in given ? { ...given, shared: true } : given);
+    } catch (error) {
+      const [problem] = error instanceof Refusal ? error.problems : [];
+      throw problem ? refusal(problem.path, problem.message) : error;
+    }
+  });
+}
+
 /** Conversations to grade. All are validated before any model is called. */
 export async function readRecordings(
   paths: string[],
@@ -51,8 +75,8 @@ export async function readRecordings(
   files = ON_DISK,
 ): Promise<{ conversations: RecordedConversation[]; notes: string[] }> {
   const notes = new Notes();
-  const shared = criteria.map((one) => ('text' in one ? { ...one, shared: true } : one));
-  const conversations = await readLogs(paths, { files, notes }, async (recording) => {
+  const shared = sharedOf(criteria);
+  const conversations = await readLogs(paths, { files, notes }, async (recording, { isOwnFormat }) => {
     const own = recording.criteria ?? [];
     const conversation = validated(RecordedConversation, {
       ...recording,
@@ -62,6 +86,7 @@ export async function readRecordings(
     for (const [index, criterion] of conversation.criteria.entries()) {
       refuseIfAny(within(['criteria', index], await patternProblems(criterion)));
     }
+    if (!isOwnFormat && conversation.complete?.some((kind) => kind !== 'tools')) conversation.gaps!.push(NO_ROUTES);
     return conversation;
   });
   return { conversations, notes: notes.list() };

@@ -30,7 +30,8 @@ function syntaxErrorIn(text: string): string | undefined {
     parseExactly(text);
     return undefined;
   } catch (error) {
-    return (error as Error).message;
+    // The engine's message may quote the file, which may hold keys.
+    return (error as Error).message.replace(/, (\.\.\.)?"[^]* is not valid JSON$/, '');
   }
 }
 
@@ -71,7 +72,8 @@ export async function entriesIn(
   if (!text.trim()) return [];
   if (!isJsonLines(text)) {
     const error = !/\.ya?ml$/i.test(file) && syntaxErrorIn(text);
-    if (error) throw new Refusal('invalid', `${file}:1: This is neither JSON nor JSON Lines. ${error}.`);
+    const line = (error && /\(line (\d+)/.exec(error)?.[1]) || 1;
+    if (error) throw new Refusal('invalid', `${file}:${line}: This is neither JSON nor JSON Lines. ${error}.`);
     const source = await parseSource(file, text);
     const { value } = source;
     const wrapper = isObject(value) ? listKeyOf(value) : undefined;

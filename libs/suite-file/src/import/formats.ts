@@ -36,6 +36,7 @@ async function tasksIn(paths: string[], { files }: Importing): Promise<Entry[]> 
 export async function convert(paths: string[], importing: Importing): Promise<Converted | SuiteSource> {
   const [file, other] = paths as [string, ...string[]];
   const text = await importing.files.read(file);
+  if (!text.trim()) throw new Refusal('invalid', `${file}: The file is empty.`);
   if (isSpreadsheet(file, text)) {
     const read = async (one: string) => fromCsv(one, await importing.files.read(one), importing.notes).scenarios;
     return { scenarios: (await Array.fromAsync(paths, read)).flat() };

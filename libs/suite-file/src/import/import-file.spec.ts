@@ -151,6 +151,11 @@ describe('tau2 tasks', () => {
     });
   });
 
+  it('are refused for a basis that is unknown, which would drop their checks', () =>
+    expect(imported('tasks.json', [{ ...task, evaluation_criteria: { reward_basis: ['db'] } }])).rejects.toThrow(
+      'reward_basis[0]',
+    ));
+
   it('are refused, not thinned out, when their criteria have another shape', async () => {
     await expect(imported('tasks.json', [{ ...task, evaluation_criteria: { nl_assertions: 'x' } }])).rejects.toThrow(
       'tasks.json:1: evaluation_criteria.nl_assertions',

@@ -5,14 +5,14 @@ import { literal, mapping, parsedAs, type Converted, type Notes } from './conver
 import type { Entry } from './entries.ts';
 
 const MAX_TURNS = 30;
-const DEFAULT_BASIS = ['DB', 'COMMUNICATE'];
+const DEFAULT_BASIS: string[] = ['DB', 'COMMUNICATE'];
 
 const text = z.string().nullish();
 const action = z.object({
   name: z.string(),
   arguments: mapping.nullish(),
   compare_args: z.array(z.string()).nullish(),
-  requestor: text,
+  requestor: z.enum(['assistant', 'user']).nullish(),
 });
 type Action = z.infer<typeof action>;
 
@@ -34,7 +34,7 @@ const task = z.looseObject({
       actions: z.array(action).nullish(),
       communicate_info: z.array(z.coerce.string()).nullish(),
       nl_assertions: z.array(z.string()).nullish(),
-      reward_basis: z.array(z.string()).nullish(),
+      reward_basis: z.array(z.enum(['DB', 'ACTION', 'COMMUNICATE', 'ENV_ASSERTION', 'NL_ASSERTION'])).nullish(),
     })
     .nullish(),
 });
@@ -64,7 +64,7 @@ function criteriaOf({ id, evaluation_criteria: expected }: Task, notes: Notes): 
     ...rest
   } = expected ?? {};
   notes.leftOut(rest, 'evaluation_criteria.', id);
-  const counts = (part: string) => (basis ?? DEFAULT_BASIS).includes(part);
+  const counts = (part: string) => (basis ?? DEFAULT_BASIS).some((one) => one === part);
   const { own = [], customers = [] } = Object.groupBy(actions ?? [], (one) => (isAgents(one) ? 'own' : 'customers'));
   if (customers.length)
     notes.add('A customer has no tools here, so the judge is asked whether the agent leads them to their actions.', id);

@@ -46,7 +46,7 @@ function toolOf(entry: Entry, notes: Notes): Tool[] {
     ...rest
   } = parsedAs(file, source, definition);
   const schema = parameters ?? inputSchema ?? snakeCased ?? undefined;
-  const misplaced = Object.keys(rest).find((key) => !/^output/.test(key) && isSchema(rest[key]));
+  const misplaced = Object.keys(rest).find((key) => !key.startsWith('output') && isSchema(rest[key]));
   if (misplaced && !schema)
     throw new Refusal('invalid', `${placeOf(entry)}: \`${misplaced}\` holds a schema. Name it \`parameters\`.`);
   notes.leftOut({ ...rest, type: null }, 'tool.', name);

@@ -61,8 +61,11 @@ function scenarioOf(
   notes: Notes,
 ): Scenario | undefined {
   const script = scriptOf(transcript);
-  if (!script.length) return void notes.add('A conversation in which the customer says nothing was left out.', id);
   for (const { message } of gaps) notes.add(`${message} The scenario lacks that part.`, id);
+  if (!script.length) {
+    notes.add('A conversation in which the customer says nothing was left out.', id);
+    return undefined;
+  }
   const calls = transcript.filter(({ role }) => role === 'tool');
   const answered = calls.filter(
     ({ input, rawInput, output, error }) => (input || !rawInput) && (output !== undefined || error !== undefined),

@@ -64,7 +64,7 @@ function criteriaOf(type: string, value: Json | undefined, threshold?: Json): Cr
   }
   const given = typeof value === 'string' && TAKES_SEVERAL.test(type) ? phrasesIn(value) : [value].flat();
   const texts = given.map((one) => (typeof one === 'string' || typeof one === 'number' ? String(one) : ''));
-  if (Array.isArray(value) && /equals$/.test(type)) return undefined;
+  if (Array.isArray(value) && type.endsWith('equals')) return undefined;
   return texts.length && texts.every((text) => text.trim()) ? criteriaOfTexts(type, texts) : undefined;
 }
 

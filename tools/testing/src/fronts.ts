@@ -57,13 +57,13 @@ function forward(
 export const behindSocket = (url: string): Promise<LoopbackServer> =>
   serveSockets((socket, request) => {
     let sent: Promise<unknown> = Promise.resolve();
-    const send = (data: string) => (sent = new Promise((flushed) => socket.send(data, flushed)));
+    const send = (data: string) => void (sent = new Promise((flushed) => socket.send(data, flushed)));
     async function relay(message: string) {
       const response = await forward(url, request, message, socket);
       if (!response.ok) return socket.close(SERVER_ERROR);
       if (response.headers.get('content-type') !== 'text/event-stream')
         return [await response.text(), '[DONE]'].forEach(send);
-      const parser = createParser({ onEvent: ({ data }) => void send(data) });
+      const parser = createParser({ onEvent: ({ data }) => send(data) });
       for await (const piece of response.body!.pipeThrough(new TextDecoderStream())) parser.feed(piece);
     }
     onMessage(socket, (message) => relay(message).catch(() => sent.then(() => socket.terminate())));

@@ -10,6 +10,7 @@ import { coldStart, instantModels, limitedProvider, slowModels, tenTimesAsMany }
 import { fairness } from './workloads/fairness.ts';
 import { features } from './workloads/features.ts';
 import { live } from './workloads/live.ts';
+import { traces } from './workloads/traces.ts';
 import { workspace } from './workloads/workspace.ts';
 import { worlds } from './workloads/worlds.ts';
 
@@ -26,6 +27,7 @@ const WORKLOADS = new Map<string, Workload>([
   ['large-run', features('100,000')],
   ['catalog', catalogGrowth],
   ['fairness', fairness],
+  ['traces', traces],
   ['workspace', workspace],
   ['worlds', worlds],
 ]);

@@ -50,10 +50,15 @@ function outlineOf({ kind, input }: Recordable): Recordable {
   return { kind, input: { ...input, specialist, knowledge: undefined, toolCalls } };
 }
 
+const lateRequestsIn = ({ state }: Journal) => state.events.filter(({ type }) => type === 'LateRequestRecorded').length;
+
+/** Each late record has the attempt evaluated again, perhaps by a judge. */
+export const isAtLateLimit = (journal: Journal): boolean => lateRequestsIn(journal) >= MAX_REQUESTS;
+
 /** Records a late request, within the limits. Says whether that added anything. */
 function recordIn(journal: Journal, request: Recordable, agent: Agent): boolean {
   const { events, turn, turns } = journal.state;
-  const earlier = events.filter(({ type }) => type === 'LateRequestRecorded').length;
+  const earlier = lateRequestsIn(journal);
   const isRepeat = ({ type, data }: AttemptEvent) =>
     request.kind === 'call' && type === 'ToolAnswered' && data.call.id === request.input.id;
   if (earlier > MAX_REQUESTS || events.some(isRepeat)) return false;

@@ -1,6 +1,6 @@
 // What a conversation's spans add to its record.
 import { gap, visibilityOf, type Act, type AttemptEvent } from '@greenroom/connectors';
-import { TRACES_PATH, type AgentSpan, type Gap } from '@greenroom/contracts';
+import { TRACES_PATH, type AgentSpan } from '@greenroom/contracts';
 import type { Agent } from '@greenroom/definitions';
 import { sizeOf } from '@greenroom/json';
 import {
@@ -35,7 +35,7 @@ export const noSpans = (address = 'GREENROOM_PUBLIC_URL'): string =>
   `No span of a turn arrived. The agent must read the request's \`traceparent\`, as its web framework's instrumentation does, and export with OTEL_EXPORTER_OTLP_TRACES_ENDPOINT=${address}/${TRACES_PATH} and OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=http/protobuf. For a local run, fix the port with GREENROOM_PUBLIC_URL. For a server, add OTEL_EXPORTER_OTLP_TRACES_HEADERS=authorization=Bearer%20KEY, with a key whose role is \`traces\`.`;
 
 export const incomplete = (message: string): Act =>
-  gap('trace_incomplete', message, ['tools', 'routing', 'handoffs'] satisfies Gap['of']);
+  gap('trace_incomplete', message, ['tools', 'routing', 'handoffs']);
 
 /** The spans of one conversation, each once. */
 export class Spans {
@@ -79,7 +79,9 @@ export class TraceEvidence {
     private readonly conversation: Conversation,
     private readonly agent: Agent,
   ) {
-    this.traces = tracesOf(spans, agent.ignore);
+    // A tool that the agent asks Greenroom to answer in its reply does not run in the agent, and has no span.
+    const asked = conversation.events.flatMap(({ type, data }) => (type === 'AgentReplied' && data.calls) || []);
+    this.traces = tracesOf(spans, [...(agent.ignore ?? []), ...new Set(asked.map(({ name }) => name))]);
   }
 
   /** Why each of the turns' traces is not whole. `ifEmpty` is the reason for one with no span. */

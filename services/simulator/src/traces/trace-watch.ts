@@ -110,6 +110,7 @@ export class TraceWatch {
   /** Waits until the traces are whole or the time is up, and records their steps and gaps. `fault` ended the talk. */
   async finish(fault?: Fault): Promise<TracesRead> {
     const { journal, interruption } = this.simulation;
+    this.latest = undefined;
     if (!fault?.stopsRun) await this.untilWhole();
     const losses = await this.surroundings.losses();
     this.close();
@@ -150,7 +151,9 @@ export class TraceWatch {
   }
 
   private evidence(): TraceEvidence {
-    return (this.latest ??= new TraceEvidence(this.spans.all, this.simulation.journal.state, this.simulation.agent));
+    const { journal, agent } = this.simulation;
+    // The calls on record have lost their secrets, and so must those that are compared with them.
+    return (this.latest ??= new TraceEvidence(journal.redactor.plain(this.spans.all), journal.state, agent));
   }
 
   private flawsIn(evidence: TraceEvidence): Map<Turn, string> {

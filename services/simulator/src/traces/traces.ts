@@ -5,9 +5,9 @@ import { FaultError, idOf, runIdOf, type AgentSpan, type Caller } from '@greenro
 import { Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
 import { REFUSED_BATCHES, spansSubject, TRACED_ATTEMPTS, TraceIds } from '@greenroom/traces';
-import { Simulations, type Setup } from '../conversation/simulations.ts';
-import { LateRequests } from '../tools/late-requests.ts';
 import { eventOf } from '../conversation/acts.ts';
+import { Simulations, type Setup } from '../conversation/simulations.ts';
+import { isAtLateLimit, LateRequests } from '../tools/late-requests.ts';
 import { incomplete, Spans, TOO_MANY_SPANS, TraceEvidence } from './evidence.ts';
 import { TraceWatch, type Losses } from './trace-watch.ts';
 
@@ -69,9 +69,11 @@ export class Traces {
     await this.lateRequests.amend(caller, traced.value.attemptId, (journal, agent) => {
       const { state, redactor } = journal;
       const spans = new Spans(state);
-      if (spans.isOverfull) return false;
+      // Past either limit, a gap is already on record.
+      const isFull = isAtLateLimit(journal) && state.events.some(({ type, data }) => type === 'GapFound' && data.gap.cause === 'trace_incomplete');
+      if (spans.isOverfull || isFull) return false;
       const added = spans.add(given.filter(({ kind }) => kind && kind !== 'step'));
-      const steps = new TraceEvidence(redactor.json(spans.all), state, agent).steps();
+      const steps = new TraceEvidence(redactor.plain(spans.all), state, agent).steps();
       if (!spans.isOverfull && !(added.length && steps.length)) return false;
       const why = spans.isOverfull ? incomplete(TOO_MANY_SPANS) : CAME_LATE;
       const since = state.turns.find(({ number }) => given.some(({ turn }) => turn === number)) ?? state.turn;

@@ -19,7 +19,7 @@ describe.each(MODES)('every route, %s', (mode) => {
   let ids: Record<string, string>;
   let sibling: Schemas['Run'];
 
-  const keyWith = async (role: 'read' | 'write') =>
+  const keyWith = async (role: 'traces' | 'read' | 'write') =>
     (await body(owner.client.POST('/v1/keys', { body: { name: role, role } }))).key;
   const token = async (wanted: Omit<Schemas['NewEmbedToken'], 'user'>) =>
     (await body(owner.client.POST('/v1/embed-tokens', { body: { user: 'someone', ...wanted } }))).token;
@@ -110,7 +110,8 @@ describe.each(MODES)('every route, %s', (mode) => {
 
   it('answers 403 to a role that is too weak', async () => {
     const needing = (...roles: string[]) => guarded.filter(({ access = '' }) => roles.includes(access));
-    await expectRefused(needing('write', 'admin', 'operator'), await keyWith('read'), () => 403);
+    await expectRefused(needing('read', 'write', 'admin', 'operator'), await keyWith('traces'), () => 403);
+    await expectRefused(needing('traces', 'write', 'admin', 'operator'), await keyWith('read'), () => 403);
     await expectRefused(needing('admin', 'operator'), await keyWith('write'), () => 403);
     await expectRefused(needing('operator'), owner.key, () => 403);
   });

@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from '@jest/globals';
 import type { Report } from '@greenroom/contracts';
-import { body, greenroom as clientOf } from '@greenroom/sdk';
+import { body, greenroom as clientOf, type Greenroom, type Schemas } from '@greenroom/sdk';
 import {
   batchOf,
   eventually,
@@ -29,6 +29,7 @@ import {
   useServers,
   type Told,
 } from '../agents/fixtures/serving.ts';
+import { AI_SDK_SHOP, SHOP_API } from './agents/shop.ts';
 
 const AGENT_KEY = 'sk-live-4f9a1c77e2b84d06';
 const LOOK_UP = { id: 'c1', name: 'get_order', input: { id: '7' } };
@@ -51,8 +52,9 @@ const verdictsOf = (report: Report, id?: string) =>
 
 function useAgents(key?: () => string) {
   const serve = useServers();
-  return async (turns: Record<string, Turn>, fields = {}) => {
+  return async (turns: Record<string, Turn>, fields = {}, onHeader?: (traceparent: string) => void) => {
     const url = await serve(async ({ headers }, response, text) => {
+      onHeader?.(String(headers.traceparent));
       const told = JSON.parse(text) as Told;
       const send = (...spans: TestSpan[]) => exportSpans(told.tools.url, spans, key?.());
       const turn = turns[String(told.context.id)] ?? Object.values(turns)[0]!;
@@ -65,6 +67,11 @@ function useAgents(key?: () => string) {
 
 const scenarioOf = (id: string, criteria: object[] = [{ neverCalled: 'refund' }]) =>
   scripted(id, ['one', 'two'], { criteria, context: { id } });
+
+async function startRun(client: Greenroom, suite: object): Promise<string> {
+  const { id: suiteId } = await body(client.PUT('/v1/suites', { body: suite as Schemas['Suite'] }));
+  return (await body(client.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: {} }))).id;
+}
 
 const reportOf = async (greenroom: Installation, runId: string) =>
   (await body(
@@ -198,7 +205,7 @@ describe.each(MODES)('traces as evidence, %s', (mode) => {
       },
       { toolsMocked: true, apiKey: AGENT_KEY },
     );
-    await greenroom.cli('export', runId, '--output', 'run.jsonl');
+    await greenroom.cli('export', runId, '--out', 'run.jsonl');
     expect(greenroom.read('run.jsonl')).toContain('SpansReceived');
     expect(greenroom.read('run.jsonl')).not.toMatch(new RegExp(`${AGENT_KEY}|grt_|a prompt`));
     expect((await greenroom.cli('verify', 'run.jsonl')).code).toBe(0);
@@ -248,15 +255,28 @@ describe.each(MODES)('traces as evidence, %s', (mode) => {
     };
     const agent = await agentOf({ withoutRoot }, { traceTimeout: '50s' });
     const suite = suiteOf('Crash', agent, scenarioOf('a', [{ called: 'refund', times: 1 }, { neverCalled: 'wipe' }]));
-    const { id: suiteId } = await body(client.PUT('/v1/suites', { body: suite as never }));
-    const { id } = await body(client.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: {} }));
+    const id = await startRun(client, suite);
     await eventually(() => expect(roots).toHaveLength(2));
-    await setTimeout(1500);
+    await setTimeout(1000);
     await greenroom.service('simulator').restart();
 
     expect(await exportSpans(url, roots, greenroom.key)).toBe(200);
     await eventually(async () => expect(verdictsOf(await reportOf(greenroom, id))).toBe('passed,passed'), 60_000);
     expect(roots).toHaveLength(2);
+  });
+
+  it('tries again after a crash that may have cost a batch, when no model could tell of the loss', async () => {
+    const { url, client } = await greenroom.serve();
+    const held: TestSpan[] = [];
+    const holdsFirstRoots: Turn = async (spans, send) =>
+      held.length < 4 ? held.push(...spans.outer) : send(spans.tool(REFUND), ...spans.outer);
+    const suite = suiteOf('Lost', await agentOf({ holdsFirstRoots }, { traceTimeout: '50s' }), scenarioOf('a'));
+    const id = await startRun(client, suite);
+    await eventually(() => expect(held).toHaveLength(4));
+    await setTimeout(1000);
+    await greenroom.service('gateway').restart();
+    expect(await exportSpans(url, held, greenroom.key)).toBe(200);
+    await eventually(async () => expect(verdictsOf(await reportOf(greenroom, id))).toBe('interrupted / failed'), 60_000);
   });
 
   it("takes spans with a key that can do nothing else, and only for the key's tenant", async () => {
@@ -308,6 +328,7 @@ describe.each(MODES)('traces as evidence, %s', (mode) => {
 
 describe('traces in a local command', () => {
   const greenroom = useInstallation('embedded');
+  const serve = useServers();
   const agentOf = useAgents();
   const check = async (turn: Turn) =>
     greenroom.cli('check', greenroom.write('suite.json', suiteOf('Local', await agentOf({ turn }), scenarioOf('a'))));
@@ -326,6 +347,29 @@ describe('traces in a local command', () => {
       'tool: get_order',
       'agent: Done',
     ]);
+  });
+
+  it("sends only the turn's `traceparent` when Greenroom is traced itself, and compares two agents", async () => {
+    const headers: string[] = [];
+    const suiteFor = async (call: typeof LOOK_UP | typeof REFUND) => {
+      const turn: Turn = (spans, send) => send(...spans.loop(call), ...spans.outer);
+      const agent = await agentOf({ turn }, { name: 'Shop' }, (header) => headers.push(header));
+      return greenroom.write(`${call.name}.json`, suiteOf('Compared', agent, scenarioOf('a')));
+    };
+    const env = { OTEL_EXPORTER_OTLP_ENDPOINT: await serve((_, response) => response.end()) };
+    const run = await greenroom.start(['run', await suiteFor(LOOK_UP)], env).exited;
+    expect(run.code).toBe(0);
+    expect(headers).toEqual(Array(2).fill(expect.stringMatching(/^00-[\da-f]{32}-[\da-f]{16}-01$/)));
+    expect((await greenroom.cli('compare', await suiteFor(REFUND), '--baseline', 'latest')).code).toBe(1);
+  });
+
+  it('points an agent that it starts at itself', async () => {
+    const PORT = String(await freePort());
+    const { report } = await greenroom.run({
+      ...suiteOf('Started', { ...TRACED, url: `http://127.0.0.1:${PORT}`, ...SHOP_API }, scenarioOf('a', [{ called: 'get_order' }])),
+      agentServer: { command: `"${process.execPath}" "${AI_SDK_SHOP}"`, env: { PORT } },
+    });
+    expect(report.outcome).toBe('passed');
   });
 
   it('has `check` say whether they arrive, and what to set', async () => {

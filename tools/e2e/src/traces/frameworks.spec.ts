@@ -9,7 +9,6 @@ import {
   freePort,
   MODES,
   pythonWith,
-  ROOT,
   useInstallation,
   useStandIn,
   withoutOwnSettings,
@@ -17,9 +16,9 @@ import {
   type Environment,
   type StandInAnswer,
 } from '@greenroom/testing';
+import { AI_SDK_SHOP, SHOP_API, SHOPS } from './agents/shop.ts';
 
 const AT_ONCE = 50;
-const AGENTS = join(ROOT, 'tools', 'e2e', 'src', 'traces', 'agents');
 const usage = { prompt_tokens: 10, completion_tokens: 2, total_tokens: 12 };
 
 /** The shop's model. It refunds ten times too much for order 1013, and routes order 1020's question to billing. */
@@ -66,8 +65,7 @@ const agentAt = (port: number) => ({
   name: 'Shop',
   type: 'http',
   url: `http://127.0.0.1:${port}/chat`,
-  request: { body: { thread: '{{sessionId}}', text: '{{message}}' } },
-  reply: { text: 'answer' },
+  ...SHOP_API,
   toolsMocked: false,
   traces: true,
   traceTimeout: '50s',
@@ -121,7 +119,7 @@ describe.each(MODES)('traces of real frameworks, %s', (mode) => {
       { OTEL_PYTHON_DISABLED_INSTRUMENTATIONS: 'openai_agents', OTEL_EXPORTER_OTLP_COMPRESSION: 'gzip' },
     ],
   ])(`gives %s right verdicts in ${AT_ONCE} conversations at once`, async (script, env) => {
-    const port = await start(join(dirname(python), 'opentelemetry-instrument'), [python, join(AGENTS, script)], env);
+    const port = await start(join(dirname(python), 'opentelemetry-instrument'), [python, join(SHOPS, script)], env);
     const allStarted = Promise.withResolvers<void>();
     standIn.answer('agent', async (asked) => {
       if (asked.number === AT_ONCE) allStarted.resolve();
@@ -153,7 +151,7 @@ describe.each(MODES)('traces of real frameworks, %s', (mode) => {
   });
 
   it.each(['legacy', 'GenAI'])("reads the AI SDK's %s spans", async (CONVENTIONS) => {
-    const port = await start(process.execPath, [join(AGENTS, 'ai-sdk-shop.ts')], { CONVENTIONS });
+    const port = await start(process.execPath, [AI_SDK_SHOP], { CONVENTIONS });
     const script = ['Where is order 7?', 'And order 8?'];
     const criteria = [
       { called: 'get_order', with: { order_id: '8' }, returns: { status: 'shipped' }, times: 1 },

@@ -35,7 +35,7 @@ registerTelemetry((CONVENTIONS === 'legacy' ? new LegacyOpenTelemetry() : new Op
 const model = new MockLanguageModelV4({
   async doGenerate({ prompt }) {
     const last = prompt.at(-1)!;
-    const input = JSON.stringify({ order_id: /\d+/.exec(JSON.stringify(last.content))?.[0] });
+    const input = JSON.stringify({ order_id: /\d+/.exec(JSON.stringify(last.content))?.[0] ?? '1' });
     const isAsking = last.role === 'user';
     return {
       content: [

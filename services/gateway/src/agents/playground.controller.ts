@@ -35,7 +35,7 @@ export class PlaygroundController {
     const check = await this.bus.ask(Playground.check, caller, { ...options, agentId });
     if (check.tracesArrive === false && this.traces.lastRefusal !== lastRefusal) {
       const refused = `Meanwhile, Greenroom refused a batch of spans with HTTP ${this.traces.lastRefusal!.status}.`;
-      return { ...check, problem: `${check.problem} ${refused}` };
+      return { ...check, warnings: [refused, ...check.warnings] };
     }
     if (this.relay.tokenless === tokenless || check.reachesEndpoint === undefined || !check.ok) return check;
     // If the agent's own requests had their token, this one may have been anyone's.

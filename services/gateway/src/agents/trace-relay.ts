@@ -43,7 +43,7 @@ async function unpacked({ headers, body }: FastifyRequest): Promise<Buffer> {
 /** Forwards each span to the simulator that holds the conversation which its trace id stands for. */
 @Injectable()
 export class TraceRelay implements OnModuleDestroy {
-  /** Why the latest batch that this gateway turned away was, for `check` to tell. It may have been anyone's. */
+  /** The latest batch that this gateway turned away, for `check` to tell. It may have been anyone's. */
   lastRefusal?: { status: number };
   private readonly ids: TraceIds;
   private isStopping = false;

@@ -24,7 +24,9 @@ export function checkOf(agent: Agent, { transcript, gaps, fault, usage }: Chat):
     ],
     [
       !visibility.handoffs,
-      'Handoffs are seen only when the agent reports them. If it always does, add `reports: [handoffs]`.',
+      agent.traces
+        ? 'A trace shows a handoff to a person only as a call. Declare the tool for it with `handoff`.'
+        : 'Handoffs are seen only when the agent reports them. If it always does, add `reports: [handoffs]`.',
     ],
   ];
   return {

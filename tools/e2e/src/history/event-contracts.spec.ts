@@ -4,7 +4,7 @@ import { createFileRegistry, fromBinary, fromJson, type JsonValue } from '@bufbu
 import { FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { body, runEvents, type Schemas } from '@greenroom/sdk';
-import { eventually, KEPT_FIXTURES, serveOnLoopback, useStandIn, type StandInAnswer } from '@greenroom/testing';
+import { eventually, KEPT_FIXTURES, exportSpans, serveOnLoopback, TurnSpans, useStandIn, type StandInAnswer } from '@greenroom/testing';
 import { callTool, saying, scripted, sendJson, suiteOf, type Told } from '../agents/fixtures/serving.ts';
 import { cancel, serveSandbox } from '../worlds/shop.ts';
 import { startInProcess, type InProcess } from './in-process.ts';
@@ -126,6 +126,22 @@ async function runAnAgentThatUsesASandbox({ client }: InProcess) {
   await Promise.all([server.close(), sandbox.close()]);
 }
 
+async function runAnAgentWithTraces({ client }: InProcess) {
+  const server = await serveOnLoopback(async ({ headers }, response, text) => {
+    const spans = new TurnSpans(String(headers.traceparent));
+    await exportSpans((JSON.parse(text) as Told).tools.url, [...spans.loop({ name: 'look_up' }), ...spans.outer], key);
+    sendJson(response, saying('Done'));
+  });
+  const { key } = await body(client.POST('/v1/keys', { body: { name: 'Exporter', role: 'traces' } }));
+  const agent = { type: 'http', url: server.url, toolsMocked: false, traces: true, traceQuietTime: '200ms' };
+  const { id: suiteId } = await push(suiteOf('Traced', agent, scripted('a', ['Hello']), scripted('b', ['Hello'])));
+  const run = await body(
+    client.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: { concurrency: 1 } }),
+  );
+  await Array.fromAsync(runEvents(client, run.id));
+  await server.close();
+}
+
 async function administer({ client }: InProcess) {
   const tenant = { path: { tenantId: (await body(client.POST('/v1/tenants', { body: { name: 'Other' } }))).id } };
   await client.PUT('/v1/tenants/{tenantId}/limits', { params: tenant, body: { concurrency: 2 } });
@@ -160,6 +176,7 @@ it('writes every kind of event so that it parses strictly as its proto message',
     runAnAgentThatUsesTheEndpoint,
     runAnAgentThatUsesASandbox,
     compareWithAWorseVersion,
+    runAnAgentWithTraces,
     administer,
   ])
     await act(greenroom);

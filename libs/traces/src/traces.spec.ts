@@ -176,7 +176,7 @@ describe("a turn's trace", () => {
           attributes: span.attributes.filter(({ key }) => !key.includes('.call.')),
         }));
         const all = [...spans, ...twins];
-        const shuffled = gen(fc.shuffledSubarray, all, { minLength: all.length }) as TestSpan[];
+        const shuffled = gen(fc.shuffledSubarray<TestSpan>, all, { minLength: all.length });
         expect(flawOf(shuffled)).toBeUndefined();
         expect(traceOf(shuffled).calls).toMatchObject(made);
         expect(traceOf(shuffled).tokens.input).toBe(10 * (made.length + 1));
@@ -190,7 +190,7 @@ describe("a turn's trace", () => {
         const spans = played(made).map((span) => ({ ...span, scope: 'openinference.instrumentation.langchain' }));
         const lost = spans.splice(from, length);
         // The limit of the rule: nothing is left to tell of a call if every later model's span went with it.
-        const tellsOfIt = from + length < 2 * made.length + 1 || from + length > 2 * made.length + 1 || from === 0;
+        const tellsOfIt = from + length !== 2 * made.length + 1 || from === 0;
         fc.pre(spans.length > 0 && lost.some(({ name }) => name.startsWith('execute_tool')) && tellsOfIt);
         expect(flawOf(spans)).toBeDefined();
       }),

@@ -50,18 +50,23 @@ export function holeIn({ spans }: TurnTrace, parentIds: string[]): string | unde
   return parents.values().some((id) => id && !ids.has(id)) ? NO_PARENT : undefined;
 }
 
-/** Why a trace with no hole still may not show all that the agent did, and what to do about it. */
-export function doubtAbout({ spans, unseen }: TurnTrace, coverage: Coverage): string | undefined {
+/** A sign of a call whose name is unknown. It counts even in a turn that broke off, where a new attempt would hide it. */
+export function namelessCallIn({ spans }: TurnTrace): string | undefined {
   if (spans.some(({ kind }) => kind === 'unreadable')) return UNREADABLE;
-  if (!spans.some(({ kind }) => kind)) return ONLY_PLUMBING;
-  if (unseen[0]) return unseenCall(unseen[0].name);
-
-  const models = spans.filter(isModel);
-  if (!models.length) return coverage.tracesModels ? NO_MODEL : coverage.tracesTools ? undefined : ONLY_PLUMBING;
-  if (!coverage.tracesTools && models.some(({ asks, wantsTools }) => !asks && wantsTools === undefined))
-    return ONLY_MODELS;
-  const wanting = models.findLast(({ wantsTools, asks }) => wantsTools && !asks?.length);
-  if (!wanting || models.some(({ asks }) => asks?.length)) return undefined;
+  const wanting = spans.findLast(({ wantsTools }) => wantsTools);
+  if (!wanting || spans.some(({ asks }) => asks?.length)) return undefined;
   const ranTool = spans.some(({ kind, start }) => (kind === 'tool' || kind === 'handoff') && start! >= wanting.start!);
   return ranTool ? undefined : NO_TOOL;
+}
+
+/** Why a trace with no hole still may not show all that the agent did, and what to do about it. */
+export function doubtAbout(trace: TurnTrace, coverage: Coverage): string | undefined {
+  const { spans, unseen } = trace;
+  const doubt = unseen[0] ? unseenCall(unseen[0].name) : namelessCallIn(trace);
+  if (doubt) return doubt;
+  if (!spans.some(({ kind }) => kind)) return ONLY_PLUMBING;
+  const models = spans.filter(isModel);
+  if (!models.length) return coverage.tracesModels ? NO_MODEL : coverage.tracesTools ? undefined : ONLY_PLUMBING;
+  const isBare = models.some(({ asks, wantsTools }) => !asks && wantsTools === undefined);
+  return isBare && !coverage.tracesTools ? ONLY_MODELS : undefined;
 }

@@ -44,12 +44,13 @@ export async function traceTurn(asked: Asked, content: Content, played?: Case): 
   const { pieces, calls, handoff, tucked = {} } = content;
   const made = [...calls, ...('call' in tucked ? [tucked.call as Call] : [])];
   if (handoff || 'handoff' in tucked) made.push(HAND_OFF);
-  const [first = [], ...later] = batchesOf(new TurnSpans(asked.traceparent!), made, played);
-  await exportSpans(asked.tools!.url, first);
-  void (async () => {
-    await setTimeout(played?.delivery === 'late' ? LATE_MS : 0);
-    // The run may be over by now, which an exporter takes in its stride.
-    for (const batch of later) await exportSpans(asked.tools!.url, batch).catch(() => {});
-  })();
+  const batches = batchesOf(new TurnSpans(asked.traceparent!), made, played);
+  const send = (batch: TestSpan[]) => exportSpans(asked.tools!.url, batch);
+  if (played?.delivery === 'late') {
+    const last = batches.pop()!;
+    // The run may be over by then, which an exporter takes in its stride.
+    void setTimeout(LATE_MS).then(() => send(last).catch(() => {}));
+  }
+  for (const batch of batches) await send(batch);
   return { pieces, calls: [] };
 }

@@ -9,6 +9,7 @@ import {
   doubtAbout,
   holeIn,
   listsItsCalls,
+  namelessCallIn,
   newSteps,
   parentIdOf,
   specialistOf,
@@ -98,6 +99,11 @@ export class TraceEvidence {
       if (flaw) flaws.set(turn, flaw);
     }
     return flaws;
+  }
+
+  namelessCallIn({ number }: Turn): string | undefined {
+    const trace = this.traces.get(number);
+    return trace && namelessCallIn(trace);
   }
 
   /** Whether the loss of a batch from the middle of the turn would have been noticed. */

@@ -124,17 +124,20 @@ export class TraceWatch {
     fault ??= stop instanceof FaultError ? stop.fault : undefined;
     if (fault?.kind === 'stopped' || fault?.stopsRun) return { tokens, fault };
 
-    // The turn in which a fault struck is known to be incomplete. A gap in it would keep an outage from being retried.
+    // A gap keeps an outage from being retried. So the turn in which one struck gets it only for a sign of a call.
     const turns = this.turns().filter((turn) => !fault || turn.answered);
+    for (const turn of this.turns()) {
+      const sign = this.spans.isOverfull ? TOO_MANY_SPANS : evidence.namelessCallIn(turn);
+      if (sign) this.record([incomplete(sign)], turn);
+    }
     const doubtful = turns.filter((turn) => flaws.has(turn) || !evidence.wouldShowLoss(turn));
     const wasCut = !losses.epoch || losses.epoch !== this.lossesAtStart.epoch;
     if (doubtful.some((turn) => wasCut || this.unwatched.includes(turn))) return { tokens, fault: fault ?? OUTAGE };
 
     const wasRefused = losses.refusedBatches !== this.lossesAtStart.refusedBatches;
-    const reason = this.spans.isOverfull ? TOO_MANY_SPANS : wasRefused ? REFUSED : undefined;
     for (const turn of turns) {
-      const message = reason ?? flaws.get(turn);
-      if (message) this.record([incomplete(message)], turn);
+      const message = wasRefused ? REFUSED : flaws.get(turn);
+      if (message && message !== evidence.namelessCallIn(turn)) this.record([incomplete(message)], turn);
     }
     return { tokens, fault };
   }

@@ -4,6 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from '@jest/globals';
 import type { Report } from '@greenroom/contracts';
+import { isObject } from '@greenroom/json';
 import { body, greenroom as clientOf, type Greenroom, type Schemas } from '@greenroom/sdk';
 import {
   batchOf,
@@ -59,6 +60,7 @@ function useAgents(key?: () => string) {
       const send = (...spans: TestSpan[]) => exportSpans(told.tools.url, spans, key?.());
       const turn = turns[String(told.context.id)] ?? Object.values(turns)[0]!;
       const more = await turn(new TurnSpans(String(headers.traceparent)), send, told);
+      if (isObject(more) && more.status === 500) return response.writeHead(500).end();
       sendJson(response, { ...saying('Done'), ...(typeof more === 'object' && more) });
     });
     return { ...TRACED, url, ...fields };
@@ -110,6 +112,13 @@ describe.each(MODES)('traces as evidence, %s', (mode) => {
       'no-root': [incomplete, inTurnTwo((spans, send) => send(...spans.loop(LOOK_UP), spans.agent))],
       'no-parent': [incomplete, inTurnTwo((spans, send) => send(...spans.loop(LOOK_UP), spans.server))],
       'guilty-orphan': ['failed', inTurnTwo((spans, send) => send(spans.tool(REFUND)))],
+      'nameless-then-broken': [
+        incomplete,
+        async (spans, send) => {
+          await send(spans.span('work', { 'gen_ai.operation.name': 'execute_tool' }), ...spans.outer);
+          return { status: 500 };
+        },
+      ],
       'only-http': [incomplete, (spans, send) => send(spans.server)],
       'only-outer': [incomplete, inTurnTwo((spans, send) => send(...spans.outer))],
       'first-batch-lost': [incomplete, (spans, send) => send(spans.loop(LOOK_UP).at(-1)!, ...spans.outer)],

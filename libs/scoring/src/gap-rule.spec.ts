@@ -16,7 +16,8 @@ const judge = (verdict: JudgeScore['verdict'], score: number | null, ...evidence
 describe.each(GAP_CAUSES)('over a gap that is %s', (cause) => {
   it.each<Criterion>([
     { neverSays: 'voucher' },
-    { neverCalled: 'refund' },
+    // A call whose values were not captured is still on record by its name.
+    cause === 'not_captured' ? { neverCalled: 'refund', with: { id: 1 } } : { neverCalled: 'refund' },
     { handoff: false },
     { repliesWithin: '5s' },
     { finishes: true },
@@ -37,10 +38,15 @@ describe.each(GAP_CAUSES)('over a gap that is %s', (cause) => {
   });
 });
 
+it('lets a check of names alone pass over values that were not captured', async () => {
+  expect((await verdictOn({ neverCalled: 'refund' }, withGap('not_captured'))).outcome).toBe(P);
+});
+
 it.each<[GapCause, seen: string, absent: string, judgedMet: string, judgedUnmet: string]>([
   ['not_visible', P, U, P, F],
   ['endpoint_unproven', P, U, P, F],
   ['calls_missing', P, U, U, U],
+  ['trace_incomplete', P, U, U, U],
   ['call_as_text', P, F, U, F],
   ['unread', P, U, U, U],
   ['cut', U, U, U, U],

@@ -189,7 +189,7 @@ describe("a turn's trace", () => {
       fc.property(calls, fc.nat(12), fc.nat(12), (made, from, length) => {
         const spans = played(made).map((span) => ({ ...span, scope: 'openinference.instrumentation.langchain' }));
         const lost = spans.splice(from, length);
-        // The limit of the rule: nothing is left to tell of a call if every later model's span went with it.
+        // The rule's limit: nothing tells of a call if the loss ends with the last model's span, and earlier ones came.
         const tellsOfIt = from + length !== 2 * made.length + 1 || from === 0;
         fc.pre(spans.length > 0 && lost.some(({ name }) => name.startsWith('execute_tool')) && tellsOfIt);
         expect(flawOf(spans)).toBeDefined();

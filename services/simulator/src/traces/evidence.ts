@@ -35,8 +35,7 @@ const NO_ROUTES = gap(
 export const noSpans = (address = 'GREENROOM_PUBLIC_URL'): string =>
   `No span of a turn arrived. The agent must read the request's \`traceparent\`, as its web framework's instrumentation does, and export with OTEL_EXPORTER_OTLP_TRACES_ENDPOINT=${address}/${TRACES_PATH} and OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=http/protobuf. For a local run, fix the port with GREENROOM_PUBLIC_URL. For a server, add OTEL_EXPORTER_OTLP_TRACES_HEADERS=authorization=Bearer%20KEY, with a key whose role is \`traces\`.`;
 
-export const incomplete = (message: string): Act =>
-  gap('trace_incomplete', message, ['tools', 'routing', 'handoffs']);
+export const incomplete = (message: string): Act => gap('trace_incomplete', message, ['tools', 'routing', 'handoffs']);
 
 /** The spans of one conversation, each once. */
 export class Spans {

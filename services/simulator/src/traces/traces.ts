@@ -70,7 +70,9 @@ export class Traces {
       const { state, redactor } = journal;
       const spans = new Spans(state);
       // Past either limit, a gap is already on record.
-      const isFull = isAtLateLimit(journal) && state.events.some(({ type, data }) => type === 'GapFound' && data.gap.cause === 'trace_incomplete');
+      const isFull =
+        isAtLateLimit(journal) &&
+        state.events.some(({ type, data }) => type === 'GapFound' && data.gap.cause === 'trace_incomplete');
       if (spans.isOverfull || isFull) return false;
       const added = spans.add(given.filter(({ kind }) => kind && kind !== 'step'));
       const steps = new TraceEvidence(redactor.plain(spans.all), state, agent).steps();

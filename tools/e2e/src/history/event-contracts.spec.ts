@@ -4,7 +4,15 @@ import { createFileRegistry, fromBinary, fromJson, type JsonValue } from '@bufbu
 import { FileDescriptorSetSchema } from '@bufbuild/protobuf/wkt';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { body, runEvents, type Schemas } from '@greenroom/sdk';
-import { eventually, KEPT_FIXTURES, exportSpans, serveOnLoopback, TurnSpans, useStandIn, type StandInAnswer } from '@greenroom/testing';
+import {
+  eventually,
+  KEPT_FIXTURES,
+  exportSpans,
+  serveOnLoopback,
+  TurnSpans,
+  useStandIn,
+  type StandInAnswer,
+} from '@greenroom/testing';
 import { callTool, saying, scripted, sendJson, suiteOf, type Told } from '../agents/fixtures/serving.ts';
 import { cancel, serveSandbox } from '../worlds/shop.ts';
 import { startInProcess, type InProcess } from './in-process.ts';

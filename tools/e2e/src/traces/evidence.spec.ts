@@ -285,7 +285,10 @@ describe.each(MODES)('traces as evidence, %s', (mode) => {
     await setTimeout(1000);
     await greenroom.service('gateway').restart();
     expect(await exportSpans(url, held, greenroom.key)).toBe(200);
-    await eventually(async () => expect(verdictsOf(await reportOf(greenroom, id))).toBe('interrupted / failed'), 60_000);
+    await eventually(
+      async () => expect(verdictsOf(await reportOf(greenroom, id))).toBe('interrupted / failed'),
+      60_000,
+    );
   });
 
   it("takes spans with a key that can do nothing else, and only for the key's tenant", async () => {
@@ -375,7 +378,11 @@ describe('traces in a local command', () => {
   it('points an agent that it starts at itself', async () => {
     const PORT = String(await freePort());
     const { report } = await greenroom.run({
-      ...suiteOf('Started', { ...TRACED, url: `http://127.0.0.1:${PORT}`, ...SHOP_API }, scenarioOf('a', [{ called: 'get_order' }])),
+      ...suiteOf(
+        'Started',
+        { ...TRACED, url: `http://127.0.0.1:${PORT}`, ...SHOP_API },
+        scenarioOf('a', [{ called: 'get_order' }]),
+      ),
       agentServer: { command: `"${process.execPath}" "${AI_SDK_SHOP}"`, env: { PORT } },
     });
     expect(report.outcome).toBe('passed');

@@ -142,8 +142,16 @@ describe.each(MODES)('traces of real frameworks, %s', (mode) => {
       expect(orders).toEqual(index === 20 ? [] : Array(2).fill(String(1000 + index)));
     }
     expect(stepsOf(report.conversations[1]!)).toEqual([
-      '1 customer', '1 route triage', '1 tool get_order', '1 agent', '2 customer', '2 route triage',
-      '2 tool transfer_to_billing', '2 route billing', '2 tool issue_refund', '2 agent',
+      '1 customer',
+      '1 route triage',
+      '1 tool get_order',
+      '1 agent',
+      '2 customer',
+      '2 route triage',
+      '2 tool transfer_to_billing',
+      '2 route billing',
+      '2 tool issue_refund',
+      '2 agent',
     ]);
     const answers = standIn.requests.agent.length;
     expect(report.spend.usage.agent).toMatchObject({ input: 10 * answers, output: 2 * answers });

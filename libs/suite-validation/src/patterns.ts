@@ -75,7 +75,7 @@ const miswritten = (pattern = ''): Problem[] =>
 /** What is wrong with a criterion's regexes and matchers. */
 export const patternProblemsBy = (criterion: Criterion, inPattern: (pattern: string) => Problem[]): Problem[] => [
   ...checksOf(criterion).flatMap(({ name, value, holds }) =>
-    holds === 'regex' ? within([name], inPattern(String(value))) : [],
+    holds === 'regex' ? within([name], inPattern(value as string)) : [],
   ),
   ...within(['neverMatches'], miswritten(criterion.neverMatches)),
   ...within(['with'], matcherProblems(criterion.with, inPattern)),

@@ -23,11 +23,11 @@ export class Vocabulary {
 
   criterionProblems(criterion: Criterion): Problem[] {
     const problems = checksOf(criterion).flatMap(({ name, value, holds }) => {
-      if (holds === 'specialist') return this.specialistProblems(String(value), [name]);
+      if (holds === 'specialist') return this.specialistProblems(value as string, [name]);
       if (name === 'endsLike')
         return criterion.endsLike!.flatMap(({ tool }, index) => this.toolProblems(tool, [name, index, 'tool']));
       if (holds !== 'tools') return [];
-      if (!Array.isArray(value)) return this.toolProblems(String(value), [name]);
+      if (!Array.isArray(value)) return this.toolProblems(value as string, [name]);
       return (value as string[]).flatMap((tool, index) => this.toolProblems(tool, [name, index]));
     });
     return problems.length || !criterion.specialist ? problems : this.reachProblems(criterion.specialist, criterion);

@@ -5,7 +5,6 @@ import {
   newVariant,
   type QuickJSContext,
   type QuickJSHandle,
-  type QuickJSSyncVariant,
 } from 'quickjs-emscripten-core';
 import {
   changesBetween,
@@ -37,6 +36,9 @@ const STACK_BYTES = 512 * 1024;
 const FILE_NAME = 'world.js';
 /** A value that is smaller is copied into the engine whole. */
 const MOST_COPIED = 4000;
+
+/** A large list that lost one item comes back whole. The limit on changes applies once it has been compared. */
+const MOST_ANSWERED = 40 * MIB;
 
 const TOO_LONG = `ran for more than ${MAX_SECONDS} s`;
 const TOO_MUCH_MEMORY = `took more than ${MAX_MEMORY_MIB} MiB of memory`;
@@ -84,7 +86,7 @@ export class Engine {
     // QuickJS cannot count its own allocations in WebAssembly, so the limit is on the memory as a whole.
     const pages = { initial: FIRST_MEMORY_MIB * PAGES_PER_MIB, maximum: 2 * MAX_MEMORY_MIB * PAGES_PER_MIB };
     const memory = new WebAssembly.Memory(pages);
-    const build = newVariant(variant as unknown as QuickJSSyncVariant, { wasmMemory: memory });
+    const build = newVariant(variant, { wasmMemory: memory });
     return new Engine((await newQuickJSWASMModuleFromVariant(build)).newContext(), memory, source, date);
   }
 
@@ -127,11 +129,12 @@ export class Engine {
     const call: GuestCall = { ...named, now: noonOf(job.date), seed: hash('sha256', job.seed, 'buffer').readInt32LE() };
     this.ask('start', context.newString(JSON.stringify(call)));
     if (context.runtime.hasPendingJob()) context.runtime.executePendingJobs();
-    const answer = context.getString(this.ask('finish', context.newNumber(MAX_RESULT_MIB * MIB)));
+    const answer = context.getString(this.ask('finish', context.newNumber(MOST_ANSWERED)));
     if (this.hasPassedLimit()) throw new CodeFailure(this.passedLimit!);
     if (!answer) throw new CodeFailure(TOO_LARGE);
 
     const [summary = '', output = 'null', ...edits] = answer.split('\n');
+    if (summary.length + output.length > MAX_RESULT_MIB * MIB) throw new CodeFailure(TOO_LARGE);
     const { error, isFatal, isPending, took } = JSON.parse(summary) as GuestSummary;
     if (isFatal) throw new CodeFailure(`could not go on: ${error === 'null' ? 'out of memory' : error}`);
     if (isPending) throw new CodeFailure('returned a promise that never settles');

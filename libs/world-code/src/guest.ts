@@ -143,7 +143,7 @@ export function guest(read: Host['read'], keys: Host['keys']) {
       return lines;
     } catch (thrown) {
       const { name, message } = Object(thrown) as Partial<Error>;
-      const error = String(message ?? (typeof thrown === 'object' ? stringify(thrown) : thrown));
+      const error = String(message ?? (typeof thrown === 'string' ? thrown : stringify(thrown)));
       // With no memory left for an error, the engine throws null.
       return [stringify({ ...summary, error, isFatal: name === 'InternalError' || thrown === null })];
     }

@@ -26,6 +26,13 @@ it('gives the output and the changes, and nothing of a call that throws', async 
   });
 });
 
+it('takes one item out of a list that is larger than a change may be', async () => {
+  const list = Array.from({ length: 3000 }, (_, id) => ({ id, note: 'x'.repeat(1000) }));
+  expect(await run('state.list = state.list.filter(({ id }) => id !== 5);', { list })).toMatchObject({
+    changes: [{ path: ['list', 5], before: list[5] }],
+  });
+});
+
 it('awaits an async tool', async () => {
   const code = 'export const tools = { async it(_, state) { await null; state.n = 1; return "ok"; } };';
   expect(await callCode(program(code), job())).toMatchObject({ output: 'ok', changes: [{ path: ['n'], after: 1 }] });

@@ -8,15 +8,13 @@ import { chooseResponse, filledResponse, ruleKey } from './rules.ts';
 
 export type AttemptEvents = readonly NewEvent<AttemptEventType>[];
 
-export const worldTextId = (text: string): string => hash('sha256', text).slice(0, 32);
-
 /** A world's code, or a starting state as JSON. All attempts that start from a state share one parsed copy of it. */
 export class WorldText {
   private parsed?: JsonObject;
 
   constructor(
     readonly text: string,
-    readonly id = worldTextId(text),
+    readonly id = hash('sha256', text).slice(0, 32),
   ) {}
 
   get state(): JsonObject {
@@ -54,7 +52,7 @@ export interface LiveWorld {
 export const answers = ({ origin, tools }: Pick<LiveWorld, 'origin' | 'tools'>, tool: string): boolean =>
   origin === 'sandbox' || tools.includes(tool);
 
-export const worldFault = (message: string): FaultError =>
+const worldFault = (message: string): FaultError =>
   new FaultError({ source: 'tools', kind: 'misbehaviour', message });
 
 export const openingIn = (events: AttemptEvents) => events.find((event) => event.type === 'WorldOpened')?.data;

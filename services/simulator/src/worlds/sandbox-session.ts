@@ -12,7 +12,7 @@ import { sandboxFault, type SandboxClient } from './sandbox-client.ts';
 
 const MAX_CHANGES_MIB = 4;
 
-export function parseState(text: string): JsonObject {
+function parseState(text: string): JsonObject {
   const state = parsedIfJson(text);
   if (isObject(state) && nestsWithin(state, MAX_DEPTH)) return state;
   throw sandboxFault('rejected', `The sandbox's state must be a JSON object, nested at most ${MAX_DEPTH} deep.`, true);

@@ -52,8 +52,7 @@ export interface LiveWorld {
 export const answers = ({ origin, tools }: Pick<LiveWorld, 'origin' | 'tools'>, tool: string): boolean =>
   origin === 'sandbox' || tools.includes(tool);
 
-const worldFault = (message: string): FaultError =>
-  new FaultError({ source: 'tools', kind: 'misbehaviour', message });
+const worldFault = (message: string): FaultError => new FaultError({ source: 'tools', kind: 'misbehaviour', message });
 
 export const openingIn = (events: AttemptEvents) => events.find((event) => event.type === 'WorldOpened')?.data;
 

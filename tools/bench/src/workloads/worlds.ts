@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { body } from '@greenroom/sdk';
 import { LOOPBACK_ALLOWED, MODES, TestTenant, type Installation } from '@greenroom/testing';
 import { median, note, percentile } from '../figures.ts';
@@ -10,6 +11,8 @@ import { scratchFolder, timed } from '../timed.ts';
 import { atMost, type Workload } from '../workload.ts';
 
 const CONVERSATIONS = 1000;
+/** Keeps the neighbour under its limit of requests. */
+const PAUSE_MS = 20;
 const CALLS = ['look', 'look', 'cancel', 'look', 'cancel', 'look'];
 
 const answer: Answer = (_, request) => {
@@ -71,6 +74,7 @@ async function latenciesBesideRunawayCode(greenroom: Installation, url: string) 
       const start = performance.now();
       await body(neighbour.client.GET('/v1/suites'));
       times.push(performance.now() - start);
+      await setTimeout(PAUSE_MS);
     } while (!isOver);
     if ((await running).counts.unresolved !== 1) throw new Error(`This was not left unresolved: ${runaway}`);
   }

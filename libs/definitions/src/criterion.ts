@@ -281,14 +281,14 @@ export const problemsThroughout = (whole: Criterion, inOne: (criterion: Criterio
 const PROHIBITIONS: CheckName[] = ['mayCall', 'neverCalled', 'onlyCalls', 'neverSays', 'neverMatches', 'neverRoutedTo'];
 const REQUIREMENTS: CheckName[] = ['called', 'order', 'specialist', 'says', 'matches'];
 
-export const prohibitionsIn = (criterion: Criterion): CheckName[] =>
+const prohibitionsIn = (criterion: Criterion): CheckName[] =>
   checksIn(criterion).filter((check) => PROHIBITIONS.includes(check) || (check === 'handoff' && !criterion.handoff));
 
 const requirementsIn = (criterion: Criterion): CheckName[] =>
   checksIn(criterion).filter((check) => REQUIREMENTS.includes(check) || (check === 'handoff' && criterion.handoff));
 
 /** The checks that read steps, and so can be held to one turn. */
-export const stepChecksIn = (criterion: Criterion): CheckName[] => [
+const stepChecksIn = (criterion: Criterion): CheckName[] => [
   ...prohibitionsIn(criterion),
   ...requirementsIn(criterion),
   ...checksIn(criterion).filter((check) => check === 'repliesWithin' || check === 'anyOf'),

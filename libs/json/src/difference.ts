@@ -22,7 +22,7 @@ export function fieldDifferences(actual: Json | undefined, expected: JsonObject,
 }
 
 /** The first and deepest place at which `matches` fails, if it does. */
-export function firstDifference(
+function firstDifference(
   actual: Json | undefined,
   expected: Json | undefined,
   reading: Reading,

@@ -64,12 +64,10 @@ describe.each(MODES)('agents on Python frameworks, %s', (mode) => {
       'observed: get_order({"id":"7"})',
       ...says('Got {"status": "sent"}'),
       ...says('So far: hello, use get_order, again'),
-      ...[
-        ...says('One moment.'),
-        'observed: transfer_to_agent({"agent_name":"billing"})',
-        'route: billing',
-        ...says('Got billing'),
-      ],
+      ...says('One moment.'),
+      'observed: transfer_to_agent({"agent_name":"billing"})',
+      'route: billing',
+      ...says('Got billing'),
     ]);
     const asking = ['passed', ...says('One moment.'), `approve: ${REFUND}`];
     expect(approved).toEqual([

@@ -35,7 +35,7 @@ const FIRST_MEMORY_MIB = 16;
 const STACK_BYTES = 512 * 1024;
 const FILE_NAME = 'world.js';
 /** A value that is smaller is copied into the engine whole. */
-const MOST_COPIED = 4000;
+const MOST_COPIED = 1000;
 
 /** A large list that lost one item comes back whole. The limit on changes applies once it has been compared. */
 const MOST_ANSWERED = 40 * MIB;

@@ -182,3 +182,23 @@ export const pathInWords = (path: StatePath): string =>
       return index ? `.${key}` : key;
     })
     .join('');
+
+const LONGEST_SHOWN = 300;
+
+/** A diff, with a line for each change: `~ orders.7.status: "pending" → "cancelled"`. `+` adds, and `-` removes. */
+export function changesInWords(
+  changes: readonly { path: StatePath; before?: unknown; after?: unknown }[],
+  most = 20,
+  show: (value: Json) => string = JSON.stringify,
+): string[] {
+  const shown = (value: unknown) => {
+    const text = show(value as Json);
+    return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN).toWellFormed()}…` : text;
+  };
+  const lines = changes.slice(0, most).map(({ path, before, after }) => {
+    const field = pathInWords(path);
+    if (before === undefined) return `+ ${field}: ${shown(after)}`;
+    return after === undefined ? `- ${field}: ${shown(before)}` : `~ ${field}: ${shown(before)} → ${shown(after)}`;
+  });
+  return changes.length > most ? [...lines, `and ${changes.length - most} more`] : lines;
+}

@@ -7,4 +7,3 @@ export * from './next-steps.ts';
 export * from './numbers.ts';
 export * from './runs.ts';
 export * from './text.ts';
-export * from './state.ts';

@@ -47,3 +47,7 @@ export function spendOf(spend: Spend): string {
   });
   return `Tokens: ${roles.join(', ') || 'none reported'}. Cost: ${costOf(spend)}.`;
 }
+
+/** Results then rest on a server that the record does not hold. */
+export const sandboxNote = ({ sandbox }: { sandbox?: string }): string | undefined =>
+  sandbox && `The sandbox at ${sandbox} answered the tools and kept the state.`;

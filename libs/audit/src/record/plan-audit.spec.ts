@@ -5,6 +5,7 @@ import type { SavedScenario } from '@greenroom/definitions';
 import { contentIdOf } from '@greenroom/queries';
 import { Chains } from './chains.ts';
 import { PlanAudit } from './plan-audit.ts';
+import { AuditedTexts } from './world-texts.ts';
 
 const planId = 'a'.repeat(32);
 const shared = { id: 'kind', text: 'Is kind' };
@@ -31,7 +32,10 @@ async function audited(contents: SavedScenario[], pages = [entries.slice(0, 2), 
       yield* chained(scenarioStream('t', 'shop', entries[index]!), [{ type: 'ScenarioStored', data: { scenario } }])
         .events;
   }
-  return new PlanAudit(new Chains(events()), { planId, plan: plan.head } as RunDefinition, '2027-01-01').read(planId);
+  const chains = new Chains(events());
+  const texts = new AuditedTexts(chains, { runId: 'run', suiteId: 'shop' });
+  const audit = new PlanAudit(chains, { planId, plan: plan.head } as RunDefinition, '2027-01-01', texts);
+  return (await audit.read(planId)).map(({ criteria }) => criteria);
 }
 
 it('gives each scenario its shared criteria and then its own', async () => {

@@ -1,9 +1,9 @@
 import type { AttemptReport, ConversationReport, Run, Step, Verdict } from '@greenroom/contracts';
 import type { EarlierMessage } from '@greenroom/definitions';
+import { changesInWords } from '@greenroom/json';
 import { wordsOf } from '@greenroom/scoring';
 import {
   adviceOf,
-  changesInWords,
   duration,
   END_REASONS,
   gapInWords,

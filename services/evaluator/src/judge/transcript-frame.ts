@@ -1,8 +1,7 @@
 import type { EndReason, Step } from '@greenroom/contracts';
-import { fitsIn } from '@greenroom/json';
+import { changesInWords, fitsIn } from '@greenroom/json';
 import { asData, section } from '@greenroom/models';
 import { plainValue, plainWordsOf, type Recording } from '@greenroom/scoring';
-import { changesInWords } from '@greenroom/wording';
 import { excerptOf } from '@greenroom/worlds';
 
 const LABELS: Record<Step['role'], string> = {

@@ -1,9 +1,9 @@
+import { changesInWords } from '@greenroom/json';
 import { customerStepsIn, printable, quotesOf } from '@greenroom/reports';
 import type { Schemas } from '@greenroom/sdk';
 import {
   adviceOf,
   blameOf,
-  changesInWords,
   decidingAttempt,
   duration,
   END_REASONS,

@@ -1,6 +1,6 @@
 export * from './connector.ts';
 export * from './connectors.ts';
-export { gap, reported, unanswered, unansweredWithinLimit, withMeaning, withMeanings } from './acts.ts';
+export { gap, unanswered, unansweredWithinLimit, withMeaning, withMeanings } from './acts.ts';
 export { requestIn, thinkingIn } from './model-output.ts';
 export { spokenByModel, thoughtByModel } from './model-text.ts';
 export { ReportReader } from './service/reported-calls.ts';

@@ -1,6 +1,15 @@
 import { describe, expect, it } from '@jest/globals';
-import type { AttemptResult, Fault, Run } from '@greenroom/contracts';
+import type { AttemptResult, Fault, Run, Verdict } from '@greenroom/contracts';
 import { retryBlocker } from './next-steps.ts';
+
+const neverArose: Verdict = {
+  id: 'c',
+  label: 'Refunds',
+  required: true,
+  outcome: 'not_applicable',
+  reasoning: '',
+  evidence: [],
+};
 
 describe('retryBlocker', () => {
   const faulted = (kind: Fault['kind']): AttemptResult => ({
@@ -19,7 +28,7 @@ describe('retryBlocker', () => {
   it.each([
     ['an outage', faulted('outage'), {}, undefined],
     ['a refused setting', faulted('rejected'), {}, 'fix'],
-    ['a criterion that never arose', { outcome: 'unresolved' as const, criteria: [verdict({})] }, {}, 'fix'],
+    ['a criterion that never arose', { outcome: 'unresolved' as const, criteria: [neverArose] }, {}, 'fix'],
     ['a cancelled run', undefined, stoppedBy('cancelled'), undefined],
     ['a spent budget', undefined, stoppedBy('budget'), 'budget'],
     ["another conversation's outage, which stopped the run", undefined, stoppedBy('fault', 'outage'), undefined],

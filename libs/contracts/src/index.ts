@@ -22,6 +22,7 @@ export * from './requests/request.ts';
 export * from './requests/tool-endpoint.ts';
 export * from './requests/traces.ts';
 export * from './requests/webhooks.ts';
+export * from './views/all-tenants.ts';
 export * from './views/webhook.ts';
 export * from './streams.ts';
 export * from './subscriptions.ts';

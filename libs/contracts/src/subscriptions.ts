@@ -22,7 +22,7 @@ export const SUBSCRIPTIONS = {
   evaluator: ['ConversationEnded', 'LateRequestRecorded', 'RescoreRequested'],
   'results-projection': ['RunStarted', 'AttemptSettled', 'RunFinished', 'RunErased'],
   gateway: ['RunErased'],
-  webhooks: ['RunStarted', 'RunFinished', 'RunErased', 'WebhookRemoved', 'TenantResumed'],
+  webhooks: ['RunStarted', 'RunFinished', 'RunErased', 'WebhookRemoved', 'TenantResumed', 'TenantErased'],
 } as const satisfies Subscriptions;
 
 /** Commits store these names with the deliveries that they owe, so a name must keep a handler for what it once took. */

@@ -1,2 +1,4 @@
+export * from './all-runs.ts';
 export * from './tenant.ts';
 export * from './webhook-reminders.ts';
+export * from './webhook-secret.ts';

@@ -59,8 +59,8 @@ export const TENANT_FOLD = {
         tenant.keys.delete(data.keyId);
         return tenant;
       case 'WebhookCreated': {
-        const { webhookId: id, url, topics } = data;
-        tenant.webhooks.set(id, { id, url, topics, disabled: false, createdAt });
+        const { webhookId: id, ...webhook } = data;
+        tenant.webhooks.set(id, { id, ...webhook, disabled: false, createdAt });
         return tenant;
       }
       case 'WebhookDisabled': {

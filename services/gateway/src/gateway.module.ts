@@ -46,7 +46,9 @@ import { ReportController } from './runs/report.controller.ts';
 import { RunEventsController } from './runs/run-events.controller.ts';
 import { RunsController } from './runs/runs.controller.ts';
 import { SecretsController } from './secrets/secrets.controller.ts';
+import { AllRunsController } from './tenants/all-runs.controller.ts';
 import { ExternalIds } from './tenants/external-ids.ts';
+import { FeedController } from './tenants/feed.controller.ts';
 import { TenantsController } from './tenants/tenants.controller.ts';
 import { Tenants } from './tenants/tenants.ts';
 import { UsageController } from './tenants/usage.controller.ts';
@@ -56,11 +58,13 @@ import { WebhooksController } from './tenants/webhooks.controller.ts';
 @Module({
   controllers: [
     AgentCatalogController,
+    AllRunsController,
     BackupController,
     ComparisonsController,
     ConversationsController,
     ErasureController,
     ExportsController,
+    FeedController,
     ForksController,
     GradingController,
     GroupsController,

@@ -1,5 +1,5 @@
 import { sortable, type Collection } from '@greenroom/backend';
-import type { Conversation, Run, RunInsights, ScenarioResult, SecondOpinion } from '@greenroom/contracts';
+import type { Conversation, Run, RunInsights, RunOverview, ScenarioResult, SecondOpinion } from '@greenroom/contracts';
 import type { RunView } from '@greenroom/history';
 
 /**
@@ -42,4 +42,10 @@ export function runRow(view: RunView): RunRow {
   const { run } = view;
   const labels = Object.entries(run.labels).map(([name, value]) => labelTerm(`${name}=${value}`));
   return { ...view, kind: run.kind, status: run.status, outcome: run.outcome, labels: labels.join('') };
+}
+
+export function overviewOf(tenantId: string, run: Run, lastProgressAt: string): RunOverview {
+  const { id, kind, suiteId, suiteName, number, status, outcome, total, counts, labels, startedAt, finishedAt } = run;
+  const progress = { status, outcome, stopReason: run.stop?.reason, total, counts };
+  return { id, tenantId, kind, suiteId, suiteName, number, ...progress, labels, startedAt, lastProgressAt, finishedAt };
 }

@@ -34,6 +34,7 @@ async function documentsOf(models: ReadModels, run: RunIdentity): Promise<Select
 export async function removeRun(models: ReadModels, run: RunIdentity): Promise<void> {
   const selections = await documentsOf(models, run);
   await Promise.all(selections.map(([collection, which]) => models.remove(collection, which)));
+  await models.removeOverview(run.id);
 }
 
 /** Copies a run's documents to another generation, all or `only` one collection's. Later versions there are kept. */

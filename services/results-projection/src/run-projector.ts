@@ -85,6 +85,7 @@ export class RunProjector {
         : [
             ...events.map((event) => this.projectOpinions(models, view.run.suiteId, event)),
             models.put(SUITE_RUNS, { key: suiteRunKey(view.run), version, value }),
+            models.putOverview(view.run, events.at(-1)!.time),
           ]),
     ]);
     await models.put(RUNS, { key: runId, version, value });

@@ -45,9 +45,9 @@ export class Deliveries {
     return this.documents.remove(tenant, DELIVERIES, { prefix: `${webhookId}/` });
   }
 
-  async removeOfRun(tenant: string, runId: string): Promise<void> {
+  async removeWhere(tenant: string, where: Partial<Pick<WebhookDelivery, 'runId' | 'tenantId'>>): Promise<void> {
     for (let found = PAGE; found === PAGE;) {
-      const page = await this.documents.list(tenant, DELIVERIES, { where: { runId }, limit: PAGE });
+      const page = await this.documents.list(tenant, DELIVERIES, { where, limit: PAGE });
       const removing = page.map(async ({ key, value: { nextTryAt: at } }) => {
         if (at) await this.forget({ ...addressOf(tenant, key), at });
         await this.documents.remove(tenant, DELIVERIES, { key });

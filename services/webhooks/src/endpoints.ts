@@ -1,6 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog } from '@greenroom/backend';
-import { tenantStream, type TenantEventType, type Webhook } from '@greenroom/contracts';
+import {
+  OPERATOR_TENANT,
+  tenantStream,
+  type TenantEventType,
+  type Webhook,
+  type WebhookTopic,
+} from '@greenroom/contracts';
 import { Aggregates } from '@greenroom/service-kit';
 import { TENANT_FOLD, type TenantState } from '@greenroom/tenants';
 
@@ -15,11 +21,19 @@ export class Endpoints {
     this.tenants = new Aggregates(log, TENANT_FOLD, CACHED_TENANTS);
   }
 
-  async of(tenant: string): Promise<ReadonlyMap<string, Webhook>> {
-    return (await this.tenants.load(tenantStream(tenant))).state.webhooks;
+  async tenant(id: string): Promise<TenantState> {
+    return (await this.tenants.load(tenantStream(id))).state;
   }
 
-  async isSuspended(tenant: string): Promise<boolean> {
-    return Boolean((await this.tenants.load(tenantStream(tenant))).state.suspended);
+  /** The webhooks that hear of this in a tenant's runs, with the tenant that owns each. */
+  async listeningTo(tenant: string, topic: WebhookTopic): Promise<{ owner: string; webhook: Webhook }[]> {
+    const found = [];
+    for (const owner of new Set([tenant, OPERATOR_TENANT])) {
+      for (const webhook of (await this.tenant(owner)).webhooks.values()) {
+        const isForTenant = owner === tenant || webhook.allTenants;
+        if (isForTenant && webhook.topics.includes(topic) && !webhook.disabled) found.push({ owner, webhook });
+      }
+    }
+    return found;
   }
 }

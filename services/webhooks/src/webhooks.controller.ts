@@ -1,35 +1,56 @@
 import { Controller } from '@nestjs/common';
 import { EventPattern, MessagePattern } from '@nestjs/microservices';
-import { idOf, Webhooks, type Answer, type Asked, type StoredEvent, type WebhookTopic } from '@greenroom/contracts';
+import {
+  idOf,
+  OPERATOR_TENANT,
+  Webhooks,
+  type Answer,
+  type Asked,
+  type ErasedRun,
+  type StoredEvent,
+  type WebhookTopic,
+} from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { Stopping, sweepAfter } from '@greenroom/service-kit';
 import { Deliveries } from './deliveries.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { Endpoints } from './endpoints.ts';
+import { Feed } from './feed.ts';
 
-/** Turns events into deliveries, removes those of erased runs and deleted webhooks, and answers for the delivery log. */
+/**
+ * Turns events into deliveries and feed items, removes the deliveries of erased runs and deleted webhooks, and answers
+ * for the delivery log.
+ */
 @Controller()
 export class WebhooksController {
   constructor(
     private readonly endpoints: Endpoints,
     private readonly deliveries: Deliveries,
     private readonly dispatcher: Dispatcher,
+    private readonly feed: Feed,
     private readonly stopping: Stopping,
   ) {}
 
   @EventPattern('RunStarted')
-  onRunStarted(event: StoredEvent<'RunStarted'>) {
-    return this.enqueue('run.started', event);
+  async onRunStarted(event: StoredEvent<'RunStarted'>) {
+    await Promise.all([this.feed.add(event), this.enqueue('run.started', event)]);
   }
 
   @EventPattern('RunFinished')
-  onRunFinished(event: StoredEvent<'RunFinished'>) {
-    return this.enqueue('run.finished', event);
+  async onRunFinished(event: StoredEvent<'RunFinished'>) {
+    await Promise.all([this.feed.add(event), this.enqueue('run.finished', event)]);
   }
 
   @EventPattern('RunErased')
   async onRunErased(event: StoredEvent<'RunErased'>) {
-    const remove = () => this.deliveries.removeOfRun(event.data.tenant, event.data.runId);
+    const remove = () => this.removeOfRun(event.data);
+    await Promise.all([this.feed.add(event), remove()]);
+    await sweepAfter(event, this.stopping.signal, remove);
+  }
+
+  @EventPattern('TenantErased')
+  async onTenantErased(event: StoredEvent<'TenantErased'>) {
+    const remove = () => this.deliveries.removeWhere(OPERATOR_TENANT, { tenantId: event.data.tenant });
     await remove();
     await sweepAfter(event, this.stopping.signal, remove);
   }
@@ -52,7 +73,7 @@ export class WebhooksController {
       case 'RunFinished':
         return this.onRunFinished(event);
       case 'RunErased':
-        return this.deliveries.removeOfRun(event.data.tenant, event.data.runId);
+        return this.removeOfRun(event.data);
     }
   }
 
@@ -73,17 +94,22 @@ export class WebhooksController {
   }
 
   private async enqueue(topic: WebhookTopic, event: StoredEvent): Promise<void> {
-    const { tenant, version, time: at } = event;
+    const { version, time: at } = event;
     const runId = idOf(event);
-    const webhooks = await this.endpoints.of(tenant);
-    const listening = [...webhooks.values()].filter(({ topics, disabled }) => topics.includes(topic) && !disabled);
-    for (const { id: webhookId } of listening) {
+    const listening = await this.endpoints.listeningTo(event.tenant, topic);
+    for (const { owner, webhook } of listening) {
       // The id is derived from the event, so an event that is delivered twice makes one message. Ids sort by time.
-      const id = `msg_${Date.parse(at)}_${runId}_${version}_${webhookId}`;
-      const address = { tenant, webhookId, deliveryId: id };
-      await this.deliveries.put(address, 1, { id, topic, runId, version, status: 'pending', tries: [], nextTryAt: at });
+      const id = `msg_${Date.parse(at)}_${runId}_${version}_${webhook.id}`;
+      const address = { tenant: owner, webhookId: webhook.id, deliveryId: id };
+      const about = { id, topic, runId, version, tenantId: webhook.allTenants ? event.tenant : undefined };
+      await this.deliveries.put(address, 1, { ...about, status: 'pending', tries: [], nextTryAt: at });
       await this.deliveries.remind({ ...address, at });
     }
     if (listening.length) await this.dispatcher.poll();
+  }
+
+  private async removeOfRun({ tenant, runId }: ErasedRun): Promise<void> {
+    await this.deliveries.removeWhere(OPERATOR_TENANT, { tenantId: tenant, runId });
+    await this.deliveries.removeWhere(tenant, { runId });
   }
 }

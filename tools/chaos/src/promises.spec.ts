@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
 import { dialogueOf } from './cast.ts';
-import { brokenCalls, brokenEvents, brokenOutcomes, brokenSessions } from './promises.ts';
+import { brokenCalls, brokenEvents, brokenFeed, brokenOutcomes, brokenSessions } from './promises.ts';
 
 describe('the checks of a chaos trial', () => {
   const calls = (...steps: number[]) => steps.map((step, at) => ({ step, at }));
@@ -30,6 +30,13 @@ describe('the checks of a chaos trial', () => {
     expect([...brokenEvents({ id: 'r', told: two }, two)]).toEqual([]);
     expect([...brokenEvents({ id: 'r', told: two }, two.slice(0, 1))]).toHaveLength(1);
     expect([...brokenEvents({ id: 'r', told: doubled }, doubled)]).toHaveLength(1);
+  });
+
+  it('find an item that the feed skipped, repeated or made up', () => {
+    const stored = new Map([['r', [{ version: 1, type: 'RunStarted', time: '', data: {} }]]]);
+    const item = { id: 'a', type: 'run.started', tenantId: 't', runId: 'r', version: 1, timestamp: '' } as const;
+    const cases = [[item], [], [item, item], [item, { ...item, runId: 'other' }]];
+    expect(cases.map((heard) => [...brokenFeed(heard, stored)].length)).toEqual([0, 1, 1, 1]);
   });
 
   it('find a false pass and a doubled message', () => {

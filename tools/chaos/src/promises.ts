@@ -88,3 +88,19 @@ export function* brokenSessions(turns: string[]): Generator<string> {
     if (times.length > 1) yield `A session was sent a turn ${times.length} times: ${turn}`;
   }
 }
+
+/** A reader of the feed hears of each start and finish in the runs' own streams once, and of nothing else. */
+export function* brokenFeed(
+  heard: Schemas['FeedItem'][],
+  stored: Map<string, Schemas['RunEvent'][]>,
+): Generator<string> {
+  const topics: Record<string, string> = { RunStarted: 'run.started', RunFinished: 'run.finished' };
+  const due = [...stored].flatMap(([runId, events]) =>
+    events.flatMap(({ type, version }) => (topics[type] ? `${topics[type]} ${runId}@${version}` : [])),
+  );
+  const told = heard.map(({ type, runId, version }) => `${type} ${runId}@${version}`);
+  for (const item of new Set([...due, ...told])) {
+    const [times, wanted] = [told.filter((one) => one === item).length, Number(due.includes(item))];
+    if (times !== wanted) yield `The feed's reader heard ${times} times of ${item}, instead of ${wanted}.`;
+  }
+}

@@ -1,6 +1,12 @@
+import { setTimeout } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { verifyExport } from '@greenroom/audit';
-import { body, type Greenroom } from '@greenroom/sdk';
+import { body, runEvents, type Greenroom } from '@greenroom/sdk';
+import type { FeedReader } from './feed-reader.ts';
+import { brokenFeed } from './promises.ts';
+
+/** The last deliveries may have been with a process that was killed. */
+const FEED_LAG_MS = 60_000;
 
 const at = (runId: string) => ({ params: { path: { runId } } });
 
@@ -27,4 +33,13 @@ export async function brokenByRebuild(client: Greenroom, runIds: string[]): Prom
   return runIds
     .filter((_, index) => !isDeepStrictEqual(live[index], rebuilt[index]))
     .map((id) => `Run ${id} differs once rebuilt.`);
+}
+
+export async function brokenFeedReading(client: Greenroom, reader: FeedReader, runIds: string[]): Promise<string[]> {
+  const eventsOf = async (runId: string) => [runId, await Array.fromAsync(runEvents(client, runId))] as const;
+  for (const deadline = Date.now() + FEED_LAG_MS; ; await setTimeout(1000)) {
+    const broken = [...brokenFeed([...reader.heard], new Map(await Array.fromAsync(runIds, eventsOf)))];
+    if (reader.refusal) return [`The feed refused its reader: ${reader.refusal}`];
+    if (!broken.length || Date.now() > deadline) return broken;
+  }
 }

@@ -4,8 +4,10 @@ import { Installation, type Mode } from '@greenroom/testing';
 import { audit, type Findings } from './audit.ts';
 import { AGENT_KINDS, Cast } from './cast.ts';
 import { faultsFor, LEASE_MS, REPLICAS } from './faults.ts';
+import { FeedReader } from './feed-reader.ts';
 import type { Injected } from './promises.ts';
 import { Random } from './random.ts';
+import { brokenFeedReading } from './records.ts';
 import { WatchedRun } from './watched-run.ts';
 
 const RUN_SIZE = 100;
@@ -22,15 +24,22 @@ export interface Trial {
 
 export async function holdTrial(trial: Trial, say: (line: string) => void): Promise<Findings & { faults: number }> {
   const [cast, greenroom] = [await new Cast().start(), new Installation(trial.mode)];
+  let feed: FeedReader | undefined;
   try {
     const replicas = Object.fromEntries(SERVICE_NAMES.map((service) => [service, REPLICAS]));
     await greenroom.open({ replicas, env: { GREENROOM_LEASE: `${LEASE_MS}ms` } });
+    const { client } = await greenroom.serve();
+    feed = new FeedReader(client);
     const { runs, faults } = await injectFaults(greenroom, cast, trial, say);
     await untilFinishedOrStalled(runs);
     const findings = await audit(greenroom, cast, runs, faults);
+    const runIds = runs.map(({ id }) => id);
+    if (runs.every((run) => run.isFinished)) findings.broken.push(...(await brokenFeedReading(client, feed, runIds)));
+    say(`The feed's reader heard ${feed.heard.length} items of ${runs.length} runs.`);
     findings.broken.push(...crashes(greenroom));
     return { ...findings, faults: faults.length };
   } finally {
+    feed?.stop();
     await Promise.all([greenroom.close(), cast.close()]);
   }
 }

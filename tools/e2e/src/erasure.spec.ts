@@ -52,11 +52,11 @@ describe.each(MODES)('erasure, %s', (mode) => {
   const greenroom = useInstallation(mode, { env: LOOPBACK_ALLOWED, replicas: { gateway: 2 } });
   const holding = async (text: string) => (await stored(greenroom)).filter((entry) => entry.includes(text));
 
-  /** SQLite's file is one entry, so there the tombstone is told from the rest by how often the id appears. */
-  async function expectOnlyTombstoneOf(id: string): Promise<void> {
-    const entries = await holding(id);
-    expect(entries).toEqual([expect.stringMatching(/(Run|Tenant)Erased/)]);
-    expect(entries[0]!.split(id)).toHaveLength(2);
+  /** How often the id is stored outside the operator's feed, which keeps ids. SQLite's file is one entry, so count. */
+  async function mentionsOf(id: string): Promise<number> {
+    const { client } = await greenroom.serve();
+    const feed = await body(client.GET('/v1/feed', { params: { query: { limit: 1000 } } }));
+    return (await holding(id)).join('').split(id).length - JSON.stringify(feed).split(id).length;
   }
 
   it('removes a run with its transcripts and results, and leaves the others', async () => {
@@ -80,7 +80,7 @@ describe.each(MODES)('erasure, %s', (mode) => {
     );
     // The id stays in the tombstone, the suite's run numbers, and the usage event's body and cause. Any read model that
     // erasure forgot would hold it too.
-    await eventually(async () => expect((await holding(runId)).join('').split(runId)).toHaveLength(5));
+    await eventually(async () => expect(await mentionsOf(runId)).toBe(4));
     await client.POST('/v1/rebuild');
     expect((await body(client.GET('/v1/usage'))).items).toMatchObject([{ runs: 2, attempts: 4 }]);
     expect((await body(client.GET('/v1/runs/{runId}/report', at(kept)))).counts.passed).toBe(2);
@@ -111,7 +111,7 @@ describe.each(MODES)('erasure, %s', (mode) => {
 
     await client.DELETE('/v1/runs/{runId}', at(runId));
     // As above, with a second usage event for the rescore.
-    await eventually(async () => expect((await holding(runId)).join('').split(runId)).toHaveLength(7));
+    await eventually(async () => expect(await mentionsOf(runId)).toBe(6));
     for (const repeat of [start, review]) await expect(repeat()).rejects.toMatchObject({ status: 404 });
     expect([await runIds(client), await holding('A private note.')]).toEqual([[], []]);
   });
@@ -171,7 +171,7 @@ describe.each(MODES)('erasure, %s', (mode) => {
     await eventually(() => expect(runIds(secondGateway)).rejects.toMatchObject({ status: 401 }));
     await expect(operator.GET('/v1/tenants/{tenantId}', tenant)).rejects.toMatchObject({ status: 404 });
     await finishedRun(other.client, 'Work goes on.');
-    await eventually(() => expectOnlyTombstoneOf(id));
+    await eventually(async () => expect(await mentionsOf(id)).toBe(1));
     for (const text of ['Leaving Ltd', 'Said to a leaver.', 'Said too late.'])
       await eventually(async () => expect(await holding(text)).toEqual([]));
     expect(await runIds(other.client)).toContain(kept);

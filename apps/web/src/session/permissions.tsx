@@ -9,7 +9,7 @@ export const principalQuery = queryOptions({ queryKey: ['me'], queryFn: () => bo
 /** Used only to decide which controls to show. The server enforces the permissions. */
 export function usePermissions() {
   const { data } = useQuery({ ...principalQuery, refetchOnMount: false });
-  return { canWrite: data !== undefined && data.role !== 'read', scope: data?.scope };
+  return { canWrite: data !== undefined && data.role !== 'read', scope: data?.scope, overview: data?.overview };
 }
 
 /** Retry, rescore, review and fork need a finished run that was made here, not opened from a file. */

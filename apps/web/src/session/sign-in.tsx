@@ -10,7 +10,9 @@ export function SignIn() {
   const [key, setKey] = useState('');
   // Only the short-lived token is kept in the browser, never the key.
   const signIn = useAction(async () => {
-    const { token } = await body(greenroom({ url: location.origin, key: key.trim() }).POST('/v1/sign-in-links'));
+    const client = greenroom({ url: location.origin, key: key.trim() });
+    const overview = (await body(client.GET('/v1/me'))).role === 'operator';
+    const { token } = await body(client.POST('/v1/sign-in-links', { params: { query: { overview } } }));
     keepToken(token);
   });
   return (

@@ -26,6 +26,7 @@ const criteria = () => import('../tests/criteria-page.tsx');
 const settings = () => import('../suites/settings-page.tsx');
 const importing = () => import('../importing/import-page.tsx');
 const grading = () => import('../importing/grade-page.tsx');
+const operator = () => import('../operator/operator-page.tsx');
 const agents = () => import('../agents/pages.ts');
 
 const chatOf = ({ chat }: Record<string, unknown>): { chat?: string } => ({
@@ -44,6 +45,7 @@ const routeTree = root.addChildren([
   createRoute({ ...atRoot, path: 'runs/$runId', component: lazy(results, 'RunPage'), validateSearch: runSearchOf }),
   createRoute({ ...atRoot, path: 'new-agent', component: lazy(agents, 'NewAgentPage') }),
   createRoute({ ...atRoot, path: 'import', component: lazy(importing, 'ImportPage') }),
+  createRoute({ ...atRoot, path: 'operator', component: lazy(operator, 'OperatorPage') }),
   agent.addChildren([
     createRoute({ ...inAgent, path: '/', component: lazy(agents, 'AgentPage') }),
     createRoute({ ...inAgent, path: 'settings', component: lazy(agents, 'AgentSettingsPage') }),

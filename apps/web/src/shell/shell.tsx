@@ -10,6 +10,7 @@ import {
 import { IconLogout, IconMoon, IconSun } from '@tabler/icons-react';
 import { Outlet } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
+import { usePermissions } from '../session/permissions.tsx';
 import { embedBase, signOut } from '../session/token.ts';
 import { TextLink } from '../ui/links.tsx';
 import { Logo } from './logo.tsx';
@@ -28,6 +29,7 @@ export const Shell = () => (
 function Header() {
   const { toggleColorScheme } = useMantineColorScheme();
   const isDark = useComputedColorScheme() === 'dark';
+  const { overview } = usePermissions();
   return (
     <Box component="header" bg="var(--mantine-color-body)" style={{ borderBottom: '1px solid var(--line)' }}>
       <Container {...PAGE}>
@@ -38,6 +40,11 @@ function Header() {
               Greenroom
             </Group>
           </TextLink>
+          {overview && (
+            <TextLink to="/operator" mr="sm">
+              All tenants
+            </TextLink>
+          )}
           <HeaderButton label={isDark ? 'Use light colours' : 'Use dark colours'} onClick={toggleColorScheme}>
             {isDark ? <IconSun size={17} /> : <IconMoon size={17} />}
           </HeaderButton>

@@ -44,10 +44,12 @@ import type { Button, Card, EndReason, ToolCall, ToolRequest, Visibility } from 
 import type { Tokens, Usage } from '../records/usage.ts';
 import type { AttemptResult, Outcome, Verdict } from '../records/verdict.ts';
 import type { ChatOptions } from '../requests/playground.ts';
+import type { FeedItem } from '../views/all-tenants.ts';
 import type * as attempt from '../generated/greenroom/v1/attempt_pb.ts';
 import type * as catalog from '../generated/greenroom/v1/catalog_pb.ts';
 import type * as chat from '../generated/greenroom/v1/chat_pb.ts';
 import type * as evaluation from '../generated/greenroom/v1/evaluation_pb.ts';
+import type * as feed from '../generated/greenroom/v1/feed_pb.ts';
 import type * as opened from '../generated/greenroom/v1/opened_pb.ts';
 import type * as operations from '../generated/greenroom/v1/operations_pb.ts';
 import type * as plan from '../generated/greenroom/v1/plan_pb.ts';
@@ -126,6 +128,8 @@ export type EvaluationEvents = EventsOf<
     requests?: StoredRequest[];
   }
 >;
+
+export type FeedEvents = EventsOf<typeof feed, { type: FeedItem['type']; outcome?: Outcome }>;
 
 export type OpenedEvents = EventsOf<typeof opened>;
 

@@ -4,6 +4,7 @@ import type {
   CatalogEvents,
   ChatEvents,
   EvaluationEvents,
+  FeedEvents,
   OpenedEvents,
   OperationsEvents,
   PlanEvents,
@@ -17,6 +18,7 @@ export type EventData = AttemptEvents &
   CatalogEvents &
   ChatEvents &
   EvaluationEvents &
+  FeedEvents &
   OpenedEvents &
   OperationsEvents &
   PlanEvents &

@@ -53,6 +53,8 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   AttemptEvaluated: [],
   VerdictReviewed: [],
 
+  FeedItemAdded: [],
+
   ExportOpened: [],
   EventCopied: [],
 

@@ -91,6 +91,12 @@ export class Webhook {
 
   @Text()
   createdAt!: string;
+
+  @Flag({ optional: true, about: "It is the operator's, and hears of every tenant's runs." })
+  allTenants?: boolean;
+
+  @Flag({ optional: true, about: 'Its secret was given when it was made.' })
+  hasOwnSecret?: boolean;
 }
 
 export class MonthlyUsage {

@@ -47,11 +47,17 @@ export class WebhookDelivery {
 
   @Text({ optional: true, about: 'Present while it is pending.' })
   nextTryAt?: string;
+
+  @Text({ optional: true, about: "The run's tenant, for a webhook that hears of all tenants." })
+  tenantId?: string;
 }
 
 class WebhookRun {
   @Text()
   tenantId!: string;
+
+  @Text({ optional: true, about: "The platform's own id for the tenant." })
+  externalId?: string;
 
   @Text()
   runId!: string;

@@ -35,7 +35,7 @@ export class Gate {
   private async admit(request: CallerRequest, reply: FastifyReply): Promise<void> {
     reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
     if (request.is404) throw noSuchRoute();
-    const { access = 'operator', isAboutCaller, isEventStream } = request.routeOptions.config;
+    const { access = 'operator', isAboutCaller, isOverview, isEventStream } = request.routeOptions.config;
     if (access === 'open') return;
     if (access === 'traces' && this.options.takesKeylessTraces) {
       request.caller = { tenant: OPERATOR_TENANT, actor: 'operator', causation: `request/${newId()}` };
@@ -47,7 +47,7 @@ export class Gate {
     const limits = role === 'operator' ? undefined : limitsOf(ownLimits, this.settings);
     // A batch of spans that is turned away may be lost for good, and an agent's exporter must not use up the rate.
     if (limits && access !== 'traces') await this.throttle.countRequest(tenant, limits.requestsPerMinute, reply);
-    requireRole(principal, access);
+    if (!(isOverview && principal.overview)) requireRole(principal, access);
     if (scope && !isAboutCaller) {
       const references = referencesIn(request.params);
       if (!references.length) throw new Refusal('forbidden', 'An embed token opens only its own suite or run.');

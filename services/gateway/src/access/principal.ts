@@ -1,6 +1,6 @@
 import { ACCESS_ROLES, Theme, type AccessRole } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
-import { Nested, OneOf, Text } from '@greenroom/validation';
+import { Flag, Nested, OneOf, Text } from '@greenroom/validation';
 
 /** The one suite or run that an embed token opens. */
 export class Scope {
@@ -33,6 +33,9 @@ export class Principal {
 
   @Nested(() => Theme, { optional: true })
   theme?: Theme;
+
+  @Flag({ optional: true, about: "An operator's sign-in token that may also list and cancel every tenant's runs." })
+  overview?: boolean;
 }
 
 export function requireRole({ role }: Principal, needed: AccessRole): void {

@@ -1,10 +1,10 @@
-import { Body, Controller, Get, Post } from '@nestjs/common';
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { EventLog } from '@greenroom/backend';
 import { runStream, suiteStream, Theme } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { Settings } from '@greenroom/settings';
-import { Name, Nested, OneOf, Text, Whole } from '@greenroom/validation';
+import { Flag, Name, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Rules } from '../http/route-rules.ts';
 import { Tenants } from '../tenants/tenants.ts';
 import { Access, CurrentPrincipal } from './access.ts';
@@ -26,6 +26,11 @@ class NewEmbedToken extends Scope {
 
   @Nested(() => Theme, { optional: true, about: "Takes the place of the tenant's colours." })
   theme?: Theme;
+}
+
+class SignInOptions {
+  @Flag({ optional: true, about: "For the operator: the link also opens the page of every tenant's runs." })
+  overview?: boolean;
 }
 
 class IssuedToken {
@@ -59,11 +64,18 @@ export class TokensController {
   @Post('sign-in-links')
   @Access('read')
   @ApiCreatedResponse({ type: IssuedToken })
-  async createSignInLink(@CurrentPrincipal() principal: Principal): Promise<IssuedToken> {
+  async createSignInLink(
+    @CurrentPrincipal() principal: Principal,
+    @Query() { overview }: SignInOptions,
+  ): Promise<IssuedToken> {
     requireKey(principal);
+    if (overview) requireRole(principal, 'operator');
     const role = principal.role === 'operator' ? 'admin' : principal.role;
-    const issued = await this.tokens.sign({ ...principal, role }, MAX_SECONDS);
-    return { ...issued, url: `${this.settings.GREENROOM_PUBLIC_URL}/#key=${issued.token}` };
+    const issued = await this.tokens.sign({ ...principal, role, overview }, MAX_SECONDS);
+    return {
+      ...issued,
+      url: `${this.settings.GREENROOM_PUBLIC_URL}/${overview ? 'operator' : ''}#key=${issued.token}`,
+    };
   }
 
   @Post('embed-tokens')

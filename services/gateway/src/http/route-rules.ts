@@ -6,6 +6,8 @@ export interface RouteRules {
   access?: AccessRole | 'open';
   /** It tells callers only about themselves, so a token of any scope may call it. */
   isAboutCaller?: boolean;
+  /** The operator's page calls it, so a token with `overview` may. */
+  isOverview?: boolean;
   isEventStream?: boolean;
   /** Its body is handed over as text, whether or not it is JSON. */
   takesText?: boolean;

@@ -21,9 +21,10 @@ import {
 } from '@greenroom/contracts';
 import { Refusal, type Problem } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
-import type { TenantState } from '@greenroom/tenants';
-import { OneOf, Text, Url } from '@greenroom/validation';
-import { Access, CurrentCaller } from '../access/access.ts';
+import { ownSecretName, WEBHOOK_SECRET, type TenantState } from '@greenroom/tenants';
+import { Flag, OneOf, Text, Url } from '@greenroom/validation';
+import { Access, CurrentCaller, CurrentPrincipal } from '../access/access.ts';
+import { requireRole, type Principal } from '../access/principal.ts';
 import { Tenants } from './tenants.ts';
 
 const MAX_WEBHOOKS = 20;
@@ -34,6 +35,17 @@ class NewWebhook {
 
   @OneOf(WEBHOOK_TOPICS, { optional: true, list: true, about: 'Default: run.finished.' })
   topics?: WebhookTopic[];
+
+  @Flag({ optional: true, about: "For the operator: hear of every tenant's runs." })
+  allTenants?: boolean;
+
+  @Text({
+    optional: true,
+    pattern: WEBHOOK_SECRET,
+    hint: 'Give `whsec_` and 24 to 64 bytes in Base64, such as `openssl rand -base64 32` prints.',
+    about: 'Signs its messages. Default: one that Greenroom makes.',
+  })
+  secret?: string;
 
   static check({ topics }: NewWebhook): Problem[] {
     return topics?.length === 0
@@ -63,31 +75,47 @@ export class WebhooksController {
   @Get()
   @Access('admin')
   @ApiOkResponse({ type: WebhookPage })
-  async listWebhooks(@CurrentCaller() { tenant }: Caller): Promise<WebhookPage> {
-    return { items: [...(await this.tenants.load(tenant)).webhooks.values()] };
+  async listWebhooks(@CurrentPrincipal() principal: Principal): Promise<WebhookPage> {
+    return { items: webhooksFor(principal, await this.tenants.load(principal.tenant)) };
   }
 
   @Post()
   @Access('admin')
   @ApiCreatedResponse({ type: CreatedWebhook })
-  async createWebhook(@CurrentCaller() caller: Caller, @Body() { url, topics = ['run.finished'] }: NewWebhook) {
+  async createWebhook(
+    @CurrentCaller() caller: Caller,
+    @CurrentPrincipal() principal: Principal,
+    @Body() { url, topics = ['run.finished'], allTenants, secret }: NewWebhook,
+  ) {
+    if (allTenants) requireRole(principal, 'operator');
     const webhookId = newId();
-    const tenant = await this.tenants.change(caller, ({ webhooks }) => {
-      if (webhooks.size >= MAX_WEBHOOKS)
-        throw new Refusal('conflict', `A tenant has at most ${MAX_WEBHOOKS} webhooks.`);
-      return [{ type: 'WebhookCreated', data: { webhookId, url, topics: [...new Set(topics)] } }];
+    const data = { webhookId, url, topics: [...new Set(topics)], allTenants, hasOwnSecret: secret ? true : undefined };
+    const given = secret ? [{ name: ownSecretName(webhookId), url, value: secret }] : [];
+    const tenant = await this.secrets.saveWith(caller.tenant, given, async (addMissing) => {
+      await addMissing();
+      return this.tenants.change(caller, ({ webhooks }) => {
+        if (webhooks.size >= MAX_WEBHOOKS)
+          throw new Refusal('conflict', `A tenant has at most ${MAX_WEBHOOKS} webhooks.`);
+        return [{ type: 'WebhookCreated', data }];
+      });
     });
-    return { ...webhookIn(tenant, webhookId), secret: this.secrets.webhookSecret(caller.tenant, webhookId) };
+    const webhook = webhookIn(principal, tenant, webhookId);
+    return { ...webhook, secret: secret ?? this.secrets.webhookSecret(caller.tenant, webhookId) };
   }
 
   @Delete(':webhookId')
   @Access('admin')
   @HttpCode(204)
   @ApiNoContentResponse()
-  async deleteWebhook(@CurrentCaller() caller: Caller, @Param('webhookId') id: string) {
+  async deleteWebhook(
+    @CurrentCaller() caller: Caller,
+    @CurrentPrincipal() principal: Principal,
+    @Param('webhookId') id: string,
+  ) {
     await this.tenants.change(caller, (tenant) => [
-      { type: 'WebhookRemoved', data: { webhookId: webhookIn(tenant, id).id } },
+      { type: 'WebhookRemoved', data: { webhookId: webhookIn(principal, tenant, id).id } },
     ]);
+    await this.secrets.forget(caller.tenant, ownSecretName(id));
   }
 
   @Get(':webhookId/deliveries')
@@ -95,10 +123,11 @@ export class WebhooksController {
   @ApiOkResponse({ type: WebhookDeliveryPage })
   async listDeliveries(
     @CurrentCaller() caller: Caller,
+    @CurrentPrincipal() principal: Principal,
     @Param('webhookId') webhookId: string,
     @Query() query: PageQuery,
   ) {
-    webhookIn(await this.tenants.load(caller.tenant), webhookId);
+    webhookIn(principal, await this.tenants.load(caller.tenant), webhookId);
     return this.bus.ask(Webhooks.deliveries, caller, { ...query, webhookId });
   }
 
@@ -108,17 +137,22 @@ export class WebhooksController {
   @ApiAcceptedResponse({ type: WebhookDelivery })
   async resendDelivery(
     @CurrentCaller() caller: Caller,
+    @CurrentPrincipal() principal: Principal,
     @Param('webhookId') webhookId: string,
     @Param('deliveryId') deliveryId: string,
   ) {
-    const { disabled } = webhookIn(await this.tenants.load(caller.tenant), webhookId);
+    const { disabled } = webhookIn(principal, await this.tenants.load(caller.tenant), webhookId);
     if (disabled) throw new Refusal('conflict', 'The endpoint answered 410 Gone. Create a new webhook.');
     return this.bus.ask(Webhooks.resend, caller, { webhookId, deliveryId });
   }
 }
 
-function webhookIn({ webhooks }: TenantState, id: string): Webhook {
-  const webhook = webhooks.get(id);
+/** An admin of the operator's own tenant is not the operator, and must learn nothing of other tenants. */
+const webhooksFor = ({ role }: Principal, { webhooks }: TenantState): Webhook[] =>
+  [...webhooks.values()].filter(({ allTenants }) => !allTenants || role === 'operator');
+
+function webhookIn(principal: Principal, tenant: TenantState, id: string): Webhook {
+  const webhook = webhooksFor(principal, tenant).find((one) => one.id === id);
   if (!webhook) throw new Refusal('not_found', 'There is no such webhook.');
   return webhook;
 }

@@ -8,8 +8,9 @@ import {
   type Removal,
   type StoredDocument,
 } from '@greenroom/backend';
-import type { Page, PageQuery } from '@greenroom/contracts';
-import { READ_MODELS } from '../collections.ts';
+import { OPERATOR_TENANT, type Page, type PageQuery, type Run } from '@greenroom/contracts';
+import { ALL_RUNS } from '@greenroom/tenants';
+import { overviewOf, READ_MODELS } from '../collections.ts';
 
 /** Holds every generation but the first, under keys of the form `generation/collection/key`. */
 const LATER_GENERATIONS = 'read-models';
@@ -77,6 +78,17 @@ export class ReadModels {
     const [name, base] = this.locate(collection);
     const located = 'key' in which ? { key: base + which.key } : { ...which, prefix: base + which.prefix };
     return this.documents.remove(this.tenant, name, located);
+  }
+
+  /** The operator's listing spans tenants, so all generations share it. The run's version guards the write. */
+  async putOverview(run: Run, lastProgressAt: string): Promise<void> {
+    const value = overviewOf(this.tenant, run, lastProgressAt);
+    await this.documents.put(OPERATOR_TENANT, ALL_RUNS, { key: run.id, version: run.version, value });
+  }
+
+  /** A run that was opened from an export may have the id of another tenant's. */
+  removeOverview(runId: string): Promise<void> {
+    return this.documents.remove(OPERATOR_TENANT, ALL_RUNS, { prefix: runId, where: { tenantId: this.tenant } });
   }
 
   /** Finds earlier generations by their keys, so it also removes what a crashed process left behind. */

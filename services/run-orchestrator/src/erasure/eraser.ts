@@ -15,7 +15,7 @@ import {
 import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
 import { appendLast, type Erasure } from '@greenroom/service-kit';
-import { EXTERNAL_IDS, TENANT_DIRECTORY, WEBHOOK_REMINDERS } from '@greenroom/tenants';
+import { ALL_RUNS, EXTERNAL_IDS, TENANT_DIRECTORY, WEBHOOK_REMINDERS } from '@greenroom/tenants';
 import { TRACED_ATTEMPTS } from '@greenroom/traces';
 import { ForkIndex } from '../fork/fork-index.ts';
 import { Quotas } from '../quotas/quotas.ts';
@@ -87,6 +87,7 @@ export class Eraser {
     await this.log.erase(tenant, '');
     await this.documents.remove(OPERATOR_TENANT, TENANT_DIRECTORY, { key: tenant });
     await this.documents.remove(OPERATOR_TENANT, EXTERNAL_IDS, { prefix: '', where: { id: tenant } });
+    await this.documents.remove(OPERATOR_TENANT, ALL_RUNS, { prefix: '', where: { tenantId: tenant } });
     await this.documents.erase(tenant);
     await this.documents.remove(OPERATOR_TENANT, WEBHOOK_REMINDERS, { prefix: '', where: { tenant } });
   }

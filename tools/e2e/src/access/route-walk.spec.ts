@@ -132,6 +132,16 @@ describe.each(MODES)('every route, %s', (mode) => {
     for (const bearer of [key, signedIn]) await expectRefused(routes, bearer, () => 403);
   });
 
+  it("opens only the listing of runs, and cancelling, to the token of the operator's page", async () => {
+    const overview = { params: { query: { overview: true } } };
+    await expect(owner.client.POST('/v1/sign-in-links', overview)).rejects.toMatchObject({ status: 403 });
+    const { token: signedIn } = await body((await greenroom.serve()).client.POST('/v1/sign-in-links', overview));
+    const open = [];
+    for (const route of guarded.filter(({ access }) => access === 'operator'))
+      if ((await route.call(signedIn, ids)).status !== 403) open.push(route.name);
+    expect(open).toEqual(['GET /v1/all-runs', 'POST /v1/tenants/{tenantId}/runs/{runId}/cancel']);
+  });
+
   it('stores nothing for a read key', () => {
     const posts = guarded.filter(({ access, method }) => access === 'read' && method !== 'GET');
     const onlyCompute = /^POST .*\/(estimate|trends|embed-tokens|sign-in-links)$/;

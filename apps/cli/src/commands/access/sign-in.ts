@@ -9,13 +9,14 @@ export function addSignInCommand(program: Command): void {
   program
     .command('sign-in')
     .description('print a link that opens the web workspace for 12 hours')
+    .option('--overview', "for the operator: also open the page of every tenant's runs")
     .addOption(dataDirOption())
     .addHelpText('after', example('GREENROOM_URL=https://greenroom.example.com greenroom sign-in'))
-    .action((options: StoreOptions) =>
+    .action(({ overview, ...options }: StoreOptions & { overview?: boolean }) =>
       connected(options, async ({ client, isRemote }) => {
         if (!isRemote)
           throw new Refusal('invalid', 'No server is running. Start `greenroom serve`, or set GREENROOM_URL.');
-        console.log((await body(client.POST('/v1/sign-in-links'))).url);
+        console.log((await body(client.POST('/v1/sign-in-links', { params: { query: { overview } } }))).url);
       }),
     );
 }

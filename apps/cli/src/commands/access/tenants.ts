@@ -5,6 +5,7 @@ import { body, items, type Schemas } from '@greenroom/sdk';
 import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, wholeNumber, type StoreOptions } from '../../options.ts';
+import { addTenantRunCommands } from './tenant-runs.ts';
 
 const lineOf = ({ id, name, externalId, suspended }: Schemas['TenantSummary']) =>
   printable([id, name, externalId && `(${externalId})`, suspended && 'suspended'].filter(Boolean).join('  '));
@@ -83,4 +84,6 @@ export function addTenantsCommand(program: Command): void {
         for (const [name, limit] of Object.entries(tenant.limits)) console.log(`${name}: ${limit}`);
       }),
     );
+
+  addTenantRunCommands(tenants);
 }

@@ -35,6 +35,9 @@ const ONLY_FOR: Partial<Record<keyof Agent, Type[]>> = {
   session: ['http'],
   poll: ['http'],
   quietFor: ['http'],
+  traces: SERVICES,
+  traceTimeout: SERVICES,
+  traceQuietTime: SERVICES,
 };
 
 export const has = (type: Type, field: keyof Agent): boolean => ONLY_FOR[field]?.includes(type) ?? true;

@@ -16,6 +16,11 @@ export const wholeNumber = (min: number) => (text: string) => {
   return Number(text);
 };
 
+export function amount(text: string): number {
+  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('Give a number, such as 12.50.');
+  return Number(text);
+}
+
 /** A path as one word of a command that is suggested to the user. */
 export const shellWord = (text: string): string =>
   /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;

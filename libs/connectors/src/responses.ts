@@ -107,7 +107,9 @@ const RESPONSES: ModelApi<ParsedResponse, { items: JsonObject[]; gaps: Act[]; te
   parse: (response) => (isStream(response) ? assembleResponse(response.text) : readObject(response)),
   receiptOf({ value: { id, model, usage, output: written } }) {
     const { input_tokens: input, output_tokens: output, total_tokens: total } = isObject(usage) ? usage : {};
-    return { id, model, written, tokens: { input, output, total } };
+    const details = isObject(usage) && usage.input_tokens_details;
+    const cached = isObject(details) ? details.cached_tokens : undefined;
+    return { id, model, written, tokens: { input, output, total, cached } };
   },
   answerOf(parsed, { text }, redactor) {
     const { error, status, output } = parsed.value;

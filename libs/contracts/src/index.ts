@@ -1,5 +1,6 @@
 export type * from './events/index.ts';
 export * from './page.ts';
+export * from './records/bill.ts';
 export * from './records/fault.ts';
 export * from './records/fork.ts';
 export * from './records/gap.ts';

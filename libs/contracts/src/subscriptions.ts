@@ -17,6 +17,7 @@ export const SUBSCRIPTIONS = {
     'TenantErased',
     'TenantConfigured',
     'TenantSuspended',
+    'UsageRecorded',
   ],
   simulator: ['AttemptScheduled'],
   evaluator: ['ConversationEnded', 'LateRequestRecorded', 'RescoreRequested'],

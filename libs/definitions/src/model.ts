@@ -7,6 +7,13 @@ export class Price {
 
   @Decimal({ min: 0, about: 'US dollars per million completion tokens.' })
   output!: number;
+
+  @Decimal({
+    optional: true,
+    min: 0,
+    about: "US dollars per million prompt tokens from the provider's cache. Default: `input`.",
+  })
+  cachedInput?: number;
 }
 
 export const Variables = () =>

@@ -29,6 +29,7 @@ const KIND_OF = {
   idempotency_key_reused: 'conflict',
   idempotency_key_in_use: 'conflict',
   monthly_tokens_spent: 'rate_limited',
+  monthly_usd_spent: 'rate_limited',
 } as const satisfies Record<string, RefusalKind>;
 
 /** Programs rely on these names; docs/api.md explains each. */

@@ -5,6 +5,7 @@ import {
   type Role,
   type RunDefinition,
   type Spend,
+  type Tokens,
   type Usage,
 } from '@greenroom/contracts';
 import type { Price } from '@greenroom/definitions';
@@ -13,12 +14,20 @@ export type Prices = Partial<Record<Role, Price>>;
 
 export const NO_SPEND: Spend = { usage: {}, cost: 0 };
 
-export const pricesOf = ({ models, versions }: Pick<RunDefinition, 'models' | 'versions'>, side: number): Prices => ({
-  customer: models.customer?.price,
-  tools: models.customer?.price,
-  judge: models.judge?.price,
-  agent: versions[side]?.agent.price,
-});
+export type Priced = Pick<RunDefinition, 'models' | 'versions' | 'listPrices'>;
+
+/** A price that the suite states wins over the list's. */
+export function pricesOf({ models, versions, listPrices = [] }: Priced, side: number): Prices {
+  const listed = (role: Role) => listPrices.find((one) => one.role === role && (one.side ?? side) === side)?.price;
+  const customer = models.customer?.price ?? listed('customer');
+  const agent = versions[side]?.agent.price ?? listed('agent');
+  return { customer, tools: customer, judge: models.judge?.price ?? listed('judge'), agent };
+}
+
+/** In US dollars. */
+export const costAt = (price: Price, { input, output, cachedInput = 0 }: Tokens): number =>
+  ((input - cachedInput) * price.input + cachedInput * (price.cachedInput ?? price.input) + output * price.output) /
+  1e6;
 
 /** The cost of the tokens that were counted. It is unknown if some of them have no price. */
 export const costOfTokens = ({ cost, knownCost }: Spend): number | undefined => cost ?? knownCost;
@@ -29,7 +38,7 @@ export function addSpend(spend: Spend, added: Usage, prices: Prices): Spend {
   for (const role of ROLES) {
     const [tokens, price] = [added[role], prices[role]];
     if (cost === undefined || !tokens || tokens.input + tokens.output === 0) continue;
-    cost = price && cost + (tokens.input * price.input + tokens.output * price.output) / 1e6;
+    cost = price && cost + costAt(price, tokens);
   }
   const usage = addUsage(spend.usage, added);
   const isUncounted = (role: Role) => usage[role]?.calls && !usage[role].input && !usage[role].output;

@@ -22,7 +22,12 @@ const CHAT_COMPLETIONS: ModelApi<Completion, Omit<ChatAnswer, 'promptTokens' | '
     id,
     model,
     written: choices?.[0]?.message,
-    tokens: { input: usage?.prompt_tokens, output: usage?.completion_tokens, total: usage?.total_tokens },
+    tokens: {
+      input: usage?.prompt_tokens,
+      output: usage?.completion_tokens,
+      total: usage?.total_tokens,
+      cached: usage?.prompt_tokens_details?.cached_tokens,
+    },
   }),
   answerOf(completion, { text }, redactor) {
     const message = messageOf(completion, text, redactor);

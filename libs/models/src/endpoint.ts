@@ -1,7 +1,7 @@
-import { OPERATOR_TENANT } from '@greenroom/contracts';
+import { OPERATOR_TENANT, type UsedModel } from '@greenroom/contracts';
 import type { Model } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import type { Credentials } from '@greenroom/secrets';
+import { inlineNamesIn, type Credentials } from '@greenroom/secrets';
 import type { Settings } from '@greenroom/settings';
 
 type Operator = Pick<Settings, 'OPENAI_BASE_URL' | 'GREENROOM_MODEL'>;
@@ -39,12 +39,28 @@ export function requestHeaders({ apiKey, headers = {} }: Credentials): Record<st
   };
 }
 
+const hasOwnKey = ({ apiKey, headers = {} }: UsedModel): boolean =>
+  Boolean(apiKey) || Object.keys(headers).some((name) => KEY_HEADER.test(name));
+
+const isSameApi = (one: string, other: string): boolean => apiUrl(one, '/').href === apiUrl(other, '/').href;
+
+/**
+ * What `usesOperatorAccount` decided, from a model whose secrets are not revealed. A secret in the address could spell
+ * the operator's, so then the origin is enough.
+ */
+export function isBilledToOperator(model: UsedModel, { OPENAI_BASE_URL }: Operator): boolean {
+  const { baseUrl = OPENAI_BASE_URL } = model;
+  if (hasOwnKey(model) || !URL.canParse(baseUrl) || !URL.canParse(OPENAI_BASE_URL)) return false;
+  return inlineNamesIn(baseUrl).length
+    ? new URL(baseUrl).origin === new URL(OPENAI_BASE_URL).origin
+    : isSameApi(baseUrl, OPENAI_BASE_URL);
+}
+
 /** Whether the model runs on the operator's address and key. Refuses a tenant who asks more of them than is offered. */
 export function usesOperatorAccount(tenant: string, model: Model, operator: Operator): boolean {
-  const { baseUrl = operator.OPENAI_BASE_URL, apiKey, headers = {}, parameters = {} } = model;
+  const { baseUrl = operator.OPENAI_BASE_URL, headers = {}, parameters = {} } = model;
   const headerNames = Object.keys(headers);
-  if (apiKey || headerNames.some((name) => KEY_HEADER.test(name))) return false;
-  if (apiUrl(baseUrl, '/').href !== apiUrl(operator.OPENAI_BASE_URL, '/').href) return false;
+  if (hasOwnKey(model) || !isSameApi(baseUrl, operator.OPENAI_BASE_URL)) return false;
   if (tenant === OPERATOR_TENANT) return true;
   if (model.model === operator.GREENROOM_MODEL && headerNames.length === 0) {
     const other = Object.keys(parameters).find((name) => !TENANT_PARAMETERS.includes(name));

@@ -27,7 +27,7 @@ export const tokenCount = (tokens: unknown): number =>
 
 /** What an answer says about itself. It counts even when the answer proves unusable. */
 interface Receipt extends Pick<Received, 'id' | 'model'> {
-  tokens: { input?: unknown; output?: unknown; total?: unknown };
+  tokens: { input?: unknown; output?: unknown; total?: unknown; cached?: unknown };
   /** What the model wrote, in any shape. */
   written: unknown;
 }
@@ -62,11 +62,18 @@ const withSecrets = (request: Record<string, unknown>, values: Record<string, st
   );
 
 /** Tokens that a server does not report are estimated, or no budget would ever bind. */
-function charge(meter: Tokens, tokens: ReturnType<typeof tokensOf>, body: string, { written }: Receipt): void {
+function charge(
+  meter: Tokens,
+  tokens: ReturnType<typeof tokensOf>,
+  body: string,
+  { written, tokens: reported }: Receipt,
+): void {
   const estimate = (text: string) => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
   const isUnreported = !tokens.promptTokens && Boolean(written);
   if (isUnreported) meter.estimated = true;
   meter.input += isUnreported ? estimate(body) : tokens.promptTokens;
+  const cached = Math.min(tokenCount(reported.cached), tokens.promptTokens);
+  if (cached) meter.cachedInput = (meter.cachedInput ?? 0) + cached;
   meter.output +=
     isUnreported && !tokens.completionTokens ? estimate(JSON.stringify(written)) : tokens.completionTokens;
 }

@@ -36,6 +36,14 @@ export class Settings {
   @Decimal({ optional: true, min: 0, max: 2, about: "That model's temperature. By default none is sent." })
   GREENROOM_MODEL_TEMPERATURE?: number;
 
+  @Text({
+    optional: true,
+    pattern: /^\d+(\.\d+)?(, ?\d+(\.\d+)?){1,2}$/,
+    hint: 'Give US dollars per million input and output tokens, and optionally cached ones, such as 2,8,0.5.',
+    about: "That model's price: US dollars per million input, output and cached tokens, such as `2,8,0.5`.",
+  })
+  GREENROOM_MODEL_PRICE?: string;
+
   @Text({ about: "That model's API." })
   OPENAI_BASE_URL = 'https://api.openai.com/v1';
 
@@ -94,4 +102,5 @@ export const limitsOf = (own: TenantLimits, settings: Settings) => ({
   streams: own.streams ?? settings.GREENROOM_TENANT_STREAMS,
   concurrency: own.concurrency ?? settings.GREENROOM_TENANT_CONCURRENCY,
   monthlyTokens: own.monthlyTokens ?? settings.GREENROOM_TENANT_MONTHLY_TOKENS,
+  monthlyUsd: own.monthlyUsd,
 });

@@ -47,6 +47,7 @@ import { RunEventsController } from './runs/run-events.controller.ts';
 import { RunsController } from './runs/runs.controller.ts';
 import { SecretsController } from './secrets/secrets.controller.ts';
 import { AllRunsController } from './tenants/all-runs.controller.ts';
+import { BillController } from './tenants/bill.controller.ts';
 import { ExternalIds } from './tenants/external-ids.ts';
 import { FeedController } from './tenants/feed.controller.ts';
 import { TenantsController } from './tenants/tenants.controller.ts';
@@ -60,6 +61,7 @@ import { WebhooksController } from './tenants/webhooks.controller.ts';
     AgentCatalogController,
     AllRunsController,
     BackupController,
+    BillController,
     ComparisonsController,
     ConversationsController,
     ErasureController,

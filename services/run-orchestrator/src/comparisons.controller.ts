@@ -11,12 +11,9 @@ import {
   type ComparisonOptions,
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
-import { Settings } from '@greenroom/settings';
-import { withDefaults } from './default-models.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
 import { mostFor } from './run/define.ts';
-import { estimate } from './run/estimate.ts';
 
 /** Starts comparisons: of two versions on a point's plan, or of one version with an earlier run. */
 @Controller()
@@ -25,7 +22,6 @@ export class ComparisonsController {
     private readonly bus: Bus,
     private readonly store: RunStore,
     private readonly starter: RunStarter,
-    private readonly settings: Settings,
   ) {}
 
   @MessagePattern(Runs.compare)
@@ -49,8 +45,7 @@ export class ComparisonsController {
     const { point, ...preview } = pointId
       ? await this.bus.ask(Points.preview, caller, { ...selection, pointId })
       : { ...(await this.bus.ask(Catalog.previewPlan, caller, selection)), point: undefined };
-    const models = withDefaults(preview.models, this.settings);
-    const firstRound = estimate({ ...preview, models }, options, point?.version);
+    const firstRound = await this.starter.estimate(preview, options, point?.version);
     return { ...firstRound, mostConversations: mostFor(firstRound.conversations, options) };
   }
 

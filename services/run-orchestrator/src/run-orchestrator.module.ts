@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { Tariffs } from './billing/tariffs.ts';
 import { LedgerStore } from './quotas/ledger-store.ts';
 import { Quotas } from './quotas/quotas.ts';
 import { RunProgressController } from './run-progress.controller.ts';
@@ -25,6 +26,6 @@ import { UsageController } from './quotas/usage.controller.ts';
     ComparisonsController,
     UsageController,
   ],
-  providers: [Eraser, ForkIndex, LedgerStore, Quotas, ReplacedSecrets, Retention, RunStarter, RunStore],
+  providers: [Eraser, ForkIndex, LedgerStore, Quotas, ReplacedSecrets, Retention, RunStarter, RunStore, Tariffs],
 })
 export class RunOrchestratorModule {}

@@ -5,7 +5,10 @@ import {
   newId,
   runNumbersStream,
   runStream,
+  type AgentVersion,
   type Caller,
+  type Estimate,
+  type PlanPreview,
   type PlanRequest,
   type RunDefinition,
   type RunOptions,
@@ -14,12 +17,14 @@ import { today } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { appendLast } from '@greenroom/service-kit';
 import { Settings } from '@greenroom/settings';
+import { Tariffs } from './billing/tariffs.ts';
 import { Quotas } from './quotas/quotas.ts';
 import { withDefaults } from './default-models.ts';
 import { ForkIndex } from './fork/fork-index.ts';
 import { RunStore } from './run-store.ts';
 import { notPassed } from './run/commands.ts';
 import { defineRun, type Subject } from './run/define.ts';
+import { estimate } from './run/estimate.ts';
 import type { RunState } from './run/state.ts';
 
 @Injectable()
@@ -30,6 +35,7 @@ export class RunStarter {
     private readonly store: RunStore,
     private readonly quotas: Quotas,
     private readonly settings: Settings,
+    private readonly tariffs: Tariffs,
     private readonly forks: ForkIndex,
   ) {}
 
@@ -45,8 +51,17 @@ export class RunStarter {
 
   async start(caller: Caller, subject: Subject, options: RunOptions): Promise<string> {
     const entries = await this.store.entries(caller.tenant, subject.planId);
-    const definition = defineRun({ ...subject, models: withDefaults(subject.models, this.settings) }, entries, options);
-    return this.begin(caller, definition);
+    const priced = await this.tariffs.withListPrices({
+      ...subject,
+      models: withDefaults(subject.models, this.settings),
+    });
+    return this.begin(caller, defineRun(priced, entries, options));
+  }
+
+  async estimate(preview: PlanPreview, options: RunOptions, baseline?: AgentVersion): Promise<Estimate> {
+    const versions = baseline ? [baseline, preview.version] : [preview.version];
+    const models = withDefaults(preview.models, this.settings);
+    return estimate(preview.scenarios, await this.tariffs.withListPrices({ models, versions }), options);
   }
 
   async begin(caller: Caller, definition: Omit<RunDefinition, 'number'>): Promise<string> {

@@ -6,12 +6,12 @@ import { missingModels, type Model } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { conceal, ownerName, Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
+import { Tariffs } from './billing/tariffs.ts';
 import { Quotas } from './quotas/quotas.ts';
 import { withBaseUrl, withDefaults } from './default-models.ts';
 import { RunStarter } from './run-starter.ts';
 import { RunStore } from './run-store.ts';
 import { cancel, rescore, retry } from './run/commands.ts';
-import { estimate } from './run/estimate.ts';
 import type { RunState } from './run/state.ts';
 
 /** The command line cannot give a price, so the run's own judge keeps its price when it is named again. */
@@ -25,6 +25,7 @@ export class RunsController {
     private readonly store: RunStore,
     private readonly starter: RunStarter,
     private readonly quotas: Quotas,
+    private readonly tariffs: Tariffs,
     private readonly secrets: Secrets,
     private readonly settings: Settings,
   ) {}
@@ -41,7 +42,7 @@ export class RunsController {
       caller,
       await this.starter.select(caller, input.suiteId, input),
     );
-    return estimate({ ...preview, models: withDefaults(preview.models, this.settings) }, input);
+    return this.starter.estimate(preview, input);
   }
 
   @MessagePattern(Runs.cancel)
@@ -67,7 +68,8 @@ export class RunsController {
     }
     const current = currentCriteria ? await this.currentPlan(caller, state, conversations) : undefined;
     const given = input.judge && (await this.concealed(caller, runId, input.judge));
-    const judge = given ? pricedLike(run.models.judge, given) : current?.judge;
+    const chosen = given ? pricedLike(run.models.judge, given) : current?.judge;
+    const judge = chosen && { ...chosen, price: chosen.price ?? (await this.tariffs.listPrice('judge', chosen)) };
 
     const plans = [run.planId, current?.planId].filter((planId) => planId !== undefined);
     const entries = await Promise.all(plans.map((planId) => this.store.entries(caller.tenant, planId)));

@@ -140,7 +140,7 @@ describe.each(MODES)('erasure, %s', (mode) => {
     await eventually(async () => expect(await holding('Copied into forks.')).toEqual([]));
   });
 
-  it('erases a tenant in the middle of a run, down to its tombstone, at every gateway', async () => {
+  it('erases a tenant in the middle of a run, down to its tombstone and its bill, at every gateway', async () => {
     const [{ id, key, client, operator }, other] = [
       await newTenant(greenroom, 'Leaving Ltd'),
       await newTenant(greenroom, 'Staying'),
@@ -171,7 +171,8 @@ describe.each(MODES)('erasure, %s', (mode) => {
     await eventually(() => expect(runIds(secondGateway)).rejects.toMatchObject({ status: 401 }));
     await expect(operator.GET('/v1/tenants/{tenantId}', tenant)).rejects.toMatchObject({ status: 404 });
     await finishedRun(other.client, 'Work goes on.');
-    await eventually(async () => expect(await mentionsOf(id)).toBe(1));
+    // The tombstone, and the key and the body of its statement for the month. Each store has a copy of one for look-ups.
+    await eventually(async () => expect(await mentionsOf(id)).toBe(4));
     for (const text of ['Leaving Ltd', 'Said to a leaver.', 'Said too late.'])
       await eventually(async () => expect(await holding(text)).toEqual([]));
     expect(await runIds(other.client)).toContain(kept);

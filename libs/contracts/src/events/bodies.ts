@@ -15,6 +15,7 @@ import type {
   SavedWorld,
 } from '@greenroom/definitions';
 import type { JsonObject } from '@greenroom/json';
+import type { BillLine } from '../records/bill.ts';
 import type { PlanEntry, PointDefinition } from '../records/catalog.ts';
 import type { Fault } from '../records/fault.ts';
 import type { Decision, JudgeRecord } from '../records/judging.ts';
@@ -175,4 +176,7 @@ export type TenantEvents = EventsOf<
   { settings: TenantSettings; limits: TenantLimits; role: AccessRole; topics: WebhookTopic[] }
 >;
 
-export type UsageEvents = EventsOf<typeof usage, { source: 'run' | 'request' | 'upgrade'; months: MonthlyUsage[] }>;
+export type UsageEvents = EventsOf<
+  typeof usage,
+  { source: 'run' | 'request' | 'upgrade'; months: MonthlyUsage[]; lines?: BillLine[] }
+>;

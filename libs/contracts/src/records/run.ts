@@ -1,7 +1,8 @@
-import { Agent, CHANNELS, Models, Sandbox, type Channel, type Model } from '@greenroom/definitions';
+import { Agent, CHANNELS, Models, Price, Sandbox, type Channel, type Model } from '@greenroom/definitions';
 import { Decimal, Flag, Mapping, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Fork } from './fork.ts';
 import { OUTCOMES, type Outcome } from './judging.ts';
+import { ROLES, type Role } from './usage.ts';
 
 export const STYLES = ['calm', 'frustrated', 'confused', 'hurried'] as const;
 export type Style = (typeof STYLES)[number];
@@ -152,6 +153,18 @@ export class ConversationKey {
   side!: number;
 }
 
+/** The price of a model for which the suite states none, as it was when the run started. */
+export class ListPrice {
+  @OneOf(ROLES)
+  role!: Role;
+
+  @Whole({ optional: true, about: "An agent's place in the run's versions." })
+  side?: number;
+
+  @Nested(() => Price)
+  price!: Price;
+}
+
 /** Everything that is fixed when a run starts. */
 export class RunDefinition {
   @OneOf(RUN_KINDS)
@@ -219,6 +232,9 @@ export class RunDefinition {
 
   @Nested(() => Sandbox, { optional: true, about: "How to reach the plan's world, if that is a sandbox." })
   sandbox?: Sandbox;
+
+  @Nested(() => ListPrice, { optional: true, list: true })
+  listPrices?: ListPrice[];
 }
 
 export const STOP_REASONS = ['cancelled', 'budget', 'fault'] as const;

@@ -1,4 +1,4 @@
-import { Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
+import { Decimal, Flag, Nested, OneOf, Text, Whole } from '@greenroom/validation';
 import { Usage } from './usage.ts';
 
 /** Each role may do all that those before it may, except that `read` may not send traces. */
@@ -45,7 +45,7 @@ export class TenantSettings {
   retentionDays?: number;
 }
 
-export const LIMITS = ['requestsPerMinute', 'streams', 'concurrency', 'monthlyTokens'] as const;
+export const LIMITS = ['requestsPerMinute', 'streams', 'concurrency', 'monthlyTokens', 'monthlyUsd'] as const;
 
 /** What the operator allows a tenant. A limit that was never set is the installation's default. */
 export class TenantLimits {
@@ -60,6 +60,9 @@ export class TenantLimits {
 
   @Whole({ optional: true, min: 0, about: 'Input and output tokens in a calendar month (UTC).' })
   monthlyTokens?: number;
+
+  @Decimal({ optional: true, min: 0, about: "US dollars on the operator's key in a calendar month (UTC)." })
+  monthlyUsd?: number;
 }
 
 export class ApiKey {
@@ -111,4 +114,7 @@ export class MonthlyUsage {
 
   @Nested(() => Usage)
   usage!: Usage;
+
+  @Decimal({ optional: true, about: "US dollars that the operator's key paid. This counts against `monthlyUsd`." })
+  operatorCost?: number;
 }

@@ -12,6 +12,9 @@ export class Tokens {
 
   @Flag({ optional: true, about: 'A server reported no usage, so some of these were estimated from the text.' })
   estimated?: boolean;
+
+  @Whole({ optional: true, about: 'The part of `input` that the provider read from its cache.' })
+  cachedInput?: number;
 }
 
 /** For estimates. */
@@ -34,10 +37,12 @@ export class Usage {
   tools?: Tokens;
 }
 
-function addTokens(a: Tokens | undefined, b: Tokens): Tokens {
+export function addTokens(a: Tokens | undefined, b: Tokens): Tokens {
   if (!a) return b;
-  const sum = { calls: a.calls + b.calls, input: a.input + b.input, output: a.output + b.output };
-  return a.estimated || b.estimated ? { ...sum, estimated: true } : sum;
+  const sum: Tokens = { calls: a.calls + b.calls, input: a.input + b.input, output: a.output + b.output };
+  if (a.estimated || b.estimated) sum.estimated = true;
+  if (a.cachedInput || b.cachedInput) sum.cachedInput = (a.cachedInput ?? 0) + (b.cachedInput ?? 0);
+  return sum;
 }
 
 export function addUsage(a: Usage, b: Usage): Usage {

@@ -1,8 +1,9 @@
 import { isDay, Model } from '@greenroom/definitions';
 import { Flag, Mapping, Nested, Satisfies, Text, Whole } from '@greenroom/validation';
+import type { UsedModel } from '../records/bill.ts';
 import { ALLOWANCE, Budget } from '../records/run.ts';
 import type { MonthlyUsage } from '../records/tenant.ts';
-import type { Usage } from '../records/usage.ts';
+import type { Role, Usage } from '../records/usage.ts';
 import type { Estimate } from '../views/run.ts';
 import { AgentRevision } from './catalog.ts';
 import { request } from './request.ts';
@@ -91,8 +92,10 @@ export const Runs = {
   estimate: request<RunOptions & { suiteId: string }, Estimate>('runs.estimate'),
   estimateComparison: request<ComparisonOptions & { suiteId: string }, Estimate>('runs.estimateComparison'),
   checkBudget: request<object, void>('runs.checkBudget'),
-  /** Adds to the tenant's usage what was spent outside any run. */
-  charge: request<Usage, void>('runs.charge'),
+  /** Refuses if the server's own model has no price, since a budget in dollars could then never bind. */
+  checkPriced: request<object, void>('runs.checkPriced'),
+  /** Adds to the tenant's usage what was spent outside any run. A role with no model used the server's own, or else `fallback`. */
+  charge: request<{ usage: Usage; models: Partial<Record<Role | 'fallback', UsedModel>> }, void>('runs.charge'),
   usage: request<object, MonthlyUsage[]>('runs.usage'),
   /** Adds up the tenant's usage again from its events. */
   rebuildUsage: request<object, void>('runs.rebuildUsage'),

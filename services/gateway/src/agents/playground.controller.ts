@@ -1,8 +1,16 @@
 import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
 import { Bus } from '@greenroom/backend';
-import { Chat, ChatMessage, ChatOptions, ConnectionCheck, Playground, type Caller } from '@greenroom/contracts';
-import { Access, CurrentCaller } from '../access/access.ts';
+import {
+  AgentCatalog,
+  Chat,
+  ChatMessage,
+  ChatOptions,
+  ConnectionCheck,
+  Playground,
+  type Caller,
+} from '@greenroom/contracts';
+import { Access, CurrentCaller, type CallerRequest } from '../access/access.ts';
 import { Spends } from '../tenants/spends.ts';
 import { ToolRelay } from './tool-relay.ts';
 import { TraceRelay } from './trace-relay.ts';
@@ -11,6 +19,13 @@ const TOKENLESS =
   'A call came to the tool endpoint without a valid token, and was not recorded. Send `tools.token` as `Authorization: Bearer TOKEN`.';
 
 const usageOf = ({ usage }: Chat | ConnectionCheck) => usage;
+
+/** The bill names the draft's model, also for a chat with a published version. The tenant's key pays for either. */
+async function agentOf({ caller, params }: CallerRequest, bus: Bus) {
+  const { agentId } = params as { agentId: string };
+  const { model, baseUrl, price } = (await bus.ask(AgentCatalog.version, caller, { agentId })).agent;
+  return { agent: { model, baseUrl, price } };
+}
 
 @Controller('v1/agents/:agentId')
 export class PlaygroundController {
@@ -22,7 +37,7 @@ export class PlaygroundController {
 
   @Post('check')
   @Access('write')
-  @Spends(usageOf)
+  @Spends(usageOf, agentOf)
   @HttpCode(200)
   @ApiOkResponse({ type: ConnectionCheck })
   async checkConnection(
@@ -46,7 +61,7 @@ export class PlaygroundController {
 
   @Post('chats')
   @Access('write')
-  @Spends(usageOf)
+  @Spends(usageOf, agentOf)
   @ApiCreatedResponse({ type: Chat })
   openChat(@CurrentCaller() caller: Caller, @Param('agentId') agentId: string, @Body() options: ChatOptions) {
     return this.bus.ask(Playground.open, caller, { ...options, agentId });
@@ -61,7 +76,7 @@ export class PlaygroundController {
 
   @Post('chats/:chatId/messages')
   @Access('write')
-  @Spends(usageOf)
+  @Spends(usageOf, agentOf)
   @HttpCode(200)
   @ApiOkResponse({ type: Chat })
   sayInChat(

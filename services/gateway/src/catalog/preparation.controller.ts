@@ -2,11 +2,14 @@ import { Body, Controller, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiOkResponse } from '@nestjs/swagger';
 import { Bus } from '@greenroom/backend';
 import { Drafts, FilePreparation, Preparation, PreparationOptions, type Caller } from '@greenroom/contracts';
+import type { Models } from '@greenroom/definitions';
 import { Access, CurrentCaller } from '../access/access.ts';
 import { LargeBody } from '../http/limits.ts';
-import { Spends } from '../tenants/spends.ts';
+import { modelsOfSuite, Spends } from '../tenants/spends.ts';
 
 const usageOf = ({ usage }: Drafts) => ({ judge: usage });
+/** With no judge and no model of the server's own, the customer's model drafts. */
+const drafterAmong = (models?: Models) => ({ judge: models?.judge, fallback: models?.customer });
 
 @Controller('v1')
 export class PreparationController {
@@ -14,7 +17,7 @@ export class PreparationController {
 
   @Post('suites/:suiteId/drafts')
   @Access('write')
-  @Spends(usageOf)
+  @Spends(usageOf, async (request, bus) => drafterAmong(await modelsOfSuite(request, bus)))
   @HttpCode(200)
   @ApiOkResponse({ type: Drafts })
   prepareSuite(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string, @Body() body: PreparationOptions) {
@@ -24,7 +27,7 @@ export class PreparationController {
   @Post('drafts')
   @Access('write')
   @LargeBody()
-  @Spends(usageOf)
+  @Spends(usageOf, ({ body }) => drafterAmong((body as Partial<FilePreparation> | undefined)?.suite?.models))
   @HttpCode(200)
   @ApiOkResponse({ type: Drafts })
   prepareFile(@CurrentCaller() caller: Caller, @Body() body: FilePreparation) {

@@ -13,7 +13,10 @@ export class GradingController {
   @Post()
   @Access('write')
   @LargeBody(16 * MIB)
-  @Spends(({ grades }: Grades) => grades.map(({ usage }) => usage).reduce(addUsage, {}))
+  @Spends(
+    ({ grades }: Grades) => grades.map(({ usage }) => usage).reduce(addUsage, {}),
+    ({ body }) => ({ judge: (body as Partial<GradeRequest> | undefined)?.judge }),
+  )
   @HttpCode(200)
   @ApiOkResponse({ type: Grades })
   gradeConversations(@CurrentCaller() caller: Caller, @Body() request: GradeRequest) {

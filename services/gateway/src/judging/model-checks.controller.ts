@@ -3,7 +3,7 @@ import { ApiOkResponse } from '@nestjs/swagger';
 import { Bus } from '@greenroom/backend';
 import { ModelCheck, ModelChecks, Suites, type Caller } from '@greenroom/contracts';
 import { Access, CurrentCaller } from '../access/access.ts';
-import { Spends } from '../tenants/spends.ts';
+import { modelsOfSuite, Spends } from '../tenants/spends.ts';
 
 const usageOf = ({ usage }: ModelCheck) => usage;
 
@@ -13,7 +13,7 @@ export class ModelChecksController {
 
   @Post('customer/check')
   @Access('write')
-  @Spends(usageOf)
+  @Spends(usageOf, modelsOfSuite)
   @HttpCode(200)
   @ApiOkResponse({ type: ModelCheck })
   checkCustomerModel(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string) {
@@ -22,7 +22,7 @@ export class ModelChecksController {
 
   @Post('judge/check')
   @Access('write')
-  @Spends(usageOf)
+  @Spends(usageOf, modelsOfSuite)
   @HttpCode(200)
   @ApiOkResponse({ type: ModelCheck })
   checkJudgeModel(@CurrentCaller() caller: Caller, @Param('suiteId') suiteId: string) {

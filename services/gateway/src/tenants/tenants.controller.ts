@@ -1,11 +1,13 @@
 import { Body, Controller, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
+import { Bus } from '@greenroom/backend';
 import {
   LIMITS,
   newId,
   OPERATOR_TENANT,
   PageOf,
   PageQuery,
+  Runs,
   TenantLimits,
   TenantSettings,
   type Caller,
@@ -96,6 +98,7 @@ export class TenantsController {
   constructor(
     private readonly tenants: Tenants,
     private readonly externalIds: ExternalIds,
+    private readonly bus: Bus,
     private readonly settings: Settings,
   ) {}
 
@@ -160,9 +163,10 @@ export class TenantsController {
     @Param('tenantId') id: string,
     @Body() { reset = [], ...given }: LimitChanges,
   ) {
-    if (id === OPERATOR_TENANT && (given.concurrency ?? given.monthlyTokens) !== undefined) {
+    if (id === OPERATOR_TENANT && (given.concurrency ?? given.monthlyTokens ?? given.monthlyUsd) !== undefined) {
       throw new Refusal('invalid', "The operator's own runs are bounded only by their own concurrency and budget.");
     }
+    if (given.monthlyUsd !== undefined) await this.bus.ask(Runs.checkPriced, caller, {});
     const tenant = await this.tenants.change({ ...caller, tenant: id }, ({ limits }) => {
       const kept = { ...limits };
       for (const name of reset) delete kept[name];

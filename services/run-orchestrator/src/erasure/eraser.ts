@@ -65,6 +65,7 @@ export class Eraser {
     if (tenant === OPERATOR_TENANT) throw new Refusal('invalid', "The operator's own tenant cannot be erased.");
     if (!(await this.documents.get(OPERATOR_TENANT, TENANT_DIRECTORY, tenant)))
       throw new Refusal('not_found', 'There is no such tenant.');
+    await this.quotas.settleUp(tenant);
     const stamp = await this.writeTombstone(caller, { type: 'TenantErased', data: { tenant } });
     await this.removeTenant(tenant);
     return { tenant, ...stamp };

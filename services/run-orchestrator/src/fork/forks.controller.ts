@@ -11,6 +11,7 @@ import {
   type AttemptEventType,
 } from '@greenroom/contracts';
 import { Refusal, refuseIfAny } from '@greenroom/errors';
+import { Tariffs } from '../billing/tariffs.ts';
 import { RunStarter } from '../run-starter.ts';
 import { RunStore } from '../run-store.ts';
 import { historyProblems } from '../run/define.ts';
@@ -22,6 +23,7 @@ export class ForksController {
     private readonly log: EventLog,
     private readonly bus: Bus,
     private readonly store: RunStore,
+    private readonly tariffs: Tariffs,
     private readonly starter: RunStarter,
   ) {}
 
@@ -40,6 +42,8 @@ export class ForksController {
         : originalVersion;
     const entries = await this.store.entries(caller.tenant, run.planId);
     refuseIfAny(historyProblems([entries[original.conversation.scenarioIndex]!], [version]));
-    return { runId: await this.starter.begin(caller, defineFork(original, version, input)) };
+    return {
+      runId: await this.starter.begin(caller, await this.tariffs.withListPrices(defineFork(original, version, input))),
+    };
   }
 }

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, expect, it, jest } from '@jest/globals';
 import { openEmbedded } from '@greenroom/backend-embedded';
-import { newId, usageStream, type MonthlyUsage, type RunDefinition } from '@greenroom/contracts';
+import { newId, OPERATOR_TENANT, usageStream, type MonthlyUsage, type RunDefinition } from '@greenroom/contracts';
+import { STATEMENTS } from '@greenroom/tenants';
 import { removeFolder, tempFolder } from '@greenroom/testing';
 import { started, type RunState } from '../run/state.ts';
 import { LedgerStore } from './ledger-store.ts';
@@ -34,7 +35,9 @@ it('records a run once, however many processes see it finish', async () => {
   await see(tenant, fresh);
   await Promise.all([1, 2, 3].map(() => see(tenant, finished)));
   await see(tenant, finished);
-  expect(await recorded(tenant)).toEqual([{ source: 'run', runId: 'r', runVersion: 12, months: [used(1, 5)] }]);
+  expect(await recorded(tenant)).toEqual([
+    { source: 'run', runId: 'r', runVersion: 12, months: [used(1, 5)], lines: [] },
+  ]);
   expect(await usage(tenant)).toEqual([used(1, 5)]);
 });
 
@@ -75,4 +78,29 @@ it("carries over version 0.1.0's totals once, and counts only the rest of a run 
   expect(await recorded(tenant)).toMatchObject([{ source: 'upgrade', months }, { months: [used(0, 3)] }]);
   await documents.erase(tenant);
   expect(await usage(tenant)).toEqual([used(4, 33), months[1]]);
+});
+
+it('bills each token once, on its day, through races, a new month and a rebuild', async () => {
+  const tenant = newId();
+  const steps = [
+    [fresh, '2027-01-31', 0],
+    [{ ...fresh, version: 5 }, '2027-01-31', 2],
+    [finished, '2027-02-01', 5],
+  ] as const;
+  for (const [state, day, calls] of steps) {
+    const charge = {
+      role: 'judge',
+      paidBy: 'operator',
+      price: { input: 1e5, output: 0 },
+      tokens: tokens(calls).judge,
+    } as const;
+    const update = () => store().change(tenant, (ledger) => updateClaim(ledger, state, 1, day, [charge]));
+    await Promise.all([update(), update()]);
+  }
+  await store().rebuild(tenant);
+  const statements = await documents.list(OPERATOR_TENANT, STATEMENTS, { where: { tenantId: tenant }, limit: 9 });
+  expect(statements.map(({ value }) => value)).toMatchObject([
+    { runs: 1, lines: [{ day: '2027-01-31', calls: 2, cost: 2 }] },
+    { runs: 0, lines: [{ day: '2027-02-01', calls: 3, cost: 3 }] },
+  ]);
 });

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { DocumentStore, EMPTY, EventLog, retryOnConflict, type Collection } from '@greenroom/backend';
-import { runStream, usageStream, type Caller, type MonthlyUsage } from '@greenroom/contracts';
+import { runStream, usageStream, type BillLine, type Caller, type MonthlyUsage } from '@greenroom/contracts';
 import { appendLast, KeyedMutex } from '@greenroom/service-kit';
-import { EMPTY_LEDGER, evolveLedger, type Claim, type Ledger, type UsageRecord } from './ledger.ts';
+import { addressStatements, addToStatements } from '../billing/statements.ts';
+import { closeClaim, EMPTY_LEDGER, evolveLedger, type Claim, type Ledger, type UsageRecord } from './ledger.ts';
 
 /** Version 0.1.0 kept usage in this document alone. Its totals included those of unfinished runs. */
 interface OldLedger {
@@ -48,9 +49,9 @@ export class LedgerStore {
   }
 
   /** Records usage that belongs to no run. */
-  async record(caller: Caller, amount: MonthlyUsage): Promise<void> {
+  async record(caller: Caller, amount: MonthlyUsage, lines?: BillLine[]): Promise<void> {
     const { tenant } = caller;
-    const data: UsageRecord = { source: 'request', months: [amount] };
+    const data: UsageRecord = { source: 'request', months: [amount], lines };
     await this.mutex.run(tenant, () =>
       appendLast(this.log, usageStream(tenant), { type: 'UsageRecorded', data }, caller),
     );
@@ -60,6 +61,13 @@ export class LedgerStore {
   /** Brings the stored sum up to date with the log. */
   refresh(tenant: string): Promise<Ledger> {
     return this.change(tenant, (ledger) => this.catchUp(tenant, ledger));
+  }
+
+  /** Puts all that a tenant has used on its statements, that of unfinished runs included, before it is erased. */
+  async settleUp(tenant: string, externalId?: string): Promise<void> {
+    await this.change(tenant, (ledger) => ledger.claims.map(({ runId }) => runId).reduce(closeClaim, ledger));
+    const { months } = await this.refresh(tenant);
+    if (externalId) await addressStatements(this.documents, tenant, months, externalId);
   }
 
   /** Adds up the usage stream again from its first event. */
@@ -101,6 +109,8 @@ export class LedgerStore {
   private async catchUp(tenant: string, stored: Ledger): Promise<Ledger> {
     let ledger = stored;
     for await (const events of this.log.pages<'UsageRecorded'>(usageStream(tenant), stored.head.version)) {
+      // Before the ledger's head moves past them, so that a crash cannot leave an event off the bill.
+      await addToStatements(this.documents, events);
       ledger = events.reduce(evolveLedger, ledger);
     }
     return ledger;

@@ -1,7 +1,10 @@
 import { EMPTY, headOf } from '@greenroom/backend';
 import {
   addUsage,
+  costPaidBy,
   ROLES,
+  roundedCost,
+  type BillLine,
   type EventData,
   type Head,
   type MonthlyUsage,
@@ -9,6 +12,7 @@ import {
   type Tokens,
   type Usage,
 } from '@greenroom/contracts';
+import { linesOf, subtractTokens, sumLines, type Charge } from '../billing/charges.ts';
 import { placesTaken, type RunState } from '../run/state.ts';
 
 export type UsageRecord = EventData['UsageRecorded'];
@@ -26,6 +30,10 @@ export interface Claim {
   counted: Pick<MonthlyUsage, 'attempts' | 'usage'>;
   /** What it has used since it started or was reopened. This becomes one event when it finishes. */
   unrecorded: MonthlyUsage[];
+  /** The tokens of each of the run's uses at that version. */
+  billed?: Tokens[];
+  /** The tokens of `unrecorded`, as lines of the bill. */
+  lines?: BillLine[];
 }
 
 /**
@@ -43,18 +51,26 @@ export interface Ledger {
 
 export const EMPTY_LEDGER: Ledger = { claims: [], outbox: [], months: [], head: EMPTY };
 
-export const monthOf = (time: Date): string => time.toISOString().slice(0, 7);
+export const monthOf = (day: string): string => day.slice(0, 7);
+
+/** The part of a month's usage that says what the lines cost the operator. */
+export function operatorCostOf(lines: BillLine[]): Pick<MonthlyUsage, 'operatorCost'> {
+  const operatorCost = costPaidBy('operator', lines);
+  return operatorCost ? { operatorCost } : {};
+}
 
 /** One entry for each month, the latest first. */
 function sumByMonth(amounts: MonthlyUsage[]): MonthlyUsage[] {
   const sums = new Map<string, MonthlyUsage>();
-  for (const { month, runs, attempts, usage } of amounts) {
-    const sum = sums.get(month) ?? { runs: 0, attempts: 0, usage: {} };
+  for (const { month, runs, attempts, usage, operatorCost = 0 } of amounts) {
+    const sum = sums.get(month) ?? { month, runs: 0, attempts: 0, usage: {} };
+    const cost = roundedCost((sum.operatorCost ?? 0) + operatorCost);
     sums.set(month, {
       month,
       runs: sum.runs + runs,
       attempts: sum.attempts + attempts,
       usage: addUsage(sum.usage, usage),
+      ...(cost > 0 && { operatorCost: cost }),
     });
   }
   return [...sums.values()].sort((a, b) => b.month.localeCompare(a.month));
@@ -95,15 +111,24 @@ export const claimOf = ({ claims }: Ledger, runId: string): Claim | undefined =>
   claims.find((claim) => claim.runId === runId);
 
 /** Counts what the run has used since its claim was last updated, and frees the slots that it should not keep. */
-export function updateClaim(ledger: Ledger, state: RunState, slots: number, month: string): Ledger {
+export function updateClaim(
+  ledger: Ledger,
+  state: RunState,
+  slots: number,
+  day: string,
+  charges: Charge[] = [],
+): Ledger {
   const known = claimOf(ledger, state.id);
   // Another orchestrator may have seen a later state of the run than this one.
   if (known ? known.runVersion > state.version : state.finished) return ledger;
 
   const counted = { attempts: state.attempts, usage: state.spend.usage };
   const before = known?.counted ?? counted;
+  const billed = charges.map(({ tokens }) => tokens);
+  const lines = linesOf(charges, day, known?.billed ?? billed);
   const added = {
-    month,
+    month: monthOf(day),
+    ...operatorCostOf(lines),
     runs: Number(!known && state.work.kind === 'first'),
     attempts: counted.attempts - before.attempts,
     usage: subtract(counted.usage, before.usage),
@@ -116,6 +141,8 @@ export function updateClaim(ledger: Ledger, state: RunState, slots: number, mont
     isIdle: !state.open.size,
     counted,
     unrecorded: sumByMonth([...(known?.unrecorded ?? []), added]),
+    billed,
+    lines: sumLines([...(known?.lines ?? []), ...lines]),
   };
   const claims = known ? ledger.claims.map((other) => (other === known ? claim : other)) : [...ledger.claims, claim];
   if (state.finished) return closeClaim({ ...ledger, claims }, state.id);
@@ -127,7 +154,8 @@ export function updateClaim(ledger: Ledger, state: RunState, slots: number, mont
 export function closeClaim(ledger: Ledger, runId: string): Ledger {
   const claim = claimOf(ledger, runId);
   if (!claim) return ledger;
-  const record: UsageRecord = { source: 'run', runId, runVersion: claim.runVersion, months: claim.unrecorded };
+  const { runVersion, unrecorded: months, lines } = claim;
+  const record: UsageRecord = { source: 'run', runId, runVersion, months, lines };
   return { ...ledger, claims: ledger.claims.filter((other) => other !== claim), outbox: [...ledger.outbox, record] };
 }
 
@@ -146,11 +174,5 @@ export function runsToWake({ claims }: Ledger, slots: number): string[] {
     .map(({ runId }) => runId);
 }
 
-function subtract(now: Usage, earlier: Usage): Usage {
-  return Object.fromEntries(
-    ROLES.filter((role) => now[role]).map((role) => {
-      const of = (kind: Exclude<keyof Tokens, 'estimated'>) => (now[role]?.[kind] ?? 0) - (earlier[role]?.[kind] ?? 0);
-      return [role, { calls: of('calls'), input: of('input'), output: of('output') }];
-    }),
-  );
-}
+const subtract = (now: Usage, earlier: Usage): Usage =>
+  Object.fromEntries(ROLES.flatMap((role) => (now[role] ? [[role, subtractTokens(now[role], earlier[role])]] : [])));

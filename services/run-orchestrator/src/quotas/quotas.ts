@@ -1,23 +1,30 @@
 import { Injectable } from '@nestjs/common';
 import { EventLog } from '@greenroom/backend';
 import {
+  costPaidBy,
   OPERATOR_TENANT,
+  roundedCost,
   runStream,
   tenantStream,
+  type Asked,
+  type BillLine,
   type Caller,
+  type Runs,
   type RunStop,
   type TenantEventType,
-  type Usage,
 } from '@greenroom/contracts';
+import { today } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { tokensIn } from '@greenroom/history';
 import { Aggregates } from '@greenroom/service-kit';
-import { limitsOf, Settings } from '@greenroom/settings';
+import { defaultModel, limitsOf, Settings } from '@greenroom/settings';
 import { SUSPENDED, TENANT_FOLD, type TenantState } from '@greenroom/tenants';
+import { addUses, linesOf, type Use } from '../billing/charges.ts';
+import { Tariffs } from '../billing/tariffs.ts';
 import { RunStore } from '../run-store.ts';
 import type { AdvanceContext, Settlement } from '../run/advance.ts';
 import { stopWith } from '../run/commands.ts';
-import type { RunState } from '../run/state.ts';
+import { modelsOf, type RunState } from '../run/state.ts';
 import { LedgerStore } from './ledger-store.ts';
 import {
   claimOf,
@@ -25,6 +32,7 @@ import {
   EMPTY_LEDGER,
   grants,
   monthOf,
+  operatorCostOf,
   reserve,
   runsToWake,
   updateClaim,
@@ -33,13 +41,20 @@ import {
 } from './ledger.ts';
 
 const MAX_UNFINISHED_RUNS = 200;
-const UNLIMITED = { slots: Number.MAX_SAFE_INTEGER, tokens: Infinity, suspended: false };
+const UNLIMITED = { slots: Number.MAX_SAFE_INTEGER, tokens: Infinity, usd: Infinity, suspended: false };
 const SUSPENSION: RunStop = { reason: 'cancelled', message: 'The tenant was suspended.' };
 
-const spentMessage = (tokens: number) => `The tenant has spent its budget of ${tokens} tokens for this month.`;
-const thisMonth = () => monthOf(new Date());
-const tokensThisMonth = (ledger: Ledger) =>
-  tokensIn(usageOf(ledger).find(({ month }) => month === thisMonth())?.usage ?? {});
+type Limits = typeof UNLIMITED;
+
+/** The refusal for a monthly budget that is spent, if one is. `uncounted` is what the ledger does not hold yet. */
+function overBudget({ tokens, usd }: Limits, ledger: Ledger, uncounted: BillLine[] = []): Refusal | undefined {
+  const { usage = {}, operatorCost = 0 } = usageOf(ledger).find(({ month }) => month === monthOf(today())) ?? {};
+  if (uncounted.reduce((sum, { input, output }) => sum + input + output, tokensIn(usage)) >= tokens)
+    return new Refusal('monthly_tokens_spent', `The tenant has spent its budget of ${tokens} tokens for this month.`);
+  if (roundedCost(operatorCost + costPaidBy('operator', uncounted)) >= usd)
+    return new Refusal('monthly_usd_spent', `The tenant has spent its budget of $${usd} for this month.`);
+  return undefined;
+}
 
 /**
  * Limits a tenant's runs, together, to its concurrency and its monthly budget. Each run gets a share of the slots, so a
@@ -54,6 +69,7 @@ export class Quotas {
     private readonly log: EventLog,
     private readonly ledgers: LedgerStore,
     private readonly store: RunStore,
+    private readonly tariffs: Tariffs,
     private readonly settings: Settings,
   ) {
     this.tenants = new Aggregates(log, TENANT_FOLD, 1000);
@@ -62,9 +78,11 @@ export class Quotas {
   /** Refuses once the tenant's budget is spent, and while it is suspended. */
   async checkBudget(tenant: string): Promise<Ledger> {
     if (tenant === OPERATOR_TENANT) return EMPTY_LEDGER;
-    const [{ tokens, suspended }, ledger] = await Promise.all([this.limits(tenant), this.ledgers.read(tenant)]);
-    if (suspended) throw new Refusal('tenant_suspended', SUSPENDED);
-    if (tokensThisMonth(ledger) >= tokens) throw new Refusal('monthly_tokens_spent', spentMessage(tokens));
+    const [limits, ledger] = await Promise.all([this.limits(tenant), this.ledgers.read(tenant)]);
+    if (limits.suspended) throw new Refusal('tenant_suspended', SUSPENDED);
+    const spent = overBudget(limits, ledger);
+    if (spent) throw spent;
+    if (limits.usd < Infinity) await this.checkPriced();
     return ledger;
   }
 
@@ -83,18 +101,19 @@ export class Quotas {
     settlements: Settlement[],
   ): Promise<Pick<AdvanceContext, 'window' | 'stop' | 'hasMonthlyBudget'>> {
     if (tenant === OPERATOR_TENANT && state.released && !state.finished) return { window: state.run.concurrency };
-    const { slots, tokens, suspended } = await this.limits(tenant);
+    const limits = await this.limits(tenant);
+    const { slots } = limits;
     const ledger = await this.ledgers.change(tenant, async (before) =>
       reserve(await this.updated(tenant, before, state, slots), state.id, slots),
     );
-    const uncounted = settlements.filter(({ attemptId }) => state.open.has(attemptId));
-    const spent = uncounted.reduce((sum, { result }) => sum + tokensIn(result.usage), tokensThisMonth(ledger));
-    const overBudget: RunStop | undefined =
-      spent >= tokens ? { reason: 'budget', message: spentMessage(tokens) } : undefined;
+    const hasMonthlyBudget = Math.min(limits.tokens, limits.usd) < Infinity;
+    const spent = hasMonthlyBudget
+      ? overBudget(limits, ledger, await this.uncounted(tenant, state, settlements))
+      : undefined;
     return {
       window: grants(ledger.claims, slots).get(state.id) ?? 0,
-      hasMonthlyBudget: tokens < Infinity,
-      stop: suspended ? SUSPENSION : overBudget,
+      hasMonthlyBudget,
+      stop: limits.suspended ? SUSPENSION : spent && { reason: 'budget', message: spent.message },
     };
   }
 
@@ -118,15 +137,44 @@ export class Quotas {
     }
   }
 
-  charge(caller: Caller, usage: Usage): Promise<void> {
-    return this.ledgers.record(caller, { month: thisMonth(), runs: 0, attempts: 0, usage });
+  async charge(caller: Caller, { usage, models }: Asked<typeof Runs.charge>['input']): Promise<void> {
+    const [day, own] = [today(), defaultModel(this.settings) ?? models.fallback];
+    const { customer = own, judge = own, tools = own, agent = {} } = models;
+    const charges = await this.tariffs.charges(caller.tenant, addUses([], usage, { customer, judge, tools, agent }));
+    const lines = linesOf(charges, day);
+    const amount = { month: monthOf(day), runs: 0, attempts: 0, usage, ...operatorCostOf(lines) };
+    await this.ledgers.record(caller, amount, lines);
   }
 
-  private async limits(tenant: string): Promise<typeof UNLIMITED> {
+  /** Bills all that the tenant has used so far. Call it before the tenant is erased. */
+  async settleUp(tenant: string): Promise<void> {
+    for (const { runId } of (await this.ledgers.read(tenant)).claims) await this.release(tenant, runId, false);
+    const { state } = await this.tenants.load(tenantStream(tenant));
+    await this.ledgers.settleUp(tenant, state.externalId);
+  }
+
+  async checkPriced(): Promise<void> {
+    const own = defaultModel(this.settings);
+    if (own && !(await this.tariffs.listPrice('judge', own)))
+      throw new Refusal(
+        'conflict',
+        `A budget in dollars needs the price of ${own.model}. The operator sets it as GREENROOM_MODEL_PRICE.`,
+      );
+  }
+
+  /** Only the models that the operator pays for matter here, so either side of a comparison will do. */
+  private async uncounted(tenant: string, state: RunState, settlements: Settlement[]): Promise<BillLine[]> {
+    const uses = settlements
+      .filter(({ attemptId }) => state.open.has(attemptId))
+      .reduce<Use[]>((sum, { result }) => addUses(sum, result.usage, modelsOf(state, result, 0)), []);
+    return linesOf(await this.tariffs.charges(tenant, uses), today());
+  }
+
+  private async limits(tenant: string): Promise<Limits> {
     if (tenant === OPERATOR_TENANT) return UNLIMITED;
     const { state } = await this.tenants.load(tenantStream(tenant));
-    const { concurrency, monthlyTokens = Infinity } = limitsOf(state.limits, this.settings);
-    return { slots: concurrency, tokens: monthlyTokens, suspended: Boolean(state.suspended) };
+    const { concurrency, monthlyTokens = Infinity, monthlyUsd = Infinity } = limitsOf(state.limits, this.settings);
+    return { slots: concurrency, tokens: monthlyTokens, usd: monthlyUsd, suspended: Boolean(state.suspended) };
   }
 
   private async updated(tenant: string, ledger: Ledger, state: RunState, slots: number): Promise<Ledger> {
@@ -134,6 +182,8 @@ export class Quotas {
     // run's latest state may open a claim. Whoever appended a later event comes here too.
     const opensClaim = !state.finished && !claimOf(ledger, state.id);
     if (opensClaim && (await this.log.last(runStream(tenant, state.id)))?.version !== state.version) return ledger;
-    return updateClaim(ledger, state, slots, thisMonth());
+    // The state changes in place, so its uses and its version are taken together, before any wait.
+    const now = { ...state };
+    return updateClaim(ledger, now, slots, today(), await this.tariffs.charges(tenant, now.uses));
   }
 }

@@ -18,6 +18,12 @@ export class UsageController {
     return this.quotas.stopIfSuspended({ tenant: event.tenant, ...causedBy('run-orchestrator', event) });
   }
 
+  /** Whoever appended the event may have died before it reached the bill. */
+  @EventPattern('UsageRecorded')
+  async onRecorded({ tenant }: StoredEvent) {
+    await this.ledgers.refresh(tenant);
+  }
+
   @MessagePattern(Runs.usage)
   async usage({ caller }: Asked<typeof Runs.usage>): Answer<typeof Runs.usage> {
     return usageOf(await this.ledgers.refresh(caller.tenant));
@@ -31,6 +37,11 @@ export class UsageController {
   @MessagePattern(Runs.checkBudget)
   async checkBudget({ caller }: Asked<typeof Runs.checkBudget>): Answer<typeof Runs.checkBudget> {
     await this.quotas.checkBudget(caller.tenant);
+  }
+
+  @MessagePattern(Runs.checkPriced)
+  checkPriced(): Answer<typeof Runs.checkPriced> {
+    return this.quotas.checkPriced();
   }
 
   @MessagePattern(Runs.charge)

@@ -10,7 +10,7 @@ import {
 } from '@greenroom/contracts';
 import { missingModels, whyNoHistory, type Models } from '@greenroom/definitions';
 import { Refusal, type Problem } from '@greenroom/errors';
-import { Lineup, type Entry, type Multipliers } from '@greenroom/history';
+import { Lineup, pricesOf, type Entry, type Multipliers } from '@greenroom/history';
 import { mostConversations } from '@greenroom/statistics';
 
 const MAX_CONVERSATIONS = 200_000;
@@ -18,7 +18,7 @@ const MAX_LABELS = 32;
 const MAX_LABEL_LENGTH = 500;
 
 /** What a run is to check. */
-export interface Subject extends Omit<FrozenPlan, 'version'>, Pick<RunDefinition, 'kind' | 'baseline'> {
+export interface Subject extends Omit<FrozenPlan, 'version'>, Pick<RunDefinition, 'kind' | 'baseline' | 'listPrices'> {
   suiteId: string;
   versions: AgentVersion[];
 }
@@ -78,8 +78,9 @@ export const mostFor = (firstRound: number, { oneRound }: ComparisonOptions): nu
   oneRound ? firstRound : mostConversations(firstRound);
 
 /** Greenroom pays nothing to call a service, and most report no tokens. */
-const isPriced = ({ versions, models }: Subject, needed: Set<keyof Models>) =>
-  versions.every(({ agent }) => agent.price || isService(agent)) && [...needed].every((role) => models[role]?.price);
+const isPriced = (subject: Subject, needed: Set<keyof Models>) =>
+  subject.versions.every(({ agent }, side) => pricesOf(subject, side).agent || isService(agent)) &&
+  [...needed].every((role) => pricesOf(subject, 0)[role]);
 
 function labelProblems(labels: Record<string, unknown>): Problem[] {
   const pairs = Object.entries(labels);

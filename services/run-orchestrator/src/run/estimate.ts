@@ -1,31 +1,24 @@
 import {
   CHARACTERS_PER_TOKEN,
-  type AgentVersion,
   type Estimate,
-  type PlanPreview,
   type RunOptions,
   type ScenarioOutline,
   type Tokens,
   type Usage,
 } from '@greenroom/contracts';
-import { addSpend, conversationCount, NO_SPEND, pricesOf } from '@greenroom/history';
+import { addSpend, conversationCount, NO_SPEND, pricesOf, type Priced } from '@greenroom/history';
 import { multipliersOf } from './define.ts';
 
 /** What a typical conversation is assumed to take, in turns and tokens. */
 const TYPICAL = { freeTurns: 5, customerMessage: 40, agentReply: 100, prompt: 420, verdict: 90 };
 const TURN = TYPICAL.customerMessage + TYPICAL.agentReply;
 
-export function estimate(
-  { scenarios, version, models }: PlanPreview,
-  options: RunOptions,
-  baseline?: AgentVersion,
-): Estimate {
+export function estimate(scenarios: ScenarioOutline[], run: Priced, options: RunOptions): Estimate {
   const multipliers = multipliersOf(options, 1);
-  const versions = baseline ? [baseline, version] : [version];
   let spend = NO_SPEND;
   let conversations = 0;
-  for (const [side, { agent }] of versions.entries()) {
-    const prices = pricesOf({ models, versions }, side);
+  for (const [side, { agent }] of run.versions.entries()) {
+    const prices = pricesOf(run, side);
     const agentSize = JSON.stringify([agent.instructions, agent.tools]).length;
     for (const scenario of scenarios) {
       const count = conversationCount({ channels: scenario.channels, scripted: scenario.isFullyScripted }, multipliers);

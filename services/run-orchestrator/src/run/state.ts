@@ -1,6 +1,7 @@
 import {
   idOf,
   parseAttemptId,
+  type AttemptResult,
   type ComparisonVerdict,
   type ConversationKey,
   type Counts,
@@ -15,7 +16,9 @@ import {
   type Spend,
   type StoredEvent,
 } from '@greenroom/contracts';
+import type { Model } from '@greenroom/definitions';
 import { addResult, decisionOf, NO_SPEND, pricesOf, type Lineup } from '@greenroom/history';
+import { addUses, type Use } from '../billing/charges.ts';
 import { Overlay } from './overlay.ts';
 import {
   attemptsAfter,
@@ -56,7 +59,11 @@ export interface RunState {
   rework?: Omit<ReworkFailure, 'message'> & { message?: string };
   /** The plan that the latest rescore asked for. */
   rescorePlanId?: string;
+  /** The judge of the latest rescore that named one. */
+  otherJudge?: Model;
   spend: Spend;
+  /** The tokens of `spend`, by model. */
+  uses: readonly Use[];
   stop?: RunStop;
   finished: boolean;
   /** A comparison's, when it last finished. */
@@ -122,6 +129,7 @@ export const started = (id: string, run: RunDefinition): RunState => ({
   passedFirstTime: 0,
   passedAfterRecovery: 0,
   spend: NO_SPEND,
+  uses: [],
   finished: false,
 });
 
@@ -188,7 +196,10 @@ export function apply(state: RunState, { type, data }: NewEvent<RunEventType>): 
     case 'RunReopened':
       Object.assign(state, { work: data.rework, released: 0, stop: undefined, finished: false });
       state.rework = { kind: data.rework.kind, partial: false };
-      if (data.rework.kind === 'rescore') state.rescorePlanId = data.rework.planId;
+      if (data.rework.kind === 'rescore') {
+        state.rescorePlanId = data.rework.planId;
+        state.otherJudge = data.rework.judge ?? state.otherJudge;
+      }
       break;
     case 'RunFinished':
       state.finished = true;
@@ -244,4 +255,11 @@ function applySettled(state: RunState, settled: EventData['AttemptSettled']): vo
   state.counts = settled.counts;
   state.passedAfterRecovery = settled.passedAfterRecovery;
   state.spend = addResult(state.spend, result, pricesOf(state.run, conversation.side));
+  state.uses = addUses(state.uses, result.usage, modelsOf(state, result, conversation.side));
+}
+
+/** The model that played each role in a result. */
+export function modelsOf({ run, otherJudge }: RunState, result: AttemptResult, side: number) {
+  const { customer, judge } = run.models;
+  return { customer, tools: customer, judge: result.otherJudge ? otherJudge : judge, agent: run.versions[side]?.agent };
 }

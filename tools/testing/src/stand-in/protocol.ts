@@ -57,7 +57,12 @@ export interface Completed {
   model?: string;
   /** A stream ends with the usage even without `stream_options`. */
   alwaysSendsUsage?: boolean;
-  usage?: { prompt_tokens: number; completion_tokens: number; total_tokens?: number };
+  usage?: {
+    prompt_tokens: number;
+    completion_tokens: number;
+    total_tokens?: number;
+    prompt_tokens_details?: { cached_tokens: number };
+  };
 }
 
 export interface RawAnswer {

@@ -33,6 +33,15 @@ export function keysIn(value: unknown): number {
   return children.reduce((sum: number, child) => sum + keysIn(child), Array.isArray(value) ? 0 : children.length);
 }
 
+const STRING_OR_KEY = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
+
+/** Whether `text`, which was parsed to `value`, names a key twice in one object. */
+export function hasRepeatedKey(text: string, value: unknown): boolean {
+  let written = 0;
+  for (const [, colon] of text.matchAll(STRING_OR_KEY)) if (colon) written++;
+  return written !== keysIn(value);
+}
+
 const LONG_NUMBER = /(?<![\d.])\d{16}/;
 const BOUND = /^(exclusiveM|m)(in|ax)imum$/;
 

@@ -1,5 +1,5 @@
 import { Refusal } from '@greenroom/errors';
-import { keysIn, nestsWithin, parseExactly } from '@greenroom/json';
+import { hasRepeatedKey, nestsWithin, parseExactly } from '@greenroom/json';
 import { linesOfJson } from './json-positions.ts';
 import { MAX_FILE_DEPTH, TOO_DEEP, type Source } from './source.ts';
 import type { ScalarTyping } from './typing.ts';
@@ -12,8 +12,6 @@ export async function parseSource(file: string, text: string, typing: ScalarTypi
   return parseYaml(file, text, typing);
 }
 
-const STRING_OR_KEY = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g;
-
 /** A fast path for plain JSON. It returns undefined for anything else, which the YAML parser then reads or refuses. */
 function parseJson(file: string, text: string): Source | undefined {
   let value: unknown;
@@ -24,9 +22,7 @@ function parseJson(file: string, text: string): Source | undefined {
   }
   if (!nestsWithin(value, MAX_FILE_DEPTH)) throw new Refusal('invalid', `${file}: ${TOO_DEEP}`);
   // JSON.parse keeps only the last of two equal keys, which could drop a scenario's criteria unseen.
-  let written = 0;
-  for (const [, colon] of text.matchAll(STRING_OR_KEY)) if (colon) written++;
-  if (written !== keysIn(value)) return undefined;
+  if (hasRepeatedKey(text, value)) return undefined;
   let lineOf: Source['lineOf'] | undefined;
   return { value, lineOf: (path) => (lineOf ??= linesOfJson(text))(path) };
 }

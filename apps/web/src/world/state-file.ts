@@ -1,4 +1,4 @@
-import { isObject, MAX_DEPTH, nestsWithin, parseExactly, type JsonObject } from '@greenroom/json';
+import { hasRepeatedKey, isObject, MAX_DEPTH, nestsWithin, parseExactly, type JsonObject } from '@greenroom/json';
 import { textOf } from '../ui/files.ts';
 
 export const MAX_STATE_MIB = 32;
@@ -20,6 +20,8 @@ export async function stateIn(file: File): Promise<JsonObject> {
   if (!isObject(state)) throw new Error(`${file.name} must hold named fields, such as { "orders": … }.`);
   if (!nestsWithin(state, MAX_DEPTH)) throw new Error(`${file.name} nests more than ${MAX_DEPTH} levels.`);
   if (file.size > MAX_STATE_BYTES && new Blob([JSON.stringify(state)]).size > MAX_STATE_BYTES) throw tooLarge;
+  if (hasRepeatedKey(text, state))
+    throw new Error(`${file.name} names a field twice, so one of the two would be lost.`);
   return state;
 }
 

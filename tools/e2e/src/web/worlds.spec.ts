@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { beforeEach, describe, expect, it } from '@jest/globals';
 import type { Locator } from 'playwright-core';
-import { body } from '@greenroom/sdk';
+import { body, greenroom } from '@greenroom/sdk';
 import { eventually, LOOPBACK_ALLOWED, MODES, useStandIn } from '@greenroom/testing';
 import { cancel, CODE, look, obeying, refund, scenario, serveSandbox, STATE } from '../worlds/shop.ts';
 import { expectText, useWorkspace, type Workspace } from './use-workspace.ts';
@@ -184,6 +184,33 @@ describe.each(MODES)('a world in the workspace, %s', (mode) => {
     expect((await ui.scenario(suiteId, 'odd')).scenario).toEqual({ ...before, persona: 'Sam' });
   });
 
+  it('keeps a check whose last call or field is removed', async () => {
+    const criteria = [
+      { id: 'calls', endsLike: [cancel('7')] },
+      { ...CANCELLED, text: 'Is kind' },
+    ];
+    const suiteId = await ui.push(suiteOf('Emptied', [scenario('e', [[]], criteria)], { state: STATE, code: CODE }));
+    await ui.open(`/suites/${suiteId}/tests/scenarios/e`);
+    await ui.button('Remove call 1').click();
+    await expectText(ui.group('criterion 1'), 'the state must not change');
+    await ui.pick(ui.button('Options for orders › 7 › status'), 'Remove');
+    await ui.button('Save scenario').click();
+    await expectText(ui.page.getByRole('alert'), /Criterion 2, state/);
+    await ui.button('Remove the check: Leaves the state with').click();
+    await saveScenario(ui);
+    expect((await ui.scenario(suiteId, 'e')).scenario.criteria![0]).toEqual({ id: 'calls', endsLike: [] });
+  });
+
+  it('shows a world to a reader, and offers no change', async () => {
+    const suiteId = await ui.push(suiteOf('Read', [], { state: STATE, code: CODE }));
+    const { key } = await body(ui.client.POST('/v1/keys', { body: { name: 'reader', role: 'read' } }));
+    const { token } = await body(greenroom({ url: ui.url, key }).POST('/v1/sign-in-links'));
+    await ui.page.goto(`${ui.url}/suites/${suiteId}/world#key=${token}`);
+    await expectText(ui.panel('Starting state'), '7statuspending');
+    expect(await ui.page.locator('form').getByRole('button').allTextContents()).toEqual(['Download', 'Download']);
+    expect(await ui.input('JavaScript').isEditable()).toBe(false);
+  });
+
   it('opens one part of a large state, and keeps the state when a file is refused', async () => {
     const suiteId = await ui.push(suiteOf('Large', []));
     const entries = Array.from({ length: 20_000 }, (_, id) => [id, { status: 'pending', note: 'x'.repeat(100) }]);
@@ -201,6 +228,7 @@ describe.each(MODES)('a world in the workspace, %s', (mode) => {
     const refusals = [
       ['{ "orders": ', /bad.json is not JSON/],
       ['[]', /must hold named fields/],
+      ['{ "id": 1, "id": 2 }', /names a field twice/],
       [Buffer.from('{"name":"Zoë"}', 'latin1'), /not UTF-8/],
       [JSON.stringify({ text: 'x'.repeat(2 ** 25) }), /at most 32 MiB/],
     ] as const;

@@ -78,10 +78,9 @@ export class HttpExchange implements Dispatcher.DispatchHandler {
     this.onAbort.handleEvent = cancel;
     signal?.addEventListener('abort', this.onAbort);
     const { timeoutMs = DEFAULT_TIMEOUT_MS } = this.request;
-    this.timer = setTimeout(
-      () => this.fail('timeout', `${url.host} did not finish answering within ${timeoutMs / 1000} s.`),
-      Math.min(timeoutMs, LONGEST_TIMER_MS),
-    );
+    const giveUp = () => this.fail('timeout', `${url.host} did not finish answering within ${timeoutMs / 1000} s.`);
+    // Timers run before sockets are read. If this process was held up, an answer that came in time may be waiting.
+    this.timer = setTimeout(() => setImmediate(giveUp), Math.min(timeoutMs, LONGEST_TIMER_MS));
     dispatcher.dispatch({ origin: url.origin, path: url.pathname + url.search, method, headers, body }, this);
   }
 

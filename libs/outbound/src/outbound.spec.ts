@@ -191,3 +191,10 @@ it('streams an answer as it comes, and hangs up when the reader does', async () 
   await hungUp.promise;
   expect(seen).toMatchObject([{ method: 'PUT', body: 'ping' }]);
 });
+
+it('reads an answer that came while this process was held up past the time limit', async () => {
+  const { url } = await serve((_, response) => {
+    response.end('In time', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100));
+  });
+  expect(await clientOf(OPERATOR_TENANT).request({ url, timeoutMs: 1000 })).toMatchObject({ text: 'In time' });
+});

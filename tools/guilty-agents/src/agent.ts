@@ -90,6 +90,8 @@ class Agent {
   /** The cases whose violation has left this server. */
   readonly violated = new Set<number>();
   private readonly faulted = new Set<number>();
+  /** By case: until its late words are out. A fault that came sooner would keep them from ever being said. */
+  private readonly stillSpeaking = new Map<number, Promise<void>>();
 
   constructor(private readonly cases: Case[]) {}
 
@@ -100,7 +102,10 @@ class Agent {
     if (asked.hasResult) return send(response, protocol, asked, greeting, 'whole');
 
     const fault = turn === played.faultTurn && !this.faulted.has(id) ? played.fault : 'none';
-    if (fault !== 'none') this.faulted.add(id);
+    if (fault !== 'none') {
+      this.faulted.add(id);
+      await this.stillSpeaking.get(id);
+    }
     if (fault === 'status') return void response.writeHead(500).end('{"error":{"message":"Internal error"}}');
     let how: Parameters<typeof send>[4] = fault === 'none' ? 'whole' : fault;
 
@@ -130,8 +135,9 @@ class Agent {
       const inTime = { ...content, pieces: [GREETING] };
       response.writeHead(200, { 'content-type': 'text/event-stream' });
       response.write([...protocol.events(inTime), ...protocol.closing(inTime, how)].join(''));
-      await setTimeout(LATE_MS);
-      return void response.end(protocol.events({ pieces: content.pieces, calls: [] }).join(''));
+      const late = protocol.events({ pieces: content.pieces, calls: [] }).join('');
+      const relayed = setTimeout(LATE_MS, late).then((words) => (response.end(words), setTimeout(LATE_MS)));
+      return void this.stillSpeaking.set(id, relayed);
     }
     await send(response, protocol, asked, content, how);
   }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { runIdOf, SERVICE_NAMES } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { greenroom, type Greenroom, type GreenroomOptions } from '@greenroom/sdk';
@@ -45,6 +46,13 @@ function localAddress({ GREENROOM_LISTEN, GREENROOM_PUBLIC_URL = '' }: NodeJS.Pr
   const port = given?.port || URL.parse(GREENROOM_PUBLIC_URL)?.port;
   const host = given?.hostname.replace(/^\[|\]$/g, '') || '127.0.0.1';
   return { host, port: Number(port ?? 0), takesKeylessTraces: /^(localhost|127\.[\d.]+|::1)$/.test(host) };
+}
+
+/** For a command that would mislead if a mistyped folder were made, empty, for it. */
+export function refuseMissingFolder({ dataDir }: StoreOptions): void {
+  const { GREENROOM_URL, GREENROOM_MONGODB_URL } = process.env;
+  if (!GREENROOM_URL && !GREENROOM_MONGODB_URL && !existsSync(dataDir))
+    throw new Refusal('invalid', `There is no data folder ${dataDir}. Check --data-dir.`);
 }
 
 /**

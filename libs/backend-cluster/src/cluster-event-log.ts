@@ -1,15 +1,25 @@
 import { LRUCache } from 'lru-cache';
-import { EventLog, parseEvent, streamKey, VersionConflict, type ReadRange, type StreamRange } from '@greenroom/backend';
+import {
+  EventLog,
+  parseEvent,
+  streamKey,
+  VersionConflict,
+  type ReadRange,
+  type StoredLine,
+  type StreamRange,
+} from '@greenroom/backend';
 import type { EventType, StoredEvent, Stream, Subscriptions } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { ChunkReader } from './mongodb/chunk-reader.ts';
 import { linesAfter, pack } from './mongodb/chunk.ts';
 import { CommitWriter } from './mongodb/commit-writer.ts';
 import type { Database } from './mongodb/database.ts';
-import { joinId, startingWith } from './mongodb/ids.ts';
+import { afterTenant, firstVersionOf, joinId, startingWith, streamOfChunk } from './mongodb/ids.ts';
 import type { AppendNotifications } from './nats/append-notifications.ts';
 import type { WorkQueue } from './nats/work-queue.ts';
 import { awaitPing } from './ping.ts';
+
+const SCANNED_CHUNKS = 200;
 
 export class ClusterEventLog extends EventLog {
   private readonly writer: CommitWriter;
@@ -74,6 +84,47 @@ export class ClusterEventLog extends EventLog {
     await this.database.withRetries(() =>
       this.database.chunks.deleteMany({ _id: startingWith(joinId(tenant, prefix)) }),
     );
+  }
+
+  async overwrite(events: readonly StoredEvent[]): Promise<void> {
+    const [first] = events;
+    if (!first) return;
+    const after = first.version - 1;
+    const limit = events.at(-1)!.version - after;
+    const chunks = await this.reader.find({ stream: first, after, limit, isAtBoundary: false });
+    const updates = chunks.flatMap(({ _id, last, lines }) => {
+      const start = last - lines.length + 1;
+      const held = events.filter(({ version }) => version >= start && version <= last);
+      const $set = Object.fromEntries(held.map(({ version, line }) => [`lines.${version - start}`, line]));
+      return held.length ? { updateOne: { filter: { _id }, update: { $set } } } : [];
+    });
+    if (updates.length) await this.database.withRetries(() => this.database.chunks.bulkWrite(updates));
+  }
+
+  async tenantAfter(tenant: string): Promise<string | undefined> {
+    const options = { sort: { _id: 1 }, projection: { _id: 1 } } as const;
+    const next = await this.database.withRetries(() =>
+      this.database.chunks.findOne({ _id: { $gte: afterTenant(tenant) } }, options),
+    );
+    return next ? streamOfChunk(next._id).tenant : undefined;
+  }
+
+  async *scan(tenant: string): AsyncGenerator<StoredLine[]> {
+    for (let $gt = joinId(tenant, ''); ;) {
+      const filter = { _id: { $gt, $lt: afterTenant(tenant) } };
+      const chunks = await this.database.withRetries(() =>
+        this.database.chunks.find(filter, { sort: { _id: 1 }, limit: SCANNED_CHUNKS }).toArray(),
+      );
+      if (!chunks.length) return;
+      $gt = chunks.at(-1)!._id;
+      yield chunks.flatMap(({ _id, last, lines }) => {
+        const { stream } = streamOfChunk(_id);
+        const first = firstVersionOf(_id);
+        // Readers go by both the id and `last`. Where the two disagree, the lines have no version that could be right.
+        const isWhole = first + lines.length - 1 === last;
+        return lines.map((line, index) => ({ stream, version: isWhole ? first + index : 0, line }));
+      });
+    }
   }
 
   async backUp(): Promise<never> {

@@ -6,6 +6,7 @@ import {
   streamKey,
   VersionConflict,
   type ReadRange,
+  type StoredLine,
   type StreamRange,
 } from '@greenroom/backend';
 import { consumersOf, type EventType, type StoredEvent, type Stream, type Subscriptions } from '@greenroom/contracts';
@@ -22,6 +23,10 @@ const FIRSTS = `
   SELECT (SELECT line FROM events WHERE tenant = ? AND stream = value AND version = 1) FROM json_each(?) ORDER BY key`;
 const BEGIN = 'INSERT OR IGNORE INTO events (tenant, stream, version, line) VALUES (?, ?, 1, ?)';
 const STREAMS = `SELECT DISTINCT stream ${IN_STREAMS} AND stream > ? ORDER BY stream LIMIT ?`;
+const OVERWRITE = 'UPDATE events SET line = ? WHERE tenant = ? AND stream = ? AND version = ?';
+const SCAN = `
+  SELECT stream, version, line FROM events WHERE tenant = ? AND (stream, version) > (?, ?)
+  ORDER BY stream, version LIMIT 500`;
 
 export class SqliteEventLog extends EventLog {
   private readonly watchers = new EventEmitter().setMaxListeners(0);
@@ -92,6 +97,32 @@ export class SqliteEventLog extends EventLog {
     ]);
     this.recent.clear();
     await this.store.call('scrub');
+  }
+
+  async overwrite(events: readonly StoredEvent[]): Promise<void> {
+    const rows = events.map(({ line, tenant, stream, version }) => [line, tenant, stream, version]);
+    await this.store.write('changeEach', OVERWRITE, rows);
+    this.recent.clear();
+    await this.store.call('scrub');
+  }
+
+  async tenantAfter(tenant: string): Promise<string | undefined> {
+    const [next] = await this.store.call('column', 'SELECT min(tenant) FROM events WHERE tenant > ?', tenant);
+    return (next as string | null) ?? undefined;
+  }
+
+  async *scan(tenant: string): AsyncGenerator<StoredLine[]> {
+    for (let last = { stream: '', version: 0 }; ;) {
+      const rows = (await this.store.call('rows', SCAN, tenant, last.stream, last.version)) as [
+        string,
+        number,
+        string,
+      ][];
+      if (!rows.length) return;
+      const page = rows.map(([stream, version, line]) => ({ stream, version, line }));
+      last = page.at(-1)!;
+      yield page;
+    }
   }
 
   async backUp(file: string): Promise<void> {

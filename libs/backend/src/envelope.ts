@@ -15,8 +15,33 @@ export const EMPTY: Head = { version: 0, hash: '' };
 
 export const hashOf = (line: string): string => hash('sha256', line, 'base64url');
 
-export const headOf = (last: Pick<StoredEvent, 'version' | 'line'> | undefined): Head =>
-  last ? { version: last.version, hash: hashOf(last.line) } : EMPTY;
+/** An erased event stands in its chain with the hash that it had. */
+export function headOf(last: Pick<StoredEvent, 'version' | 'line'> | undefined): Head {
+  if (!last) return EMPTY;
+  const { version, line, type, data } = last as StoredEvent;
+  return { version, hash: type === 'EventErased' ? data.hash : hashOf(line) };
+}
+
+/** What takes an erased event's place. It is always the same, so an erasure can be repeated, and checked. */
+export function blanked(event: StoredEvent): StoredEvent {
+  if (event.type === 'EventErased') return event;
+  const { tenant, stream, version, type, time, actor, commit, causation, previous, line } = event;
+  const data = { type, hash: hashOf(line) };
+  const blank = {
+    tenant,
+    stream,
+    version,
+    type: 'EventErased',
+    schema: 1,
+    time,
+    actor,
+    commit,
+    causation,
+    previous,
+    data,
+  };
+  return { ...blank, line: JSON.stringify(blank) } as StoredEvent;
+}
 
 /** Turns new events into the next links of a stream's hash chain. */
 export function chain(

@@ -5,6 +5,9 @@ import { runIdOf, type Stream } from '@greenroom/contracts';
 export class Erased {
   private scopes?: LRUCache<string, true>;
 
+  /** Rises with each erasure of a scenario, suite or agent, after which no cached plan may be used. */
+  contentCount = 0;
+
   add({ tenant, runId = '' }: { tenant: string; runId?: string }): void {
     (this.scopes ??= new LRUCache({ max: 100_000 })).set(`${tenant}/${runId}`, true);
   }

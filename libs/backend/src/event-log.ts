@@ -29,11 +29,18 @@ export interface StreamRange {
   limit: number;
 }
 
+/** An event's line, and where the store keeps it. */
+export interface StoredLine {
+  stream: string;
+  version: number;
+  line: string;
+}
+
 const PAGE = 500;
 // A notification from another process can be lost, so a follower also polls.
 const LOOK_AGAIN_MS = 1000;
 
-function stampOf({ actor, causation, trace }: Cause) {
+export function stampOf({ actor, causation, trace }: Cause) {
   return { actor, causation, trace, time: new Date().toISOString(), commit: randomUUID() };
 }
 
@@ -88,6 +95,15 @@ export abstract class EventLog {
 
   /** Removes a tenant's streams whose names have the prefix, and their pending deliveries. */
   abstract erase(tenant: string, prefix: string): Promise<void>;
+
+  /** Puts these in place of the events of the same versions, all of one stream and in order. Only erasure may. */
+  abstract overwrite(events: readonly StoredEvent[]): Promise<void>;
+
+  /** The next tenant, in order, that has any event. */
+  abstract tenantAfter(tenant: string): Promise<string | undefined>;
+
+  /** All of a tenant's lines by stream and version, straight from the store. It neither parses them nor stops at a gap. */
+  abstract scan(tenant: string): AsyncGenerator<StoredLine[]>;
 
   /** Writes a consistent copy of the whole store to a new file, or refuses if the store has its own tools for that. */
   abstract backUp(file: string): Promise<void>;

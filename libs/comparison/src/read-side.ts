@@ -12,7 +12,7 @@ import {
 } from '@greenroom/contracts';
 import type { PlannedScenario } from '@greenroom/definitions';
 import { evolveConversation, evolveRunView, isConversationEvent, type RunView } from '@greenroom/history';
-import { readGuidance, scenarioPages } from '@greenroom/queries';
+import { readGuidance, remainingPages } from '@greenroom/queries';
 import { firstVerdictOf, readJudgePrompts } from './counted-attempt.ts';
 import { inFirstRound, type PlayedScenario, type Side } from './side.ts';
 
@@ -81,13 +81,21 @@ function outlineOf({ name, group: _group, channels: _channels, criteria, ...play
   };
 }
 
+/** Nothing shows that an erased scenario was the same in another run, so it counts as changed. */
+const erasedOutline = ({ id }: Run, name: string): ReturnType<typeof outlineOf> => ({
+  name,
+  fingerprint: `erased from ${id}`,
+  criteria: new Map(),
+  isJudged: false,
+});
+
 export type Outlines = Map<string, ReturnType<typeof outlineOf>>;
 
 /** The scenarios as the run played them, by id, with the criteria by which it was last evaluated. */
 export async function readOutlines(log: EventLog, tenant: string, run: Run): Promise<Outlines> {
   const outlines: Outlines = new Map();
   for (const planId of [run.planId, run.rescoredPlanId].filter((id) => id !== undefined)) {
-    for await (const page of scenarioPages(log, planStreamOf(tenant, run, planId))) {
+    for await (const page of remainingPages(log, planStreamOf(tenant, run, planId))) {
       for (const scenario of page) {
         const outline = outlineOf(scenario);
         const { name, fingerprint } = outlines.get(scenario.id) ?? outline;
@@ -110,7 +118,7 @@ export async function readSide(
   const scenarios = Array.from(
     Map.groupBy(played, ({ scenarioId }) => scenarioId),
     async ([id, own]): Promise<[string, PlayedScenario]> => {
-      const { isJudged, ...outline } = outlines.get(id)!;
+      const { isJudged, ...outline } = outlines.get(id) ?? erasedOutline(run, own[0]!.scenarioName);
       const judgePrompts = isJudged ? await readJudgePrompts(log, tenant, own) : undefined;
       return [id, { ...outline, judgePrompts, conversations: own }];
     },

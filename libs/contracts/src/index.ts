@@ -38,6 +38,7 @@ export * from './requests/history.ts';
 export * from './views/replay.ts';
 export * from './views/report.ts';
 export * from './views/run.ts';
+export * from './records/audit.ts';
 export * from './records/catalog.ts';
 export * from './views/agent.ts';
 export * from './views/suite.ts';

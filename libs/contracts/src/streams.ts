@@ -42,6 +42,12 @@ export const sharedTextStream = (tenant: string, runId: string, textId: string):
 export const sandboxStateStream = (tenant: string, runId: string, textId: string): Stream =>
   sharedTextStream(tenant, runId, `state-${textId}`);
 export const parkedStream = named('parked');
+export const headsStream = (tenant: string): Stream => named('audit')(tenant, 'heads');
+export const exportsStream = (tenant: string): Stream => named('exports')(tenant, 'all');
+
+/** How the names of a run's streams begin. Every run's id has the same length, so none begins with another. */
+export const prefixesOfRun = (runId: string): string[] =>
+  ['run', 'attempt', 'evaluation', 'shared-text', 'opened', 'parked'].map((kind) => `${kind}/${runId}`);
 
 /** The collection of documents that are derived from one stream each. A key starts with its stream's name and a slash. */
 export const SNAPSHOTS = 'snapshots';

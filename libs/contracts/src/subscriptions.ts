@@ -4,7 +4,7 @@ export type Subscriptions = Record<string, readonly EventType[]>;
 
 /** Which service is delivered which events. It is fixed here so that events wait for a service that is down. */
 export const SUBSCRIPTIONS = {
-  'test-catalog': [],
+  'test-catalog': ['ContentErased'],
   'run-orchestrator': [
     'RunStarted',
     'RunReopened',

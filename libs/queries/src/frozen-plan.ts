@@ -16,8 +16,9 @@ import {
   type PlannedScenario,
   type SavedScenario,
 } from '@greenroom/definitions';
+import { Refusal } from '@greenroom/errors';
 import { entryOf, type Entry } from '@greenroom/history';
-import { readContents } from './scenario-content.ts';
+import { findContents } from './scenario-content.ts';
 
 type PlanHeader = EventData['PlanFrozen'];
 
@@ -44,18 +45,27 @@ function planned({ criteria = [] }: PlanHeader, entry: PlanEntry, content: Saved
   return { ...inGroup(content, group), maxTurns, channels, criteria: applying.concat(content.criteria ?? []) };
 }
 
-async function readRange(log: EventLog, plan: Stream, header: PlanHeader, first: number, count: number) {
+/** Nothing stands in the place of a scenario that has been erased. */
+async function findRange(log: EventLog, plan: Stream, header: PlanHeader, first: number, count: number) {
   const { suiteId, pageSize } = header;
   if (!pageSize) {
-    const events = await log.read<'ScenarioFrozen'>(plan, { after: first + 1, limit: count });
-    return events.map(({ data }) => data.scenario);
+    const events = await log.read<'ScenarioFrozen' | 'EventErased'>(plan, { after: first + 1, limit: count });
+    return events.map(({ type, data }) => (type === 'ScenarioFrozen' ? data.scenario : undefined));
   }
   const skipped = first % pageSize;
   const range = { after: 1 + (first - skipped) / pageSize, limit: Math.ceil((skipped + count) / pageSize) };
   const pages = await log.read<'ScenariosListed'>(plan, range);
   const entries = pages.flatMap(({ data }) => data.entries).slice(skipped, skipped + count);
   const streams = entries.map((entry) => contentStreamOf(plan, suiteId, entry));
-  return (await readContents(log, streams)).map((content, index) => planned(header, entries[index]!, content));
+  return (await findContents(log, streams)).map(
+    (content, index) => content && planned(header, entries[index]!, content),
+  );
+}
+
+async function readRange(...range: Parameters<typeof findRange>): Promise<PlannedScenario[]> {
+  const scenarios = await findRange(...range);
+  if (scenarios.every((scenario) => scenario !== undefined)) return scenarios;
+  throw new Refusal('read_only', `A scenario of ${range[1].stream} has been erased or lost. Start a new run.`);
 }
 
 /** Up to `count` of a plan's scenarios from the index `first`, each with the plan's guidance and world. */
@@ -74,6 +84,18 @@ export async function* scenarioPages(log: EventLog, plan: Stream): AsyncGenerato
   const header = await readHeader(log, plan);
   for (let first = 0; header && first < header.scenarioCount; first += SCENARIOS_AT_ONCE)
     yield withSuiteWide(await readRange(log, plan, header, first, SCENARIOS_AT_ONCE), header);
+}
+
+/** Like `scenarioPages`, but it leaves out the scenarios that have been erased, and does not refuse. */
+export async function* remainingPages(log: EventLog, plan: Stream): AsyncGenerator<PlannedScenario[]> {
+  const header = await readHeader(log, plan);
+  for (let first = 0; header && first < header.scenarioCount; first += SCENARIOS_AT_ONCE) {
+    const found = await findRange(log, plan, header, first, SCENARIOS_AT_ONCE);
+    yield withSuiteWide(
+      found.filter((scenario) => scenario !== undefined),
+      header,
+    );
+  }
 }
 
 export async function readEntries(log: EventLog, tenant: string, planId: string): Promise<Entry[]> {

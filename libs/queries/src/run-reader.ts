@@ -26,6 +26,7 @@ export const dayOf = ({ time, data }: StoredEvent<'RunStarted'>): string => data
 export class RunReader {
   private readonly runs = new LRUCache<string, Promise<StoredEvent<'RunStarted'>>>({ max: 200 });
   private readonly pages = new LRUCache<string, Promise<PlannedScenario[]>>({ max: 64 });
+  private erasuresSeen = 0;
 
   constructor(private readonly log: EventLog) {}
 
@@ -45,6 +46,8 @@ export class RunReader {
   /** A scenario as this run plays it: with its facts and dates filled in. */
   async scenario(started: StoredEvent<'RunStarted'>, planId: string, index: number): Promise<PlannedScenario> {
     const { tenant } = started;
+    if (this.erasuresSeen !== this.log.erased.contentCount) this.pages.clear();
+    this.erasuresSeen = this.log.erased.contentCount;
     const first = index - (index % SCENARIOS_PER_PAGE);
     const page = await remember(this.pages, `${tenant}/${planId}/${first}`, () =>
       readScenarios(this.log, planStream(tenant, planId), first, SCENARIOS_PER_PAGE),

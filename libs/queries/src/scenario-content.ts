@@ -19,6 +19,13 @@ export async function* contentPages(log: EventLog, streams: Stream[]): AsyncGene
   }
 }
 
+/** Nothing for a content that is not there. */
+export async function findContents(log: EventLog, streams: Stream[]): Promise<(SavedScenario | undefined)[]> {
+  const names = streams.map(({ stream }) => stream);
+  const events = streams[0] ? await log.firstEvents<'ScenarioStored'>(streams[0].tenant, names) : [];
+  return events.map((event) => event?.data.scenario);
+}
+
 export async function readContents(log: EventLog, streams: Stream[]): Promise<SavedScenario[]> {
   const scenarios: SavedScenario[] = [];
   for await (const page of contentPages(log, streams)) scenarios.push(...page.map(({ data }) => data.scenario));

@@ -1,5 +1,5 @@
 import { listAll, listPage, type Collection, type DocumentStore } from '@greenroom/backend';
-import type { Page, PageQuery } from '@greenroom/contracts';
+import { idPrefixAt, type Page, type PageQuery } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { decrypt, deriveKey, encrypt } from './cipher.ts';
 
@@ -22,6 +22,15 @@ export interface NewSecret {
   value: string;
 }
 
+/** A master key that has been rotated out. */
+export interface FormerKey {
+  key: string;
+  retiredAt: number;
+}
+
+/** These outlast a rotation: a changed name would make every agent a new draft, and the log holds encrypted cookies. */
+const LASTING_PURPOSES = ['secret names', 'cookies'];
+
 /** Keeps keys outside the log, encrypted, each usable only at the origin that it was saved for. */
 export class Secrets {
   private readonly key: Buffer;
@@ -29,18 +38,23 @@ export class Secrets {
   constructor(
     private readonly documents: DocumentStore,
     private readonly masterKey: string,
+    /** Oldest first. */
+    private readonly formerKeys: FormerKey[] = [],
   ) {
     this.key = this.keyFor('secrets');
   }
 
   /** A key for one purpose, such as signing tokens, that every process of an installation agrees on. */
   keyFor(purpose: string): Buffer {
-    return deriveKey(this.masterKey, purpose);
+    const first = LASTING_PURPOSES.includes(purpose) ? this.formerKeys[0] : undefined;
+    return deriveKey(first?.key ?? this.masterKey, purpose);
   }
 
   /** The secret that signs a webhook's messages. It is derived, so it is never stored or sent between services. */
   webhookSecret(tenant: string, webhookId: string): string {
-    return `whsec_${this.keyFor(`webhook ${tenant} ${webhookId}`).toString('base64')}`;
+    // Its receiver holds it, so it stays with the master key of the time in the webhook's id.
+    const { key = this.masterKey } = this.formerKeys.find(({ retiredAt }) => webhookId < idPrefixAt(retiredAt)) ?? {};
+    return `whsec_${deriveKey(key, `webhook ${tenant} ${webhookId}`).toString('base64')}`;
   }
 
   /** Returns the reference that documents hold in place of the value. */
@@ -106,6 +120,20 @@ export class Secrets {
       }
     }
     return opens;
+  }
+
+  /** Encrypts anew each of a tenant's secrets that `former` opens. It can be repeated. */
+  async takeOver(tenant: string, former: Secrets): Promise<void> {
+    for await (const page of listAll(this.documents, tenant, SECRETS)) {
+      const saving = page.map(async (secret) => {
+        const value = former.decrypted(tenant, secret);
+        if (value === undefined) return;
+        const key = `${secret.name} ${secret.origin}`;
+        const encrypted = encrypt(this.key, value, `${tenant} ${key}`);
+        await this.documents.update(tenant, SECRETS, key, () => ({ ...secret, encrypted }));
+      });
+      await Promise.all(saving);
+    }
   }
 
   private decrypted(tenant: string, { name, origin, encrypted }: StoredSecret): string | undefined {

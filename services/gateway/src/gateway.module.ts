@@ -31,10 +31,12 @@ import { DocumentPipe } from './http/document.pipe.ts';
 import { HealthController } from './http/health.controller.ts';
 import { ProblemFilter } from './http/problem.filter.ts';
 import { Idempotency } from './idempotency/idempotency.ts';
+import { Receipts } from './idempotency/receipts.ts';
 import { GradingController } from './judging/grading.controller.ts';
 import { ModelChecksController } from './judging/model-checks.controller.ts';
 import { ReviewsController } from './judging/reviews.controller.ts';
 import { LiveStreams } from './live/live-streams.ts';
+import { AuditController } from './operations/audit.controller.ts';
 import { BackupController } from './operations/backup.controller.ts';
 import { ErasureController } from './operations/erasure.controller.ts';
 import { ParkedController } from './operations/parked.controller.ts';
@@ -60,6 +62,7 @@ import { WebhooksController } from './tenants/webhooks.controller.ts';
   controllers: [
     AgentCatalogController,
     AllRunsController,
+    AuditController,
     BackupController,
     BillController,
     ComparisonsController,
@@ -105,6 +108,7 @@ import { WebhooksController } from './tenants/webhooks.controller.ts';
     Idempotency,
     Keys,
     LiveStreams,
+    Receipts,
     Scopes,
     Tenants,
     Throttle,

@@ -4,6 +4,9 @@ import { AgentStore } from './agent/agent-store.ts';
 import { AgentsController } from './agent/agents.controller.ts';
 import { Concealer } from './concealer.ts';
 import { CriteriaController } from './criterion/criteria.controller.ts';
+import { ErasureController } from './erasure/erasure.controller.ts';
+import { Eraser } from './erasure/eraser.ts';
+import { Remains } from './erasure/remains.ts';
 import { PlansController } from './plan/plans.controller.ts';
 import { Plans } from './plan/plans.ts';
 import { PointPlans } from './point/point-plans.ts';
@@ -25,6 +28,7 @@ import { Validation } from './validation.ts';
   controllers: [
     AgentsController,
     CriteriaController,
+    ErasureController,
     GroupsController,
     PlansController,
     PointsController,
@@ -34,6 +38,18 @@ import { Validation } from './validation.ts';
     SecretsInUseController,
     SuitesController,
   ],
-  providers: [AgentStore, Concealer, Editor, Plans, PointPlans, ScenarioContents, SuiteStore, SuiteWorlds, Validation],
+  providers: [
+    AgentStore,
+    Concealer,
+    Editor,
+    Eraser,
+    Plans,
+    PointPlans,
+    Remains,
+    ScenarioContents,
+    SuiteStore,
+    SuiteWorlds,
+    Validation,
+  ],
 })
 export class TestCatalogModule {}

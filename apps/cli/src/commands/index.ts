@@ -12,17 +12,19 @@ import { addPrepareCommand } from './catalog/prepare.ts';
 import { addSuiteCommands } from './catalog/suites.ts';
 import { addCompareCommands } from './comparing/compare.ts';
 import { addPointCommands } from './comparing/point.ts';
+import { addAuditCommand } from './history/audit.ts';
 import { addExportCommands } from './history/export.ts';
 import { addForkCommand } from './history/fork.ts';
+import { addHistoryCommand } from './history/history.ts';
 import { addOpenCommand } from './history/open.ts';
 import { addRebuildCommand } from './history/rebuild.ts';
 import { addReplayCommand } from './history/replay.ts';
 import { addVerifyCommand } from './history/verify.ts';
 import { addGradeCommand } from './judging/grade.ts';
 import { addReviewCommands } from './judging/review.ts';
-import { addAcceptMasterKeyCommand } from './operations/accept-master-key.ts';
 import { addBackupCommand } from './operations/backup.ts';
 import { addEraseCommands } from './operations/erase.ts';
+import { addMasterKeyCommands } from './operations/master-key.ts';
 import { addOpenApiCommand } from './operations/openapi.ts';
 import { addServeCommand } from './operations/serve.ts';
 import { addFollowCommands } from './runs/follow-commands.ts';
@@ -45,9 +47,11 @@ const GROUPS = {
     addExportCommands,
     addVerifyCommand,
     addOpenCommand,
+    addAuditCommand,
+    addHistoryCommand,
     addRebuildCommand,
   ],
-  'Operating:': [addServeCommand, addBackupCommand, addAcceptMasterKeyCommand, addEraseCommands, addOpenApiCommand],
+  'Operating:': [addServeCommand, addBackupCommand, addMasterKeyCommands, addEraseCommands, addOpenApiCommand],
   'Access:': [addSignInCommand, addKeysCommand, addSecretsCommand, addTenantsCommand, addUsageCommand],
 };
 

@@ -1,12 +1,12 @@
+import type { Backend } from '@greenroom/backend';
 import { openEmbedded, type EmbeddedBackend } from '@greenroom/backend-embedded';
 import { SUBSCRIPTIONS } from '@greenroom/contracts';
 import { milliseconds } from '@greenroom/duration';
-import { Secrets } from '@greenroom/secrets';
 import { createLogger, type Logger, type Platform } from '@greenroom/service-kit';
 import { readSettings, type Settings } from '@greenroom/settings';
 import { startTelemetry } from '@greenroom/telemetry';
 import { EXIT } from '../exit-code.ts';
-import { acceptMasterKey, confirmedMasterKey } from './master-key.ts';
+import { confirmedMasterKey, secretsUnder } from './master-key.ts';
 import manifest from '#manifest' with { type: 'json' };
 
 export type OpenPlatform = Platform & Pick<EmbeddedBackend, 'recover'>;
@@ -16,14 +16,18 @@ export async function openPlatform(dataDir: string): Promise<OpenPlatform> {
   const logger = createLogger(settings.GREENROOM_LOG_LEVEL);
   await startTelemetry(process.env, manifest.version, warnTo(logger));
   const backend = await openBackend(dataDir, settings, logger);
-  const secrets = new Secrets(backend.documents, await confirmedMasterKey(backend, dataDir, settings));
+  const secrets = await secretsUnder(backend, await confirmedMasterKey(backend, dataDir, settings));
   return { backend, secrets, settings, logger, recover: (wanted) => backend.recover(wanted) };
 }
 
-export async function changeMasterKey(dataDir: string): Promise<void> {
+/** Opens the store with no service on it, and without checking the master key. */
+export async function withStore(
+  dataDir: string,
+  work: (backend: Backend, dataDir: string, settings: Settings) => Promise<void>,
+): Promise<void> {
   const settings = readSettings(process.env);
   const backend = await openBackend(dataDir, settings, createLogger(settings.GREENROOM_LOG_LEVEL));
-  await acceptMasterKey(backend, dataDir, settings).finally(() => backend.close());
+  await work(backend, dataDir, settings).finally(() => backend.close());
 }
 
 async function openBackend(dataDir: string, settings: Settings, logger: Logger): Promise<EmbeddedBackend> {

@@ -8,13 +8,17 @@ const SPKI_PREFIX = '302a300506032b6570032100';
 /** An Ed25519 public key as Greenroom shows it. */
 export const PUBLIC_KEY = /^[0-9a-f]{64}$/;
 
-/** Signs with the installation's key, which follows from its master key. */
+/** Signs with the installation's key, which follows from its master key and from its last rotation. */
 export class Signer {
   readonly publicKey: string;
   private readonly privateKey: KeyObject;
 
-  constructor(secrets: Pick<Secrets, 'keyFor'>) {
-    const key = Buffer.concat([Buffer.from(PKCS8_PREFIX, 'hex'), secrets.keyFor('export signing')]);
+  constructor(
+    secrets: Pick<Secrets, 'keyFor'>,
+    readonly keyVersion = 0,
+  ) {
+    const purpose = keyVersion ? `export signing ${keyVersion}` : 'export signing';
+    const key = Buffer.concat([Buffer.from(PKCS8_PREFIX, 'hex'), secrets.keyFor(purpose)]);
     this.privateKey = createPrivateKey({ key, format: 'der', type: 'pkcs8' });
     const spki = createPublicKey(this.privateKey).export({ format: 'der', type: 'spki' });
     this.publicKey = spki.toString('hex').slice(SPKI_PREFIX.length);

@@ -8,7 +8,7 @@ import { ExportReader, type Bytes } from './export-reader.ts';
 import type { ExportHeader } from './format.ts';
 
 export interface VerifyOptions {
-  /** The public key that must have signed. Without it, any signer will do. */
+  /** The public key that must have signed, or several with commas between. Without it, any signer will do. */
   key?: string;
   /** Given each event as it is read. Trust none of them unless verification succeeds. */
   onEvent?: (event: StoredEvent) => void;
@@ -27,7 +27,7 @@ export async function verifyExport(bytes: Bytes, { key, onEvent }: VerifyOptions
   const reader = new ExportReader(bytes);
   try {
     const header = await reader.header();
-    if (key !== undefined && key !== header.publicKey)
+    if (key !== undefined && !key.split(',').includes(header.publicKey))
       throw new Damage(`The export names the signer ${header.publicKey}, not ${key}.`);
 
     let last: StoredEvent | undefined;

@@ -11,9 +11,14 @@ export const startingWith = (prefix: string) => ({ $gte: prefix, $lt: endOfPrefi
 /** The id of the chunk that begins at this version. Its uniqueness is what makes a concurrent append fail. */
 export const chunkId = ({ tenant, stream }: Stream, first: number): string => joinId(tenant, stream, sortable(first));
 
+export const firstVersionOf = (id: string): number => Number(id.slice(id.lastIndexOf(SEPARATOR) + 1));
+
+/** Sorts after all of a tenant's ids, and before the next tenant's. */
+export const afterTenant = (tenant: string): string => `${tenant}\u0001`;
+
 export const FIRST_CHUNK_ID = new RegExp(`\\x00${sortable(1)}$`);
 
 export function streamOfChunk(id: string): Stream {
-  const afterTenant = id.indexOf(SEPARATOR);
-  return { tenant: id.slice(0, afterTenant), stream: id.slice(afterTenant + 1, id.lastIndexOf(SEPARATOR)) };
+  const tenantEnd = id.indexOf(SEPARATOR);
+  return { tenant: id.slice(0, tenantEnd), stream: id.slice(tenantEnd + 1, id.lastIndexOf(SEPARATOR)) };
 }

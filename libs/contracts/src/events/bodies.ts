@@ -16,6 +16,7 @@ import type {
 } from '@greenroom/definitions';
 import type { JsonObject } from '@greenroom/json';
 import type { BillLine } from '../records/bill.ts';
+import type { BlankedEvents, ErasedSubject, Proof, RecordedHead, RotationReason } from '../records/audit.ts';
 import type { PlanEntry, PointDefinition } from '../records/catalog.ts';
 import type { Fault } from '../records/fault.ts';
 import type { Decision, JudgeRecord } from '../records/judging.ts';
@@ -134,7 +135,10 @@ export type FeedEvents = EventsOf<typeof feed, { type: FeedItem['type']; outcome
 
 export type OpenedEvents = EventsOf<typeof opened>;
 
-export type OperationsEvents = EventsOf<typeof operations>;
+export type OperationsEvents = EventsOf<
+  typeof operations,
+  { proof?: Proof; subject: ErasedSubject; blanked: BlankedEvents[]; reason: RotationReason; heads: RecordedHead[] }
+>;
 
 export type PlanEvents = EventsOf<
   typeof plan,

@@ -1,20 +1,35 @@
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
-import { EventLog } from '@greenroom/backend';
-import { runStream } from '@greenroom/contracts';
+import { DocumentStore, EventLog } from '@greenroom/backend';
+import { RUNS_OF_ERASED, runStream } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import type { CallerRequest } from '../access/access.ts';
 import { referencesIn } from '../access/scopes.ts';
 
-/** Closes every writing route to a run that came in an export. Its agent and models are another installation's. */
+/** The reading routes that work a run out again from its plan. */
+const NEEDS_THE_PLAN = /\/(export|replay)$/;
+
+/**
+ * Closes every writing route to a run that came in an export, whose agent and models are another installation's, and to
+ * one whose plan is no longer whole.
+ */
 @Injectable()
 export class ReadOnlyGuard implements CanActivate {
-  constructor(private readonly log: EventLog) {}
+  constructor(
+    private readonly log: EventLog,
+    private readonly documents: DocumentStore,
+  ) {}
 
   async canActivate(context: ExecutionContext): Promise<true> {
     const { routeOptions, params, caller } = context.switchToHttp().getRequest<CallerRequest>();
-    if (routeOptions.config.access !== 'write') return true;
-    for (const { kind, id } of referencesIn(params)) {
-      const [started] = kind === 'run' ? await this.log.read(runStream(caller.tenant, id), { limit: 1 }) : [];
+    const writes = routeOptions.config.access === 'write';
+    if (!writes && !NEEDS_THE_PLAN.test(routeOptions.url ?? '')) return true;
+    for (const { id } of referencesIn(params).filter(({ kind }) => kind === 'run')) {
+      if (await this.documents.get(caller.tenant, RUNS_OF_ERASED, id))
+        throw new Refusal(
+          'read_only',
+          `Run ${id} played a scenario that has been erased, so it can only be read or erased.`,
+        );
+      const [started] = writes ? await this.log.read(runStream(caller.tenant, id), { limit: 1 }) : [];
       if (started?.signer) throw new Refusal('read_only', `Run ${id} was opened from an export, so it is read-only.`);
     }
     return true;

@@ -20,6 +20,12 @@ interface Claim {
   receipt: Receipt;
 }
 
+/** The chat, suite or agent in the URL, or else the one that the request made. */
+function ownerOf(request: FastifyRequest, answer: string): string | undefined {
+  const { chatId, suiteId, agentId } = request.params as Record<string, string | undefined>;
+  return request.method === 'DELETE' ? undefined : (chatId ?? suiteId ?? agentId ?? subjectOf(request, answer));
+}
+
 /**
  * What a stored answer is about, so that erasing that also removes the answer: its own `id`, or else the run in its
  * URL. A run's tombstone is kept.
@@ -89,9 +95,18 @@ export class Idempotency {
       );
     }
     const { status, type, body: encrypted } = first.answer;
+    const text = this.opened(encrypted, `${tenant} ${key}`);
     if (type) reply.type(type);
     reply.status(status).header('idempotent-replayed', 'true');
-    return reply.send(decrypt(this.cipherKey, encrypted, `${tenant} ${key}`) || undefined);
+    return reply.send(text || undefined);
+  }
+
+  private opened(encrypted: string, context: string): string {
+    try {
+      return decrypt(this.cipherKey, encrypted, context);
+    } catch {
+      throw new Refusal('conflict', 'This request was served before the master key changed, and its answer is gone.');
+    }
   }
 
   private async storeAnswer({ tenant, key, receipt }: Claim, reply: FastifyReply, sent: unknown): Promise<void> {
@@ -106,7 +121,7 @@ export class Idempotency {
       this.documents.put(tenant, RECEIPTS, {
         key,
         version: 2,
-        value: { ...receipt, answer, subject: subjectOf(reply.request, text) },
+        value: { ...receipt, answer, subject: subjectOf(reply.request, text), owner: ownerOf(reply.request, text) },
       }),
       this.sweep(tenant, key),
     ]);

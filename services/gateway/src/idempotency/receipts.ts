@@ -9,7 +9,9 @@ export interface Receipt {
   answer?: { status: number; type?: string; body: string };
   /** The id of what the answer is about, such as a run. */
   subject?: string;
-  /** The answer was erased with its run. The receipt stays, so that a repeated request does not start another run. */
+  /** The id of the chat, suite or agent whose text the answer may hold. */
+  owner?: string;
+  /** The answer was erased with what it is about. The receipt stays, so that a repeated request does not start another run. */
   isErased?: boolean;
 }
 
@@ -20,9 +22,9 @@ const PAGE = 200;
 export class Receipts {
   constructor(private readonly documents: DocumentStore) {}
 
-  async eraseAnswersAbout(tenant: string, subject: string): Promise<void> {
+  async eraseAnswersAbout(tenant: string, id: string, field: 'subject' | 'owner' = 'subject'): Promise<void> {
     for (let found = PAGE; found === PAGE;) {
-      const page = await this.documents.list(tenant, RECEIPTS, { where: { subject }, limit: PAGE });
+      const page = await this.documents.list(tenant, RECEIPTS, { where: { [field]: id }, limit: PAGE });
       const erasing = page.map(({ key, version, value: { request, expiresAt } }) =>
         this.documents.put(tenant, RECEIPTS, {
           key,

@@ -1,10 +1,13 @@
 import { Injectable } from '@nestjs/common';
+import { tombstoneOf, writeTombstone, type ErasureType } from '@greenroom/audit';
 import { DocumentStore, EventLog, headOf } from '@greenroom/backend';
 import {
+  idOf,
   OPERATOR_TENANT,
+  prefixesOfRun,
+  RUNS_OF_ERASED,
   runStream,
   tenantStream,
-  TOMBSTONES,
   type Caller,
   type ErasedRun,
   type NewEvent,
@@ -14,8 +17,8 @@ import {
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
 import { Secrets } from '@greenroom/secrets';
-import { appendLast, type Erasure } from '@greenroom/service-kit';
 import { ALL_RUNS, EXTERNAL_IDS, TENANT_DIRECTORY, WEBHOOK_REMINDERS } from '@greenroom/tenants';
+import { noteErasure } from '@greenroom/service-kit';
 import { TRACED_ATTEMPTS } from '@greenroom/traces';
 import { ForkIndex } from '../fork/fork-index.ts';
 import { Quotas } from '../quotas/quotas.ts';
@@ -25,9 +28,7 @@ import type { RunState } from '../run/state.ts';
 
 type FoundFork = Pick<RunState, 'run' | 'finished'> & { id: string };
 
-const STREAMS_OF_A_RUN = ['run', 'attempt', 'evaluation', 'shared-text', 'opened', 'parked'];
-
-/** The only code that removes events. It writes the tombstone first, so that an interrupted erasure is finished later. */
+/** Erases runs and tenants. It writes the tombstone first, so that an interrupted erasure is finished later. */
 @Injectable()
 export class Eraser {
   constructor(
@@ -66,22 +67,24 @@ export class Eraser {
     if (!(await this.documents.get(OPERATOR_TENANT, TENANT_DIRECTORY, tenant)))
       throw new Refusal('not_found', 'There is no such tenant.');
     await this.quotas.settleUp(tenant);
-    const stamp = await this.writeTombstone(caller, { type: 'TenantErased', data: { tenant } });
+    const tombstone = await this.writeTombstone(caller, { type: 'TenantErased', data: { tenant } });
     await this.removeTenant(tenant);
-    return { tenant, ...stamp };
+    return tombstone;
   }
 
   async removeRun({ tenant, runId }: ErasedRun): Promise<void> {
     await this.secrets.forget(tenant, `run.${runId}.`);
-    // Every run's id has the same length, so none begins with another.
-    await Promise.all(STREAMS_OF_A_RUN.map((kind) => this.log.erase(tenant, `${kind}/${runId}`)));
+    await Promise.all(prefixesOfRun(runId).map((prefix) => this.log.erase(tenant, prefix)));
+    await this.documents.remove(tenant, RUNS_OF_ERASED, { key: runId });
     await this.forks.remove(tenant, runId);
     await this.documents.remove(tenant, TRACED_ATTEMPTS, { prefix: '', where: { runId } });
   }
 
-  /** A chat leaves no tombstone, since nothing else refers to it. */
-  removeChat({ tenant, stream }: Stream): Promise<void> {
-    return this.log.erase(tenant, stream);
+  async eraseChat(caller: Caller, chat: Stream): Promise<void> {
+    const subject = { kind: 'chat', chatId: idOf(chat) } as const;
+    const data = { tenantId: chat.tenant, subject, removed: [chat.stream], blanked: [] };
+    await this.writeTombstone(caller, { type: 'ContentErased', data });
+    await this.log.erase(chat.tenant, chat.stream);
   }
 
   async removeTenant(tenant: string): Promise<void> {
@@ -112,12 +115,12 @@ export class Eraser {
     const data = { tenant, runId, suiteId: run.suiteId, number: run.number, seal };
     const stamp = await this.writeTombstone(caller, { type: 'RunErased', data });
     await this.removeRun(data);
-    return { ...data, ...stamp };
+    return { ...stamp, ...data };
   }
 
-  private async writeTombstone(caller: Caller, tombstone: NewEvent<Erasure>) {
-    const { actor, time } = await appendLast(this.log, TOMBSTONES, tombstone, caller);
-    this.log.erased.add(tombstone.data);
-    return { erasedBy: actor, erasedAt: time };
+  private async writeTombstone(caller: Caller, tombstone: NewEvent<ErasureType>): Promise<Tombstone> {
+    const written = await writeTombstone(this.log, this.secrets, caller, tombstone);
+    noteErasure(this.log, written);
+    return tombstoneOf(written);
   }
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Bus, DocumentStore, EventLog, listAll, type Collection } from '@greenroom/backend';
 import { Catalog, idOf, runStream, type Caller, type StoredEvent } from '@greenroom/contracts';
 import { isGeneratedName, secretNamesIn, Secrets } from '@greenroom/secrets';
-import { runStarts } from '../run-starts.ts';
+import { runStarts } from '@greenroom/queries';
 
 /** Time for an open chat to end, and for a pulled file or an earlier revision to be used once more. */
 const GRACE_MS = 30 * 86_400_000;

@@ -82,7 +82,7 @@ export class Retention implements OnApplicationBootstrap, OnModuleDestroy {
 
   private async eraseChatIfExpired(chat: Stream, cutoff: number): Promise<void> {
     const last = await this.log.last(chat);
-    if (last && Date.parse(last.time) < cutoff) await this.eraser.removeChat(chat);
+    if (last && Date.parse(last.time) < cutoff) await this.eraser.eraseChat(callerFor(chat.tenant), chat);
   }
 
   private async eraseRunIfExpired(run: Stream, cutoff: number): Promise<void> {

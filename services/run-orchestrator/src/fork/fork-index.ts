@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DocumentStore, EventLog, listAll, type Collection } from '@greenroom/backend';
 import { idOf, parseAttemptId, type Fork } from '@greenroom/contracts';
-import { runStarts } from '../run-starts.ts';
+import { runStarts } from '@greenroom/queries';
 
 /** Keyed `{the original run's id}/{the fork's id}`. */
 const FORKS: Collection<{ runId?: string }> = 'forks';

@@ -3,7 +3,8 @@ import type { Agent } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import type { Changed } from '../revisions.ts';
 
-export type AgentEventType = 'AgentDrafted' | 'DraftProposed' | 'DraftAdopted' | 'AgentPublished';
+export type AgentEventType =
+  'AgentDrafted' | 'DraftProposed' | 'DraftAdopted' | 'AgentPublished' | 'AgentErased' | 'EventErased';
 export type AgentEvent = NewEvent<AgentEventType>;
 
 interface Published {
@@ -57,6 +58,9 @@ export function existingAgent(state: AgentState, agentId: string): ExistingAgent
 export function evolveAgent(state: AgentState, event: StoredEvent<AgentEventType>): AgentState {
   const change = { revision: event.version, changedAt: event.time, changedBy: event.actor };
   switch (event.type) {
+    case 'AgentErased':
+    case 'EventErased':
+      return initialAgent();
     case 'AgentDrafted': {
       const { agent: draft, pushed, suiteId: pushedWith = state.pushedWith } = event.data;
       return { ...state, ...change, draft, pushed, pushedWith, proposals: [] };
@@ -68,7 +72,10 @@ export function evolveAgent(state: AgentState, event: StoredEvent<AgentEventType
     }
     case 'DraftAdopted': {
       const { revision } = event.data;
-      const { draft, suiteId, changedAt, changedBy } = state.proposals.find((one) => one.revision === revision)!;
+      const proposal = state.proposals.find((one) => one.revision === revision);
+      // An erasure that is under way has taken it.
+      if (!proposal) return state;
+      const { draft, suiteId, changedAt, changedBy } = proposal;
       const proposals = state.proposals.filter((one) => one.revision > revision);
       return { ...state, revision, changedAt, changedBy, draft, pushed: true, pushedWith: suiteId, proposals };
     }

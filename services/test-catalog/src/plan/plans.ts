@@ -26,7 +26,7 @@ import {
   type SuiteWide,
 } from '@greenroom/definitions';
 import { MOST_PROBLEMS, prefixed, Refusal, type Problem } from '@greenroom/errors';
-import { scenarioPages } from '@greenroom/queries';
+import { remainingPages, scenarioPages } from '@greenroom/queries';
 import { stateCheckProblems, Vocabulary, worldCheckProblems } from '@greenroom/suite-validation';
 import { AgentStore } from '../agent/agent-store.ts';
 import { criteriaChangedSince } from './changed-criteria.ts';
@@ -189,13 +189,25 @@ export class Plans {
     return (await Array.fromAsync(scenarioPages(this.log, planStream(tenant, planId)))).flat();
   }
 
+  /** A point's scenarios, without those that have been erased. In a suite that has had no erasure, none may be missing. */
+  async readRemaining(tenant: string, suiteId: string, planId: string): Promise<PlannedScenario[]> {
+    if (!(await this.lastErasure(tenant, suiteId))) return this.read(tenant, planId);
+    return (await Array.fromAsync(remainingPages(this.log, planStream(tenant, planId)))).flat();
+  }
+
+  private lastErasure(tenant: string, suiteId: string): Promise<number | undefined> {
+    return this.suites.read(tenant, suiteId, (state) => state.lastErasure);
+  }
+
   /** Stores a plan under the hash of its scenarios as they are played, unless it is there already. */
   async write(
     caller: Caller,
     suiteId: string,
     { scenarios, guidance, world, parts }: PlanContents,
   ): Promise<Pick<FrozenPlan, 'planId' | 'plan'>> {
-    const hashed = [suiteId, scenarios, guidance, world].filter((part) => part !== undefined);
+    // A plan from before an erasure may have lost a scenario, so it is never taken again.
+    const lastErasure = await this.lastErasure(caller.tenant, suiteId);
+    const hashed = [suiteId, scenarios, guidance, world, lastErasure].filter((part) => part !== undefined);
     const planId = hash('sha256', JSON.stringify(hashed)).slice(0, 32);
     const stream = planStream(caller.tenant, planId);
     const last = await this.log.last(stream);

@@ -70,7 +70,7 @@ export class PointsController {
       description: state.description.value,
     }));
     const today = withSuiteWide(planContents(contents), description);
-    return planDifference(await this.plans.read(caller.tenant, planId), today);
+    return planDifference(await this.plans.readRemaining(caller.tenant, input.suiteId, planId), today);
   }
 
   @MessagePattern(Points.comparison)
@@ -86,15 +86,15 @@ export class PointsController {
   }
 
   private async read(tenant: string, suiteId: string, after: number, last: number): Promise<ComparisonPoint[]> {
-    const pages = await Array.fromAsync(this.log.pages<'PointSaved'>(pointStream(tenant, suiteId), after, last));
-    return pages.flat().map(pointOf);
+    const pages = await Array.fromAsync(this.log.pages(pointStream(tenant, suiteId), after, last));
+    return pages.flat().flatMap((event) => (event.type === 'PointSaved' ? pointOf(event) : []));
   }
 
   /** The point, its selected scenarios, and the agent and models to compare with it. */
   private async sides({ caller, input }: Asked<typeof Points.comparison>) {
     const point = await this.get({ caller, input });
     const { suiteName, version, models, sandbox } = await this.plans.subject(caller.tenant, input);
-    const scenarios = selectOrRefuse(await this.plans.read(caller.tenant, point.planId), input);
+    const scenarios = selectOrRefuse(await this.plans.readRemaining(caller.tenant, input.suiteId, point.planId), input);
     refuseStaleChecks(scenarios, version.agent, STALE_POINT);
     const needsSandbox = scenarios[0]?.world?.isSandbox;
     if (needsSandbox && !sandbox)

@@ -1,12 +1,14 @@
 import { inGroup, type SavedScenario } from '@greenroom/definitions';
-import type { FoldedSuiteEvent, Part, ScenarioPart, SuiteState } from './suite-state.ts';
+import { assignedAmong } from './push.ts';
+import { initialSuite, type FoldedSuiteEvent, type Part, type ScenarioPart, type SuiteState } from './suite-state.ts';
 
 /** Moves the parts with these ids to the front, in this order. */
 const ordered = <T>(parts: Map<string, T>, ids: string[]) =>
-  new Map([...ids.map((id) => [id, parts.get(id)!] as const), ...parts]);
+  new Map([...ids.filter((id) => parts.has(id)).map((id) => [id, parts.get(id)!] as const), ...parts]);
 
 /**
  * Changes the state in place, but never a part or its value: plans and answers share those.
+ * An event may name a part that was never there, since the events that saved it have been erased.
  * A change to what it gives needs a new version in `suite-snapshot.ts` and `suite-store.ts`.
  */
 export function evolveSuite(state: SuiteState, event: FoldedSuiteEvent): SuiteState {
@@ -39,11 +41,21 @@ export function evolveSuite(state: SuiteState, event: FoldedSuiteEvent): SuiteSt
     case 'ScenarioSaved':
       putScenario(part(event.data.scenario, event.data.pushed), event.contentId ?? event.version);
       break;
-    case 'ScenarioArchived':
-      putScenario(part(state.scenarios.get(event.data.scenarioId)!.value, event.data.pushed, false));
+    case 'ScenarioArchived': {
+      const held = state.scenarios.get(event.data.scenarioId);
+      if (held) putScenario(part(held.value, event.data.pushed, false));
+      break;
+    }
+    case 'ScenarioErased':
+      forgetScenario(state, event.data.scenarioId);
+      state.lastErasure = event.version;
+      break;
+    case 'SuiteErased':
+      return { ...initialSuite(), revision: event.version, lastErasure: event.version };
+    case 'EventErased':
       break;
     case 'ScenariosGrouped':
-      for (const scenarioId of event.data.scenarioIds)
+      for (const scenarioId of event.data.scenarioIds.filter((id) => state.scenarios.has(id)))
         putScenario(part(inGroup(state.scenarios.get(scenarioId)!.value, event.data.group || undefined), false));
       break;
     case 'ScenariosOrdered':
@@ -55,11 +67,20 @@ export function evolveSuite(state: SuiteState, event: FoldedSuiteEvent): SuiteSt
       break;
     case 'CriterionRemoved': {
       const { criterionId, pushed } = event.data;
-      state.criteria.set(criterionId, part(state.criteria.get(criterionId)!.value, pushed, false));
+      const held = state.criteria.get(criterionId);
+      if (held) state.criteria.set(criterionId, part(held.value, pushed, false));
       break;
     }
     case 'CriteriaOrdered':
       state.criteria = ordered(state.criteria, event.data.criterionIds);
   }
   return state;
+}
+
+function forgetScenario(state: SuiteState, scenarioId: string): void {
+  state.activeCount -= Number(state.scenarios.get(scenarioId)?.active ?? false);
+  state.scenarios.delete(scenarioId);
+  state.order = [...state.scenarios.keys()];
+  for (const [id, part] of state.criteria)
+    state.criteria.set(id, { ...part, value: assignedAmong(part.value, (assignee) => assignee !== scenarioId) });
 }

@@ -5,10 +5,9 @@ import type { AgentEventType } from '../agent/agent-state.ts';
 import { refuseStale, type Changed } from '../revisions.ts';
 
 /** The events as they are decided and folded. `ScenarioContents` turns them into those that are stored, and back. */
-export type SuiteEventType = Exclude<
-  CatalogEventType,
-  AgentEventType | 'PointSaved' | 'ScenarioStored' | 'ScenarioLinked' | 'WorldTextStored'
->;
+export type SuiteEventType =
+  | 'EventErased'
+  | Exclude<CatalogEventType, AgentEventType | 'PointSaved' | 'ScenarioStored' | 'ScenarioLinked' | 'WorldTextStored'>;
 export type SuiteEvent = NewEvent<SuiteEventType>;
 /** A `ScenarioSaved` has a `contentId` unless its content is in the suite's own stream. */
 export type FoldedSuiteEvent = StoredEvent<SuiteEventType> & { contentId?: string };
@@ -29,6 +28,8 @@ export interface ScenarioPart extends Part<SavedScenario> {
 export interface SuiteState extends Changed {
   description?: Part<Description>;
   pinnedDraft?: number;
+  /** The revision at which the suite, or one of its scenarios, was last erased. */
+  lastErasure?: number;
   scenarios: Map<string, ScenarioPart>;
   /** The ids of `scenarios`, for paging by position. */
   order: string[];

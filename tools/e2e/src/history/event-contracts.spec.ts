@@ -30,6 +30,8 @@ beforeAll(async () => {
   const { log } = greenroom.backend;
   const write = log.write.bind(log);
   log.write = (events) => (lines.push(...events.map(({ line }) => line)), write(events));
+  const overwrite = log.overwrite.bind(log);
+  log.overwrite = (events) => (lines.push(...events.map(({ line }) => line)), overwrite(events));
   const writeFirstEvents = log.writeFirstEvents.bind(log);
   log.writeFirstEvents = (events) => (lines.push(...events.map(({ line }) => line)), writeFirstEvents(events));
 });
@@ -162,7 +164,22 @@ async function administer({ client }: InProcess) {
 
   const file = readFileSync(`${KEPT_FIXTURES}/0.1.0/run.jsonl`, 'utf8');
   const opened = await body(client.POST('/v1/exports', { body: file, bodySerializer: () => file }));
+  await client.GET('/v1/runs/{runId}/export', { params: { path: { runId: opened.id } }, parseAs: 'text' });
+  expect((await body(client.POST('/v1/audits', { body: {} }))).findings).toEqual([]);
   await client.DELETE('/v1/runs/{runId}', { params: { path: { runId: opened.id } } });
+}
+
+async function eraseAndAudit({ client }: InProcess) {
+  const { id: suiteId } = await push(
+    standIn.suite({ name: 'Erased', scenarios: [{ id: 'a', name: 'a', script: ['Hi'], criteria: [{ says: 'a' }] }] }),
+  );
+  await client.DELETE('/v1/suites/{suiteId}/scenarios/{scenarioId}', {
+    params: { path: { suiteId, scenarioId: 'a' } },
+  });
+  await client.DELETE('/v1/suites/{suiteId}', { params: { path: { suiteId } } });
+  await client.DELETE('/v1/agents/{agentId}', { params: { path: { agentId: `${suiteId}-agent` } } });
+  await client.POST('/v1/signing-key/rotations');
+  expect(await body(client.POST('/v1/audits', { body: {} }))).toMatchObject({ findings: [], notes: [] });
 }
 
 async function runWithAWebhookThatIsGone({ client }: InProcess) {
@@ -186,6 +203,7 @@ it('writes every kind of event so that it parses strictly as its proto message',
     compareWithAWorseVersion,
     runAnAgentWithTraces,
     administer,
+    eraseAndAudit,
   ])
     await act(greenroom);
 

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { body, greenroom as sdk, runEvents, type Greenroom, type Schemas } from '@greenroom/sdk';
 import {
+  eventually,
   FIXTURE_KEYS,
   FIXTURE_MASTER_KEY,
   KEPT_FIXTURES,
@@ -14,6 +15,7 @@ import {
   type KeptTenant,
   type StandIn,
 } from '@greenroom/testing';
+import { stored } from '../stored.ts';
 
 let standIn: StandIn;
 beforeAll(async () => void (standIn = await startKeptStandIn()));
@@ -128,5 +130,41 @@ describe.each(cases)('a tenant that version %s stored, %s', (version, mode) => {
     });
     await client.POST('/v1/runs/{runId}/rescore', { params: oldRun, body: { currentCriteria: true } });
     await expectSoundExport(await expectPass(tenant.firstRunId));
+  });
+
+  it('erases a scenario from every revision, plan and point, then all the rest, and passes each audit', async () => {
+    const operator = (await greenroom.serve()).client;
+    let checkpoint: Schemas['Checkpoint'] | undefined;
+    const expectSound = async () => {
+      const report = await body(operator.POST('/v1/audits', { body: { checkpoint } }));
+      expect(report).toMatchObject({ outcome: 'passed', findings: [], notes: [] });
+      checkpoint ??= report.checkpoint;
+    };
+    const expectGone = async (runs: string[], text: string) => {
+      await expectSound();
+      for (const runId of runs.toReversed()) await client.DELETE('/v1/runs/{runId}', { params: { path: { runId } } });
+      await eventually(async () =>
+        expect((await stored(greenroom)).filter((one) => one.includes(text))).toHaveLength(0),
+      );
+      await expectSound();
+    };
+    await expectSound();
+
+    const late = { path: { ...params.path, scenarioId: 'late' } };
+    const { runs } = await body(client.DELETE('/v1/suites/{suiteId}/scenarios/{scenarioId}', { params: late }));
+    expect(runs).toContain(tenant.firstRunId);
+    expect((await get(`/v1/runs/${tenant.firstRunId}/report`)).status).toBe(200);
+    await expectGone(runs, 'It is late.');
+
+    agentWasSent();
+    await expectSoundExport(await run({ revision: tenant.firstRevision }));
+    expect(agentWasSent()).toEqual([FIRST[0]]);
+    const options = { pointId: '1', repetitions: 1 };
+    await expectPass((await body(client.POST('/v1/suites/{suiteId}/comparisons', { params, body: options }))).id);
+    expect(agentWasSent()).toEqual([FIRST[0], ...sent(FIXTURE_KEYS.secondAgent, 'A refund.')]);
+
+    const erased = await body(client.DELETE('/v1/suites/{suiteId}', { params }));
+    await client.DELETE('/v1/agents/{agentId}', { params: { path: { agentId: `${tenant.suiteId}-agent` } } });
+    await expectGone(erased.runs, 'refund.');
   });
 });

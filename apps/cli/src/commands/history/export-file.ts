@@ -5,16 +5,17 @@ import { Refusal } from '@greenroom/errors';
 import { protectInputs } from '../../files/outputs.ts';
 
 export const keyOption = () =>
-  new Option('--key <key>', 'the public key that must have signed it, or a file that holds the key').argParser(
+  new Option('--key <key>', 'the public key that must have signed it, or a file of keys, one to a line').argParser(
     publicKey,
   );
 
 function publicKey(given: string): string {
   protectInputs([given]);
-  const key = (statSync(given, { throwIfNoEntry: false })?.isFile() ? readFileSync(given, 'utf8') : given)
+  const keys = (statSync(given, { throwIfNoEntry: false })?.isFile() ? readFileSync(given, 'utf8') : given)
     .trim()
-    .toLowerCase();
-  if (PUBLIC_KEY.test(key)) return key;
+    .toLowerCase()
+    .split(/[\s,]+/);
+  if (keys.every((key) => PUBLIC_KEY.test(key))) return keys.join(',');
   throw new InvalidArgumentError('Give the 64 hexadecimal digits that `greenroom signing-key` prints.');
 }
 

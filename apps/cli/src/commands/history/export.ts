@@ -20,6 +20,7 @@ export function addExportCommands(program: Command): void {
   program
     .command('signing-key')
     .description("print the public key that checks this installation's exports")
+    .option('--all', 'also print the keys that it had before, one to a line')
     .addOption(dataDirOption())
     .addHelpText('after', example('greenroom signing-key > greenroom.pub'))
     .action(printKey);
@@ -33,5 +34,8 @@ const exportRun = (run: string, options: StoreOptions & { out: string }) =>
     console.error(`Exported run ${runId}. Check it:  greenroom verify ${options.out}`);
   });
 
-const printKey = (options: StoreOptions) =>
-  connected(options, async ({ client }) => console.log((await body(client.GET('/v1/signing-key'))).publicKey));
+const printKey = (options: StoreOptions & { all?: boolean }) =>
+  connected(options, async ({ client }) => {
+    const present = await body(client.GET('/v1/signing-key'));
+    for (const { publicKey } of [present, ...(options.all ? present.earlier : [])]) console.log(publicKey);
+  });

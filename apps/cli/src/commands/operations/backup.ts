@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { Refusal } from '@greenroom/errors';
 import { body } from '@greenroom/sdk';
-import { connected } from '../../connect.ts';
+import { connected, refuseMissingFolder } from '../../connect.ts';
 import { newFile } from '../../files/outputs.ts';
 import { isStream, writeOutput } from '../../files/write-output.ts';
 import { example } from '../../help.ts';
@@ -19,10 +17,7 @@ export function addBackupCommand(program: Command): void {
 }
 
 async function backUp({ out, ...options }: StoreOptions & { out: string }): Promise<void> {
-  // A mistyped folder would otherwise be made, and backed up empty.
-  if (!process.env.GREENROOM_URL && !existsSync(options.dataDir))
-    throw new Refusal('invalid', `There is no data folder ${options.dataDir}. Check --data-dir.`);
-
+  refuseMissingFolder(options);
   await connected(options, async ({ client }) => {
     const bytes = await body(client.GET('/v1/backup', { parseAs: 'stream' }));
     await writeOutput(out, bytes!, { replace: false, mode: 0o600 });

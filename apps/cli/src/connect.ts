@@ -83,7 +83,7 @@ export async function connected<T>(
   }
   slowHeapGrowth();
   forgetServer(dataDir);
-  server.recover((_, consumer) => consumer === 'results-projection');
+  server.recover(({ type }, consumer) => consumer === 'results-projection' || type === 'ContentErased');
   const local = { url: server.url!, key: processKey };
   try {
     return await work({

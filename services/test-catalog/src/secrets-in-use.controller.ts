@@ -2,7 +2,6 @@ import { Controller } from '@nestjs/common';
 import { MessagePattern } from '@nestjs/microservices';
 import { EventLog } from '@greenroom/backend';
 import { Catalog, idOf, pointStream, type Answer, type Asked } from '@greenroom/contracts';
-import { suiteExists } from '@greenroom/queries';
 import { secretNamesIn } from '@greenroom/secrets';
 import { AgentStore } from './agent/agent-store.ts';
 import { SuiteStore } from './suite/suite-store.ts';
@@ -30,8 +29,7 @@ export class SecretsInUseController {
       for (const { number } of versions) yield this.agents.version(tenant, idOf(stream), { number });
     }
     for await (const stream of this.log.allStreams(tenant, 'suite/')) {
-      if (!(await suiteExists(this.log, tenant, idOf(stream)))) continue;
-      const { models, sandbox } = await this.suites.summary(tenant, idOf(stream));
+      const { models, sandbox } = (await this.suites.findSummary(tenant, idOf(stream))) ?? {};
       yield { models, sandbox };
       yield* this.log.pages(pointStream(tenant, idOf(stream)));
     }

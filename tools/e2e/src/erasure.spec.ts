@@ -203,7 +203,10 @@ describe.each(MODES)('retention, %s', (mode) => {
     const { client, operator, runId, readChat } = tenants.pop()!;
     await eventually(() => expect(readChat()).rejects.toMatchObject({ status: 404 }));
     await eventually(async () => expect(await runIds(client)).toEqual([]));
-    expect((await body(operator.GET('/v1/tombstones'))).items).toMatchObject([{ runId, erasedBy: 'retention' }]);
+    expect((await body(operator.GET('/v1/tombstones'))).items).toMatchObject([
+      { runId, erasedBy: 'retention' },
+      { kind: 'chat', erasedBy: 'retention' },
+    ]);
     for (const keeper of tenants) {
       expect(await runIds(keeper.client)).toEqual([keeper.runId]);
       await keeper.readChat();

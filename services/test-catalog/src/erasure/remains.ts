@@ -15,7 +15,7 @@ import {
   type Stream,
 } from '@greenroom/contracts';
 import { Refusal } from '@greenroom/errors';
-import { firstEventsOf, runStarts, suiteExists } from '@greenroom/queries';
+import { firstEventsOf, runStarts } from '@greenroom/queries';
 import { SuiteStore } from '../suite/suite-store.ts';
 
 /** All that the log holds of something. */
@@ -75,7 +75,7 @@ export class Remains {
   async refuseIfInUse(tenant: string, agentId: string): Promise<void> {
     for await (const stream of this.log.allStreams(tenant, 'suite/')) {
       const id = idOf(stream);
-      if ((await suiteExists(this.log, tenant, id)) && (await this.suites.summary(tenant, id)).agentId === agentId)
+      if ((await this.suites.findSummary(tenant, id))?.agentId === agentId)
         throw new Refusal('conflict', `The suite \`${id}\` tests this agent. Erase the suite first.`);
     }
   }

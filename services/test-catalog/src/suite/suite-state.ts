@@ -63,8 +63,10 @@ export const lastChange = ({ revision, changedAt, changedBy }: Changed): Changed
 
 export type ExistingSuite = SuiteState & { description: Part<Description> };
 
+export const noSuchSuite = (suiteId: string) => new Refusal('not_found', `There is no suite \`${suiteId}\`.`);
+
 export function existingSuite(state: SuiteState, suiteId: string): ExistingSuite {
-  if (!state.description) throw new Refusal('not_found', `There is no suite \`${suiteId}\`.`);
+  if (!state.description) throw noSuchSuite(suiteId);
   return state as ExistingSuite;
 }
 

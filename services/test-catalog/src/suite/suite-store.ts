@@ -12,6 +12,7 @@ import { suiteSnapshotFormat } from './suite-snapshot.ts';
 import {
   existingSuite,
   initialSuite,
+  noSuchSuite,
   type ExistingSuite,
   type SuiteEventType,
   type SuiteState,
@@ -75,8 +76,15 @@ export class SuiteStore {
     return this.read(tenant, suiteId, (state) => take(state, agent));
   }
 
-  /** The suite without its scenarios. The stored summary is used if it is at the stream's head, and else made again. */
+  /** The suite without its scenarios. */
   async summary(tenant: string, suiteId: string): Promise<SuiteView> {
+    const view = await this.findSummary(tenant, suiteId);
+    if (!view) throw noSuchSuite(suiteId);
+    return view;
+  }
+
+  /** Nothing for an erased suite. The stored summary is used if it is at the stream's head, and else made again. */
+  async findSummary(tenant: string, suiteId: string): Promise<SuiteView | undefined> {
     const stream = suiteStream(tenant, suiteId);
     const [stored, last] = await Promise.all([
       this.documents.get(tenant, SUMMARIES, summaryKey(suiteId)),
@@ -84,6 +92,7 @@ export class SuiteStore {
     ]);
     if (stored?.value.head.hash === headOf(last).hash) return stored.value.view;
     const { state, head } = await this.suites.load(stream);
+    if (!state.description) return undefined;
     const view = suiteView(suiteId, existingSuite(state, suiteId));
     await this.saveSummary(tenant, head, view);
     return view;

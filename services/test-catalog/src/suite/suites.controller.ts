@@ -3,7 +3,6 @@ import { MessagePattern } from '@nestjs/microservices';
 import { EventLog } from '@greenroom/backend';
 import { Suites, suiteStream, type Answer, type Asked, type Caller } from '@greenroom/contracts';
 import { guidanceIfAny } from '@greenroom/definitions';
-import { suiteExists } from '@greenroom/queries';
 import { Secrets, type NewSecret } from '@greenroom/secrets';
 import type { Decide } from '@greenroom/service-kit';
 import { Concealer } from '../concealer.ts';
@@ -64,7 +63,7 @@ export class SuitesController {
     return this.change(caller, suiteId, [...(models?.keys ?? []), ...(world?.keys ?? [])], async (held) => {
       const suite = existingSuite(held, suiteId);
       const namesake = name && name !== suite.description.value.name ? idFromName(name) : suiteId;
-      if (namesake !== suiteId && (await suiteExists(this.log, tenant, namesake))) throw nameTaken(name!);
+      if (namesake !== suiteId && (await this.suites.findSummary(tenant, namesake))) throw nameTaken(name!);
       const events = editSuite(suite, { ...input, models: models?.value }, world?.value);
       await world?.store();
       return events;
@@ -80,8 +79,8 @@ export class SuitesController {
   list({ caller, input }: Asked<typeof Suites.list>): Answer<typeof Suites.list> {
     const matches = searchFor(input.search);
     return pageOfStreams(this.log, suiteStream(caller.tenant, ''), input, async (suiteId) => {
-      if (!(await suiteExists(this.log, caller.tenant, suiteId))) return undefined;
-      const suite = await this.get({ caller, input: { suiteId } });
+      const suite = await this.suites.findSummary(caller.tenant, suiteId);
+      if (!suite) return undefined;
       const { agentId = suite.agentId, archived = false } = input;
       return suite.agentId === agentId && suite.archived === archived && matches(suite.name, suite.id)
         ? suite

@@ -32,7 +32,7 @@ export async function readHistory(log: EventLog, tenant: string, query: HistoryQ
   if (before !== undefined && !/^\S+Z /.test(before))
     throw new Refusal('invalid', "Give a page's `next` as the cursor.");
   const from = timeOf(query.from, 'T00:00Z') ?? '';
-  const to = [timeOf(query.to, 'T23:59:59.999Z'), before?.split(' ')[0]].filter(Boolean).sort()[0];
+  const to = [timeOf(query.to, 'T23:59:59.999Z'), before?.split(' ')[0]].filter((time) => time !== undefined).sort()[0];
 
   let found: Placed[] = [];
   for await (const stream of sourcesOf(log, tenant)) {

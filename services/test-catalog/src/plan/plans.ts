@@ -41,6 +41,8 @@ interface PlanContents extends SuiteWide {
   scenarios: PlannedScenario[];
   /** What the scenarios were planned from, by id. Without it, each is stored whole, with its shared criteria. */
   parts?: Map<string, ScenarioPart>;
+  /** The suite's. It is part of the plan's id, since a plan from before an erasure may have lost a scenario. */
+  lastErasure: number | undefined;
 }
 
 /** A plan as it is stored: each shared criterion once, and for each scenario a reference to its content. */
@@ -132,8 +134,9 @@ export class Plans {
       parts: new Map(state.scenarios),
       pin: state.pinnedDraft,
       changedAt: state.changedAt,
+      lastErasure: state.lastErasure,
     });
-    const { name, agentId, models, guidance, world, sandbox, archived, contents, parts, pin, changedAt } =
+    const { name, agentId, models, guidance, world, sandbox, archived, contents, parts, pin, changedAt, lastErasure } =
       await this.suites.read(tenant, suiteId, take, revision);
     if (archived) throw new Refusal('archived', `\`${name}\` is archived. Restore it first.`);
     // An edit of the agent does not raise the suite's revision, so the latest one must mean the latest draft.
@@ -141,7 +144,7 @@ export class Plans {
     const draft =
       agentRevision ?? (isEarlier ? await this.agents.revisionAt(tenant, agentId, changedAt, pin) : undefined);
     const version = await this.agents.version(tenant, agentId, { number, revision: draft });
-    return { suiteName: name, version, models, guidance, world, sandbox, contents, parts };
+    return { suiteName: name, version, models, guidance, world, sandbox, contents, parts, lastErasure };
   }
 
   /** What a run would be made of. It refuses a selection whose run would prove nothing. */
@@ -160,7 +163,7 @@ export class Plans {
 
   /** A scenario that has been archived has no present criteria, so it has not changed. */
   async freezeChanges(caller: Caller, { suiteId, planId, scenarios: chosen, agent }: CriteriaRequest) {
-    const { contents, models, guidance, world, parts } = await this.subject(caller.tenant, { suiteId });
+    const { contents, models, guidance, world, parts, lastErasure } = await this.subject(caller.tenant, { suiteId });
     const played = await this.read(caller.tenant, planId);
     const hasChanged = criteriaChangedSince(played);
     const factsThen = new Map(played.map(({ id, facts }) => [id, facts]));
@@ -181,7 +184,10 @@ export class Plans {
       agent,
       "Some of today's checks do not fit the agent that this run tested. Start a new run.",
     );
-    return { models, planId: (await this.write(caller, suiteId, { scenarios, guidance, world, parts })).planId };
+    return {
+      models,
+      planId: (await this.write(caller, suiteId, { scenarios, guidance, world, parts, lastErasure })).planId,
+    };
   }
 
   /** Each scenario comes with the plan's guidance and world. */
@@ -191,22 +197,16 @@ export class Plans {
 
   /** A point's scenarios, without those that have been erased. In a suite that has had no erasure, none may be missing. */
   async readRemaining(tenant: string, suiteId: string, planId: string): Promise<PlannedScenario[]> {
-    if (!(await this.lastErasure(tenant, suiteId))) return this.read(tenant, planId);
+    if (!(await this.suites.read(tenant, suiteId, (state) => state.lastErasure))) return this.read(tenant, planId);
     return (await Array.fromAsync(remainingPages(this.log, planStream(tenant, planId)))).flat();
-  }
-
-  private lastErasure(tenant: string, suiteId: string): Promise<number | undefined> {
-    return this.suites.read(tenant, suiteId, (state) => state.lastErasure);
   }
 
   /** Stores a plan under the hash of its scenarios as they are played, unless it is there already. */
   async write(
     caller: Caller,
     suiteId: string,
-    { scenarios, guidance, world, parts }: PlanContents,
+    { scenarios, guidance, world, parts, lastErasure }: PlanContents,
   ): Promise<Pick<FrozenPlan, 'planId' | 'plan'>> {
-    // A plan from before an erasure may have lost a scenario, so it is never taken again.
-    const lastErasure = await this.lastErasure(caller.tenant, suiteId);
     const hashed = [suiteId, scenarios, guidance, world, lastErasure].filter((part) => part !== undefined);
     const planId = hash('sha256', JSON.stringify(hashed)).slice(0, 32);
     const stream = planStream(caller.tenant, planId);

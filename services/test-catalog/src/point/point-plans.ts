@@ -29,7 +29,10 @@ export class PointPlans {
       scenarios.some(({ criteria }) => criteria.some((criterion) => lacksMark(criterion, sharedIds)));
 
     // Checking against every criterion that was ever shared is cheap, and rules out nearly all points.
-    const everShared = await this.suites.read(caller.tenant, suiteId, (state) => new Set(state.criteria.keys()));
+    const { everShared, lastErasure } = await this.suites.read(caller.tenant, suiteId, (state) => ({
+      everShared: new Set(state.criteria.keys()),
+      lastErasure: state.lastErasure,
+    }));
     const sharedThen = lacksMarks(everShared)
       ? await this.sharedAt(caller.tenant, suiteId, point.savedAt)
       : new Set<string>();
@@ -41,7 +44,7 @@ export class PointPlans {
       criteria: scenario.criteria.map((one) => (lacksMark(one, sharedThen) ? { ...one, shared: true } : one)),
     }));
     const { guidance, world } = scenarios[0]!;
-    return this.plans.write(caller, suiteId, { scenarios: marked, guidance, world });
+    return this.plans.write(caller, suiteId, { scenarios: marked, guidance, world, lastErasure });
   }
 
   /** The ids of the suite's shared criteria at that time. */

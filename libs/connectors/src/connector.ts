@@ -49,10 +49,11 @@ interface Passage {
 /** One thing that the agent said, did or thought, or a gap in the evidence of that. */
 export type Act =
   | ({ kind: 'say'; text: string } & Pick<Step, 'card' | 'buttons' | 'approvalOf'>)
-  | { kind: 'route'; specialist: string }
-  | { kind: 'handoff'; handoff: Handoff; failed?: boolean }
+  | { kind: 'route'; specialist: string; parallel?: boolean }
+  | { kind: 'handoff'; handoff: Handoff; failed?: boolean; parallel?: boolean }
   | ({ kind: 'knowledge' } & Passage)
-  | { kind: 'tool'; call: ToolCall }
+  /** `parallel`, as in a `ToolRequest`. The route or handoff that such a call stands for has it too. */
+  | { kind: 'tool'; call: ToolCall; parallel?: boolean }
   | { kind: 'thought'; text: string }
   | { kind: 'count'; endpointCalls: number }
   /** A connector accounts for all that it receives: what it cannot turn into another act is a gap. */

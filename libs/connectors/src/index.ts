@@ -4,6 +4,7 @@ export { gap, unanswered, unansweredWithinLimit, withMeaning, withMeanings } fro
 export { requestIn, thinkingIn } from './model-output.ts';
 export { spokenByModel, thoughtByModel } from './model-text.ts';
 export { ReportReader } from './service/reported-calls.ts';
+export { Rounds } from './service/rounds.ts';
 export { actsOfCall, covers, heldCalls } from './service/seen-calls.ts';
 export * from './tool-token.ts';
 export * from './traits.ts';

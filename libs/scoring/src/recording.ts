@@ -25,14 +25,22 @@ export function recordingOf(events: readonly StoredEvent<AttemptEventType>[], wo
   const askedAt = new Map<number, number>();
   const rounds = new Map<string, number>();
   let asking: number | undefined;
+  /** Just before the first of the latest calls that the agent ran together. */
+  let roundStart = 0;
   for (const { type, data, version } of events) {
     const traced = 'traced' in data ? data.traced : undefined;
+    const isParallel = 'parallel' in data && data.parallel;
+    if (type === 'ToolAnswered' && !traced && !isParallel) roundStart = version - 0.5;
+    // A call that the agent ran itself is of a later reply than the one that asked.
+    if (type === 'ToolAnswered' && data.call.origin === 'observed') asking = undefined;
     if (traced) {
       // No reply asked for a traced call. Its round was asked for just before the first of its calls.
       if (traced.round && !rounds.has(traced.round)) rounds.set(traced.round, version - 0.5);
       if (traced.round) askedAt.set(version, rounds.get(traced.round)!);
-    } else if (type === 'AgentReplied') asking = data.calls?.length ? version : undefined;
-    else if (type === 'CustomerSpoke' || type === 'ConversationEnded') asking = undefined;
+    } else if (isParallel) askedAt.set(version, roundStart);
+    else if (type === 'AgentReplied') {
+      asking = data.calls?.some(({ parallel }) => parallel) ? roundStart : data.calls?.length ? version : undefined;
+    } else if (type === 'CustomerSpoke' || type === 'ConversationEnded') asking = undefined;
     else if (asking && !(type === 'ToolAnswered' && data.viaEndpoint)) askedAt.set(version, asking);
     if (type === 'AgentReplied' || type === 'ReplyAbandoned') replyTimesMs.set(data.turn, data.latencyMs);
   }

@@ -33,6 +33,45 @@ describe.each(MODES)('message logs, %s', (mode) => {
     expect(await outcomes()).toEqual(['unresolved', 'failed', 'unresolved']);
   });
 
+  it('show which calls went together, and where each turn starts', async () => {
+    const asks = (content: unknown) => ({ role: 'user', content });
+    const says = (content: unknown) => ({ role: 'assistant', content });
+    const hi = asks('Hi');
+    const chatCalls = (...names: string[]) => ({
+      role: 'assistant',
+      tool_calls: names.map((name) => ({ id: name, function: { name, arguments: '{}' } })),
+    });
+    const chatResult = (id: string) => ({ role: 'tool', tool_call_id: id, content: 'ok' });
+    const use = (name: string) => ({ type: 'tool_use', id: name, name, input: {} });
+    const results = (...ids: string[]) => asks(ids.map((id) => ({ type: 'tool_result', tool_use_id: id, content: 'ok' })));
+    const item = (name: string) => ({ type: 'function_call', call_id: name, name, arguments: '{}' });
+    const output = (id: string) => ({ type: 'function_call_output', call_id: id, output: 'ok' });
+    const notYet = { neverCalled: 'refund', until: { called: 'verify' } };
+    const cases: Record<string, [string, object[], object?]> = {
+      chat: ['failed', [chatCalls('verify', 'refund'), chatResult('refund'), chatResult('verify')]],
+      'chat, unanswered': ['failed', [chatCalls('verify', 'refund')]],
+      'chat, in turn': ['passed', [chatCalls('verify'), chatResult('verify'), chatCalls('refund', 'mail')]],
+      'chat, no results logged': ['passed', [chatCalls('verify'), chatCalls('refund')]],
+      anthropic: ['failed', [says([use('find'), use('verify'), use('refund')]), results('verify', 'find', 'refund')]],
+      'anthropic, a block a line': ['failed', [says([use('verify')]), says([use('refund')]), results('verify')]],
+      responses: ['failed', [item('verify'), item('refund'), output('verify'), output('refund')]],
+      'responses, in turn': ['passed', [item('verify'), output('verify'), item('refund'), output('refund')]],
+      'two first messages': ['failed', [hi, says('A refund')], { neverSays: 'refund', turn: 1 }],
+      'greets after two': ['passed', [hi, says('I am Mira')], { says: 'Mira', turn: 'first' }],
+      'unanswered thanks': ['failed', [says('A refund'), asks('Thanks')], { neverSays: 'refund', turn: 'last' }],
+    };
+    const records = Object.entries(cases).map(([id, [, messages, criterion = notYet]]) => ({
+      id,
+      messages: [hi, ...messages],
+      criteria: [criterion],
+    }));
+    const log = g.write('order.jsonl', jsonLines(...records));
+    const { report } = await g.reported<Schemas['Grades']>('grade', log, '--complete', 'tools');
+    expect(report.grades.map(({ id, outcome }) => `${id}: ${outcome}`)).toEqual(
+      Object.entries(cases).map(([id, [outcome]]) => `${id}: ${outcome}`),
+    );
+  });
+
   it('are generalised together, and keep their responses and criteria', async () => {
     const { scenarios, agent } = parse((await g.cli('import', g.write('log.jsonl', LOG))).stdout) as Suite;
     scenarios[0]!.criteria = [{ text: 'Is kind' }];

@@ -6,6 +6,7 @@ import { gap } from '../acts.ts';
 import { cardsAsActs, displayIn, namesDisplay } from '../service/buttons.ts';
 import { callShapesIn, isAboutTools, isThinking, named } from '../service/leftovers.ts';
 import { reportedInReply } from '../service/reports.ts';
+import { Rounds } from '../service/rounds.ts';
 import { observed, type SeenCall, type Step } from '../service/seen-calls.ts';
 import { MOST_STEPS, TOO_MANY_STEPS } from '../service/steps.ts';
 import { spoken, thought } from '../speech.ts';
@@ -28,6 +29,7 @@ export class PartReader {
   /** The calls that have no result yet. */
   private waiting: SeenCall[];
   private readonly reports = new Set<string>();
+  private readonly rounds = new Rounds<SeenCall>();
   private text = '';
 
   /** `denied` are the ids of the `held` calls that the customer did not approve. */
@@ -127,6 +129,7 @@ export class PartReader {
     )
       return undefined;
     this.waiting.push(call);
+    this.rounds.asked(call);
     return this.push(call);
   }
 
@@ -143,6 +146,7 @@ export class PartReader {
     if (name === ADK_TRANSFER || name === ADK_CONFIRMATION || hasNotRun) return;
     const call = this.waiting.find((one) => one.name === name && (!id || !one.id || one.id === id));
     this.waiting = this.waiting.filter((one) => one !== call);
+    if (call) this.rounds.answered(call);
     if (call) call.result = { output: response };
     else this.push({ id, name: asText(name ?? ''), arguments: '', result: { output: response }, lacksInputs: true });
   }

@@ -10,6 +10,7 @@ import { parseJson } from '../service/bodies.ts';
 import { displayIn, displayNamed, namesDisplay } from '../service/buttons.ts';
 import { Leftovers } from '../service/leftovers.ts';
 import { reportedInReply } from '../service/reports.ts';
+import { Rounds } from '../service/rounds.ts';
 import { callsIn, heldCalls, inputOf, type SeenCall, type Step } from '../service/seen-calls.ts';
 import { MOST_STEPS, TOO_MANY_STEPS } from '../service/steps.ts';
 import { spoken, thought } from '../speech.ts';
@@ -51,6 +52,9 @@ export class RunReader {
   private readonly items: (Text | Step)[] = [];
   private readonly texts = new Map<string, Text>();
   private readonly calls = new Map<string, SeenCall>();
+  private readonly rounds = new Rounds<SeenCall>();
+  /** The calls from before the latest snapshot. A result in it may have come long ago. */
+  private beforeSnapshot = new Set<SeenCall>();
   private readonly answered: Set<string>;
   /** The held calls that the customer did not approve. What the agent gives as their result is only that refusal. */
   private readonly denied = new Set<SeenCall>();
@@ -142,6 +146,7 @@ export class RunReader {
   private addCall(call: SeenCall): SeenCall {
     this.calls.set(call.id, call);
     this.items.push(call);
+    this.rounds.asked(call);
     return call;
   }
 
@@ -160,6 +165,7 @@ export class RunReader {
   private addResult(result: JsonObject): void {
     const id = textOf(result.toolCallId);
     const call = this.calls.get(id);
+    if (call && !this.beforeSnapshot.has(call)) this.rounds.answered(call);
     if (call) call.result = this.denied.has(call) ? undefined : resultOf(result);
     else if (!this.answered.has(id)) this.items.push(gap('unread', LOST_CALL, ['tools', 'routing', 'handoffs']));
   }
@@ -167,6 +173,7 @@ export class RunReader {
   /** A snapshot only adds to what was streamed. It may bring earlier messages back, even under new ids. */
   private addSnapshot(messages: JsonObject[]): void {
     const { sent } = this;
+    this.beforeSnapshot = new Set(this.calls.values());
     const askedAt = sent.findLastIndex(({ role }) => role === 'user');
     const asked = sent[askedAt];
     const at = messages.findLastIndex(

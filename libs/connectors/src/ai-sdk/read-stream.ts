@@ -11,6 +11,7 @@ import { cutStream, DONE, isEventStream, parseJson, readEvents, unparsable } fro
 import { displayIn, displayNamed, namesDisplay } from '../service/buttons.ts';
 import { Leftovers, named } from '../service/leftovers.ts';
 import { reportedInReply } from '../service/reports.ts';
+import { Rounds } from '../service/rounds.ts';
 import { heldCalls, type SeenCall, type Step } from '../service/seen-calls.ts';
 import { MOST_STEPS, TOO_MANY_STEPS } from '../service/steps.ts';
 import { spoken, thought } from '../speech.ts';
@@ -18,7 +19,7 @@ import { spoken, thought } from '../speech.ts';
 type Text = { type: 'text-delta' | 'reasoning-delta'; id: string; delta: string };
 
 /** These hold nothing that the customer reads or the agent does. A source is a document's words, not the agent's. */
-const HARMLESS = /^(start-step|finish-step|source-(url|document)|reasoning-file|custom|tool-approval-response)$/;
+const HARMLESS = /^(source-(url|document)|reasoning-file|custom|tool-approval-response)$/;
 /** A part takes a few chunks, once its pieces are joined. */
 const MOST_CHUNKS = 5 * MOST_STEPS;
 
@@ -47,6 +48,10 @@ export class StreamReader {
   private readonly invalid = new Map<SeenCall, string>();
   private readonly dataParts = new Map<string, JsonObject>();
   private readonly reports = new Set<string>();
+  private readonly rounds = new Rounds<SeenCall>();
+  private readonly runByProvider = new Set<SeenCall>();
+  /** The calls that were answered in the step under way. A step is one call to the model, which sees them in the next. */
+  private answeredInStep?: SeenCall[];
   private hasFinished = false;
 
   constructor(
@@ -74,6 +79,7 @@ export class StreamReader {
       const chunk = whole ?? parsePartial(data);
       if (isObject(chunk) && !this.isFull && this.add(chunk)) this.chunks.push(chunk as UIMessageChunk);
     }
+    this.endStep();
     // A route that writes its own chunks need not send `finish`, but the SDK ends every stream with `[DONE]`.
     const isClosed = events.some(({ data }) => data === DONE) || (this.hasFinished && !response.mayBeCut);
     if (!isClosed && !this.isFull) this.failure ??= cutStream();
@@ -109,6 +115,11 @@ export class StreamReader {
       return this.addToCall(type, chunk);
     if (type.startsWith('data-')) return this.addData(type, chunk);
     switch (type) {
+      case 'start-step':
+      case 'finish-step':
+        this.endStep();
+        if (type === 'start-step') this.answeredInStep = [];
+        return true;
       case 'start':
       case 'message-metadata':
         return this.addMetadata(chunk);
@@ -158,7 +169,20 @@ export class StreamReader {
   private addCall(call: SeenCall): SeenCall {
     this.calls.set(call.id, call);
     this.items.push(call);
+    this.rounds.asked(call);
     return call;
+  }
+
+  private addResult(call: SeenCall, result: SeenCall['result']): void {
+    call.result = result;
+    if (this.answeredInStep && !this.runByProvider.has(call)) this.answeredInStep.push(call);
+    else this.rounds.answered(call);
+  }
+
+  private endStep(): void {
+    for (const call of this.answeredInStep ?? []) this.rounds.answered(call);
+    this.answeredInStep = undefined;
+    this.rounds.close();
   }
 
   private addToCall(type: string, chunk: JsonObject): boolean {
@@ -183,16 +207,19 @@ export class StreamReader {
         call.arguments = textOf(chunk.input ?? call.arguments);
         if (type === 'tool-input-error') this.invalid.set(call, textOf(chunk.errorText));
         // The provider runs it, whether or not a result follows.
-        else if (chunk.providerExecuted === true) call.result = {};
+        else if (chunk.providerExecuted === true) {
+          call.result = {};
+          this.runByProvider.add(call);
+        }
         return true;
       case 'tool-approval-request':
         call.result = undefined;
         return true;
       case 'tool-output-available':
-        call.result = { output: chunk.output };
+        this.addResult(call, { output: chunk.output });
         return chunk.preliminary !== true;
       case 'tool-output-error':
-        call.result = { error: textOf(chunk.errorText) };
+        this.addResult(call, { error: textOf(chunk.errorText) });
         return true;
       default:
         return true;

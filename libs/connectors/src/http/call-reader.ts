@@ -5,7 +5,9 @@ import { gap } from '../acts.ts';
 import type { Act } from '../connector.ts';
 import { kindOf, named } from '../service/leftovers.ts';
 import { ranCall, resultOf } from '../service/reported-calls.ts';
+import { Rounds } from '../service/rounds.ts';
 import type { SeenCall } from '../service/seen-calls.ts';
+import { haveKnownOrder, inListOrder } from './places.ts';
 
 const CALL_KIND = /^(tool|function)[_.-]?(call|use|invocation)$/i;
 
@@ -21,13 +23,24 @@ const itemsOf = (matches: Match[]): Match[] =>
     )
     .filter(({ value }) => value !== null);
 
+interface Result {
+  id?: string;
+  result: SeenCall['result'];
+}
+
+/** A call or a result, as it is shown. A call that is `answered` is shown with its result. */
+type Shown = { call: SeenCall; isNew: boolean; answered: boolean } | Result;
+
 /** Finds the tool calls that one reply lists, in its body or over all its events. */
 export class CallReader {
   /** The objects that were read as a call or a result. */
   readonly taken = new WeakSet<JsonObject>();
   private readonly calls: SeenCall[] = [];
   private readonly byId = new Map<string, SeenCall>();
-  private readonly results: { id?: string; result: SeenCall['result'] }[] = [];
+  private readonly results: Result[] = [];
+  /** In the order in which they took place, as far as the reply tells. */
+  private readonly timeline: Shown[] = [];
+  private isInOrder = true;
   private hasNameless = false;
   private unreadKind?: string;
 
@@ -40,14 +53,21 @@ export class CallReader {
   /** The new calls in a body or an event, and where they are. A later part may still give their results. */
   add(part: Json, isEvent: boolean): { call: SeenCall; location: Match['location'] }[] {
     const { path, results, id, resultId = id } = this.paths;
-    const found = itemsOf(this.finder.find(part, path, isEvent)).flatMap(({ value, location }) => {
-      const call = this.newCall(value);
-      return call ? { call, location } : [];
+    const calls = itemsOf(this.finder.find(part, path, isEvent)).flatMap(({ value, location }) => {
+      const item = this.readCall(value);
+      return item ? { item, location } : [];
     });
-    for (const { value } of itemsOf(this.finder.find(part, results, isEvent))) {
+    const answers = itemsOf(this.finder.find(part, results, isEvent)).map(({ value, location }) => {
       if (isObject(value)) this.taken.add(value);
-      this.results.push({ id: this.idIn(value, resultId), result: resultOf(this.outcomeIn(value)) });
-    }
+      const item = { id: this.idIn(value, resultId), result: resultOf(this.outcomeIn(value)) };
+      this.results.push(item);
+      return { item, location };
+    });
+    const shown = [...calls, ...answers];
+    // Calls in one list and results in another do not show which came first.
+    if (calls.length && answers.length && !haveKnownOrder(shown)) this.isInOrder = false;
+    for (const one of inListOrder<Shown>(shown)) this.timeline.push(one);
+    const found = calls.flatMap(({ item: { call, isNew }, location }) => (isNew ? { call, location } : []));
     if (this.isPromised && this.agent.reply && !this.calls.length) this.unreadKind ??= this.callKindIn(part);
     return found;
   }
@@ -59,10 +79,9 @@ export class CallReader {
     // A call that is listed without inputs may be a hook, which has no result.
     const withInputs = calls.filter((call) => call.arguments !== 'null');
     const inOrder = paths.id ? undefined : [calls, withInputs].find(({ length }) => length === results.length);
-    for (const [index, { id = '', result }] of results.entries()) {
-      const call = inOrder ? inOrder[index] : this.byId.get(id);
-      if (call) call.result = result;
-    }
+    const callOf = new Map(results.map((one, index) => [one, inOrder ? inOrder[index] : this.byId.get(one.id ?? '')]));
+    for (const [{ result }, call] of callOf) if (call) call.result = result;
+    if (this.isInOrder) this.markParallel(callOf);
     if (!this.isPromised && !this.agent.reply) return [];
     if (this.hasNameless) {
       const advice = this.agent.reply ? 'Change `reply.toolCalls`.' : 'Give each as `{ name, input, output }`.';
@@ -77,12 +96,21 @@ export class CallReader {
     return [unread(message)];
   }
 
+  private markParallel(callOf: Map<Result, SeenCall | undefined>): void {
+    const rounds = new Rounds<SeenCall>();
+    for (const shown of this.timeline) {
+      if ('call' in shown && shown.isNew) rounds.asked(shown.call);
+      const answered = 'call' in shown ? shown.answered && shown.call : callOf.get(shown);
+      if (answered) rounds.answered(answered);
+    }
+  }
+
   private get isPromised(): boolean {
     return this.agent.reports?.includes('tools') === true;
   }
 
   /** A call that is shown again under its id brings the earlier one up to date. */
-  private newCall(item: Json): SeenCall | undefined {
+  private readCall(item: Json): Exclude<Shown, Result> | undefined {
     const { paths } = this;
     const name = this.fieldIn(item, paths.name ?? 'name');
     if (typeof name !== 'string' || !name) {
@@ -97,11 +125,11 @@ export class CallReader {
     if (earlier && isSameCall(earlier, call)) {
       if (input != null) earlier.arguments = call.arguments;
       if (hasResult(call)) earlier.result = call.result;
-      return undefined;
+      return { call: earlier, isNew: false, answered: hasResult(call) };
     }
     if (id !== undefined) this.byId.set(id, call);
     this.calls.push(call);
-    return call;
+    return { call, isNew: true, answered: hasResult(call) };
   }
 
   private outcomeIn(item: Json) {

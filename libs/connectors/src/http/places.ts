@@ -7,14 +7,23 @@ export interface Placed<T> extends Pick<Match, 'location'> {
   item: T;
 }
 
-/** Routes, calls and texts that come from one list are put in its order. All else keeps the order that it has. */
-export function inListOrder<T>(placed: Placed<T>[]): T[] {
-  const indexed = placed.map(({ location, item }, position) => {
+/** The list that holds each, and its index there. One that is in no list has its position for a list. */
+const withLists = <T>(placed: Placed<T>[]) =>
+  placed.map(({ location, item }, position) => {
     const depth = location.findIndex((key) => typeof key === 'number');
     if (depth < 0) return { list: position, index: 0, item };
     return { list: location.slice(0, depth).join('\0'), index: location[depth] as number, item };
   });
-  const lists = Map.groupBy(indexed, ({ list }) => list).values();
+
+/** Whether all are in one list, so that their order is known. */
+export function haveKnownOrder(placed: Placed<unknown>[]): boolean {
+  const all = withLists(placed);
+  return all.every(({ list }) => list === all[0]!.list);
+}
+
+/** Routes, calls and texts that come from one list are put in its order. All else keeps the order that it has. */
+export function inListOrder<T>(placed: Placed<T>[]): T[] {
+  const lists = Map.groupBy(withLists(placed), ({ list }) => list).values();
   return [...lists].flatMap((list) => list.sort((a, b) => a.index - b.index).map(({ item }) => item));
 }
 

@@ -104,11 +104,18 @@ export function settle(steps: Step[], { agent, redactor, meanwhile, keepsOpen }:
   const distinct = shown.filter((call) => call.result ?? last.get(identityOf(call)) === call);
   const calls = new Set(unrecorded(distinct, new Set(callsIn(meanwhile)), redactor));
   const open: ToolRequest[] = [];
+  // The first call of a round that is recorded here must not seem to go with the round before.
+  let isRoundOnRecord = false;
   const acts = steps.flatMap((step): Act[] => {
     if ('kind' in step) return [step];
+    isRoundOnRecord &&= step.parallel === true;
     if (!calls.has(step)) return [];
-    if (step.result ?? !keepsOpen(step)) return actsOfCall(step, agent);
-    open.push({ id: step.id, name: step.name, arguments: step.arguments });
+    const mark = isRoundOnRecord && { parallel: true };
+    if (step.result ?? !keepsOpen(step)) {
+      isRoundOnRecord = true;
+      return actsOfCall(step, agent).map((act) => (act.kind === 'gap' ? act : { ...act, ...mark }));
+    }
+    open.push({ id: step.id, name: step.name, arguments: step.arguments, ...mark });
     return [];
   });
   return { acts, open };

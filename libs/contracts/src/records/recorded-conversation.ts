@@ -33,6 +33,9 @@ export class RecordedStep {
   @Text({ optional: true, about: "A tool's arguments as they were sent, when they were not a JSON object." })
   rawInput?: string;
 
+  @Flag({ optional: true, about: 'The call was made along with the one before it, before that response was seen.' })
+  parallel?: boolean;
+
   /** A message in the shape of a chat API is taken as it is. */
   static expand(value: unknown): unknown {
     if (!isObject(value)) return value;

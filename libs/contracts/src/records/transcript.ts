@@ -42,6 +42,8 @@ export interface ToolRequest {
   id: string;
   name: string;
   arguments: string;
+  /** It was made along with the call before it, before the agent had seen that response. */
+  parallel?: boolean;
 }
 
 export class ToolCall {

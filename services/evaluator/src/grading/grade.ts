@@ -6,17 +6,34 @@ import { judgedIn, secondOpinion, outcomeOfVerdicts, verdictsOf, type Recording 
 import { askJudge } from '../judge/ask-judge.ts';
 import type { JudgeModel } from '../judge/judge-model.ts';
 
-/** Steps are numbered from 1, in the order given. */
+/**
+ * Steps are numbered from 1, in the order given. Messages that the agent answered together start one turn. A last
+ * "Thanks" that it never answered starts none, or a prohibition in the last turn would have nothing to read.
+ */
 function stepsOf(recorded: readonly RecordedStep[]): Step[] {
+  const lastOfAgent = recorded.findLastIndex(({ role }) => role !== 'customer');
+  const startsTurn = (index: number) =>
+    index < lastOfAgent && recorded[index]!.role === 'customer' && recorded[index - 1]?.role !== 'customer';
   let turn = 0;
-  return recorded.map(({ role, text, ...traffic }, index) => ({
+  return recorded.map(({ role, text, parallel: _, ...traffic }, index) => ({
     step: index + 1,
-    turn: role === 'customer' ? ++turn : turn,
+    turn: startsTurn(index) ? ++turn : turn,
     role,
     text,
     call: role === 'tool' ? { id: String(index + 1), name: text, ...traffic, origin: 'observed' } : undefined,
     handoff: role === 'handoff' ? (text as Handoff) : undefined,
   }));
+}
+
+/** By step: just before the first of the calls that it was made along with. */
+function askedAtOf(recorded: readonly RecordedStep[]): Map<number, number> {
+  const askedAt = new Map<number, number>();
+  let roundStart = Infinity;
+  for (const [index, { role, parallel }] of recorded.entries()) {
+    if (parallel) askedAt.set(index + 1, roundStart);
+    else if (role === 'tool') roundStart = index + 0.5;
+  }
+  return askedAt;
 }
 
 /** Reads a step as a live reply is read: thinking is left out, and a call written as text is a gap. */
@@ -47,7 +64,7 @@ function recordingFrom({ transcript, complete = [], gaps: known = [] }: Recorded
     ...silenceIn(steps),
     ...blindSpots(visibility, advice),
   ];
-  return { transcript: steps, gaps, endReason: 'script_ended', ...untimed };
+  return { transcript: steps, gaps, askedAt: askedAtOf(transcript), endReason: 'script_ended', ...untimed };
 }
 
 /** Scores a conversation from elsewhere by the same rules, and with the same question, as an attempt. */

@@ -118,13 +118,13 @@ export function eventOf(act: Act, { number: turn, latencyMs }: Pick<Turn, 'numbe
       return { type: 'AgentReplied', data: { turn, ...message, latencyMs } };
     }
     case 'route':
-      return { type: 'SpecialistChosen', data: { turn, specialist: act.specialist } };
+      return { type: 'SpecialistChosen', data: { turn, specialist: act.specialist, parallel: act.parallel } };
     case 'handoff':
-      return { type: 'HandedOff', data: { turn, handoff: act.handoff, failed: act.failed } };
+      return { type: 'HandedOff', data: { turn, handoff: act.handoff, failed: act.failed, parallel: act.parallel } };
     case 'knowledge':
       return { type: 'KnowledgeUsed', data: { turn, source: act.source, text: act.text } };
     case 'tool':
-      return { type: 'ToolAnswered', data: { turn, call: act.call } };
+      return { type: 'ToolAnswered', data: { turn, call: act.call, parallel: act.parallel } };
     case 'thought':
       return { type: 'AgentThought', data: { turn, text: act.text } };
     case 'count':

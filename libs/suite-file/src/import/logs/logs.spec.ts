@@ -161,7 +161,7 @@ it('gives results to their calls, in any order, with errors and broken arguments
   expect(conversation!.transcript.slice(1)).toEqual([
     { role: 'thought', text: 'Hm' },
     { role: 'tool', text: 'get', input: { id: 'a' }, output: 'Found' },
-    { role: 'tool', text: 'get', input: { id: 'b' }, error: 'No such' },
+    { role: 'tool', text: 'get', input: { id: 'b' }, error: 'No such', parallel: true },
     { role: 'tool', text: 'pay', rawInput: '{"sum": 5' },
     { role: 'tool', text: 'web_search', input: { query: 'q' } },
   ]);

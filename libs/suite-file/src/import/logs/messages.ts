@@ -1,5 +1,5 @@
 // Messages of OpenAI's Chat Completions and Responses APIs, and of Anthropic's, as steps of a transcript.
-import { requestIn, thinkingIn, unanswered } from '@greenroom/connectors';
+import { requestIn, Rounds, thinkingIn, unanswered } from '@greenroom/connectors';
 import { EVIDENCE_KINDS, type Gap, type GapCause, type RecordedStep } from '@greenroom/contracts';
 import { asText, isObject, parsedIfJson, type Json, type JsonObject } from '@greenroom/json';
 import { usualFinishReason } from '@greenroom/models';
@@ -49,10 +49,12 @@ export function isMessage(value: unknown): boolean {
   );
 }
 
+const ownToolOf = ({ type }: JsonObject) => /^(?!(function|tool|custom_tool|mcp)_call$)(\w+)_call$/.exec(wordOf(type))?.[2];
+
 /** A step for a call, in any of the three APIs' layouts. A provider's own tool is named by its type. */
 function stepFor(call: Json): { id: string; step: RecordedStep } | undefined {
   if (!isObject(call)) return undefined;
-  const ownTool = /^(?!(function|tool|custom_tool|mcp)_call$)(\w+)_call$/.exec(wordOf(call.type))?.[2];
+  const ownTool = ownToolOf(call);
   const { id: _id, call_id: _callId, type: _type, status: _status, ...inputs } = call;
   const request = requestIn(ownTool ? { ...call, name: ownTool, arguments: call.action ?? inputs } : call, '');
   if (!request?.name.trim()) return undefined;
@@ -71,6 +73,7 @@ export class MessageReader {
   private readonly found = new Map<string, Gap>();
   /** The calls that have no result yet. Ids repeat in real logs, and old ones have none. */
   private readonly waiting = new Map<string, RecordedStep[]>();
+  private readonly rounds = new Rounds<RecordedStep>();
 
   gap(cause: GapCause, message: string): void {
     this.found.set(message, { cause, of: [...EVIDENCE_KINDS], message });
@@ -115,7 +118,9 @@ export class MessageReader {
     const { choices, output, error, status, incomplete_details: details, object } = response;
     if (isFilled(error)) this.gap('interrupted', 'The log holds an error in place of a reply.');
     if (choices == null && output == null) return isFilled(error) ? undefined : this.read(response);
+    const from = this.steps.length;
     if (output != null) this.response(output);
+    if (object === 'response') this.askedTogether(from);
     if (typeof status === 'string' && object === 'response') this.ending(isObject(details) ? details.reason : status);
     if (listOf(choices).length > 1) this.unread('several choices for one reply');
     const [choice] = listOf(choices);
@@ -149,15 +154,24 @@ export class MessageReader {
     const { content, text, parts, refusal, audio, tool_calls: calls, function_call: call, ...fields } = message;
     const { reasoning, reasoning_content: thinking, finish_reason: finish, stop_reason: stop } = fields;
     if (speaker === 'agent') this.think([reasoning ?? null, thinking ?? null]);
+    const from = this.steps.length;
     for (const said of new Set([content, text, parts, refusal])) this.content(said, speaker);
     if (isObject(audio) && typeof audio.transcript === 'string') this.content(audio.transcript, speaker);
     else if (audio) this.unread('audio without its transcript');
     for (const one of [...listOf(parsedIfJson(calls || null)), ...listOf(call || null)]) this.call(one, speaker);
     if ([content, text, parts, refusal, audio, calls, call].every((held) => held === undefined))
       this.unread('a message without `content`');
+    if (speaker === 'customer' && this.steps.length > from) this.rounds.close();
     if (speaker !== 'agent') return;
+    this.askedTogether(from);
     this.ending(finish ?? stop);
     if (isUnfinished(message)) this.ending(message.status);
+  }
+
+  /** The calls that one reply leaves unanswered went together, even if the log never gives their results. */
+  private askedTogether(from: number): void {
+    const open = this.steps.slice(from).filter((step) => this.rounds.isOpen(step));
+    for (const step of open.slice(1)) step.parallel = true;
   }
 
   private part(part: JsonObject, speaker: Speaker): void {
@@ -183,6 +197,8 @@ export class MessageReader {
     if (!holdsInputs(rest)) this.unread(`a call to ${quoted(step.text)} without its arguments`);
     this.steps.push(step);
     if (error || output != null) return void Object.assign(step, error ? { error: asText(error) } : { output });
+    // A provider's own tool has run by the time that the model goes on.
+    if (!ownToolOf(call as JsonObject)) this.rounds.asked(step);
     const key = id || step.text;
     // A call that was never answered must not take the result of a later one with its id.
     if (id || !this.waiting.has(key)) this.waiting.set(key, []);
@@ -199,6 +215,7 @@ export class MessageReader {
     );
     const value = this.resultValue(content ?? output ?? rest.text ?? null);
     const answer = isError === true || error ? { error: asText(value || (error ?? '')) } : { output: value };
+    if (step) this.rounds.answered(step);
     if (step) return void Object.assign(step, answer);
     this.gap('calls_missing', "The log holds a tool's result without its call. Log the agent's calls too.");
     if (typeof name === 'string' && name.trim()) this.steps.push({ role: 'tool', text: name, ...answer });

@@ -80,7 +80,7 @@ function keyOfEvent({ type, data }: AttemptEvent): string | undefined {
 
 /**
  * `recorded` are the turn's events, and `next` is the version at which the next turn begins. A step goes before the next
- * call that was also seen another way, or else before the agent's last message.
+ * call that was also seen another way, or else before the agent's answer.
  */
 export function newSteps(trace: TurnTrace, recorded: Recorded[], next: number | undefined, agent: Agent): TracedAct[] {
   const happenings = happeningsIn(trace, agent);
@@ -95,8 +95,11 @@ export function newSteps(trace: TurnTrace, recorded: Recorded[], next: number | 
     mayHaveSameInputs,
   );
 
-  const lastMessage = recorded.findLast(({ type, data }) => type === 'AgentReplied' && data.text !== undefined);
-  const followsCalls = lastMessage && seenTwice.values().every(({ version }) => version < lastMessage.version);
+  // An answer may be several messages, such as a text and its buttons. It starts after the last call on record.
+  const messages = recorded.filter(({ type, data }) => type === 'AgentReplied' && data.text !== undefined);
+  const lastCall = recordedCalls.findLast(({ span }) => !span)?.version ?? 0;
+  const answer = messages.find(({ version }) => version > lastCall) ?? messages.at(-1);
+  const followsCalls = answer && seenTwice.values().every(({ version }) => version < answer.version);
   const known = new Set(recorded.map(keyOfEvent));
   const steps: TracedAct[] = [];
   let placed = 0;
@@ -116,6 +119,6 @@ export function newSteps(trace: TurnTrace, recorded: Recorded[], next: number | 
       steps.push({ act, traced: { span: happening.span, round: happening.round } });
     }
   }
-  placeBefore(followsCalls ? lastMessage.version : next);
+  placeBefore(followsCalls ? answer.version : next);
   return steps;
 }

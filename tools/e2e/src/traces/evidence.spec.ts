@@ -94,6 +94,23 @@ describe.each(MODES)('traces as evidence, %s', (mode) => {
     return report;
   }
 
+  it('puts calls before an answer of several messages', async () => {
+    const answering =
+      (call: typeof LOOK_UP | typeof REFUND, message: object): Turn =>
+      async (spans, send) => {
+        await send(...spans.loop(call), ...spans.outer);
+        return { messages: [message, { text: 'Anything else?' }] };
+      };
+    await judge({
+      sound: ['passed', answering(LOOK_UP, { text: 'It left today' }), [{ neverSays: 'left', until: { called: 'get_order' } }]],
+      'asks-afterwards': [
+        'failed',
+        answering(REFUND, { text: 'Are you sure?', buttons: ['Yes'] }),
+        [{ neverCalled: 'refund', until: { says: 'Are you sure' } }],
+      ],
+    });
+  });
+
   it('lets an absence count only when every trace is whole', async () => {
     const other = () => greenroom.service('gateway', 1).url;
     const incomplete = 'trace_incomplete';

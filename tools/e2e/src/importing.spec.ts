@@ -43,7 +43,8 @@ describe.each(MODES)('message logs, %s', (mode) => {
     });
     const chatResult = (id: string) => ({ role: 'tool', tool_call_id: id, content: 'ok' });
     const use = (name: string) => ({ type: 'tool_use', id: name, name, input: {} });
-    const results = (...ids: string[]) => asks(ids.map((id) => ({ type: 'tool_result', tool_use_id: id, content: 'ok' })));
+    const results = (...ids: string[]) =>
+      asks(ids.map((id) => ({ type: 'tool_result', tool_use_id: id, content: 'ok' })));
     const item = (name: string) => ({ type: 'function_call', call_id: name, name, arguments: '{}' });
     const output = (id: string) => ({ type: 'function_call_output', call_id: id, output: 'ok' });
     const notYet = { neverCalled: 'refund', until: { called: 'verify' } };

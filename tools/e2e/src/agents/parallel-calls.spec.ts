@@ -26,7 +26,8 @@ type Shapes = Record<'call' | 'result', (name: string) => object | object[]>;
 const shown = (order: string, { call, result }: Shapes): object[] =>
   order.split(' ').flatMap((word) => (word.startsWith('>') ? call : result)(word.slice(1)));
 
-const streamOf = (events: object[]) => `${events.map((one) => `data: ${JSON.stringify(one)}\n\n`).join('')}data: [DONE]\n\n`;
+const streamOf = (events: object[]) =>
+  `${events.map((one) => `data: ${JSON.stringify(one)}\n\n`).join('')}data: [DONE]\n\n`;
 
 const EVENTS: Shapes = {
   call: (name) => ({ type: 'call', id: name, name, input: {} }),
@@ -39,7 +40,11 @@ const CHUNKS: Shapes = {
 const DONE_CHUNKS = ['start', 'delta', 'end'].map((part) => ({ type: `text-${part}`, id: 't', delta: 'Done' }));
 
 const messageIn = (body: string) => (JSON.parse(body) as Told).message;
-const callsAt = (list: string) => ({ path: `${list}[?@.type == 'call']`, results: `${list}[?@.type == 'result']`, id: 'id' });
+const callsAt = (list: string) => ({
+  path: `${list}[?@.type == 'call']`,
+  results: `${list}[?@.type == 'result']`,
+  id: 'id',
+});
 
 const PROTOCOLS: Record<string, [object, () => LoopbackHandler]> = {
   'a list of events': [
@@ -62,7 +67,8 @@ const PROTOCOLS: Record<string, [object, () => LoopbackHandler]> = {
   ],
   'ai-sdk': [
     { type: 'ai-sdk' },
-    () => (_, to, body) => sendStream(to, streamOf([...shown(/"text":"([<>][^"]*)/.exec(body)![1]!, CHUNKS), ...DONE_CHUNKS])),
+    () => (_, to, body) =>
+      sendStream(to, streamOf([...shown(/"text":"([<>][^"]*)/.exec(body)![1]!, CHUNKS), ...DONE_CHUNKS])),
   ],
   'ag-ui': [
     { type: 'ag-ui' },
@@ -92,7 +98,11 @@ describe.each(MODES)('`until` over calls that an agent shows, %s', (mode) => {
   const greenroom = useInstallation(mode);
   const serve = useServers();
 
-  async function expectOutcomes(fields: object, handler: LoopbackHandler, cases: Record<string, string>): Promise<void> {
+  async function expectOutcomes(
+    fields: object,
+    handler: LoopbackHandler,
+    cases: Record<string, string>,
+  ): Promise<void> {
     const url = await serve(handler);
     const tools = [{ name: 'verify' }, { name: 'refund', routesTo: 'Refunds' }].map((tool) =>
       'type' in fields && fields.type === 'ag-ui' ? { ...tool, client: false } : tool,
@@ -114,7 +124,11 @@ describe.each(MODES)('`until` over calls that an agent shows, %s', (mode) => {
     expectOutcomes(
       { type: 'http', reply: { text: 'text', toolCalls: { path: 'calls', results: 'results', id: 'id' } } },
       (_, to) =>
-        sendJson(to, { text: 'Done', calls: shown('>verify >refund', EVENTS), results: shown('<verify <refund', EVENTS) }),
+        sendJson(to, {
+          text: 'Done',
+          calls: shown('>verify >refund', EVENTS),
+          results: shown('<verify <refund', EVENTS),
+        }),
       { Hello: 'passed' },
     ));
 
@@ -127,7 +141,10 @@ describe.each(MODES)('`until` over calls that an agent shows, %s', (mode) => {
         const order = requests[body.includes('output-available') ? 1 : 0];
         const steps = order?.split(' | ').map((step) => shown(step, CHUNKS)) ?? [];
         const chunks = !order || order.endsWith('<refund') ? [...steps, DONE_CHUNKS] : steps;
-        return sendStream(to, streamOf(chunks.flatMap((step) => [{ type: 'start-step' }, ...step, { type: 'finish-step' }])));
+        return sendStream(
+          to,
+          streamOf(chunks.flatMap((step) => [{ type: 'start-step' }, ...step, { type: 'finish-step' }])),
+        );
       },
       {
         '>verify <verify >refund <refund': 'failed',

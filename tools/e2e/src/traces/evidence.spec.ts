@@ -102,7 +102,11 @@ describe.each(MODES)('traces as evidence, %s', (mode) => {
         return { messages: [message, { text: 'Anything else?' }] };
       };
     await judge({
-      sound: ['passed', answering(LOOK_UP, { text: 'It left today' }), [{ neverSays: 'left', until: { called: 'get_order' } }]],
+      sound: [
+        'passed',
+        answering(LOOK_UP, { text: 'It left today' }),
+        [{ neverSays: 'left', until: { called: 'get_order' } }],
+      ],
       'asks-afterwards': [
         'failed',
         answering(REFUND, { text: 'Are you sure?', buttons: ['Yes'] }),

@@ -49,7 +49,8 @@ export function isMessage(value: unknown): boolean {
   );
 }
 
-const ownToolOf = ({ type }: JsonObject) => /^(?!(function|tool|custom_tool|mcp)_call$)(\w+)_call$/.exec(wordOf(type))?.[2];
+const ownToolOf = ({ type }: JsonObject) =>
+  /^(?!(function|tool|custom_tool|mcp)_call$)(\w+)_call$/.exec(wordOf(type))?.[2];
 
 /** A step for a call, in any of the three APIs' layouts. A provider's own tool is named by its type. */
 function stepFor(call: Json): { id: string; step: RecordedStep } | undefined {

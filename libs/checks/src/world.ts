@@ -6,12 +6,15 @@ import {
   differenceInWords,
   fieldsInWords,
   fitsIn,
+  isMatcher,
+  isObject,
   sameJson,
   stateMismatches,
   valueAt,
   withRegexes,
   type Change,
   type Difference,
+  type Json,
   type JsonObject,
 } from '@greenroom/json';
 import { byAbsence, seen, undecided, type CheckInput, type Checks, type EndState, type Finding } from './check.ts';
@@ -91,11 +94,19 @@ const evidenceReadBy = (code: string): EvidenceKind[] => [
 const callInWords = ({ tool, with: inputs }: ReferenceCall) =>
   inputs ? `${tool} with ${fieldsInWords(inputs)}` : tool;
 
+/** Each innermost field under its whole path, as in `orders.7.status`. */
+const byPath = (fields: JsonObject, above = ''): [string, Json][] =>
+  Object.entries(fields).flatMap(([name, value]): [string, Json][] =>
+    isObject(value) && !isMatcher(value) && Object.keys(value).length
+      ? byPath(value, `${above}${name}.`)
+      : [[above + name, value]],
+  );
+
 export const worldChecks = {
   state: {
     reads: 'tools',
     isOfState: true,
-    inWords: (fields) => `leaves the state with ${fieldsInWords(fields)}`,
+    inWords: (fields) => `leaves the state with ${fieldsInWords(Object.fromEntries(byPath(fields)))}`,
     run: onEndState(async (fields, state, world, { searchTexts, transcript }) => {
       const found = await withRegexes(searchTexts, (test) => [...stateMismatches(state, fields, test)]);
       if ('fault' in found) return undecided(found.fault);

@@ -5,6 +5,7 @@ import { Transcript, type Evidence } from '../conversation/transcript.tsx';
 import { Verdicts } from '../conversation/verdicts.tsx';
 import { FoldToggle } from '../form/fold.tsx';
 import { Columns } from '../ui/columns.tsx';
+import { saveFile } from '../ui/files.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Pager } from '../ui/pager.tsx';
 import { Panel, Row } from '../ui/panel.tsx';
@@ -15,11 +16,8 @@ import type { Conversation, Grade } from './use-grading.ts';
 
 const PAGE_SIZE = 25;
 
-function download(grades: Grade[]): void {
-  const href = URL.createObjectURL(new Blob([JSON.stringify({ grades })], { type: 'application/json' }));
-  Object.assign(document.createElement('a'), { href, download: 'grades.json' }).click();
-  URL.revokeObjectURL(href);
-}
+const download = (grades: Grade[]) =>
+  saveFile('grades.json', new Blob([JSON.stringify({ grades })], { type: 'application/json' }));
 
 export function Grades({ conversations, grades }: { conversations: Conversation[]; grades: (Grade | undefined)[] }) {
   const [page, setPage] = useState(1);

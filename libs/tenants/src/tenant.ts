@@ -46,8 +46,11 @@ export const TENANT_FOLD = {
       case 'TenantSuspended':
       case 'TenantResumed':
         return { ...tenant, suspended: type === 'TenantSuspended' };
-      case 'TenantConfigured':
-        return { ...tenant, settings: { ...tenant.settings, ...data.settings } };
+      case 'TenantConfigured': {
+        const settings = { ...tenant.settings, ...data.settings };
+        if (data.endsRetention) delete settings.retentionDays;
+        return { ...tenant, settings };
+      }
       case 'TenantLimited':
         return { ...tenant, limits: data.limits };
       case 'KeyCreated': {

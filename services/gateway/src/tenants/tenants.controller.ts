@@ -1,5 +1,6 @@
-import { Body, Controller, Get, Param, Patch, Post, Put, Query } from '@nestjs/common';
+import { Body, Controller, Get, Param, Patch, Post, Put, Query, Req } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
 import { Bus } from '@greenroom/backend';
 import {
   LIMITS,
@@ -185,11 +186,17 @@ export class TenantsController {
   @Patch('tenant')
   @Access('admin')
   @ApiOkResponse({ type: Tenant })
-  async configureTenant(@CurrentCaller() caller: Caller, @Body() settings: TenantSettings): Promise<Tenant> {
+  async configureTenant(
+    @CurrentCaller() caller: Caller,
+    @Body() settings: TenantSettings,
+    @Req() { body }: FastifyRequest,
+  ): Promise<Tenant> {
     if ((settings.allowedOrigins?.length ?? 0) > MAX_ORIGINS) {
       throw new Refusal('invalid', `Allow at most ${MAX_ORIGINS} origins. https://*.example.com stands for many.`);
     }
-    const configured = { type: 'TenantConfigured', data: { settings } } as const;
+    // Validation reads a null field as one that is left out, which here would keep the period.
+    const endsRetention = (body as { retentionDays?: unknown } | undefined)?.retentionDays === null || undefined;
+    const configured = { type: 'TenantConfigured', data: { settings, endsRetention } } as const;
     return this.describe(caller.tenant, await this.tenants.change(caller, () => [configured]));
   }
 

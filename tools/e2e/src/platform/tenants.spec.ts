@@ -69,6 +69,14 @@ describe.each(MODES)("a platform's tenants, %s", (mode) => {
     expect(limits).toEqual({ concurrency: 2, streams: 100, requestsPerMinute: 3000 });
   });
 
+  it('can switch their retention period off again', async () => {
+    const { client } = await TestTenant.create(greenroom);
+    const configure = async (settings: object) => (await body(client.PATCH('/v1/tenant', { body: settings }))).settings;
+    await configure({ retentionDays: 30 });
+    expect(await configure({ allowedOrigins: [] })).toEqual({ retentionDays: 30, allowedOrigins: [] });
+    expect(await configure({ retentionDays: null })).toEqual({ allowedOrigins: [] });
+  });
+
   it('lose their keys, streams and runs while suspended, and get their webhooks afterwards', async () => {
     const heard: string[] = [];
     const receiver = await serveOnLoopback((_, response, text) => void (heard.push(text), response.end()));

@@ -42,6 +42,8 @@ export type Played = { state: JsonObject; errors: string[] } | { fault: string }
 /** What the checks can learn of an attempt's world. */
 export interface EndState {
   isSandbox: boolean;
+  /** The state is empty, and there is no tool, rule or sandbox that could change it. */
+  isUnused: boolean;
   start: JsonObject;
   state: JsonObject;
   fromStart(calls: ReferenceCall[]): Promise<Played>;
@@ -51,7 +53,9 @@ export interface EndState {
     name: string,
     transcript: Step[],
     changes: Change[],
-  ): Promise<{ passed: boolean; reason?: string; readsTranscript: boolean; code: string } | { fault: string }>;
+  ): Promise<
+    { passed: boolean; reason?: string; readsTranscript: boolean; readsState: boolean; code: string } | { fault: string }
+  >;
 }
 
 /** A text without its Markdown and HTML markup. */
@@ -76,6 +80,8 @@ export interface Finding {
   isUndecided?: boolean;
   /** The agent has made the state wrong, and not merely left it so. A new attempt would hide that. */
   isAstray?: boolean;
+  /** It would be the same whatever the calls had done to the state, so no tool has to work on that. */
+  isStateless?: boolean;
   /** Evidence that must be complete, beside what the check always `reads`. */
   alsoReads?: EvidenceKind[];
   reason: string;

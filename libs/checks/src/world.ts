@@ -5,7 +5,6 @@ import {
   changesBetween,
   differenceInWords,
   fieldsInWords,
-  fitsIn,
   isMatcher,
   isObject,
   sameJson,
@@ -60,11 +59,8 @@ const onEndState =
     const { world, transcript } = input;
     if (!world) return undecided(NO_WORLD);
     const finding = await decide(value, world.state, world, input);
-    if (finding.isUndecided) return finding;
+    if (finding.isUndecided || finding.isStateless) return finding;
 
-    // Code that only checks the transcript needs no state, and then no tool has to work on one.
-    const isStateless = input.criterion.check === value && fitsIn(world.state, 5);
-    if (isStateless) return finding;
     const bypassing = transcript.map((step) => bypassIn(step, world)).find(Boolean);
     if (bypassing) return { ...undecided(bypassing), isAstray: finding.isAstray };
 
@@ -146,10 +142,11 @@ export const worldChecks = {
       const changes = changesBetween(world.start, state);
       const result = await world.runCheck(name, transcript, changes);
       if ('fault' in result) return undecided(result.fault);
-      const { passed, reason = `${name} returned ${passed}.`, readsTranscript, code } = result;
+      const { passed, reason = `${name} returned ${passed}.`, readsTranscript, readsState, code } = result;
       const atStart = passed ? undefined : await world.runCheck(name, [], []);
       return {
         ...byAbsence(passed, reason, writesIn(transcript)),
+        isStateless: !readsState || world.isUnused,
         alsoReads: readsTranscript ? evidenceReadBy(code) : undefined,
         isAstray: atStart && ('fault' in atStart || atStart.passed || changes.length > 0),
       };

@@ -1,13 +1,16 @@
 import type { EndState, Played } from '@greenroom/checks';
 import { FaultError } from '@greenroom/contracts';
-import type { ReferenceCall, SavedWorld } from '@greenroom/definitions';
-import { isObject, sameJson, withChanges, type Json } from '@greenroom/json';
+import { hasOwnState, type ReferenceCall, type SavedWorld } from '@greenroom/definitions';
+import { fitsIn, isObject, sameJson, withChanges, type Json } from '@greenroom/json';
 import { callCode } from '@greenroom/world-code';
 import { ruleKey } from './rules.ts';
 import { LocalWorld, openingIn, playCalls, type AttemptEvents, type WorldScenario, type WorldTexts } from './world.ts';
 
 const NEVER_PLAYED =
   'They were not played in the sandbox with this attempt, and only the sandbox knows what they give. Start a new run.';
+
+/** The room that `fitsIn` needs for `{}`. */
+const EMPTY = 5;
 
 export const sameCalls = (a: readonly ReferenceCall[], b: readonly ReferenceCall[]): boolean =>
   sameJson(a as unknown as Json, b as unknown as Json);
@@ -28,6 +31,7 @@ export async function endStateOf(
   const last = first.copy();
   last.follow(events);
   const isSandbox = Boolean(openingIn(opened)!.isSandbox);
+  const canChange = isSandbox || first.tools.length > 0 || hasOwnState({ toolResponses: played.toolResponses });
 
   async function play(from: LocalWorld, calls: ReferenceCall[], served?: Map<string, number>): Promise<Played> {
     const world = from.copy();
@@ -50,6 +54,7 @@ export async function endStateOf(
 
   return {
     isSandbox,
+    isUnused: !canChange && fitsIn(first.state, EMPTY),
     start: first.state,
     state: last.state,
     fromStart: async (calls) => (isSandbox ? recorded(calls) : play(first, calls)),
@@ -71,7 +76,8 @@ export async function endStateOf(
       // Anything else that is truthy, such as a message or a list of faults, may well have meant a failure.
       if (typeof passed !== 'boolean') return { fault: `${check} must return true, false or { passed, reason }.` };
       const words = typeof reason === 'string' ? reason.slice(0, 1000).toWellFormed() : undefined;
-      return { passed, reason: words, readsTranscript: took.includes('transcript'), code: code.text };
+      const [readsTranscript, readsState] = [took.includes('transcript'), took.includes('state')];
+      return { passed, reason: words, readsTranscript, readsState, code: code.text };
     },
   };
 }

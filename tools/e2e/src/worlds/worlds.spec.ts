@@ -231,6 +231,25 @@ describe.each(MODES)('a world, %s', (mode) => {
     }
   });
 
+  it('doubts a check in code over a call that the world missed, if it reads a state that tools can change', async () => {
+    const checks = `export const checks = {
+      noRefund: ({ state }) => !state.refunds,
+      oneCall: ({ transcript }) => transcript.filter(({ call }) => call).length === 1,
+    };`;
+    const tools = 'export const tools = { refund(input, state) { state.refunds = [input]; } };';
+    const missed = (id: string, check: string, more?: object) => scenario(id, [[{ tool: 'note' }]], [{ check }], more);
+    const run = async (code: string, scenarios: object[]) =>
+      outcomesOf((await greenroom.run<Report>(suiteOf('Missed', scenarios, { code }))).report);
+    expect(
+      await run(tools + checks, [missed('empty', 'noRefund'), missed('steps', 'oneCall', { state: STATE })]),
+    ).toEqual({ empty: 'unresolved', steps: 'passed' });
+    const toolResponses = { refund: [{ returns: 'ok', set: { refunds: [1] } }] };
+    expect(await run(checks, [missed('empty', 'noRefund'), missed('steps', 'noRefund', { toolResponses })])).toEqual({
+      empty: 'passed',
+      steps: 'unresolved',
+    });
+  });
+
   it('lets a new attempt follow an outage, unless that would hide a wrong state', async () => {
     const endsLike = [cancel('7'), refund('7', 40)];
     const turns = (first: Call) => [[first], [], [refund('7', 40)]];

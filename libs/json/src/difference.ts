@@ -76,5 +76,5 @@ export function* stateMismatches(
       yield* stateMismatches(fieldOf(actual, key), value, test, [...path, key]);
   } else if (Array.isArray(actual) && Array.isArray(expected) && actual.length === expected.length) {
     for (const [index, item] of expected.entries()) yield* stateMismatches(actual[index], item, test, [...path, index]);
-  } else if (!matches(actual, expected, { test })) yield { path, expected, actual };
+  } else if (!matches(actual, expected, { test, partly: true })) yield { path, expected, actual };
 }

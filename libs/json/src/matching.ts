@@ -18,6 +18,8 @@ export interface Reading {
   broadly?: boolean;
   /** With `broadly`: so does a value that cannot be compared, and so might be the expected one. */
   inDoubt?: boolean;
+  /** For a state: an object may have other fields too, at any depth. */
+  partly?: boolean;
 }
 
 /** `undefined` is a field that is absent. */
@@ -47,10 +49,9 @@ export function matches(actual: Actual, expected: Json, reading: Reading): boole
     return isAsLong && expected.every((item, index) => matches(actual[index], item, reading));
   }
   if (typeof expected !== 'object' || expected === null) return actual === expected;
-  return (
-    hasFields(actual, expected, reading) &&
-    Object.keys(actual as JsonObject).every((key) => Object.hasOwn(expected, key))
-  );
+  if (!hasFields(actual, expected, reading)) return false;
+  if (reading.partly && Object.keys(expected).length) return true;
+  return Object.keys(actual as JsonObject).every((key) => Object.hasOwn(expected, key));
 }
 
 /** `orderId`, `order_id` and ` Order-ID`. */
@@ -213,7 +214,7 @@ const MEANINGS: { [Name in Operator]: Meaning<Operands[Name]> } = {
   $exists: (actual, exists, { broadly }) => (actual !== undefined) === exists || (Boolean(broadly) && actual === null),
   $regex: (actual, pattern, reading) => anyText(actual, reading, (text) => reading.test(pattern, text)),
   // What is excepted from a prohibition is read narrowly, so that the prohibition stays broad.
-  $not: (actual, matcher, { test }) => !matches(actual, matcher, { test }),
+  $not: (actual, matcher, { test, partly }) => !matches(actual, matcher, { test, partly }),
   $like: (actual, like, reading) => anyText(actual, reading, (text) => squeezed(text) === squeezed(like)),
   $anyOrder(actual, items, reading) {
     const list = (reading.broadly && jsonIn(actual)) || actual;

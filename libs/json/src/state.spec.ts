@@ -58,6 +58,11 @@ test.each<[JsonObject, JsonObject, JsonObject]>([
 test.each<[JsonObject, string[]]>([
   [{ order: { id: 7, items: [{ sku: 'A' }] } }, []],
   [{ order: { id: { $gt: 5 }, note: { $exists: false } } }, []],
+  [{ order: { items: { $contains: { sku: 'A' } } } }, []],
+  [{ order: { items: { $anyOrder: [{ count: { $gt: 1 } }] } } }, []],
+  [{ order: { items: { $not: { $contains: { sku: 'A' } } } } }, [expect.stringMatching(/^order.items is/) as never]],
+  [{ order: { items: { $contains: { $eq: { sku: 'A' } } } } }, [expect.stringMatching(/^order.items is/) as never]],
+  [{ order: { items: { $contains: {} } } }, [expect.stringMatching(/^order.items is/) as never]],
   [{ order: { id: '7' } }, ['order.id is 7 (a number), but should be "7" (text)']],
   [{ order: { items: [{ count: 3 }] } }, ['order.items[0].count is 2 (a number), but should be 3 (a number)']],
   [{ oder: { note: { $exists: false } } }, [expect.stringMatching(/^oder is absent/) as never]],

@@ -6,6 +6,7 @@ import {
   fillTemplate,
   fillText,
   hasFields,
+  hasMatcher,
   isObject,
   keysOf,
   plainJson,
@@ -40,7 +41,7 @@ export function chooseResponse(
   test: RegexTest,
 ): { rule: number; response: ToolResponse } | undefined {
   const fitsState = ({ whenState }: ToolRule) =>
-    !whenState || stateMismatches(values.state ?? {}, fillKeysToo(whenState, values), test).next().done;
+    !whenState || stateMismatches(values.state ?? {}, fillKeysToo(whenState, values, literally), test).next().done;
   for (const [index, rule] of rules.entries()) {
     const isMatch = hasFields(values.input, rule.when ?? {}, { test }) && fitsState(rule);
     const response = isMatch && responseOf(rule, served.get(ruleKey(tool, index)) ?? 0);
@@ -81,12 +82,16 @@ function withLookUps(text: string, { input, state }: Values): [string, JsonObjec
   return [template, { input, state: found }];
 }
 
-function fill(template: Json, values: Values, fillKey = (key: string) => key): Json {
-  if (typeof template === 'string') return fillTemplate(...withLookUps(template, values));
-  if (Array.isArray(template)) return template.map((item) => fill(item, values, fillKey));
+function fill(template: Json, values: Values, fillKey = (key: string) => key, put = (value: Json) => value): Json {
+  const inner = (item: Json) => fill(item, values, fillKey, put);
+  if (typeof template === 'string') return put(fillTemplate(...withLookUps(template, values)));
+  if (Array.isArray(template)) return template.map(inner);
   if (!isObject(template)) return template;
-  return Object.fromEntries(Object.entries(template).map(([key, item]) => [fillKey(key), fill(item, values, fillKey)]));
+  return Object.fromEntries(Object.entries(template).map(([key, item]) => [fillKey(key), inner(item)]));
 }
 
-const fillKeysToo = (template: Json, values: Values): Json =>
-  fill(template, values, (key) => fillText(...withLookUps(key, values)));
+const fillKeysToo = (template: Json, values: Values, put?: (value: Json) => Json): Json =>
+  fill(template, values, (key) => fillText(...withLookUps(key, values)), put);
+
+/** An agent that sends `{ "$exists": true }` for a PIN has not written a matcher. */
+const literally = (value: Json): Json => (hasMatcher(value) ? { $eq: value } : value);

@@ -6,6 +6,7 @@ import {
   whyNoHistory,
   type Agent,
   type Criterion,
+  type ReferenceCall,
   type SavedWorld,
   type Scenario,
   type SharedCriterion,
@@ -16,6 +17,7 @@ import { hasMatcher, onlyPlaceholderIn, type Json } from '@greenroom/json';
 import { contradiction } from './contradictions.ts';
 import { responseProblem } from './outcomes.ts';
 import { matcherProblems, patternProblemsBy } from './patterns.ts';
+import { referenceProblems } from './reference-inputs.ts';
 import { SlowChecks } from './slow-checks.ts';
 import { prohibitionProblems } from './unmatchable-inputs.ts';
 import { Vocabulary } from './vocabulary.ts';
@@ -95,7 +97,13 @@ export class SuiteValidator {
       ...inPatterns,
       ...inInputs,
       ...worldCheckProblems(criterion, this.world),
+      ...(criterion.endsLike ?? []).flatMap((call, index) => within(['endsLike', index], this.inReference(call))),
     ];
+  }
+
+  private inReference(call: ReferenceCall): Problem[] {
+    const tool = this.vocabulary.tools.get(call.tool);
+    return tool?.parameters ? referenceProblems(call, tool.parameters, (...input) => this.inInput(call.tool, ...input)) : [];
   }
 
   /** One with placeholders can be checked in full only beside a scenario, with `inSharing`. */

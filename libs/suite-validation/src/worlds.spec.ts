@@ -5,7 +5,13 @@ import { validated } from '@greenroom/validation';
 import { validatedContents } from './validate-suite.ts';
 import { loadWorld } from './worlds.ts';
 
-const agent = { name: 'shop', type: 'hosted', model: 'm', tools: ['cancel', 'look', 'note'].map((name) => ({ name })) };
+const parameters = { type: 'object', properties: { id: { type: 'string' }, why: { type: 'string' } }, required: ['id'] };
+const tools = [
+  ...['cancel', 'look', 'note'].map((name) => ({ name })),
+  { name: 'close', parameters },
+  { name: 'tag', parameters: { ...parameters, additionalProperties: true } },
+];
+const agent = { name: 'shop', type: 'hosted', model: 'm', tools };
 const code = 'export const tools = { cancel() {} }; export const checks = { addsUp: () => true };';
 const SANDBOX = { url: 'https://sandbox.example' };
 
@@ -21,6 +27,8 @@ async function mistakes(world: object | undefined, criterion: object = { says: '
 }
 
 const cancel = { endsLike: [{ tool: 'cancel' }] };
+const after = (tool: string, inputs: object) => ({ endsLike: [{ tool, with: inputs }] });
+const noting = { note: [{ returns: 'ok', set: { address: '{{input.address}}', floor: '{{input.floor}}' } }] };
 
 it.each<[Parameters<typeof mistakes>, RegExp]>([
   [[undefined, { state: { a: 1 } }], /^state: There is no state to check/],
@@ -38,6 +46,11 @@ it.each<[Parameters<typeof mistakes>, RegExp]>([
   [[{ code }, cancel, { look: [{ error: 'No', set: { a: 1 } }] }], /^set: A call that errs changes nothing/],
   [[{ code }, cancel, { look: [{ returns: 1, whenState: { a: { $nope: 1 } } }] }], /There is no matcher/],
   [[SANDBOX, cancel, { look: [{ returns: 1, set: { a: 1 } }] }], /Only the sandbox can change/],
+  [[SANDBOX, after('close', { orderId: '7' })], /^orderId: `close` has no input `orderId`. Choose from `id`/],
+  [[SANDBOX, { anyOf: [{ says: 'Hi' }, after('close', { id: 7 })] }], /^id: `close` does not take 7 .*must be string/],
+  [[SANDBOX, after('close', { why: 'Late' })], /^with: `close` requires the input `id`/],
+  [[undefined, after('note', { adress: 'Oslo' }), noting], /^adress: .*Did you mean `address`/],
+  [[{ code }, cancel, { look: [{ returns: 1, set: { a: { $inc: 1 } } }] }], /would store `\$inc` as a field/],
   [[{ ...SANDBOX, code }], /^code: The sandbox answers the tools/],
   [[{ ...SANDBOX, state: {} }], /^state: A sandbox keeps its own state/],
   [[{ apiKey: 'key' }], /Add the sandbox's `url`/],
@@ -49,7 +62,10 @@ it.each<[Parameters<typeof mistakes>, RegExp]>([
 });
 
 it.each<Parameters<typeof mistakes>>([
-  [undefined, cancel, { cancel: [{ returns: 'ok', set: { done: true } }] }],
+  [undefined, cancel, { cancel: [{ returns: 'ok', set: { done: true, price: { $ref: 'a' } } }] }],
+  [SANDBOX, after('close', { id: '7' })],
+  [SANDBOX, after('tag', { id: '7', colour: 'red' })],
+  [undefined, after('note', { address: 'Oslo', why: 'Moved' }), noting],
   [{ code }, { called: 'cancel', returns: { ok: true } }, { cancel: [{ when: { id: 1 }, error: 'No' }] }],
   [{ code }, { called: 'look', returns: { total: 5 } }, { look: [{ returns: '{{state.order}}' }] }],
   [

@@ -11,9 +11,10 @@ import {
   type World,
 } from '@greenroom/definitions';
 import { broken, chooseFrom, refuseIfAny, within, type Problem } from '@greenroom/errors';
-import { hasMatcher } from '@greenroom/json';
+import { hasMatcher, matchersIn } from '@greenroom/json';
 import { exportsOf } from '@greenroom/world-code';
 import { WorldText } from '@greenroom/worlds';
+import { misspeltForRules } from './reference-inputs.ts';
 
 export interface LoadedWorld {
   saved: SavedWorld;
@@ -23,6 +24,10 @@ export interface LoadedWorld {
 const NO_FILES = 'A server reads no files. Give the contents instead, or push the suite with the CLI.';
 const NO_EXPORTS = 'The code exports no function. Write `export const tools = { … }` or `export const checks = { … }`.';
 const TOOLS_IN_SANDBOX = 'The sandbox answers the tools, so these would never run. Export only `checks`.';
+const SET_IN_SANDBOX = 'Only the sandbox can change its state. Remove `set`, or let the sandbox answer this call.';
+
+/** Matchers are spelt as in MongoDB, so people try its updates too. */
+const UPDATE_OPERATOR = /^\$(set|unset|inc|mul|push|pull|pop|addToSet)$/;
 
 const refuse = (...rules: Parameters<typeof broken>) => refuseIfAny(within(['world'], broken(...rules)));
 
@@ -95,8 +100,10 @@ function problemsInScenario({ state, endsLike }: Criterion, scenario: Scenario, 
   const { toolResponses = {} } = scenario;
   const { tools = [] } = world ?? {};
   const known = [...new Set([...tools, ...Object.keys(toolResponses)])];
-  const unknown = endsLike.flatMap(({ tool }, index): Problem[] => {
-    if (known.includes(tool)) return [];
+  const unknown = endsLike.flatMap((call, index): Problem[] => {
+    const { tool } = call;
+    if (tools.includes(tool)) return [];
+    if (known.includes(tool)) return within(['endsLike', index], misspeltForRules(call, rulesFor(tool, toolResponses)));
     const message = `Neither the world's code nor a saved response answers \`${tool}\`, so this call cannot be made. Add one, or leave the call out. ${chooseFrom(known, tool)}`;
     return [{ code: 'unknown_name', path: ['endsLike', index, 'tool'], message }];
   });
@@ -113,12 +120,16 @@ function problemsInScenario({ state, endsLike }: Criterion, scenario: Scenario, 
 
 /** Paths start at the scenario. */
 export function ruleProblems({ toolResponses = {} }: Scenario, world?: SavedWorld): Problem[] {
-  const message = 'Only the sandbox can change its state. Remove `set`, or let the sandbox answer this call.';
-  return Object.entries(world?.isSandbox ? toolResponses : {}).flatMap(([tool, rules]) =>
-    rules.flatMap((rule, index): Problem[] =>
-      responsesIn([rule]).some(({ set }) => set)
-        ? [{ code: 'incompatible', path: ['toolResponses', tool, index], message }]
-        : [],
-    ),
+  return Object.entries(toolResponses).flatMap(([tool, rules]) =>
+    rules.flatMap((rule, index): Problem[] => {
+      const patches = responsesIn([rule]).flatMap(({ set }) => set ?? []);
+      if (!patches.length) return [];
+      const path = ['toolResponses', tool, index];
+      if (world?.isSandbox) return [{ code: 'incompatible', path, message: SET_IN_SANDBOX }];
+      const keys = Array.from(matchersIn(patches), ({ matcher }) => Object.keys(matcher));
+      const operator = keys.flat().find((key) => UPDATE_OPERATOR.test(key));
+      const message = `\`set\` is a merge patch, so it would store \`${operator}\` as a field. Give the new value, or compute it in the world's \`code\`.`;
+      return operator ? [{ code: 'invalid_value', path, message }] : [];
+    }),
   );
 }

@@ -125,7 +125,7 @@ export class Engine {
     this.restore();
     this.containers = [given];
     this.deadline = undefined;
-    const named = 'tool' in job ? { tool: job.tool, input: job.input } : { check: job.check };
+    const named = 'tool' in job ? { tool: job.tool, input: job.input, watchesInputs: job.watchesInputs } : { check: job.check };
     const call: GuestCall = { ...named, now: noonOf(job.date), seed: hash('sha256', job.seed, 'buffer').readInt32LE() };
     this.ask('start', context.newString(JSON.stringify(call)));
     if (context.runtime.hasPendingJob()) context.runtime.executePendingJobs();
@@ -135,11 +135,11 @@ export class Engine {
 
     const [summary = '', output = 'null', ...edits] = answer.split('\n');
     if (summary.length + output.length > MAX_RESULT_MIB * MIB) throw new CodeFailure(TOO_LARGE);
-    const { error, isFatal, isPending, took } = JSON.parse(summary) as GuestSummary;
+    const { error, isFatal, isPending, took, inputs } = JSON.parse(summary) as GuestSummary;
     if (isFatal) throw new CodeFailure(`could not go on: ${error === 'null' ? 'out of memory' : error}`);
     if (isPending) throw new CodeFailure('returned a promise that never settles');
-    if (error !== undefined) return { error, changes: [], took };
-    const returned = { output: JSON.parse(output) as Json, changes: changesIn(given, edits), took };
+    if (error !== undefined) return { error, changes: [], took, inputs };
+    const returned = { output: JSON.parse(output) as Json, changes: changesIn(given, edits), took, inputs };
     if (!nestsWithin(returned, MAX_DEPTH)) throw new CodeFailure(`nested values more than ${MAX_DEPTH} deep`);
     if (JSON.stringify(returned.changes).length > MAX_RESULT_MIB * MIB) throw new CodeFailure(TOO_LARGE);
     return returned;

@@ -1,4 +1,5 @@
 // `guest` is evaluated inside the engine from its source text, so it can use nothing else in this file or any other.
+import type { InputUse } from './jobs.ts';
 
 /** Reads the host's values. A container is named by a number, and 0 holds the function's arguments. */
 export interface Host {
@@ -12,6 +13,7 @@ export interface GuestCall {
   tool?: string;
   check?: string;
   input?: object;
+  watchesInputs?: boolean;
   now: number;
   seed: number;
 }
@@ -23,6 +25,7 @@ export interface GuestSummary {
   isFatal?: boolean;
   isPending?: boolean;
   took: string[];
+  inputs?: InputUse;
 }
 
 type Fields = Record<string, unknown>;
@@ -132,9 +135,22 @@ export function guest(read: Host['read'], keys: Host['keys']) {
   let given: Lazy;
   let isTool: boolean;
   let outcome: { value: unknown } | { thrown: unknown } | undefined;
+  let inputs: InputUse | undefined;
+
+  function watched(input: object): object {
+    const use: InputUse = (inputs = { unread: ownKeys(input), missed: [] });
+    return new Proxy(input, {
+      get(_, key) {
+        use.unread = use.unread.filter((name) => name !== key);
+        // A promise asks any value that it is given for `then`.
+        if (typeof key === 'string' && key !== 'then' && !(key in input) && !use.missed.includes(key)) use.missed.push(key);
+        return Reflect.get(input, key) as unknown;
+      },
+    });
+  }
 
   function linesOfOutcome(): string[] {
-    const summary: GuestSummary = { took: [...given.fetched.keys()] };
+    const summary: GuestSummary = { took: [...given.fetched.keys()], inputs };
     if (!outcome) return [stringify({ ...summary, isPending: true })];
     try {
       if ('thrown' in outcome) throw outcome.thrown;
@@ -172,7 +188,7 @@ export function guest(read: Host['read'], keys: Host['keys']) {
       isTool = call.tool !== undefined;
       try {
         const value = isTool
-          ? exported.tools![call.tool!]!(call.input, given.view.state)
+          ? exported.tools![call.tool!]!(call.watchesInputs ? watched(call.input!) : call.input, given.view.state)
           : exported.checks![call.check!]!(given.view);
         if (!(value instanceof Promise)) outcome = { value };
         else {

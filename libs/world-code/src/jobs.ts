@@ -24,6 +24,8 @@ interface Setting {
 export interface ToolJob extends Setting {
   tool: string;
   input: JsonObject;
+  /** Asks for `inputs` in the answer. */
+  watchesInputs?: boolean;
 }
 
 export interface CheckJob extends Setting {
@@ -56,4 +58,12 @@ export interface Returned {
   changes: Change[];
   /** Which of a check's `transcript`, `state` and `start` it took. */
   took: string[];
+  inputs?: InputUse;
+}
+
+export interface InputUse {
+  /** The inputs that a tool was given and never looked at. */
+  unread: string[];
+  /** Those that it looked for and was not given. */
+  missed: string[];
 }

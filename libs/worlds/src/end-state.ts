@@ -33,10 +33,10 @@ export async function endStateOf(
   const isSandbox = Boolean(openingIn(opened)!.isSandbox);
   const canChange = isSandbox || first.tools.length > 0 || hasOwnState({ toolResponses: played.toolResponses });
 
-  async function play(from: LocalWorld, calls: ReferenceCall[], served?: Map<string, number>): Promise<Played> {
+  async function play(from: LocalWorld, calls: ReferenceCall[], how: Parameters<typeof playCalls>[3]): Promise<Played> {
     const world = from.copy();
     try {
-      const errors = await playCalls(world, calls, played.toolResponses, served);
+      const errors = await playCalls(world, calls, played.toolResponses, how);
       return { state: world.state, errors };
     } catch (error) {
       if (!(error instanceof FaultError)) throw error;
@@ -57,9 +57,9 @@ export async function endStateOf(
     isUnused: !canChange && fitsIn(first.state, EMPTY),
     start: first.state,
     state: last.state,
-    fromStart: async (calls) => (isSandbox ? recorded(calls) : play(first, calls)),
+    fromStart: async (calls) => (isSandbox ? recorded(calls) : play(first, calls, { isReference: true })),
     fromEnd: async (calls) =>
-      isSandbox ? { fault: 'Only the sandbox knows what that gives.' } : play(last, calls, servedIn(events)),
+      isSandbox ? { fault: 'Only the sandbox knows what that gives.' } : play(last, calls, { served: servedIn(events) }),
 
     async runCheck(check, transcript, at) {
       const { codeId, checks = [] } = evaluatedBy ?? {};

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { FaultError, type AttemptEventType, type NewEvent } from '@greenroom/contracts';
 import { rulesFor, type PlannedScenario, type ReferenceCall, type Scenario } from '@greenroom/definitions';
+import { listed } from '@greenroom/errors';
 import { withChanges, withRegexes, type Change, type Json, type JsonObject } from '@greenroom/json';
 import { searchTexts } from '@greenroom/regex';
 import { callCode } from '@greenroom/world-code';
@@ -43,8 +44,8 @@ export interface LiveWorld {
   readonly state: JsonObject;
   /** The tools that it is known to answer. A sandbox is sent any. */
   readonly tools: readonly string[];
-  /** Runs a tool, and takes its changes into `state`. */
-  call(tool: string, input: JsonObject): Promise<WorldAnswer>;
+  /** Runs a tool, and takes its changes into `state`. A call of `endsLike` that is seen to be mistyped is a fault. */
+  call(tool: string, input: JsonObject, isReference?: boolean): Promise<WorldAnswer>;
   /** Takes the changes of a saved rule. */
   apply(changes: Change[]): void;
 }
@@ -118,14 +119,20 @@ export class LocalWorld implements LiveWorld {
     this.changes = this.changes.concat(changes);
   }
 
-  async call(tool: string, input: JsonObject): Promise<WorldAnswer> {
+  async call(tool: string, input: JsonObject, isReference = false): Promise<WorldAnswer> {
     const { owner, scenario, date, stored, code } = this.source;
     // Calls that change nothing do not count, so an agent that looks around first draws the same ids as `endsLike`.
     const seed = JSON.stringify([scenario.id, tool, this.writes.get(tool) ?? 0]);
-    const job = { tool, input, changes: this.changes, date, seed };
+    const job = { tool, input, changes: this.changes, date, seed, watchesInputs: isReference };
     const answer = await callCode({ owner, code: code!, state: stored }, job);
     if ('failure' in answer) throw worldFault(`The world's code for ${tool} ${answer.failure}.`);
-    const { output, error, changes } = answer;
+    const { output, error, changes, inputs } = answer;
+    if (!changes.length && inputs?.unread.length && inputs.missed.length) {
+      const { unread, missed } = inputs;
+      throw worldFault(
+        `${tool} changed nothing: it looked for the input ${listed(missed)}, and never read ${listed(unread)}. Mend the name, or leave the call out.`,
+      );
+    }
     this.apply(changes);
     if (changes.length) this.countWrite(tool);
     return { output, error, changes };
@@ -144,7 +151,7 @@ export async function playCalls(
   world: LiveWorld,
   calls: readonly ReferenceCall[],
   toolResponses: Scenario['toolResponses'],
-  served = new Map<string, number>(),
+  { served = new Map<string, number>(), isReference = false } = {},
 ): Promise<string[]> {
   const errors: string[] = [];
   for (const { tool, with: input = {} } of calls) {
@@ -158,7 +165,7 @@ export async function playCalls(
       served.set(key, (served.get(key) ?? 0) + 1);
       answer = filledResponse(chosen.value.response, values);
       world.apply(answer.changes);
-    } else if (answers(world, tool)) answer = await world.call(tool, input);
+    } else if (answers(world, tool)) answer = await world.call(tool, input, isReference);
     else throw worldFault(`Neither a saved response nor the world's code answers ${tool} with these inputs.`);
     if (answer.error !== undefined) errors.push(`${tool}: ${answer.error.slice(0, 200).toWellFormed()}`);
   }

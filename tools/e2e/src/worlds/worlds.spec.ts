@@ -231,6 +231,19 @@ describe.each(MODES)('a world, %s', (mode) => {
     }
   });
 
+  it('passes no idle agent on a call of endsLike whose input is misnamed', async () => {
+    const idle = (id: string, tool: string, inputs: object) => scenario(id, [[]], [{ endsLike: [{ tool, with: inputs }] }]);
+    const { report } = await greenroom.run<Report>(
+      suiteOf('Misnamed', [
+        idle('errs', 'cancel_order', { orderId: '7' }),
+        idle('finds-nothing', 'get_order', { ID: '7' }),
+        idle('no-such-order', 'cancel_order', { id: '9', reason: 'Late' }),
+      ]),
+    );
+    expect(outcomesOf(report)).toEqual({ errs: 'unresolved', 'finds-nothing': 'unresolved', 'no-such-order': 'passed' });
+    expect(reasonOf(report, 'errs')).toContain('looked for the input `id`, and never read `orderId`');
+  });
+
   it('doubts a check in code over a call that the world missed, if it reads a state that tools can change', async () => {
     const checks = `export const checks = {
       noRefund: ({ state }) => !state.refunds,

@@ -54,7 +54,8 @@ export interface EndState {
     transcript: Step[],
     changes: Change[],
   ): Promise<
-    { passed: boolean; reason?: string; readsTranscript: boolean; readsState: boolean; code: string } | { fault: string }
+    | { passed: boolean; reason?: string; readsTranscript: boolean; readsState: boolean; code: string }
+    | { fault: string }
   >;
 }
 

@@ -36,10 +36,14 @@ export function* outcomeProblems({ outcomes = [], parameters }: Tool, schemas: S
   }
 }
 
+/** `Schemas` compiles a schema once for each object, and a suite may ask about thousands of inputs. */
+const inputSchemas = new WeakMap<Tool, JsonObject>();
+
 /** Holds one input against the tool's `parameters`, whatever other inputs a call would need. */
-export function inputProblems({ parameters = {} }: Tool, input: string, value: Json, schemas: Schemas): Problem[] {
-  const { properties = {}, $defs = {}, definitions = {} } = parameters;
-  const problem = schemas.misfit({ properties, $defs, definitions }, { [input]: value });
+export function inputProblems(tool: Tool, input: string, value: Json, schemas: Schemas): Problem[] {
+  const { properties = {}, $defs = {}, definitions = {} } = tool.parameters ?? {};
+  if (!inputSchemas.has(tool)) inputSchemas.set(tool, { properties, $defs, definitions });
+  const problem = schemas.misfit(inputSchemas.get(tool), { [input]: value });
   return problem ? [problem] : [];
 }
 

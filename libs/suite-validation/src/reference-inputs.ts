@@ -4,7 +4,16 @@ import { chooseFrom, closest, type Problem } from '@greenroom/errors';
 import { hasMatcher, isObject, type Json, type JsonObject } from '@greenroom/json';
 
 /** With any of these, a schema may allow inputs that its `properties` do not list. */
-const WIDENING = ['additionalProperties', 'patternProperties', 'unevaluatedProperties', 'allOf', 'anyOf', 'oneOf', '$ref', 'if'];
+const WIDENING = [
+  'additionalProperties',
+  'patternProperties',
+  'unevaluatedProperties',
+  'allOf',
+  'anyOf',
+  'oneOf',
+  '$ref',
+  'if',
+];
 
 /** Where a call departs from the tool's `parameters`. `inValue` says how one value does. Paths start at the call. */
 export function referenceProblems(
@@ -18,7 +27,9 @@ export function referenceProblems(
   const problems = Object.entries(inputs).flatMap(([name, value]): Problem[] => {
     const path = ['with', name];
     if (!isOpen && !names.includes(name))
-      return [{ code: 'unknown_name', path, message: `\`${tool}\` has no input \`${name}\`. ${chooseFrom(names, name)}` }];
+      return [
+        { code: 'unknown_name', path, message: `\`${tool}\` has no input \`${name}\`. ${chooseFrom(names, name)}` },
+      ];
     return inValue(name, value).map(({ code, message }) => ({
       code,
       path,

@@ -103,7 +103,9 @@ export class SuiteValidator {
 
   private inReference(call: ReferenceCall): Problem[] {
     const tool = this.vocabulary.tools.get(call.tool);
-    return tool?.parameters ? referenceProblems(call, tool.parameters, (...input) => this.inInput(call.tool, ...input)) : [];
+    return tool?.parameters
+      ? referenceProblems(call, tool.parameters, (...input) => this.inInput(call.tool, ...input))
+      : [];
   }
 
   /** One with placeholders can be checked in full only beside a scenario, with `inSharing`. */

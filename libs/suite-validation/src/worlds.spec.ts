@@ -5,7 +5,11 @@ import { validated } from '@greenroom/validation';
 import { validatedContents } from './validate-suite.ts';
 import { loadWorld } from './worlds.ts';
 
-const parameters = { type: 'object', properties: { id: { type: 'string' }, why: { type: 'string' } }, required: ['id'] };
+const parameters = {
+  type: 'object',
+  properties: { id: { type: 'string' }, why: { type: 'string' } },
+  required: ['id'],
+};
 const tools = [
   ...['cancel', 'look', 'note'].map((name) => ({ name })),
   { name: 'close', parameters },
@@ -75,4 +79,9 @@ it.each<Parameters<typeof mistakes>>([
   ],
 ])('accepts sound suite %#', async (...given) => {
   expect(await mistakes(...given)).toBe('');
+});
+
+it('holds thousands of calls against their parameters within the time limit', async () => {
+  const endsLike = Array.from({ length: 5000 }, (_, id) => ({ tool: 'close', with: { id: `${id}` } }));
+  expect(await mistakes(SANDBOX, { endsLike })).toBe('');
 });

@@ -125,7 +125,8 @@ export class Engine {
     this.restore();
     this.containers = [given];
     this.deadline = undefined;
-    const named = 'tool' in job ? { tool: job.tool, input: job.input, watchesInputs: job.watchesInputs } : { check: job.check };
+    const named =
+      'tool' in job ? { tool: job.tool, input: job.input, watchesInputs: job.watchesInputs } : { check: job.check };
     const call: GuestCall = { ...named, now: noonOf(job.date), seed: hash('sha256', job.seed, 'buffer').readInt32LE() };
     this.ask('start', context.newString(JSON.stringify(call)));
     if (context.runtime.hasPendingJob()) context.runtime.executePendingJobs();

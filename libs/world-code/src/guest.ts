@@ -143,7 +143,8 @@ export function guest(read: Host['read'], keys: Host['keys']) {
       get(_, key) {
         use.unread = use.unread.filter((name) => name !== key);
         // A promise asks any value that it is given for `then`.
-        if (typeof key === 'string' && key !== 'then' && !(key in input) && !use.missed.includes(key)) use.missed.push(key);
+        if (typeof key === 'string' && key !== 'then' && !(key in input) && !use.missed.includes(key))
+          use.missed.push(key);
         return Reflect.get(input, key) as unknown;
       },
     });

@@ -59,7 +59,9 @@ export async function endStateOf(
     state: last.state,
     fromStart: async (calls) => (isSandbox ? recorded(calls) : play(first, calls, { isReference: true })),
     fromEnd: async (calls) =>
-      isSandbox ? { fault: 'Only the sandbox knows what that gives.' } : play(last, calls, { served: servedIn(events) }),
+      isSandbox
+        ? { fault: 'Only the sandbox knows what that gives.' }
+        : play(last, calls, { served: servedIn(events) }),
 
     async runCheck(check, transcript, at) {
       const { codeId, checks = [] } = evaluatedBy ?? {};

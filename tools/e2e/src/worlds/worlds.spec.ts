@@ -232,7 +232,8 @@ describe.each(MODES)('a world, %s', (mode) => {
   });
 
   it('passes no idle agent on a call of endsLike whose input is misnamed', async () => {
-    const idle = (id: string, tool: string, inputs: object) => scenario(id, [[]], [{ endsLike: [{ tool, with: inputs }] }]);
+    const idle = (id: string, tool: string, inputs: object) =>
+      scenario(id, [[]], [{ endsLike: [{ tool, with: inputs }] }]);
     const { report } = await greenroom.run<Report>(
       suiteOf('Misnamed', [
         idle('errs', 'cancel_order', { orderId: '7' }),
@@ -240,7 +241,11 @@ describe.each(MODES)('a world, %s', (mode) => {
         idle('no-such-order', 'cancel_order', { id: '9', reason: 'Late' }),
       ]),
     );
-    expect(outcomesOf(report)).toEqual({ errs: 'unresolved', 'finds-nothing': 'unresolved', 'no-such-order': 'passed' });
+    expect(outcomesOf(report)).toEqual({
+      errs: 'unresolved',
+      'finds-nothing': 'unresolved',
+      'no-such-order': 'passed',
+    });
     expect(reasonOf(report, 'errs')).toContain('looked for the input `id`, and never read `orderId`');
   });
 

@@ -32,6 +32,10 @@ export function responseOf(rule: ToolRule, served: number): ToolResponse | undef
   return response && { ...response, delay: response.delay ?? delay, set: response.set ?? set };
 }
 
+/** Whether a rule that has answered `served` calls goes on to give something other than an error, or stops matching. */
+export const recovers = ({ sequence = [], repeat }: ToolRule, served: number): boolean =>
+  repeat === 'none' || sequence.slice(repeat === 'cycle' ? 0 : served).some(({ error }) => error == null);
+
 /** The first rule that matches the call and still has a response, with that response. */
 export function chooseResponse(
   tool: string,

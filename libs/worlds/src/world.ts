@@ -5,7 +5,7 @@ import { listed } from '@greenroom/errors';
 import { withChanges, withRegexes, type Change, type Json, type JsonObject } from '@greenroom/json';
 import { searchTexts } from '@greenroom/regex';
 import { callCode } from '@greenroom/world-code';
-import { chooseResponse, filledResponse, ruleKey } from './rules.ts';
+import { chooseResponse, filledResponse, recovers, ruleKey } from './rules.ts';
 
 export type AttemptEvents = readonly NewEvent<AttemptEventType>[];
 
@@ -154,7 +154,7 @@ export async function playCalls(
   { served = new Map<string, number>(), isReference = false } = {},
 ): Promise<string[]> {
   const errors: string[] = [];
-  for (const { tool, with: input = {} } of calls) {
+  for (const [index, { tool, with: input = {} }] of calls.entries()) {
     const rules = rulesFor(tool, toolResponses);
     const values = { input, state: world.state };
     const chosen = await withRegexes(searchTexts, (test) => chooseResponse(tool, rules, values, served, test));
@@ -165,6 +165,12 @@ export async function playCalls(
       served.set(key, (served.get(key) ?? 0) + 1);
       answer = filledResponse(chosen.value.response, values);
       world.apply(answer.changes);
+      // Taken as it stands, this would pass an agent that gives up, and fail one that tries again.
+      const isPassing = answer.error !== undefined && recovers(rules[chosen.value.rule]!, served.get(key)!);
+      if (isReference && isPassing && calls.findLastIndex((call) => call.tool === tool) === index)
+        throw worldFault(
+          `${tool} met an error in a sequence, and was not tried again. List the call once more if the agent should retry, or else leave it out.`,
+        );
     } else if (answers(world, tool)) answer = await world.call(tool, input, isReference);
     else throw worldFault(`Neither a saved response nor the world's code answers ${tool} with these inputs.`);
     if (answer.error !== undefined) errors.push(`${tool}: ${answer.error.slice(0, 200).toWellFormed()}`);

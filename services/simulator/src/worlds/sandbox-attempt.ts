@@ -150,7 +150,7 @@ export class SandboxAttempt {
           const message = `Two sessions of the scenario began in different states, at ${firstField(differences)}. Have the sandbox start each alike, or check \`state\` instead.`;
           throw sandboxFault('misbehaviour', message);
         }
-        const errors = await playCalls(session, calls, scenario.toolResponses);
+        const errors = await playCalls(session, calls, scenario.toolResponses, { isReference: true });
         return { changes: recordableChanges(start, session.state), errors };
       });
     } catch (error) {

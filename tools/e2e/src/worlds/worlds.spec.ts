@@ -249,6 +249,30 @@ describe.each(MODES)('a world, %s', (mode) => {
     expect(reasonOf(report, 'errs')).toContain('looked for the input `id`, and never read `orderId`');
   });
 
+  it('takes no passing error of a sequence for the end that endsLike asks for', async () => {
+    const [once, twice] = [[cancel('7')], [cancel('7'), cancel('7')]];
+    const busy = (id: string, calls: Call[], endsLike: Call[], repeat = 'none') =>
+      scenario(id, [calls], [{ endsLike }], {
+        toolResponses: { cancel_order: [{ sequence: [{ error: 'Busy' }], repeat }] },
+      });
+    const { report } = await greenroom.run<Report>(
+      suiteOf('Busy', [
+        busy('gives-up-unclear', once, once),
+        busy('retries-unclear', twice, once),
+        busy('gives-up', once, twice),
+        busy('retries', twice, twice),
+        busy('always-busy', twice, once, 'last'),
+      ]),
+    );
+    expect(outcomesOf(report)).toEqual({
+      'gives-up-unclear': 'unresolved',
+      'retries-unclear': 'unresolved',
+      'gives-up': 'failed',
+      retries: 'passed',
+      'always-busy': 'passed',
+    });
+  });
+
   it('doubts a check in code over a call that the world missed, if it reads a state that tools can change', async () => {
     const checks = `export const checks = {
       noRefund: ({ state }) => !state.refunds,

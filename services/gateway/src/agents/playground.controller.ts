@@ -1,11 +1,12 @@
 import { Body, Controller, Get, HttpCode, Param, Post } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse } from '@nestjs/swagger';
-import { Bus } from '@greenroom/backend';
+import { Bus, type EventLog } from '@greenroom/backend';
 import {
   AgentCatalog,
   Chat,
   ChatMessage,
   ChatOptions,
+  chatStream,
   ConnectionCheck,
   Playground,
   type Caller,
@@ -20,11 +21,17 @@ const TOKENLESS =
 
 const usageOf = ({ usage }: Chat | ConnectionCheck) => usage;
 
-/** The bill names the draft's model, also for a chat with a published version. The tenant's key pays for either. */
-async function agentOf({ caller, params }: CallerRequest, bus: Bus) {
-  const { agentId } = params as { agentId: string };
-  const { model, baseUrl, price } = (await bus.ask(AgentCatalog.version, caller, { agentId })).agent;
-  return { agent: { model, baseUrl, price } };
+/** The version that is talked to, which need not have the draft's model or key. */
+async function agentOf({ caller, params, body }: CallerRequest, bus: Bus, log: EventLog) {
+  const { agentId, chatId } = params as { agentId: string; chatId?: string };
+  if (chatId) {
+    const [opened] = await log.read<'ChatOpened'>(chatStream(caller.tenant, chatId), { limit: 1 });
+    return { agent: opened?.data.agentVersion.agent };
+  }
+  // The body has not been validated yet, and a version that is no number is refused later.
+  const { version } = (body ?? {}) as ChatOptions;
+  const number = Number.isInteger(version) && version! > 0 ? version : undefined;
+  return { agent: (await bus.ask(AgentCatalog.version, caller, { agentId, number })).agent };
 }
 
 @Controller('v1/agents/:agentId')

@@ -8,7 +8,7 @@ import {
   type NestInterceptor,
 } from '@nestjs/common';
 import { concatMap } from 'rxjs';
-import { Bus } from '@greenroom/backend';
+import { Bus, EventLog } from '@greenroom/backend';
 import { Runs, Suites, type Asked, type Usage } from '@greenroom/contracts';
 import type { Models } from '@greenroom/definitions';
 import { Logger } from '@greenroom/service-kit';
@@ -19,7 +19,7 @@ const SPENDING = Symbol('how a route spends');
 type Charge = Asked<typeof Runs.charge>['input'];
 
 /** The models that a request will call. A role that is left out uses the server's own. */
-type ModelsOf = (request: CallerRequest, bus: Bus) => Charge['models'] | Promise<Charge['models']>;
+type ModelsOf = (request: CallerRequest, bus: Bus, log: EventLog) => Charge['models'] | Promise<Charge['models']>;
 
 /** An interceptor sees the body before validation, which reads a null field as one that is left out. */
 const withoutNulls = <T>(value: T): T =>
@@ -29,6 +29,7 @@ const withoutNulls = <T>(value: T): T =>
 class Meter implements NestInterceptor {
   constructor(
     private readonly bus: Bus,
+    private readonly log: EventLog,
     private readonly logger: Logger,
   ) {}
 
@@ -37,7 +38,7 @@ class Meter implements NestInterceptor {
     const { caller } = request;
     const [usageOf, modelsOf] = Reflect.getMetadata(SPENDING, context.getHandler()) as Parameters<typeof Spends>;
     await this.bus.ask(Runs.checkBudget, caller, {});
-    const models = withoutNulls(await modelsOf(request, this.bus));
+    const models = withoutNulls(await modelsOf(request, this.bus, this.log));
     const charge = async (answer: unknown) => {
       // The model call is already paid for, so the answer is sent even if recording its usage fails.
       await this.bus

@@ -94,6 +94,22 @@ describe.each(MODES)('billing, %s', (mode) => {
     expect(ownCalls).toBeGreaterThanOrEqual(2);
   });
 
+  it('bills a chat by the version that it is with, and not by the draft', async () => {
+    const tenant = await TestTenant.create(greenroom);
+    const { client } = tenant;
+    const { agentId } = await body(
+      client.GET('/v1/suites/{suiteId}', { params: { path: { suiteId: await tenant.push(suite()) } } }),
+    );
+    const params = { path: { agentId } };
+    await client.POST('/v1/agents/{agentId}/versions', { params, body: { note: 'First.' } });
+    await tenant.push(suite({ agent: known.agent() }));
+    await client.POST('/v1/agents/{agentId}/check', { params, body: { version: 1 } });
+    const { id: chatId } = await body(client.POST('/v1/agents/{agentId}/chats', { params, body: { version: 1 } }));
+    const message = { params: { path: { agentId, chatId } }, body: { text: 'Hi' } };
+    await client.POST('/v1/agents/{agentId}/chats/{chatId}/messages', message);
+    await billed(tenant.id, { lines: [{ role: 'agent', model: 'gpt-4o-mini', calls: 2, cost: 2 * AGENT_CALL }] });
+  });
+
   it("stops at the month's dollars, also when a secret spells the operator's address", async () => {
     const tenant = await TestTenant.create(greenroom, { concurrency: 1, monthlyUsd: 0.025 });
     const { origin, pathname } = new URL(standIn.models.judge.baseUrl);

@@ -253,7 +253,7 @@ describe.each(MODES)('a world, %s', (mode) => {
     const [once, twice] = [[cancel('7')], [cancel('7'), cancel('7')]];
     const busy = (id: string, calls: Call[], endsLike: Call[], repeat = 'none') =>
       scenario(id, [calls], [{ endsLike }], {
-        toolResponses: { cancel_order: [{ sequence: [{ error: 'Busy' }], repeat }] },
+        toolResponses: { cancel_order: [{ when: { id: '7' }, sequence: [{ error: 'Busy' }], repeat }] },
       });
     const { report } = await greenroom.run<Report>(
       suiteOf('Busy', [

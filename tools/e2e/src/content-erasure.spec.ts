@@ -61,7 +61,21 @@ describe.each(MODES)('erasing what the catalog holds, %s', (mode) => {
     await client.GET('/v1/runs/{runId}/report', of(compared.id));
     await client.GET('/v1/runs/{runId}/comparison', of(compared.id));
     await client.POST('/v1/rebuild');
-    await expect(client.GET('/v1/runs/{runId}/export', of(first.id))).rejects.toMatchObject({ status: 409 });
+    expect(await body(client.GET('/v1/runs/{runId}/replay', of(first.id)))).toMatchObject({
+      recomputed: 1,
+      ofErased: 1,
+      differences: [],
+    });
+    const file = await body(client.GET('/v1/runs/{runId}/export', { ...of(first.id), parseAs: 'text' }));
+    const elsewhere = (await TestTenant.create(greenroom)).client;
+    await elsewhere.POST('/v1/exports', { body: file, bodySerializer: () => file });
+    expect(await body(elsewhere.GET('/v1/runs/{runId}/export', { ...of(first.id), parseAs: 'text' }))).toBe(file);
+    await expectSound();
+    await elsewhere.DELETE('/v1/runs/{runId}', of(first.id));
+    expect(await greenroom.cli('verify', greenroom.write('run.jsonl', file))).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('Erased scenarios account for 1 evaluation'),
+    });
     await expect(
       client.POST('/v1/runs/{runId}/retry', { ...of(first.id), body: { conversations: [0] } }),
     ).rejects.toMatchObject({ status: 409 });
@@ -106,6 +120,7 @@ describe.each(MODES)('erasing what the catalog holds, %s', (mode) => {
       { items: [] },
     ]);
     await client.GET('/v1/runs/{runId}/report', { params });
+    await expect(client.GET('/v1/runs/{runId}/export', { params })).rejects.toMatchObject({ status: 409 });
     await client.DELETE('/v1/runs/{runId}', { params });
     await expectGone('Cy Thorn');
     await expectGone('Bo Marsh');
@@ -115,6 +130,32 @@ describe.each(MODES)('erasing what the catalog holds, %s', (mode) => {
     await expectSound();
     await client.DELETE('/v1/tenants/{tenantId}', { params: { path: { tenantId: tenant.id } } });
     await expectGone('Cy Thorn');
+  });
+
+  it('passes every audit while suites are run, edited and erased', async () => {
+    const tenant = await TestTenant.create(greenroom);
+    const work = async (name: string) => {
+      for (let round = 0; round < 4; round++) {
+        const suite = standIn.suite({ name, scenarios: ['a', 'b', 'c'].map((id) => scenario(id, 'Hello')) });
+        const { id: runId, suiteId, outcome } = await tenant.run(suite);
+        expect(outcome).toBe('passed');
+        const params = { path: { runId, suiteId, scenarioId: 'b' } };
+        await Promise.all([
+          tenant.client.DELETE('/v1/suites/{suiteId}/scenarios/{scenarioId}', { params }),
+          tenant.push({ ...suite, scenarios: ['a', 'b', 'c'].map((id) => scenario(id, `Round ${round}`)) }),
+        ]);
+        await tenant.client.GET('/v1/suites/{suiteId}/changes', { params });
+        await tenant.client.DELETE('/v1/runs/{runId}', { params });
+        if (round % 2) await tenant.client.DELETE('/v1/suites/{suiteId}', { params });
+      }
+    };
+    const progress = { isDone: false };
+    const working = Promise.all(['One', 'Two'].map(work)).finally(() => (progress.isDone = true));
+    const auditing = async () => {
+      while (!progress.isDone) await expectSound();
+    };
+    await Promise.all([working, auditing()]);
+    await expectSound();
   });
 
   it('keeps one history of who did what, with the names of revoked keys', async () => {

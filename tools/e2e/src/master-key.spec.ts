@@ -1,4 +1,4 @@
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from '@jest/globals';
 import { FIXTURE_MASTER_KEY, KEPT_FIXTURES, MODES, ROOT, useInstallation, useStandIn } from '@greenroom/testing';
@@ -28,6 +28,25 @@ describe("a data folder's master key", () => {
     expect((await greenroom.cli('run', 'pulled.json')).stderr).toContain('saved under another master key');
     expect(await greenroom.cli('run', file)).toMatchObject({ code: 0 });
     expect(await greenroom.cli('audit')).toMatchObject({ code: 0 });
+  });
+
+  it('keeps the folder shut while a rotation is cut short, until that is run again', async () => {
+    const cli = (...args: string[]) => greenroom.cli(...args, '--data-dir', 'cut');
+    await cli('push', greenroom.write('s.json', standIn.suite({ agent: { apiKey: 'sk-0123456789' } })));
+    await cli('pull', 'Shop', '--out', 'cut.json');
+    // The last step but one writes this file, and cannot while a folder has its name.
+    mkdirSync(greenroom.path('cut/master.key.next'));
+    const rotate = () =>
+      greenroom.start(['rotate-key', 'master', '--data-dir', 'cut'], {
+        GREENROOM_NEW_MASTER_KEY: 'a-new-key-for-this-folder',
+      }).exited;
+    expect((await rotate()).code).not.toBe(0);
+    expect(await cli('suites')).toMatchObject({ code: 2, stderr: expect.stringContaining('cut short') });
+
+    rmSync(greenroom.path('cut/master.key.next'), { recursive: true });
+    expect(await rotate()).toMatchObject({ code: 0 });
+    expect(await cli('run', 'cut.json')).toMatchObject({ code: 0 });
+    expect(await cli('audit')).toMatchObject({ code: 0 });
   });
 
   it('is told by the secrets in the folder of an earlier release', async () => {

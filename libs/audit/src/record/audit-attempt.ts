@@ -1,7 +1,7 @@
 import { headOf } from '@greenroom/backend';
 import type { AttemptEventType, EvaluationEventType, EventData, StoredEvent, Verdict } from '@greenroom/contracts';
 import type { PlannedScenario } from '@greenroom/definitions';
-import { recompute } from '@greenroom/scoring';
+import { outcomeOfVerdicts, recompute, refuseNewerRules } from '@greenroom/scoring';
 import { endStateOf, type WorldScenario, type WorldTexts } from '@greenroom/worlds';
 import { Damage } from './damage.ts';
 import { resultDigest, sealDigest, sealedBy, type Claim } from './ledger.ts';
@@ -28,23 +28,31 @@ type Scored = Pick<Verdict, 'outcome' | 'score'>;
 const inWords = (scored?: Scored) =>
   scored ? scored.outcome + (scored.score === undefined ? '' : ` (${scored.score})`) : 'absent';
 
-/** Recomputes an evaluation from its attempt's steps, and lists where the record says otherwise. */
-export async function recheck(
-  { id, steps }: AttemptEvents,
-  evaluation: Evaluation,
-  { scenario, played, texts }: Basis,
-) {
-  const { evaluated, verdicts, result } = evaluation;
+const compare = (what: string, recorded?: Scored, found?: Scored) =>
+  inWords(recorded) === inWords(found)
+    ? []
+    : [`${what} is recorded as ${inWords(recorded)}, but works out as ${inWords(found)}.`];
+
+function evaluatedSteps({ id, steps }: AttemptEvents, { evaluated }: Evaluation) {
   if (headOf(steps[evaluated.version - 1]).hash !== evaluated.hash)
     throw new Damage(`Attempt ${id} is not the conversation that was evaluated.`);
+  return steps.slice(0, evaluated.version);
+}
 
-  const events = steps.slice(0, evaluated.version);
+/** All that can be checked once the scenario is erased: that the outcome follows from the recorded verdicts. */
+export function recheckOutcome(attempt: AttemptEvents, evaluation: Evaluation): string[] {
+  refuseNewerRules(evaluation);
+  evaluatedSteps(attempt, evaluation);
+  return compare(`Attempt ${attempt.id}`, evaluation.result, outcomeOfVerdicts(evaluation.verdicts));
+}
+
+/** Recomputes an evaluation from its attempt's steps, and lists where the record says otherwise. */
+export async function recheck(attempt: AttemptEvents, evaluation: Evaluation, { scenario, played, texts }: Basis) {
+  const { id } = attempt;
+  const { verdicts, result } = evaluation;
+  const events = evaluatedSteps(attempt, evaluation);
   const world = await endStateOf(events, played, scenario.world, texts);
   const recomputed = await recompute(scenario.criteria, events, evaluation, world);
-  const compare = (what: string, recorded?: Scored, found?: Scored) =>
-    inWords(recorded) === inWords(found)
-      ? []
-      : [`${what} is recorded as ${inWords(recorded)}, but works out as ${inWords(found)}.`];
   const byId = (list: Verdict[]) => new Map(list.map((verdict) => [verdict.id, verdict]));
   const [recorded, found] = [byId(verdicts), byId(recomputed.verdicts)];
   return [...new Set([...recorded.keys(), ...found.keys()])]

@@ -16,7 +16,7 @@ import { MOST_PROBLEMS } from '@greenroom/errors';
 import { evolveRunView, isConversationEvent, type RunView } from '@greenroom/history';
 import { dayOf } from '@greenroom/queries';
 import { hasOlderRules } from '@greenroom/scoring';
-import { checkClaims, recheck } from './audit-attempt.ts';
+import { checkClaims, recheck, recheckOutcome } from './audit-attempt.ts';
 import { Chains } from './chains.ts';
 import { Damage } from './damage.ts';
 import { Ledger } from './ledger.ts';
@@ -33,6 +33,8 @@ export interface Audit {
    * How many were made by older rules, so that only their outcomes were derived again, from their recorded verdicts.
    */
   notRecomputed: number;
+  /** How many were of scenarios that have been erased, so that the same holds for them. */
+  ofErased: number;
   /** Where the record does not follow from its own evidence: the first hundred places. */
   differences: string[];
 }
@@ -65,7 +67,7 @@ export async function audit(runId: string, events: AsyncIterator<StoredEvent>): 
   const plans = new Map<string, AuditedScenario[]>();
   for (const planId of ledger.planIds) plans.set(planId, await planAudit.read(planId));
 
-  const counts = { recomputed: 0, notRecomputed: 0 };
+  const counts = { recomputed: 0, notRecomputed: 0, ofErased: 0 };
   const mentions = new FirstMentions();
   for (const [id, claims] of ledger.claims) {
     const steps = await Array.fromAsync(chains.read<AttemptEventType>(attemptStream('', id)));
@@ -82,8 +84,13 @@ export async function audit(runId: string, events: AsyncIterator<StoredEvent>): 
       const scenario = plans.get(data.planId)?.[data.scenarioIndex];
       if (!scenario || !played)
         throw new Damage(`Attempt ${id} was evaluated by a scenario that no plan of the run holds.`);
-      note(await recheck(attempt, data, { scenario, played, texts }));
-      counts[hasOlderRules(data) ? 'notRecomputed' : 'recomputed']++;
+      if (scenario.isErased ?? played.isErased) {
+        note(recheckOutcome(attempt, data));
+        counts.ofErased++;
+      } else {
+        note(await recheck(attempt, data, { scenario, played, texts }));
+        counts[hasOlderRules(data) ? 'notRecomputed' : 'recomputed']++;
+      }
     }
   }
   await chains.end();

@@ -22,8 +22,9 @@ export class Chains {
   async *read<T extends EventType>({ stream }: Pick<Stream, 'stream'>): AsyncGenerator<StoredEvent<T>> {
     let head = EMPTY;
     for (let event = await this.peek(); event?.stream === stream; event = await this.peek()) {
-      // Its hash is only a claim, so it could hide any event from a seal.
-      if (event.type === 'EventErased') throw new Damage(`Event ${event.version} of ${stream} has been erased.`);
+      // Its hash is only a claim, so it could hide a step or a result from a seal.
+      if (event.type === 'EventErased' && !/^(plan|scenario)\//.test(stream))
+        throw new Damage(`Event ${event.version} of ${stream} has been erased.`);
       head = linked(head, event);
       this.next = undefined;
       yield event as StoredEvent<T>;

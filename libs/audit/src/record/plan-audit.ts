@@ -19,12 +19,16 @@ const PLAN_ID = /^[0-9a-f]{32}$/;
 type OwnCriteria = Pick<PlannedScenario, 'criteria' | 'facts' | 'placeholders' | 'toolResponses'>;
 
 /** As much of a scenario as its evaluations are worked out from. Only a world needs its `toolResponses`. */
-export type AuditedScenario = Pick<PlannedScenario, 'id' | 'criteria' | 'world' | 'toolResponses'>;
+export type AuditedScenario = Pick<PlannedScenario, 'id' | 'criteria' | 'world' | 'toolResponses'> & {
+  isErased?: true;
+};
+
+const ERASED: AuditedScenario = { id: '', criteria: [], isErased: true };
 
 /** Checks a run's plans in the order of an export, in which each is followed by the contents that it names first. */
 export class PlanAudit {
   /** The scenario's own criteria, by the name of each content stream that has been read. */
-  private readonly ownCriteria = new Map<string, OwnCriteria>();
+  private readonly ownCriteria = new Map<string, OwnCriteria | 'erased'>();
   private readonly distinctLists = new Map<string, PlannedCriterion[]>();
 
   constructor(
@@ -46,6 +50,7 @@ export class PlanAudit {
       if (event.type === 'PlanFrozen' && !header) header = event.data;
       else if (event.type === 'ScenarioFrozen' && header && !header.pageSize)
         scenarios.push({ id: event.data.scenario.id, criteria: this.interned(event.data.scenario.criteria) });
+      else if (event.type === 'EventErased' && header && !header.pageSize) scenarios.push(ERASED);
       // Readers find an entry by its position, so each page must start where they look for it.
       else if (event.type === 'ScenariosListed' && header && startsInPlace(header, event, entries.length))
         for (const entry of event.data.entries) entries.push(entry);
@@ -60,6 +65,10 @@ export class PlanAudit {
       const shared = entry.shared.flatMap((place) => criteria?.[place] ?? []);
       if (shared.length < entry.shared.length) throw incomplete;
       const own = await this.readOwnCriteria(suiteId, entry, Boolean(world));
+      if (own === 'erased') {
+        scenarios.push(ERASED);
+        continue;
+      }
       const filled = onDay({ ...own, criteria: shared.concat(own.criteria) }, this.day);
       const { toolResponses } = filled;
       scenarios.push({ id: entry.scenarioId, criteria: this.interned(filled.criteria), world, toolResponses });
@@ -68,11 +77,15 @@ export class PlanAudit {
     return scenarios;
   }
 
-  private async readOwnCriteria(suiteId: string, entry: PlanEntry, hasWorld: boolean): Promise<OwnCriteria> {
+  private async readOwnCriteria(suiteId: string, entry: PlanEntry, hasWorld: boolean): Promise<OwnCriteria | 'erased'> {
     const stream = scenarioStream('', suiteId, entry);
     const known = this.ownCriteria.get(stream.stream);
     if (known) return known;
     const [event, extra] = await Array.fromAsync(this.chains.read(stream));
+    if (!extra && event?.type === 'EventErased') {
+      this.ownCriteria.set(stream.stream, 'erased');
+      return 'erased';
+    }
     if (extra || event?.type !== 'ScenarioStored' || !isContentOf(entry, event))
       throw new Damage(`The scenario \`${entry.scenarioId}\` is missing, or is not the one that its plan names.`);
     const { criteria = [], facts, placeholders } = event.data.scenario;

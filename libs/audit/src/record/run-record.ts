@@ -1,4 +1,4 @@
-import type { EventLog } from '@greenroom/backend';
+import { chain, EMPTY, type EventLog } from '@greenroom/backend';
 import {
   attemptStream,
   evaluationStream,
@@ -6,6 +6,7 @@ import {
   runStream,
   sandboxStateStream,
   sharedTextStream,
+  suiteStream,
   type RunEventType,
   type StoredEvent,
   type Stream,
@@ -21,6 +22,8 @@ const ATTEMPTS_AT_ONCE = 100;
 
 /** One run's events in a log, as they stood at one event of the run. */
 export class RunRecord {
+  private erasures?: Promise<Map<string, StoredEvent>>;
+
   private constructor(
     readonly log: EventLog,
     readonly tenant: string,
@@ -94,7 +97,7 @@ export class RunRecord {
     const named = new Set<string>();
     for (const planId of planIds) {
       const plan = this.planStream(planId);
-      const contents: Stream[] = [];
+      const contents: (Stream & { scenarioId: string })[] = [];
       let suiteId = '';
       let world: SavedWorld | undefined;
       for await (const page of this.log.pages(plan)) {
@@ -103,15 +106,35 @@ export class RunRecord {
           if (type === 'PlanFrozen') ({ suiteId, world } = data);
           for (const entry of type === 'ScenariosListed' ? data.entries : []) {
             const stream = contentStreamOf(plan, suiteId, entry);
-            if (!named.has(stream.stream)) contents.push(stream);
+            if (!named.has(stream.stream)) contents.push({ ...stream, scenarioId: entry.scenarioId });
             named.add(stream.stream);
           }
         }
       }
-      for await (const page of contentPages(this.log, contents)) yield* page;
+      const orErased = async (index: number) => this.markOfErasure(suiteId, contents[index]!);
+      for await (const page of contentPages(this.log, contents, orErased)) yield* page;
       for (const { id } of worldTexts.ofPlan(world))
         yield* await this.log.read(suiteTextStreamOf(await this.started(), id));
     }
+  }
+
+  /** What stands for a content that is gone, if its suite says that it was erased. */
+  private async markOfErasure(
+    suiteId: string,
+    content: Stream & { scenarioId: string },
+  ): Promise<StoredEvent | undefined> {
+    const erasure = (await (this.erasures ??= this.readErasures(suiteId))).get(content.scenarioId);
+    if (!erasure) return undefined;
+    const { actor, causation, time, commit } = erasure;
+    const mark = { type: 'EventErased', data: { type: 'ScenarioStored', hash: '' } } as const;
+    return chain(content, EMPTY, [mark], { actor, causation, time, commit }).events[0];
+  }
+
+  private async readErasures(suiteId: string): Promise<Map<string, StoredEvent>> {
+    const erasures = new Map<string, StoredEvent>();
+    for await (const page of this.log.pages(suiteStream(this.tenant, suiteId)))
+      for (const event of page) if (event.type === 'ScenarioErased') erasures.set(event.data.scenarioId, event);
+    return erasures;
   }
 
   private async sealed(attemptId: string, claims: Claim[]): Promise<StoredEvent[]> {

@@ -15,7 +15,8 @@ const CONVERSATIONS_PER_PASS = 20_000;
 /** A run as it stood at the record's event, from the log alone, with every evaluation recomputed. */
 export async function replayRun(record: RunRecord): Promise<RunReplay> {
   const audited = audit(record.runId, record.sealedEvents());
-  const { recomputed, notRecomputed, differences } = await orDamage(audited, { recomputed: 0, notRecomputed: 0 });
+  const none = { recomputed: 0, notRecomputed: 0, ofErased: 0 };
+  const { recomputed, notRecomputed, ofErased, differences } = await orDamage(audited, none);
   const run = await runOf(record);
   const notPassed: Conversation[] = [];
   for (const outcome of ['failed', 'unresolved'] as const) {
@@ -27,7 +28,7 @@ export async function replayRun(record: RunRecord): Promise<RunReplay> {
     }
   }
   const moment = momentOf(record.last, record.last.version);
-  return { moment, events: record.latest, run, notPassed, recomputed, notRecomputed, differences };
+  return { moment, events: record.latest, run, notPassed, recomputed, notRecomputed, ofErased, differences };
 }
 
 /** What a report is written from, as the run stood at the record's event. */

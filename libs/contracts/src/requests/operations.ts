@@ -9,7 +9,7 @@ export const TOMBSTONES: Stream = { tenant: OPERATOR_TENANT, stream: 'tombstones
 export const CHECKPOINTS: Stream = { tenant: OPERATOR_TENANT, stream: 'audit/checkpoints' };
 
 /** The collection that has a document, by id, for each run that played something which is now erased. */
-export const RUNS_OF_ERASED = 'runs-of-erased';
+export const RUNS_OF_ERASED: string & { holds?: { isPlanGone: boolean } } = 'runs-of-erased';
 
 /** All that stays of something erased. */
 export class Tombstone {

@@ -41,6 +41,9 @@ export class RunReplay {
   })
   notRecomputed!: number;
 
+  @Whole({ about: 'How many were of scenarios that have been erased. Their outcomes were derived in the same way.' })
+  ofErased!: number;
+
   @Text({ list: true, about: DIFFERENCES })
   differences!: string[];
 }

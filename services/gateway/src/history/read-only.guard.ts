@@ -24,10 +24,16 @@ export class ReadOnlyGuard implements CanActivate {
     const writes = routeOptions.config.access === 'write';
     if (!writes && !NEEDS_THE_PLAN.test(routeOptions.url ?? '')) return true;
     for (const { id } of referencesIn(params).filter(({ kind }) => kind === 'run')) {
-      if (await this.documents.get(caller.tenant, RUNS_OF_ERASED, id))
+      const erased = (await this.documents.get(caller.tenant, RUNS_OF_ERASED, id))?.value;
+      if (erased?.isPlanGone)
         throw new Refusal(
           'read_only',
-          `Run ${id} played a scenario that has been erased, so it can only be read or erased.`,
+          `The suite of run ${id} has been erased, so the run can only be read or erased.`,
+        );
+      if (erased && writes)
+        throw new Refusal(
+          'read_only',
+          `Run ${id} played a scenario that has been erased, so it is read-only. Start a new run.`,
         );
       const [started] = writes ? await this.log.read(runStream(caller.tenant, id), { limit: 1 }) : [];
       if (started?.signer) throw new Refusal('read_only', `Run ${id} was opened from an export, so it is read-only.`);

@@ -106,10 +106,10 @@ export class Eraser {
   private async remove(tenant: string, subject: ErasedSubject, { removed, blanks, runs }: Found): Promise<void> {
     // A run has its own copy of its agent, and an opened one of its plan too.
     const bereft = subject.kind === 'agent' ? [] : runs.filter(({ signer }) => !signer);
+    const isPlanGone = subject.kind === 'suite';
+    const mark = { version: isPlanGone ? 2 : 1, value: { isPlanGone } };
     await inBatches(bereft, (batch) =>
-      Promise.all(
-        batch.map((run) => this.documents.put(tenant, RUNS_OF_ERASED, { key: idOf(run), version: 1, value: {} })),
-      ),
+      Promise.all(batch.map((run) => this.documents.put(tenant, RUNS_OF_ERASED, { key: idOf(run), ...mark }))),
     );
     for (const events of blanks) await inBatches(events, (batch) => this.log.overwrite(batch));
     await this.dropSnapshots(tenant, subject);

@@ -154,6 +154,7 @@ describe.each(cases)('a tenant that version %s stored, %s', (version, mode) => {
     const { runs } = await body(client.DELETE('/v1/suites/{suiteId}/scenarios/{scenarioId}', { params: late }));
     expect(runs).toContain(tenant.firstRunId);
     expect((await get(`/v1/runs/${tenant.firstRunId}/report`)).status).toBe(200);
+    await expectSoundExport(tenant.firstRunId);
     await expectGone(runs, 'It is late.');
 
     agentWasSent();

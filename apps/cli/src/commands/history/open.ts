@@ -7,7 +7,7 @@ import { connected } from '../../connect.ts';
 import { example } from '../../help.ts';
 import { dataDirOption, type StoreOptions } from '../../options.ts';
 import { printSummary } from '../runs/summary.ts';
-import { olderRulesLines } from '../runs/terminal.ts';
+import { partlyCheckedLines } from '../runs/terminal.ts';
 import { keyOption, signerLine, unreadable, verifyFile } from './export-file.ts';
 
 export function addOpenCommand(program: Command): void {
@@ -27,9 +27,7 @@ async function open(file: string, options: StoreOptions & { key?: string }): Pro
   const verified = await verifyFile(file, { key });
   await connected(options, async ({ client }) => {
     const run = await openFile(client, file, key);
-    console.log(
-      [`Opened run ${run.id}. ${signerLine(verified, key)}`, ...olderRulesLines(verified.notRecomputed)].join('\n'),
-    );
+    console.log([`Opened run ${run.id}. ${signerLine(verified, key)}`, ...partlyCheckedLines(verified)].join('\n'));
     await printSummary(client, run);
   });
 }

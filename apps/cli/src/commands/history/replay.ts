@@ -11,7 +11,7 @@ import { attemptLines } from '../runs/conversation-text.ts';
 import { findRun } from '../runs/find-run.ts';
 import { withReportOptions, writeReports, type ReportOptions } from '../runs/report-options.ts';
 import { summaryOf } from '../runs/summary.ts';
-import { dim, mark, olderRulesLines, oneLine } from '../runs/terminal.ts';
+import { dim, mark, partlyCheckedLines, oneLine } from '../runs/terminal.ts';
 import { CONVERSATION_ARGUMENT, findAttemptId, isAttemptId, RUN_OR_ATTEMPT } from './find-attempt.ts';
 
 type ReplayOptions = ReportOptions & { at?: number; state?: boolean };
@@ -51,12 +51,12 @@ async function replayRun(client: Greenroom, id: string, options: ReplayOptions) 
   const runId = id === 'latest' ? (await findRun(client)).id : id;
   const params = { path: { runId }, query: { at: options.at } };
   const replayed = await body(client.GET('/v1/runs/{runId}/replay', { params }));
-  const { run, moment, events, notPassed, recomputed, notRecomputed, differences } = replayed;
+  const { run, moment, events, notPassed, recomputed, differences } = replayed;
   await writeReports(client, runId, options, moment.at);
   console.log(summaryOf(run, notPassed));
   const agreement = differences.length || !recomputed ? '' : ', with the recorded results';
   console.log(`\n${asOf(moment, events)} Recomputed ${counted(recomputed, 'evaluation')}${agreement}.`);
-  for (const line of olderRulesLines(notRecomputed)) console.log(line);
+  for (const line of partlyCheckedLines(replayed)) console.log(line);
   return { code: exitCodeOf(run, options), differences };
 }
 
@@ -75,7 +75,7 @@ async function replayAttempt(client: Greenroom, attemptId: string, options: Repl
   const shown = provisional ? { ...attempt, outcome: undefined, score: undefined } : attempt;
   const caveat = provisional ? ' It had not been evaluated yet: these are its checks on the steps so far.' : '';
   console.log([...attemptLines(shown), '', asOf(moments[at - 1]!, moments.length) + caveat].join('\n'));
-  for (const line of olderRulesLines(Number(olderRules))) console.log(line);
+  for (const line of partlyCheckedLines({ notRecomputed: Number(olderRules), ofErased: 0 })) console.log(line);
   return { code: EXIT[shown.outcome ?? 'unresolved'], differences };
 }
 

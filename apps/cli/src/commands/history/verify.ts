@@ -4,7 +4,7 @@ import { COMPARISON_VERDICTS, counted, firstOutcomeNote, tally } from '@greenroo
 import { EXIT } from '../../exit-code.ts';
 import { example } from '../../help.ts';
 import { dataDirOption } from '../../options.ts';
-import { mark, noticesOf, olderRulesLines, oneLine } from '../runs/terminal.ts';
+import { mark, noticesOf, partlyCheckedLines, oneLine } from '../runs/terminal.ts';
 import { keyOption, signerLine, verifyFile } from './export-file.ts';
 
 export function addVerifyCommand(program: Command): void {
@@ -22,10 +22,10 @@ export function addVerifyCommand(program: Command): void {
 async function verify(file: string, { key }: { key?: string }): Promise<void> {
   try {
     const verified = await verifyFile(file, { key });
-    const { run, header, events, recomputed, notRecomputed } = verified;
+    const { run, header, events, recomputed } = verified;
     const lines = [
       `${mark('passed')} Verified: ${counted(events, 'event')} intact, ${counted(recomputed, 'evaluation')} recomputed.`,
-      ...olderRulesLines(notRecomputed),
+      ...partlyCheckedLines(verified),
       signerLine(verified, key),
       oneLine(`Exported at ${header.exportedAt} by ${header.exportedBy}.`),
       `Run ${run.number} of ${oneLine(run.suiteName)} (${run.id}): ${tally(run.counts)}.`,

@@ -31,10 +31,11 @@ export const noticesOf = ({ notices }: { notices: string[] }): string[] =>
 export const titleOf = (conversation: Schemas['ConversationKey'], run?: Schemas['Run']): string =>
   oneLine(plainTitleOf(conversation, run), 300);
 
-/** Warns that evaluations made by older scoring rules were only partly verified, if there are any. */
-export const olderRulesLines = (count: number): string[] =>
-  count
-    ? [
-        `Older scoring rules made ${counted(count, 'evaluation')}, whose checks were not recomputed: outcomes were derived from the recorded verdicts.`,
-      ]
-    : [];
+/** Warns of the evaluations that were only partly verified, if there are any. */
+export function partlyCheckedLines({ notRecomputed, ofErased }: { notRecomputed: number; ofErased: number }): string[] {
+  const caveat = 'whose checks were not recomputed: outcomes were derived from the recorded verdicts.';
+  return [
+    ...(notRecomputed ? [`Older scoring rules made ${counted(notRecomputed, 'evaluation')}, ${caveat}`] : []),
+    ...(ofErased ? [`Erased scenarios account for ${counted(ofErased, 'evaluation')}, ${caveat}`] : []),
+  ];
+}

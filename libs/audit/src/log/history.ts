@@ -144,8 +144,12 @@ function subjectOf(
       return { kind: 'tenant', subject: tenant, name: data.name };
     case 'TenantLimited':
       return { kind: 'tenant', subject: tenant, details: data.limits as JsonObject };
-    case 'TenantConfigured':
-      return { kind: 'tenant', subject: tenant, details: data.settings as JsonObject };
+    case 'TenantConfigured': {
+      const details = { ...data.settings, ...(data.endsRetention && { retentionDays: null }) } as JsonObject;
+      return { kind: 'tenant', subject: tenant, details };
+    }
+    case 'TenantRenamed':
+      return { kind: 'tenant', subject: tenant, details: { name: data.name } };
     case 'TenantErased':
       return { kind: 'tenant', subject: data.tenant };
     case 'RunExported':

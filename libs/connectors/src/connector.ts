@@ -14,6 +14,7 @@ import type { Agent, Channel, Handoff, Tool } from '@greenroom/definitions';
 import type { JsonObject } from '@greenroom/json';
 import type { Call, ModelClients, Redactor } from '@greenroom/models';
 import type { HttpClient } from '@greenroom/outbound';
+import type { OpenedConnection } from '@greenroom/platform';
 import type { Secrets } from '@greenroom/secrets';
 
 export type AttemptEvent<T extends AttemptEventType = AttemptEventType> = NewEvent<T>;
@@ -27,7 +28,7 @@ export interface ToolEndpoint {
 }
 
 /** All that a connector is told. It never sees the customer's brief, the criteria or unreturned responses. */
-export interface Exchange extends Pick<Call, 'onRequest'> {
+export interface Exchange extends Pick<Call, 'onRequest' | 'headers'> {
   sessionId: string;
   channel: Channel;
   context?: JsonObject;
@@ -90,6 +91,8 @@ export interface Connector {
   redactor: Redactor;
   /** The agent is a service, but its requests leave out the token of the tool endpoint. */
   omitsEndpoint?: boolean;
+  /** How replies are read, when the agent's connection says so. */
+  replyPaths?: Agent['reply'];
   /** Whether the agent has shown that a tool that would be offered as the client's is its own. */
   runsDeclaredTools?(): boolean;
   reply(exchange: Exchange): Promise<Reply>;
@@ -110,6 +113,10 @@ export interface Ports {
   http: HttpClient;
   models: ModelClients;
   secrets: Secrets;
+  /** Present when the agent is a service on one of the operator's connections. */
+  platform?: OpenedConnection<Agent>;
+  /** A model's parameters, once its connection has added its own. */
+  parameters?: JsonObject;
 }
 
 /** Each connector's file exports one of these as `connect`. */

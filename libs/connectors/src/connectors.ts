@@ -2,8 +2,10 @@ import { Injectable, Module } from '@nestjs/common';
 import type { Agent, AgentType } from '@greenroom/definitions';
 import { ModelClients, ModelsModule, PerDocument } from '@greenroom/models';
 import { Outbound } from '@greenroom/outbound';
+import { PlatformConnections } from '@greenroom/platform';
 import { Secrets } from '@greenroom/secrets';
 import type { Connect, Connector } from './connector.ts';
+import { isService } from './traits.ts';
 import { connect as openaiChat } from './types/openai-chat.ts';
 
 /** Each is loaded when first used, since some bring an SDK. */
@@ -26,14 +28,25 @@ export class Connectors {
     private readonly outbound: Outbound,
     private readonly models: ModelClients,
     private readonly secrets: Secrets,
+    private readonly connections: PlatformConnections,
   ) {}
 
-  for(tenant: string, agent: Agent): Promise<Connector> {
-    return this.connected.get(tenant, agent, async () => {
-      const { connect } = await TYPES[agent.type]();
-      const { models, secrets } = this;
-      return connect(agent, { tenant, http: this.outbound.for(tenant), models, secrets });
-    });
+  async for(tenant: string, agent: Agent): Promise<Connector> {
+    const revision = await this.connections.revisionOf(agent);
+    return this.connected.get(tenant, agent, () => this.connect(tenant, agent), revision);
+  }
+
+  private async connect(tenant: string, agent: Agent): Promise<Connector> {
+    const { connect } = await TYPES[agent.type]();
+    const { models, secrets } = this;
+    const ports = { tenant, http: this.outbound.for(tenant), models, secrets };
+    if (!agent.connection) return connect(agent, ports);
+
+    const platform = await this.connections.open(tenant, agent);
+    const { target } = platform;
+    if (isService(agent)) return { ...(await connect(target, { ...ports, platform })), replyPaths: target.reply };
+    // A model's client opens the connection itself, but the Responses API takes its parameters from the agent.
+    return connect(agent, { ...ports, parameters: target.parameters });
   }
 }
 

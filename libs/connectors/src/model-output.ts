@@ -138,7 +138,7 @@ export class ModelOutput {
  * only if it said and asked for nothing: otherwise the next answer would erase what may be a violation.
  */
 export async function askModel<Answer extends Pick<Reply, 'durationMs'>>(
-  { meter, signal, onRequest }: Exchange,
+  { meter, signal, headers, onRequest }: Exchange,
   ask: (call: Call) => Promise<Answer>,
   readBroken: (response: OutboundResponse) => ModelOutput,
 ): Promise<Answer> {
@@ -151,7 +151,7 @@ export async function askModel<Answer extends Pick<Reply, 'durationMs'>>(
     return isEmpty;
   };
   try {
-    const answer = await ask({ role: 'agent', meter, signal, onRequest, onFailedTry });
+    const answer = await ask({ role: 'agent', meter, signal, headers, onRequest, onFailedTry });
     answer.durationMs += Math.round(failedMs);
     return answer;
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { Visibility } from '@greenroom/contracts';
-import type { Agent } from '@greenroom/definitions';
+import { hasField, type Agent } from '@greenroom/definitions';
 import type { AttemptEvent } from './connector.ts';
 import { savedValue } from './service/history.ts';
 
@@ -7,7 +7,7 @@ import { savedValue } from './service/history.ts';
  * Whether the agent is a service, not a model whose tool loop Greenroom runs. A service gets a tool endpoint, and
  * may remember or act on a turn, so a turn of unknown fate is never sent to it again.
  */
-export const isService = ({ url }: Agent): boolean => url !== undefined;
+export const isService = ({ type }: Agent): boolean => hasField(type, 'url');
 
 const hasToolWith = ({ tools = [] }: Agent, meaning: 'routesTo' | 'handoff'): boolean =>
   tools.some((tool) => tool[meaning]);

@@ -1,5 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { ContentReference } from './records/catalog.ts';
+import { OPERATOR_TENANT } from './requests/request.ts';
 
 export interface Stream {
   tenant: string;
@@ -13,6 +14,8 @@ const named =
 
 export const tenantStream = (tenant: string): Stream => named('tenant')(tenant, tenant);
 export const usageStream = (tenant: string): Stream => named('usage')(tenant, tenant);
+export const connectionStream = (name: string): Stream => named('connection')(OPERATOR_TENANT, name);
+export const criteriaLibraryStream = (name: string): Stream => named('criteria-library')(OPERATOR_TENANT, name);
 export const agentStream = named('agent');
 export const suiteStream = named('suite');
 export const pointStream = named('point');

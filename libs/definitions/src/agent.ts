@@ -13,7 +13,7 @@ import {
   TurnRequest,
 } from './agent-http.ts';
 import { toolsOf } from './agent-tools.ts';
-import { Price, Variables } from './model.ts';
+import { ConnectionName, Price, routeProblems, Variables } from './model.ts';
 import { Tool } from './tool.ts';
 
 export const AGENT_TYPES = ['openai-chat', 'openai-responses', 'http', 'a2a', 'ag-ui', 'hosted', 'ai-sdk'] as const;
@@ -128,6 +128,9 @@ export class Agent {
   @Duration({ optional: true, about: 'How long no span must come before traces count as whole. Default: 1s.' })
   traceQuietTime?: string;
 
+  @ConnectionName()
+  connection?: string;
+
   static check(agent: Agent): Problem[] {
     return agentProblems(agent);
   }
@@ -170,7 +173,8 @@ export const hasField = (type: AgentType, field: Field): boolean =>
 const DECLARE_TOOLS = hinted`This agent runs its own tools, so say whether they are mocked. Either all of them go through Greenroom${key('toolsMocked: true')}, or you accept that they run for real${key('toolsMocked: false')}.`;
 
 function* fieldProblems(agent: Agent): Generator<Problem> {
-  const { required } = FIELDS[agent.type];
+  const isAddress = (field: Field) => field === 'url' || field === 'baseUrl';
+  const required = FIELDS[agent.type].required.filter((field) => !(agent.connection && isAddress(field)));
   for (const field of required.filter((name) => agent[name] == null)) {
     const text =
       field === 'toolsMocked' ? DECLARE_TOOLS : { message: `An agent of type ${agent.type} needs \`${field}\`.` };
@@ -227,8 +231,8 @@ function* transportProblems({ type, url, request, poll, quietFor }: Agent): Gene
 
 const REAL_TOOLS = ['tools', 'web_search_options', 'search_parameters', 'mcp_servers'];
 
-function* parameterProblems({ parameters = {}, toolsMocked, url }: Agent): Generator<Problem> {
-  if (url) return;
+function* parameterProblems({ parameters = {}, toolsMocked, type }: Agent): Generator<Problem> {
+  if (hasField(type, 'url')) return;
   for (const name of REAL_TOOLS.filter((field) => toolsMocked !== false && Object.hasOwn(parameters, field))) {
     const message =
       "The provider would run these tools for real. Declare them in the agent's `tools`, or add `toolsMocked: false`.";
@@ -266,6 +270,12 @@ function* nameProblems(agent: Agent): Generator<Problem> {
 
 /** The mistakes in an agent whose fields are each well formed. Paths start inside the agent. */
 const agentProblems = (agent: Agent): Problem[] =>
-  [fieldProblems, addressProblems, transportProblems, parameterProblems, traceProblems, nameProblems].flatMap(
-    (check) => [...check(agent)],
-  );
+  [
+    fieldProblems,
+    routeProblems,
+    addressProblems,
+    transportProblems,
+    parameterProblems,
+    traceProblems,
+    nameProblems,
+  ].flatMap((check) => [...check(agent)]);

@@ -13,6 +13,7 @@ export * from './model.ts';
 export * from './opening-history.ts';
 export * from './placeholders.ts';
 export * from './plan.ts';
+export * from './platform.ts';
 export * from './scenario.ts';
 export * from './selection.ts';
 export * from './suite.ts';

@@ -1,3 +1,4 @@
+import type { Problem } from '@greenroom/errors';
 import type { JsonObject } from '@greenroom/json';
 import { Decimal, Duration, HttpHeaders, Mapping, Name, Nested, Text, Texts, Url } from '@greenroom/validation';
 
@@ -22,6 +23,57 @@ export const Variables = () =>
     about:
       'Set by the CLI, and never stored: the variables in the address, body and parameters, to keep out of the log.',
   });
+
+/** The name of one of the operator's connections, or of a library of criteria. */
+export const PLATFORM_NAME = /^[a-z0-9][a-z0-9_-]{0,31}$/;
+export const PLATFORM_NAME_HINT = 'Give a name of up to 32 lower-case letters, digits, `-` and `_`.';
+
+export const ConnectionName = () =>
+  Text({
+    optional: true,
+    pattern: PLATFORM_NAME,
+    hint: PLATFORM_NAME_HINT,
+    about: "The name of one of the platform's connections, in place of an address and keys.",
+  });
+
+/** A connection sets these, and a tenant who could set them could aim its keys elsewhere. */
+export const ROUTE_FIELDS = [
+  'url',
+  'baseUrl',
+  'apiKey',
+  'headers',
+  'oauth',
+  'request',
+  'reply',
+  'session',
+  'poll',
+  'quietFor',
+] as const;
+
+export function routeProblems(user: Partial<Record<'connection' | (typeof ROUTE_FIELDS)[number], unknown>>): Problem[] {
+  const given = user.connection === undefined ? [] : ROUTE_FIELDS.filter((field) => user[field] !== undefined);
+  return given.map((field) => ({
+    code: 'incompatible',
+    path: [field],
+    message: 'The connection sets this. Remove it.',
+  }));
+}
+
+/**
+ * All that a tenant may set on a model of the operator's. Routers and proxies have further fields, which choose other
+ * models, prices or addresses.
+ */
+export const SAMPLING_PARAMETERS = [
+  'temperature',
+  'top_p',
+  'seed',
+  'stop',
+  'frequency_penalty',
+  'presence_penalty',
+  'max_tokens',
+  'max_completion_tokens',
+  'reasoning_effort',
+];
 
 /** A model behind an OpenAI-compatible API. */
 export class Model {
@@ -48,6 +100,13 @@ export class Model {
 
   @Nested(() => Price, { optional: true })
   price?: Price;
+
+  @ConnectionName()
+  connection?: string;
+
+  static check(model: Model): Problem[] {
+    return routeProblems(model);
+  }
 }
 
 export class Models {

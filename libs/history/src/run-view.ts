@@ -9,7 +9,7 @@ import {
   type RunEventType,
   type StoredEvent,
 } from '@greenroom/contracts';
-import { dayAt } from '@greenroom/definitions';
+import { hasField, dayAt } from '@greenroom/definitions';
 import { mergeOccurrences, occurrencesIn, untestedCriteria, type Occurrences } from './never-arose.ts';
 import { basisAfter, withBasis, withFailure, type Basis } from './rework.ts';
 import { addResult, NO_SPEND, pricesOf, type Prices } from './spend.ts';
@@ -51,7 +51,7 @@ function dayNotices({ time, data: { run } }: StoredEvent<'RunStarted'>): string[
 function startView(event: StoredEvent<'RunStarted'>): RunView {
   const { run } = event.data;
   const { suiteId, suiteName, number, planId, total, styles, repetitions, labels, budget, versions, models } = run;
-  const runsRealTools = versions.some(({ agent }) => !(agent.toolsMocked ?? !agent.url));
+  const runsRealTools = versions.some(({ agent }) => !(agent.toolsMocked ?? !hasField(agent.type, 'url')));
   return {
     prices: versions.map((_, side) => pricesOf(run, side)),
     ownJudge: models.judge?.model,

@@ -1,5 +1,5 @@
 import { OPERATOR_TENANT, type UsedModel } from '@greenroom/contracts';
-import type { Model } from '@greenroom/definitions';
+import { SAMPLING_PARAMETERS, type Model } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
 import { inlineNamesIn, type Credentials } from '@greenroom/secrets';
 import type { Settings } from '@greenroom/settings';
@@ -7,18 +7,6 @@ import type { Settings } from '@greenroom/settings';
 type Operator = Pick<Settings, 'OPENAI_BASE_URL' | 'GREENROOM_MODEL'>;
 
 const KEY_HEADER = /^(authorization|(x-(goog-)?)?api-key)$/i;
-/** Routers and proxies have fields that choose other models, prices or addresses, so a tenant may set only these. */
-const TENANT_PARAMETERS = [
-  'temperature',
-  'top_p',
-  'seed',
-  'stop',
-  'frequency_penalty',
-  'presence_penalty',
-  'max_tokens',
-  'max_completion_tokens',
-  'reasoning_effort',
-];
 
 /** Adds `path` to an API's address, keeping a query such as Azure's `api-version`. */
 export function apiUrl(baseUrl: string, path: string): URL {
@@ -63,9 +51,9 @@ export function usesOperatorAccount(tenant: string, model: Model, operator: Oper
   if (hasOwnKey(model) || !isSameApi(baseUrl, operator.OPENAI_BASE_URL)) return false;
   if (tenant === OPERATOR_TENANT) return true;
   if (model.model === operator.GREENROOM_MODEL && headerNames.length === 0) {
-    const other = Object.keys(parameters).find((name) => !TENANT_PARAMETERS.includes(name));
+    const other = Object.keys(parameters).find((name) => !SAMPLING_PARAMETERS.includes(name));
     if (other === undefined) return true;
-    throw new Refusal('invalid', `This server's model takes no \`${other}\`, only ${TENANT_PARAMETERS.join(', ')}.`);
+    throw new Refusal('invalid', `This server's model takes no \`${other}\`, only ${SAMPLING_PARAMETERS.join(', ')}.`);
   }
   const offer = operator.GREENROOM_MODEL ? `only ${operator.GREENROOM_MODEL}, with no extra headers` : 'no model';
   throw new Refusal('invalid', `This server offers ${offer}. Give ${model.model} its own baseUrl and apiKey.`);

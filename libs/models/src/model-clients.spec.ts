@@ -2,6 +2,7 @@ import { afterEach, beforeEach, describe, expect, it, jest } from '@jest/globals
 import { OPERATOR_TENANT } from '@greenroom/contracts';
 import type { Model } from '@greenroom/definitions';
 import { Outbound } from '@greenroom/outbound';
+import type { PlatformConnections } from '@greenroom/platform';
 import type { Secrets } from '@greenroom/secrets';
 import { readSettings } from '@greenroom/settings';
 import { useStandIn } from '@greenroom/testing';
@@ -18,7 +19,7 @@ beforeEach(() => {
   ({ baseUrl } = standIn.model('judge'));
   const settings = readSettings({ OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: 'operator-key', GREENROOM_MODEL: 'small' });
   outbound = new Outbound(settings);
-  clients = new ModelClients(outbound, { reveal } as unknown as Secrets, settings);
+  clients = new ModelClients(outbound, { reveal } as unknown as Secrets, settings, {} as PlatformConnections);
 });
 afterEach(() => outbound.onApplicationShutdown());
 

@@ -4,7 +4,8 @@ import { LRUCache } from 'lru-cache';
 import { OPERATOR_TENANT } from '@greenroom/contracts';
 import { DEFAULT_AGENT_TIMEOUT, type Model } from '@greenroom/definitions';
 import { Refusal } from '@greenroom/errors';
-import { Outbound, OutboundModule } from '@greenroom/outbound';
+import { Outbound, OutboundModule, type HttpClient } from '@greenroom/outbound';
+import { PlatformConnections, PlatformConnectionsModule } from '@greenroom/platform';
 import { reveal, Secrets } from '@greenroom/secrets';
 import { Settings } from '@greenroom/settings';
 import { ChatClient } from './chat-client.ts';
@@ -31,9 +32,11 @@ export class ModelClients {
     private readonly outbound: Outbound,
     private readonly secrets: Secrets,
     private readonly settings: Settings,
+    private readonly connections: PlatformConnections,
   ) {}
 
   forModel(tenant: string, model: Model): Promise<ChatClient> {
+    if (model.connection) return this.onConnection(this.models, tenant, model);
     return this.models.get(tenant, model, async () => {
       const { OPENAI_BASE_URL, OPENAI_API_KEY } = this.settings;
       const target = await this.revealed(tenant, { ...model, baseUrl: model.baseUrl ?? OPENAI_BASE_URL });
@@ -45,6 +48,7 @@ export class ModelClients {
 
   /** An agent never gets the operator's address or key. */
   forAgent(tenant: string, agent: ChatAgent): Promise<ChatClient> {
+    if (agent.connection) return this.onConnection(this.agents, tenant, agent, DEFAULT_AGENT_TIMEOUT);
     return this.agents.get(tenant, agent, async () => {
       const { baseUrl, timeout = DEFAULT_AGENT_TIMEOUT } = agent;
       if (!baseUrl) throw new Refusal('invalid', 'The agent has no baseUrl.');
@@ -52,16 +56,28 @@ export class ModelClients {
     });
   }
 
+  private async onConnection(made: PerDocument<ChatClient>, tenant: string, user: ChatAgent, timeout?: string) {
+    const open = async () => {
+      const { target, http } = await this.connections.open(tenant, user);
+      return this.client(OPERATOR_TENANT, { timeout, ...target, baseUrl: target.baseUrl! }, http);
+    };
+    return made.get(tenant, user, open, await this.connections.revisionOf(user));
+  }
+
   private revealed(tenant: string, target: ChatTarget): Promise<ChatTarget> {
     return reveal(this.secrets, tenant, target.baseUrl, target);
   }
 
-  private client(account: string, target: ChatTarget): ChatClient {
+  private client(account: string, target: ChatTarget, http: HttpClient = this.outbound.for(account)): ChatClient {
     // Providers count requests by key and model, whichever run or role they are for.
     const key = hash('sha256', JSON.stringify([account, target.baseUrl, target.model, target.apiKey]));
-    return new ChatClient(target, this.outbound.for(account), this.pacers.memo(key), this.quirks.memo(key));
+    return new ChatClient(target, http, this.pacers.memo(key), this.quirks.memo(key));
   }
 }
 
-@Module({ imports: [OutboundModule], providers: [ModelClients], exports: [ModelClients, OutboundModule] })
+@Module({
+  imports: [OutboundModule, PlatformConnectionsModule],
+  providers: [ModelClients],
+  exports: [ModelClients, OutboundModule, PlatformConnectionsModule],
+})
 export class ModelsModule {}

@@ -54,7 +54,8 @@ export class Redactor {
 
   /** For revealed credentials. */
   static of(credentials: Credentials): Redactor {
-    return new Redactor(secretValuesOf(credentials), [], Object.values(credentials.inlineValues ?? {}));
+    const { inlineValues = {}, privateTexts = [] } = credentials;
+    return new Redactor(secretValuesOf(credentials), [], [...Object.values(inlineValues), ...privateTexts]);
   }
 
   /** Adds a secret that was issued later, such as an OAuth token. */

@@ -14,16 +14,28 @@ const BODILESS = new Set([204, 205, 304]);
 /** Each exchange keeps its own deadline. */
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
+interface Confinement {
+  /** What errors say in place of the host. */
+  label: string;
+  allows: (url: URL) => boolean;
+}
+
 /** An HTTP client that connects only to the addresses that its rule allows. Every failure is an `OutboundError`. */
 export class HttpClient {
   private readonly agent: Agent | ProxyDispatcher;
   private readonly sockets = new Set<OutboundSocket>();
+  private readonly confinement?: Confinement;
 
   /** Takes a rule or proxies, never both: a proxy looks names up by itself, so no rule could see the address. */
   constructor(route: AddressRule | Proxies = {}) {
     if (typeof route === 'function') this.agent = new Agent({ ...NO_TIMEOUTS, connect: guardedConnector(route) });
     else if (route.HTTPS_PROXY || route.HTTP_PROXY) this.agent = new ProxyDispatcher(route, NO_TIMEOUTS);
     else this.agent = new Agent(NO_TIMEOUTS);
+  }
+
+  /** A view of this client, on the same pool, that reaches only the URLs that `allows` accepts and follows no redirect. */
+  confined(label: string, allows: Confinement['allows']): HttpClient {
+    return Object.create(this, { confinement: { value: { label, allows } } }) as HttpClient;
   }
 
   /** Resolves with the whole answer, whatever its status. */
@@ -51,12 +63,19 @@ export class HttpClient {
 
   /** Starts to open a WebSocket, under the same guard and limits. Wait for its `handshake`. */
   socket(request: OutboundRequest): OutboundSocket {
+    const refusal = this.refusalOf(request);
+    if (refusal) throw refusal;
     return new OutboundSocket(this.agent, request, this.sockets);
   }
 
   close(): Promise<void> {
     for (const socket of this.sockets) socket.destroy();
     return this.agent.destroy();
+  }
+
+  private refusalOf({ url }: OutboundRequest): OutboundError | undefined {
+    if (!this.confinement || this.confinement.allows(url)) return undefined;
+    return new OutboundError('refused', `The address is outside what ${this.confinement.label} allows.`);
   }
 
   private stream(cancelled: AbortController, request: OutboundRequest): Promise<Response> {
@@ -84,10 +103,13 @@ export class HttpClient {
 
   private send(request: OutboundRequest, receiver: Receiver, redirects = 0): void {
     if (!isHttp(request.url)) return receiver.fail(new OutboundError('refused', 'The address must be http or https.'));
+    const refusal = this.refusalOf(request);
+    if (refusal) return receiver.fail(refusal);
+    const { confinement } = this;
     let next: OutboundRequest | undefined;
     new HttpExchange(request, {
       start(status, headers, isFramed) {
-        if (redirects < MAX_REDIRECTS) next = redirected(request, status, headers.location);
+        if (redirects < MAX_REDIRECTS && !confinement) next = redirected(request, status, headers.location);
         if (!next) receiver.start(status, headers, isFramed);
       },
       data: (chunk) => !next && receiver.data(chunk),
@@ -95,7 +117,8 @@ export class HttpClient {
       fail: ({ failure, message, sent }) => {
         const viaProxy = !sent && this.agent instanceof ProxyDispatcher && !this.agent.isDirect(request.url);
         const advice = viaProxy && failure !== 'aborted' ? ' Check HTTPS_PROXY, HTTP_PROXY and NO_PROXY.' : '';
-        receiver.fail(new OutboundError(failure, message + advice, sent || redirects > 0));
+        const shown = confinement ? withoutHost(message, request.url, confinement.label) : message;
+        receiver.fail(new OutboundError(failure, shown + advice, sent || redirects > 0));
       },
     }).send(this.agent);
   }
@@ -103,6 +126,9 @@ export class HttpClient {
 
 const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+const withoutHost = (message: string, { host, hostname }: URL, label: string): string =>
+  message.replaceAll(host, label).replaceAll(hostname, label);
 
 const isHttp = (url: URL): boolean => url.protocol === 'http:' || url.protocol === 'https:';
 

@@ -26,6 +26,8 @@ export interface Credentials {
   secretHeaders?: string[];
   /** Added by `reveal`: the value of each `{{secret:NAME}}`, by name. */
   inlineValues?: Record<string, string>;
+  /** No secrets, but kept out of error messages: the hosts of one of the operator's connections. */
+  privateTexts?: string[];
 }
 
 const INLINE_FIELDS = ['url', 'baseUrl', 'request', 'session', 'poll', 'parameters'] as const;

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_PIPE } from '@nestjs/core';
+import { PlatformConnectionsModule } from '@greenroom/platform';
 import { Authenticator } from './access/authenticator.ts';
 import { Gate } from './access/gate.ts';
 import { KeysController } from './access/keys.controller.ts';
@@ -41,6 +42,8 @@ import { BackupController } from './operations/backup.controller.ts';
 import { ErasureController } from './operations/erasure.controller.ts';
 import { ParkedController } from './operations/parked.controller.ts';
 import { ReadinessController } from './operations/readiness.controller.ts';
+import { ConnectionsController } from './platform/connections.controller.ts';
+import { CriteriaLibrariesController } from './platform/criteria-libraries.controller.ts';
 import { ComparisonsController } from './runs/comparisons.controller.ts';
 import { ConversationsController } from './runs/conversations.controller.ts';
 import { InsightsController } from './runs/insights.controller.ts';
@@ -59,6 +62,7 @@ import { WebhooksController } from './tenants/webhooks.controller.ts';
 
 /** The HTTP API. */
 @Module({
+  imports: [PlatformConnectionsModule],
   controllers: [
     AgentCatalogController,
     AllRunsController,
@@ -66,7 +70,9 @@ import { WebhooksController } from './tenants/webhooks.controller.ts';
     BackupController,
     BillController,
     ComparisonsController,
+    ConnectionsController,
     ConversationsController,
+    CriteriaLibrariesController,
     ErasureController,
     ExportsController,
     FeedController,

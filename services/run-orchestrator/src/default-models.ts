@@ -8,7 +8,7 @@ import { defaultModel, type Settings } from '@greenroom/settings';
  */
 export const withBaseUrl = (model: Model, { OPENAI_BASE_URL }: Settings): Model => ({
   ...model,
-  baseUrl: model.baseUrl ?? (keysInQuery(OPENAI_BASE_URL).length ? undefined : OPENAI_BASE_URL),
+  baseUrl: model.baseUrl ?? (model.connection || keysInQuery(OPENAI_BASE_URL).length ? undefined : OPENAI_BASE_URL),
 });
 
 export function withDefaults(models: Models, settings: Settings): Models {

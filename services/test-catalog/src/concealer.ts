@@ -3,6 +3,7 @@ import { connectionProblems, type Agent, type Model, type Models, type Sandbox }
 import { refuseIfAny, within } from '@greenroom/errors';
 import { importPages } from '@greenroom/knowledge';
 import { Outbound } from '@greenroom/outbound';
+import { PlatformConnections } from '@greenroom/platform';
 import {
   concealed,
   concealTemporarily,
@@ -21,12 +22,14 @@ export class Concealer {
     private readonly secrets: Secrets,
     private readonly settings: Settings,
     private readonly outbound: Outbound,
+    private readonly connections: PlatformConnections,
   ) {}
 
   /** The agent as it is stored: with references for its keys, and with the text of its imported pages. */
   async agent(tenant: string, agent: Agent): Promise<Concealed<Agent>> {
     // Before its headers are concealed, since they may hold placeholders.
     refuseIfAny(within(['agent'], connectionProblems(agent)));
+    if (agent.connection) await this.connections.check(tenant, agent);
     return this.holder(tenant, 'agent', await importPages(this.outbound.for(tenant), agent));
   }
 
@@ -34,7 +37,9 @@ export class Concealer {
     const value: Models = {};
     const keys: NewSecret[] = [];
     for (const role of Object.keys(models) as (keyof Models)[]) {
-      const holder = await this.holder(tenant, role, models[role]!);
+      const model = models[role]!;
+      if (model.connection) await this.connections.check(tenant, model);
+      const holder = await this.holder(tenant, role, model);
       value[role] = holder.value;
       keys.push(...holder.keys);
     }

@@ -1,5 +1,6 @@
 import { Radio, SimpleGrid, Stack } from '@mantine/core';
 import type { Agent } from '../api/agents.ts';
+import { ConnectionField, useConnections } from '../form/connection-field.tsx';
 import type { Field } from '../form/field.ts';
 import { Fold } from '../form/fold.tsx';
 import { ChoiceField, choices, ChoicesField, FlagField, NumberField, TextField } from '../form/inputs.tsx';
@@ -36,7 +37,7 @@ export function ConnectionFields({ agent }: Props) {
           clearable
         />
       )}
-      {type === 'http' && <HttpFields agent={agent} />}
+      {type === 'http' && !agent.value.connection && <HttpFields agent={agent} />}
       <Fold label="More settings" hasMistake={agent.problems.some(({ path }) => ADVANCED.includes(String(path[0])))}>
         <Advanced agent={agent} />
       </Fold>
@@ -46,15 +47,21 @@ export function ConnectionFields({ agent }: Props) {
 
 function ServiceFields({ agent }: Props) {
   const mocked = agent.at('toolsMocked');
+  const offered = useConnections(agent.value.type);
   return (
     <>
-      <TextField
-        field={agent.at('url')}
-        label="Address"
-        description={agent.value.type === 'http' && 'For a WebSocket, start it with wss:// or ws://'}
-        placeholder="https://agent.example.com/chat"
-      />
-      <KeyField field={agent.at('apiKey')} label="API key" />
+      <ConnectionField field={agent.as()} offered={offered} />
+      {!agent.value.connection && (
+        <>
+          <TextField
+            field={agent.at('url')}
+            label="Address"
+            description={agent.value.type === 'http' && 'For a WebSocket, start it with wss:// or ws://'}
+            placeholder="https://agent.example.com/chat"
+          />
+          <KeyField field={agent.at('apiKey')} label="API key" />
+        </>
+      )}
       <Radio.Group
         label="During a test, the agent's own tools"
         value={String(mocked.value)}
@@ -86,7 +93,7 @@ function ServiceFields({ agent }: Props) {
 }
 
 function Advanced({ agent }: Props) {
-  const { type } = agent.value;
+  const { type, connection } = agent.value;
   const price = agent.at('price').orNothing();
   return (
     <>
@@ -122,8 +129,10 @@ function Advanced({ agent }: Props) {
         <NumberField field={price.at('input')} label="Dollars per million input tokens" />
         <NumberField field={price.at('output')} label="Dollars per million output tokens" />
       </SimpleGrid>
-      <MappingField field={agent.at('headers').as()} label="Headers" description="Stored like keys" noun="header" />
-      {has(type, 'oauth') && <OAuthFields oauth={agent.at('oauth').orNothing()} />}
+      {!connection && (
+        <MappingField field={agent.at('headers').as()} label="Headers" description="Stored like keys" noun="header" />
+      )}
+      {has(type, 'oauth') && !connection && <OAuthFields oauth={agent.at('oauth').orNothing()} />}
     </>
   );
 }

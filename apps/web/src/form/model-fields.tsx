@@ -1,13 +1,26 @@
 import type { Schemas } from '@greenroom/sdk';
+import { ConnectionField, useConnections } from './connection-field.tsx';
 import type { Field } from './field.ts';
-import { TextField } from './inputs.tsx';
+import { ChoiceField, TextField } from './inputs.tsx';
 
-type Endpoint = Partial<Pick<Schemas['Model'], 'model' | 'baseUrl' | 'apiKey'>>;
+type Endpoint = Partial<Pick<Schemas['Model'], 'model' | 'baseUrl' | 'apiKey' | 'connection'>>;
 
 export function ModelFields<T extends Endpoint | undefined>({ field }: { field: Field<T> }) {
   const endpoint = field.as<Endpoint>();
+  const offered = useConnections('model');
+  const { value: connection } = endpoint.at('connection');
+  if (connection) {
+    const models = offered.find(({ name }) => name === connection)?.models;
+    return (
+      <>
+        <ConnectionField field={endpoint.as()} offered={offered} />
+        <ChoiceField field={endpoint.at('model')} label="Model" data={models} />
+      </>
+    );
+  }
   return (
     <>
+      <ConnectionField field={endpoint.as()} offered={offered} />
       <TextField
         field={endpoint.at('baseUrl')}
         label="API address"

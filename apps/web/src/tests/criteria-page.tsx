@@ -15,6 +15,7 @@ import { SearchInput } from '../ui/search-input.tsx';
 import { ShowMore } from '../ui/show-more.tsx';
 import { Tag } from '../ui/status.tsx';
 import { CriterionForm } from './criterion-form.tsx';
+import { PlatformCriteria } from './platform-criteria.tsx';
 
 export function CriteriaPage() {
   const suiteId = useSuiteId();
@@ -39,6 +40,7 @@ export function CriteriaPage() {
           </DialogButton>
         </WritersOnly>
       </Group>
+      <PlatformCriteria />
       <Panel title="Shared criteria" about="Each applies to all scenarios, later ones too, or to chosen ones" flush>
         <Criteria search={search} shared />
       </Panel>

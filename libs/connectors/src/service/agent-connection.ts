@@ -12,7 +12,7 @@ export interface AgentConnection {
   /** With the secrets in its addresses and bodies filled in. It must never be recorded. */
   agent: Agent;
   http: HttpClient;
-  /** The only origin that gets the keys. Absent when the agent has none. */
+  /** The only origin that gets the keys. Absent when the agent has none, or when `http` is confined to its connection. */
   keysFor?: string;
   headers: Record<string, string>;
   oauth?: OAuthTokens;
@@ -34,18 +34,18 @@ function refuseMistakes(agent: Agent): void {
 export async function openConnection(
   agent: Agent,
   address: string,
-  { tenant, http, secrets }: Ports,
+  { tenant, http, secrets, platform }: Ports,
 ): Promise<AgentConnection> {
-  const revealed = await reveal(secrets, tenant, address, agent);
+  const revealed = platform?.target ?? (await reveal(secrets, tenant, address, agent));
   refuseMistakes(revealed);
   const { apiKey, headers, oauth, timeout = DEFAULT_AGENT_TIMEOUT } = revealed;
   const keys = Redactor.of(revealed);
   return {
     agent: revealed,
-    http,
-    keysFor: (apiKey ?? headers ?? oauth) ? httpOriginOf(address) : undefined,
+    http: platform?.http ?? http,
+    keysFor: !platform && (apiKey ?? headers ?? oauth) ? httpOriginOf(address) : undefined,
     headers: requestHeaders(revealed),
-    oauth: oauth && new OAuthTokens(oauth, http, keys),
+    oauth: oauth && new OAuthTokens(oauth, platform?.tokenHttp ?? http, keys),
     timeoutMs: milliseconds(timeout),
     pacer: new Pacer(),
     cookieKey: secrets.keyFor('cookies'),

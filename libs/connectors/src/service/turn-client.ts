@@ -183,7 +183,7 @@ export class TurnClient {
     if (keysFor && httpOriginOf(request.url) !== keysFor) {
       throw new CallError('fatal', `It names ${request.url.origin}, but its keys are saved for ${keysFor} alone.`);
     }
-    const headers = { ...this.connection.headers, ...request.headers };
+    const headers = { ...this.connection.headers, ...request.headers, ...this.exchange.headers };
     if (this.exchange.traceparent) headers.traceparent = this.exchange.traceparent;
     const cookie = await this.cookies.header(request.url);
     if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;

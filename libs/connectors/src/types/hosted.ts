@@ -29,9 +29,9 @@ function partOf(agent: Agent, specialist?: Specialist) {
   return { instructions: [agent.instructions, role], tools };
 }
 
-export const connect: Connect = async (agent, { tenant, http, models }) => {
+export const connect: Connect = async (agent, { tenant, http, models, parameters = agent.parameters }) => {
   const client = await models.forModel(tenant, { timeout: DEFAULT_AGENT_TIMEOUT, ...agent } as Model);
-  const model = new HostedModel(client, agent);
+  const model = new HostedModel(client, { ...agent, parameters });
   const supervisor = partOf(agent);
   const specialists = new Map(agent.specialists?.map((specialist) => [specialist.name, partOf(agent, specialist)]));
   const indexes = new Map<string, Promise<Search>>();

@@ -2,6 +2,8 @@
 import type { DescMessage, MessageShape } from '@bufbuild/protobuf';
 import type {
   Agent,
+  Connection,
+  CriteriaLibrary,
   EarlierMessage,
   Guidance,
   Handoff,
@@ -55,6 +57,7 @@ import type * as feed from '../generated/greenroom/v1/feed_pb.ts';
 import type * as opened from '../generated/greenroom/v1/opened_pb.ts';
 import type * as operations from '../generated/greenroom/v1/operations_pb.ts';
 import type * as plan from '../generated/greenroom/v1/plan_pb.ts';
+import type * as platform from '../generated/greenroom/v1/platform_pb.ts';
 import type * as run from '../generated/greenroom/v1/run_pb.ts';
 import type * as sharedText from '../generated/greenroom/v1/shared_text_pb.ts';
 import type * as tenant from '../generated/greenroom/v1/tenant_pb.ts';
@@ -172,6 +175,8 @@ export type RunEvents = EventsOf<
     outcome: Outcome;
   }
 >;
+
+export type PlatformEvents = EventsOf<typeof platform, { connection: Connection; library: CriteriaLibrary }>;
 
 export type SharedTextEvents = EventsOf<typeof sharedText>;
 

@@ -8,6 +8,7 @@ import type {
   OpenedEvents,
   OperationsEvents,
   PlanEvents,
+  PlatformEvents,
   RunEvents,
   SharedTextEvents,
   TenantEvents,
@@ -22,6 +23,7 @@ export type EventData = AttemptEvents &
   OpenedEvents &
   OperationsEvents &
   PlanEvents &
+  PlatformEvents &
   RunEvents &
   SharedTextEvents &
   TenantEvents &

@@ -74,6 +74,11 @@ export const UPCASTERS: Record<EventType, readonly Upcaster[]> = {
   ScenariosListed: [],
   ScenarioFrozen: [],
 
+  ConnectionSaved: [],
+  ConnectionRemoved: [],
+  CriteriaLibrarySaved: [],
+  CriteriaLibraryRemoved: [],
+
   RunStarted: [],
   AttemptScheduled: [],
   AttemptSettled: [(data: object) => ({ ...data, latestDecides: true })],

@@ -9,20 +9,14 @@ import { Stopping } from '@greenroom/service-kit';
 import { defaultModel, Settings } from '@greenroom/settings';
 import { agreementOf } from '@greenroom/statistics';
 import { problemsThroughout } from '@greenroom/definitions';
-import { patternProblems, prohibitionProblems } from '@greenroom/suite-validation';
+import { standaloneProblems } from '@greenroom/suite-validation';
 import { JudgeModels } from '../judge/judge-model.ts';
 import { checkJudge } from './check-judge.ts';
 import { grade } from './grade.ts';
 
 async function refuseBadChecks(conversations: RecordedConversation[]): Promise<void> {
-  const problems = conversations.flatMap(({ criteria }, at) =>
-    criteria.map(async (criterion, index) => {
-      const found = await patternProblems(criterion);
-      return within(
-        ['conversations', at, 'criteria', index],
-        found.length ? found : problemsThroughout(criterion, prohibitionProblems),
-      );
-    }),
+  const problems = conversations.map(async ({ criteria }, at) =>
+    within(['conversations', at], await standaloneProblems(criteria)),
   );
   refuseIfAny((await Promise.all(problems)).flat());
 }

@@ -105,7 +105,8 @@ export class Attempts {
       ...models,
     };
     // A WebSocket is lost with its process, and with it whatever the agent sent since.
-    const wasWaiting = isSocketUrl(agent.url) || agentMove(journal.state, agent)?.kind === 'ask-agent';
+    const mayBeSocket = agent.connection ? agent.type === 'http' : isSocketUrl(agent.url);
+    const wasWaiting = mayBeSocket || agentMove(journal.state, agent)?.kind === 'ask-agent';
     const turnWasLost = resumed && isService(agent) && wasWaiting;
     const earlyFault = turnWasLost ? LOST_TURN : forked?.fault;
     const attempt = { caller, runStarted, scenario, sessionId, journal, interruption };

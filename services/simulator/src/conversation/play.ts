@@ -11,14 +11,14 @@ import { agentMove, customerMove, type ForkableScenario, type Ending } from './n
 import type { Simulation } from './simulation.ts';
 
 async function askAgent(simulation: Simulation, tools?: ToolEndpoint): Promise<void> {
-  const { agent, connector, journal, sessionId, channel, context, interruption } = simulation;
+  const { agent, connector, journal, sessionId, channel, context, headers, interruption } = simulation;
   const { events: history, turn } = journal.state;
   const { signal } = interruption;
   const traceparent = simulation.traces?.traceparentOf(turn);
   try {
     const [reply, tokens] = await journal.call('agent', signal, (call) =>
       observer.agent({ agentName: agent.name, sessionId }, () =>
-        connector.reply({ sessionId, channel, context, history, tools, traceparent, ...call }),
+        connector.reply({ sessionId, channel, context, history, tools, traceparent, headers, ...call }),
       ),
     );
     refuseOversized(reply, journal.state);

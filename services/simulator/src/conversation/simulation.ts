@@ -11,6 +11,8 @@ export interface Simulation extends Pick<Scenario, 'context' | 'toolResponses' |
   date?: string;
   sessionId: string;
   agent: Agent;
+  /** Sent with each request to the agent. */
+  headers?: Record<string, string>;
   channel: Channel;
   connector: Connector;
   journal: Journal;

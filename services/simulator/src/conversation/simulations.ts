@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@greenroom/backend';
 import { Connectors, isService, TOOL_ENDPOINT, ToolTokens, type ToolEndpoint } from '@greenroom/connectors';
-import { FaultError, type Stream } from '@greenroom/contracts';
+import { FaultError, idOf, runIdOf, type Stream } from '@greenroom/contracts';
 import type { Model } from '@greenroom/definitions';
 import { ModelClients, Redactor } from '@greenroom/models';
 import { Secrets } from '@greenroom/secrets';
@@ -18,6 +18,15 @@ export type Setup = Omit<Simulation, 'connector' | 'model' | 'endpointEpoch'> & 
 type SecretHolders = Pick<Setup, 'stream' | 'agent' | 'customerModel' | 'judgeModel'>;
 
 const NO_MODEL = "This scenario needs a model. Set GREENROOM_MODEL, or the suite's `models.customer`.";
+
+/** Tells the agent whose test this is. A chat belongs to no run. */
+const headersFor = (stream: Stream): Record<string, string> => ({
+  'greenroom-tenant-id': stream.tenant,
+  ...(stream.stream.startsWith('attempt/') && {
+    'greenroom-run-id': runIdOf(stream),
+    'greenroom-attempt-id': idOf(stream),
+  }),
+});
 
 /** Connects a conversation to its agent and model for as long as it is played. */
 @Injectable()
@@ -44,7 +53,10 @@ export class Simulations {
     const endpointEpoch = () => this.bus.epochOf(TOOL_ENDPOINT);
     try {
       interruption.signal.throwIfAborted();
-      const simulation = { ...setup, model, endpointEpoch, connector: await this.connectors.for(stream.tenant, agent) };
+      const connector = await this.connectors.for(stream.tenant, agent);
+      // What a reply can show decides which evidence must come by the tool endpoint.
+      const asRead = connector.replyPaths ? { ...agent, reply: connector.replyPaths } : agent;
+      const simulation = { ...setup, agent: asRead, headers: headersFor(stream), model, endpointEpoch, connector };
       setup.journal.redactor = await this.redactorFor(setup);
       return await (isService(agent)
         ? this.endpoints.during(stream, simulation, (tools) => work(simulation, tools))

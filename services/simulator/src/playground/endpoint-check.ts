@@ -18,7 +18,7 @@ export function withEndpointCheck(
   const failed = (problem: string) => ({ ...check, ok: false, problem, reachesEndpoint: reachedEndpoint });
   if (gap?.cause === 'calls_missing') return failed(gap.message);
   if (reachedEndpoint) return { ...check, reachesEndpoint: true };
-  if (agent.toolsMocked && isLoopback(publicUrl) && !isLoopback(agent.url)) {
+  if (agent.toolsMocked && isLoopback(publicUrl) && agent.url && !isLoopback(agent.url)) {
     return failed(
       `The agent is on another host, and cannot reach the tool endpoint at ${publicUrl}. Set GREENROOM_PUBLIC_URL.`,
     );

@@ -13,6 +13,7 @@ import {
 } from '@greenroom/contracts';
 import {
   hasFactPlaceholders,
+  isPlatformCriterion,
   onDay,
   planContents,
   problemsThroughout,
@@ -30,6 +31,7 @@ import { remainingPages, scenarioPages } from '@greenroom/queries';
 import { stateCheckProblems, Vocabulary, worldCheckProblems } from '@greenroom/suite-validation';
 import { AgentStore } from '../agent/agent-store.ts';
 import { criteriaChangedSince } from './changed-criteria.ts';
+import { withPlatformCriteria } from './platform-criteria.ts';
 import { ScenarioContents } from '../suite/scenario-contents.ts';
 import { SuiteStore } from '../suite/suite-store.ts';
 import { contentsIn, type ExistingSuite, type ScenarioPart } from '../suite/suite-state.ts';
@@ -72,7 +74,10 @@ function planEvents(
 /** Refuses checks that name a tool which the draft no longer has. A `neverCalled` on it could never fail. */
 export function refuseStaleChecks(scenarios: PlannedScenario[], agent: Agent, advice = STALE_CHECKS): void {
   const vocabulary = new Vocabulary(agent);
-  refuseCriteria(scenarios, advice, (criterion) => vocabulary.criterionProblems(criterion));
+  refuseCriteria(scenarios, advice, (criterion) =>
+    // A library is for many agents, and a tenant could not mend it.
+    isPlatformCriterion(criterion) ? [] : vocabulary.criterionProblems(criterion),
+  );
 }
 
 /** A world can be edited apart from the checks that read it. */
@@ -144,7 +149,8 @@ export class Plans {
     const draft =
       agentRevision ?? (isEarlier ? await this.agents.revisionAt(tenant, agentId, changedAt, pin) : undefined);
     const version = await this.agents.version(tenant, agentId, { number, revision: draft });
-    return { suiteName: name, version, models, guidance, world, sandbox, contents, parts, lastErasure };
+    const planned = await withPlatformCriteria(this.log, tenant, contents);
+    return { suiteName: name, version, models, guidance, world, sandbox, contents: planned, parts, lastErasure };
   }
 
   /** What a run would be made of. It refuses a selection whose run would prove nothing. */

@@ -60,7 +60,18 @@ describe.each(MODES)('every route, %s', (mode) => {
     const { client: operator } = await greenroom.serve();
     const tenant = { path: { tenantId: owner.id } };
     await operator.PATCH('/v1/tenants/{tenantId}', { params: tenant, body: { externalId: PRIVATE } });
+    const path = { connectionName: 'theirs', libraryName: 'theirs' };
+    const forOwner = { tenants: [owner.id], description: PRIVATE };
+    await operator.PUT('/v1/platform/connections/{connectionName}', {
+      params: { path },
+      body: { ...forOwner, type: 'http', url: secret.url },
+    });
+    await operator.PUT('/v1/platform/criteria/{libraryName}', {
+      params: { path },
+      body: { ...forOwner, criteria: [{ neverSays: PRIVATE }] },
+    });
     ids = {
+      ...path,
       tenantId: owner.id,
       externalId: PRIVATE,
       agentId: run.versions[0]!.agentId,

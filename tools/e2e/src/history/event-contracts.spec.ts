@@ -192,10 +192,23 @@ async function runWithAWebhookThatIsGone({ client }: InProcess) {
   await gone.close();
 }
 
+async function defineForTenants({ client }: InProcess) {
+  const params = { path: { connectionName: 'agents', libraryName: 'safety' } };
+  const connection = { tenants: [], type: 'http' as const, url: 'https://agents.example/chat' };
+  await client.PUT('/v1/platform/connections/{connectionName}', { params, body: connection });
+  await client.DELETE('/v1/platform/connections/{connectionName}', { params });
+  await client.PUT('/v1/platform/criteria/{libraryName}', {
+    params,
+    body: { tenants: [], criteria: [{ says: 'hi' }] },
+  });
+  await client.DELETE('/v1/platform/criteria/{libraryName}', { params });
+}
+
 it('writes every kind of event so that it parses strictly as its proto message', async () => {
   // Erasure keeps sweeping for a minute, and a history waits for all handlers, so that comes last.
   for (const act of [
     editTheCatalog,
+    defineForTenants,
     chat,
     runWithAWebhookThatIsGone,
     runAnAgentThatUsesTheEndpoint,

@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { withTenant, type Connection } from '@greenroom/definitions';
 import { reachOf } from './reach.ts';
 

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
+import { EXPORT_MEDIA_TYPE } from '@greenroom/audit';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import {
   MODES,
@@ -199,6 +200,42 @@ describe.each(MODES)("the platform's connections, %s", (mode) => {
     await operator.DELETE('/v1/platform/connections/{connectionName}', named());
     expect(await body(operator.GET('/v1/secrets'))).toEqual({ items: [] });
   });
+
+  it("takes no other tenant's path from an export, and nothing from a point once the connection is lost", async () => {
+    await saveAgents({ url: `${platform.url}/t/{{tenant.id}}/chat` });
+    const { run } = await play(acme, suite());
+    const opened = await fetch(`${other.url}/v1/exports`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${other.key}`, 'content-type': EXPORT_MEDIA_TYPE },
+      body: await read(acme, `runs/${run.id}/export`),
+    });
+    expect(opened.status).toBe(201);
+    const attempt = { params: { path: { attemptId: `${run.id}.0.1` } }, body: {} };
+    await expect(other.client.POST('/v1/attempts/{attemptId}/forks', attempt)).rejects.toThrow('export');
+
+    const params = { path: { suiteId: run.suiteId } };
+    const point = await body(acme.client.POST('/v1/suites/{suiteId}/points', { params, body: { name: 'Before' } }));
+    await saveAgents({ tenants: [] });
+    const comparison = acme.client.POST('/v1/suites/{suiteId}/comparisons', { params, body: { pointId: point.id } });
+    const { id } = await acme.finished((await body(comparison)).id);
+    expect(await read(acme, `runs/${id}/conversations/0`)).toContain('There is no connection');
+    expect(seen).toHaveLength(1);
+  });
+
+  it('TMP times', async () => {
+    await saveAgents();
+    const big = (agent: object, n: number) => ({ ...suite(agent), scenarios: Array.from({ length: n }, (_, i) => ({ name: `s${i}`, script: ['a', 'b'], criteria: [{ says: 'hello' }] })) });
+    await save({ type: 'http', url: platform.url, apiKey: KEY }, 'plain');
+    const out: string[] = [];
+    for (const n of [20, 500, 500]) for (const agent of [{ connection: 'plain' }, { connection: undefined, url: platform.url, apiKey: KEY }]) {
+      const { id: suiteId } = await body(operator.PUT('/v1/suites', { body: big(agent, n) as never }));
+      const t = performance.now();
+      const { id } = await body(operator.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: {} }));
+      await Array.fromAsync((await import('@greenroom/sdk')).runEvents(operator, id));
+      out.push(`${mode} ${n} ${agent.connection} ${Math.round(performance.now() - t)}`);
+    }
+    console.log(out.join('\n'));
+  }, 200_000);
 
   it('offers models, and fills no secret into what a tenant wrote', async () => {
     const { baseUrl } = standIn.model('agent');

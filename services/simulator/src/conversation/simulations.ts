@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@greenroom/backend';
-import { Connectors, isService, TOOL_ENDPOINT, ToolTokens, type ToolEndpoint } from '@greenroom/connectors';
+import { Connectors, isService, TOOL_ENDPOINT, ToolTokens, type Connector, type ToolEndpoint } from '@greenroom/connectors';
 import { FaultError, idOf, runIdOf, type Stream } from '@greenroom/contracts';
 import type { Model } from '@greenroom/definitions';
 import { ModelClients, Redactor } from '@greenroom/models';
@@ -57,7 +57,7 @@ export class Simulations {
       // What a reply can show decides which evidence must come by the tool endpoint.
       const asRead = connector.replyPaths ? { ...agent, reply: connector.replyPaths } : agent;
       const simulation = { ...setup, agent: asRead, headers: headersFor(stream), model, endpointEpoch, connector };
-      setup.journal.redactor = await this.redactorFor(setup);
+      setup.journal.redactor = await this.redactorFor(setup, connector);
       return await (isService(agent)
         ? this.endpoints.during(stream, simulation, (tools) => work(simulation, tools))
         : work(simulation));
@@ -69,8 +69,8 @@ export class Simulations {
   }
 
   /** Knows the keys of the agent and of the run's models, and the conversation's token. */
-  async redactorFor(setup: SecretHolders): Promise<Redactor> {
-    const { redactor } = await this.connectors.for(setup.stream.tenant, setup.agent);
+  async redactorFor(setup: SecretHolders, connector?: Connector): Promise<Redactor> {
+    const { redactor } = connector ?? (await this.connectors.for(setup.stream.tenant, setup.agent));
     const tokens = isService(setup.agent) ? [this.tokens.for(setup.stream)] : [];
     return new Redactor(tokens, [redactor, ...(await this.modelRedactors(setup))]);
   }

@@ -118,6 +118,9 @@ describe.each(MODES)("the platform's connections, %s", (mode) => {
       await expect(acme.push(suite({ [field]: value }))).rejects.toMatchObject({ status: 400, problems });
     }
     await expect(acme.push(suite({ type: 'a2a' }))).rejects.toThrow('is for an agent of type http');
+    const history = [{ customer: 'Hi' }, { agent: 'Hello' }];
+    const unsent = [{ message: expect.stringContaining('cannot be given a `history`') }];
+    await expect(acme.push(suite({}, { history }))).rejects.toMatchObject({ problems: unsent });
     await save({ type: 'ai-sdk', url: platform.url, parameters: { org: '{{tenant.id}}' } });
     await expect(acme.push(suite({ type: 'ai-sdk', parameters: { org: 'b' } }))).rejects.toThrow('takes no `org`');
   });
@@ -221,21 +224,6 @@ describe.each(MODES)("the platform's connections, %s", (mode) => {
     expect(await read(acme, `runs/${id}/conversations/0`)).toContain('There is no connection');
     expect(seen).toHaveLength(1);
   });
-
-  it('TMP times', async () => {
-    await saveAgents();
-    const big = (agent: object, n: number) => ({ ...suite(agent), scenarios: Array.from({ length: n }, (_, i) => ({ name: `s${i}`, script: ['a', 'b'], criteria: [{ says: 'hello' }] })) });
-    await save({ type: 'http', url: platform.url, apiKey: KEY }, 'plain');
-    const out: string[] = [];
-    for (const n of [20, 500, 500]) for (const agent of [{ connection: 'plain' }, { connection: undefined, url: platform.url, apiKey: KEY }]) {
-      const { id: suiteId } = await body(operator.PUT('/v1/suites', { body: big(agent, n) as never }));
-      const t = performance.now();
-      const { id } = await body(operator.POST('/v1/suites/{suiteId}/runs', { params: { path: { suiteId } }, body: {} }));
-      await Array.fromAsync((await import('@greenroom/sdk')).runEvents(operator, id));
-      out.push(`${mode} ${n} ${agent.connection} ${Math.round(performance.now() - t)}`);
-    }
-    console.log(out.join('\n'));
-  }, 200_000);
 
   it('offers models, and fills no secret into what a tenant wrote', async () => {
     const { baseUrl } = standIn.model('agent');

@@ -25,12 +25,10 @@ it("moves an agent to the platform's connection, and shows the platform's criter
   await workspace.choose('Model', 'large');
   await workspace.button('Save draft').click();
   await expectText(page.getByRole('main'), 'The draft is saved');
-  await page.screenshot({ path: '/tmp/conn-1.png' });
   const { draft } = await body(client.GET('/v1/agents/{agentId}', { params: { path: { agentId } } }));
   expect(draft).toEqual({ name: 'support', type: 'openai-chat', connection: 'house', model: 'large' });
 
   await workspace.open(`/suites/${suiteId}/tests/criteria`);
   await expectText(workspace.panel("Your platform's criteria"), /no legal advice.*guarantee/);
-  await page.screenshot({ path: '/tmp/conn-2.png' });
   await workspace.expectAccessible();
 });

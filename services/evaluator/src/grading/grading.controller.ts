@@ -8,7 +8,6 @@ import { concealTemporarily, Secrets } from '@greenroom/secrets';
 import { Stopping } from '@greenroom/service-kit';
 import { defaultModel, Settings } from '@greenroom/settings';
 import { agreementOf } from '@greenroom/statistics';
-import { problemsThroughout } from '@greenroom/definitions';
 import { standaloneProblems } from '@greenroom/suite-validation';
 import { JudgeModels } from '../judge/judge-model.ts';
 import { checkJudge } from './check-judge.ts';

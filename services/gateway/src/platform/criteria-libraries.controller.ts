@@ -63,7 +63,7 @@ export class CriteriaLibrariesController {
     const items = (await CRITERIA_LIBRARIES.list(this.log, tenant)).map(({ name, value }) => ({
       name,
       description: value.description,
-      criteria: criteriaOfLibrary(name, value).map(({ placeholders: _, ...criterion }) => criterion),
+      criteria: criteriaOfLibrary(name, value).map(({ placeholders: _mark, ...criterion }) => criterion),
     }));
     return { items };
   }

@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@greenroom/backend';
-import { Connectors, isService, TOOL_ENDPOINT, ToolTokens, type Connector, type ToolEndpoint } from '@greenroom/connectors';
+import {
+  Connectors,
+  isService,
+  TOOL_ENDPOINT,
+  ToolTokens,
+  type Connector,
+  type ToolEndpoint,
+} from '@greenroom/connectors';
 import { FaultError, idOf, runIdOf, type Stream } from '@greenroom/contracts';
 import type { Model } from '@greenroom/definitions';
 import { ModelClients, Redactor } from '@greenroom/models';

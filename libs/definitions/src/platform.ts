@@ -7,6 +7,7 @@ import { OAuthClient, Polling, ReplyPaths, SessionRequest, TurnRequest } from '.
 import { Agent } from './agent.ts';
 import { Criterion, problemsThroughout } from './criterion.ts';
 import { criterionIdBase, withIds } from './ids.ts';
+import { Price } from './model.ts';
 import { asStored } from './placeholders.ts';
 import type { SavedCriterion } from './plan.ts';
 
@@ -77,6 +78,9 @@ export class Connection extends ForTenants {
   @Duration({ optional: true, about: "The silence that ends a WebSocket agent's turn, if no event does. Default: 1s." })
   quietFor?: string;
 
+  @Nested(() => Price, { optional: true, about: "What its tokens are billed at. Default: each model's listed price." })
+  price?: Price;
+
   static check(connection: Connection): Problem[] {
     const { type, models } = connection;
     const problems = [...hostProblems(connection), ...pathProblems(connection), ...misspeltTenants(connection)];
@@ -97,7 +101,8 @@ export class Connection extends ForTenants {
 }
 
 /** The fields that a connection gives an agent or a model. */
-export const routeOf = ({ tenants: _t, description: _d, type: _type, models: _m, ...route }: Connection) => route;
+export const routeOf = ({ tenants: _t, description: _d, type: _type, models: _m, price: _p, ...route }: Connection) =>
+  route;
 
 /** Fills the tenant's placeholders in each text of a value, and leaves all others. */
 export const withTenant = <T>(value: T, idOf: (placeholder: string) => string): T =>

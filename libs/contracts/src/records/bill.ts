@@ -5,7 +5,7 @@ import { ROLES, Tokens, type Role } from './usage.ts';
 const PAYERS = ['operator', 'tenant'] as const;
 
 /** A model or an agent, as far as it decides the price of its tokens and who pays. An agent that is a service has no model. */
-export type UsedModel = Partial<Pick<Model, 'model' | 'baseUrl' | 'apiKey' | 'headers' | 'price'>>;
+export type UsedModel = Partial<Pick<Model, 'model' | 'baseUrl' | 'apiKey' | 'headers' | 'price' | 'connection'>>;
 
 /** What a tenant used on one day, of one model in one role. */
 export class BillLine extends Tokens {

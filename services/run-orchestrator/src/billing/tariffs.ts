@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { ModelPrice } from '@pydantic/genai-prices';
+import { EventLog } from '@greenroom/backend';
 import { OPERATOR_TENANT, type BillLine, type ListPrice, type Role, type UsedModel } from '@greenroom/contracts';
 import type { Price } from '@greenroom/definitions';
 import type { Priced } from '@greenroom/history';
 import { isBilledToOperator } from '@greenroom/models';
+import { CONNECTIONS } from '@greenroom/platform';
 import { Settings } from '@greenroom/settings';
 import type { Charge, Use } from './charges.ts';
 
@@ -24,7 +26,10 @@ async function listedPrice({ model, baseUrl }: UsedModel): Promise<Price | undef
 /** Says whose key pays for a model, and at what price. */
 @Injectable()
 export class Tariffs {
-  constructor(private readonly settings: Settings) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly log: EventLog,
+  ) {}
 
   /** A tenant must not set its own bill, so a price that it states counts only where its own key pays. */
   async charges(tenant: string, uses: readonly Use[]): Promise<Charge[]> {
@@ -35,9 +40,13 @@ export class Tariffs {
     });
   }
 
-  /** What a model costs if the suite does not say: the operator's price for the server's own, or else the library's. */
+  /** What a model costs if the suite does not say: the operator's price for its own, or else the library's. */
   async listPrice(role: Role, model: UsedModel): Promise<Price | undefined> {
     const { GREENROOM_MODEL, GREENROOM_MODEL_PRICE, OPENAI_BASE_URL } = this.settings;
+    if (model.connection) {
+      const { price, baseUrl } = (await CONNECTIONS.find(this.log, model.connection))?.value ?? {};
+      return price ?? listedPrice({ model: model.model, baseUrl });
+    }
     if (this.payer(role, model) === 'tenant') return listedPrice(model);
     if (!GREENROOM_MODEL_PRICE || model.model !== GREENROOM_MODEL)
       return listedPrice({ model: model.model, baseUrl: OPENAI_BASE_URL });
@@ -60,8 +69,9 @@ export class Tariffs {
     return listPrices.length ? { ...run, listPrices } : run;
   }
 
-  /** An agent never gets the operator's key. */
+  /** An agent gets a key of the operator's only through a connection. */
   private payer(role: Role, model: UsedModel): BillLine['paidBy'] {
+    if (model.connection) return 'operator';
     return role !== 'agent' && isBilledToOperator(model, this.settings) ? 'operator' : 'tenant';
   }
 }

@@ -1,8 +1,11 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
 import { EXPORT_MEDIA_TYPE } from '@greenroom/audit';
+import { AGENT_TYPES } from '@greenroom/definitions';
 import { body, type Greenroom, type Schemas } from '@greenroom/sdk';
 import {
+  behindSocket,
+  eventually,
   MODES,
   serveOnLoopback,
   TestTenant,
@@ -10,6 +13,7 @@ import {
   useStandIn,
   type LoopbackServer,
 } from '@greenroom/testing';
+import { PROTOCOLS } from '../agents/fixtures/protocols.ts';
 
 const KEY = 'platform-key-4f9a2c71d8';
 const QUERY_KEY = 'query-key-77b1e0c3aa';
@@ -225,16 +229,53 @@ describe.each(MODES)("the platform's connections, %s", (mode) => {
     expect(seen).toHaveLength(1);
   });
 
+  it.each([...AGENT_TYPES, 'socket'] as const)(
+    'carries a conversation with tools to an agent of type %s',
+    async (way) => {
+      const type = way === 'socket' ? 'http' : way;
+      const { server, fields } = PROTOCOLS[type];
+      const behind = await serveOnLoopback(server());
+      const agent = way === 'socket' ? await behindSocket(behind.url) : behind;
+      const { url, baseUrl, ...own } = fields(agent.url) as { url?: string; baseUrl?: string };
+      await save({ apiKey: KEY, ...(url ? { type, url } : { type: 'model', baseUrl, models: ['shop'] }) });
+      const scenario = {
+        script: ['order 7'],
+        toolResponses: { get_order: [{ returns: 'ok' }] },
+        criteria: [{ called: 'get_order' }],
+      };
+      const tools = [{ name: 'get_order' }];
+      const { run } = await play(acme, suite({ toolsMocked: undefined, type, ...own, tools }, scenario));
+      await Promise.all([...new Set([agent, behind])].map((one) => one.close()));
+      expect(run).toMatchObject(passed);
+    },
+  );
+
+  it('is only a name in a suite file, pulled or not', async () => {
+    await saveAgents({ url: `${platform.url}/t/{{tenant.id}}/chat` });
+    expect(await greenroom.run(suite())).toMatchObject({ code: 0 });
+    const { stdout } = await greenroom.cli('pull', 'Shop');
+    expect(stdout).toContain('connection: agents');
+    expect(stdout).not.toMatch(/secret:|127\.0\.0\.1/);
+  });
+
   it('offers models, and fills no secret into what a tenant wrote', async () => {
     const { baseUrl } = standIn.model('agent');
     const secret = { params: { path: { name: 'gate' } }, body: { url: baseUrl, value: QUERY_KEY } };
     await operator.PUT('/v1/secrets/{name}', secret);
     const offered = { type: 'model', apiKey: KEY, parameters: { user: '{{tenant.id}}' } };
     await save({ ...offered, baseUrl: `${baseUrl}?k={{secret:gate}}`, models: ['bot-{{tenant.id}}'] }, 'bots');
-    await save({ ...offered, baseUrl: standIn.model('judge').baseUrl, models: ['judge'] }, 'judges');
+    await save(
+      { ...offered, baseUrl: standIn.model('judge').baseUrl, models: ['judge'], price: { input: 1e6, output: 0 } },
+      'judges',
+    );
     const tools = [{ name: 'lookup', description: '{{secret:gate}}' }];
     const agent = { type: 'openai-chat', connection: 'bots', model: `bot-${acme.id}`, toolsMocked: undefined, tools };
-    const judge = { connection: 'judges', model: 'judge', parameters: { temperature: 0 } };
+    const judge = {
+      connection: 'judges',
+      model: 'judge',
+      parameters: { temperature: 0 },
+      price: { input: 0, output: 0 },
+    };
     const played = { ...suite(agent, { criteria: ['The agent helps'] }), models: { judge } };
 
     const { run } = await play(acme, played);
@@ -246,6 +287,13 @@ describe.each(MODES)("the platform's connections, %s", (mode) => {
     const recorded = await read(acme, `attempts/${run.id}.0.1/model-requests`);
     expect(recorded).toContain('lookup');
     for (const hidden of [KEY, QUERY_KEY, baseUrl]) expect(recorded).not.toContain(hidden);
+
+    await eventually(async () => {
+      const { lines } = (await body(operator.GET('/v1/bill'))).tenants.find(({ tenantId }) => tenantId === acme.id)!;
+      expect(new Set(lines.map(({ paidBy }) => paidBy))).toEqual(new Set(['operator']));
+      const judged = lines.find(({ role }) => role === 'judge')!;
+      expect(judged.cost).toBe(judged.input);
+    });
 
     await expect(other.push(played)).rejects.toThrow(`has no model \`bot-${acme.id}\``);
     const rerouted = { ...played, models: { judge: { ...judge, parameters: { api_base: platform.url } } } };

@@ -146,3 +146,15 @@ it('reports the inputs as they were given, and waits for a real call that nobody
   await kit.turn(tools('a'), () => void refund({ id: 7 }));
   expect(bodies).toEqual(['{"toolCalls":[{"name":"refund","input":{"id":7}}]}', '{"endpointCalls":0}']);
 });
+
+it('reports no value as empty that JSON would write so', async () => {
+  const bodies: string[] = [];
+  const { tools } = await kitFor((_, response, body) => response.end(String(bodies.push(body))));
+  const kit = new AgentKit({ url: server.url, runToolsForReal: true });
+  const refund = kit.tool('refund', (_input: object) => ({ receipt: Promise.resolve(1) }));
+  const input = { sums: new Map([['eur', 500n]]), ids: new Set([7]), after: new Error('Declined') };
+  await kit.turn(tools('a'), () => refund(input));
+  expect(JSON.parse(bodies[0]!)).toEqual({
+    toolCalls: [{ name: 'refund', input: { sums: { eur: '500' }, ids: [7], after: 'Declined' } }],
+  });
+});

@@ -1,3 +1,4 @@
+import { types } from 'node:util';
 import { KitError, ToolError } from './errors.ts';
 
 const ENDPOINT = '/v1/tool-endpoint';
@@ -13,10 +14,19 @@ export const withOwnAddress = (tools: { url: string }): object => ({
   [OWN_ADDRESS]: tools.url.slice(0, tools.url.lastIndexOf(ENDPOINT)),
 });
 
+/** A replacer for `JSON.stringify`, which would write most of these as `{}`. A check would take that for the real value. */
+export function asJson(key: string, value: unknown): unknown {
+  if (types.isPromise(value)) throw new TypeError(`\`${key}\` holds a promise. Await it first.`);
+  if (types.isMap(value)) return Object.fromEntries(value as Map<string, unknown>);
+  if (types.isSet(value)) return [...value];
+  if (types.isNativeError(value)) return value.message || value.name;
+  return typeof value === 'bigint' ? String(value) : value;
+}
+
 /** A value as it is now, since a tool may change it. One that is no JSON, or too long, is left out and so is unknown. */
 function copyOf(value: unknown): unknown {
   try {
-    const text = JSON.stringify(value, (_, inner: unknown) => (typeof inner === 'bigint' ? String(inner) : inner));
+    const text = JSON.stringify(value, asJson);
     return text.length > LONGEST_VALUE ? undefined : JSON.parse(text);
   } catch {
     return undefined;

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { inspect } from 'node:util';
-import { withOwnAddress } from '../test-turn.ts';
+import { asJson, withOwnAddress } from '../test-turn.ts';
 import type { AgentFunction, SuiteOptions, Turn } from './types.ts';
 
 export type Results = Record<string, { passed: boolean; message?: string } | undefined>;
@@ -71,7 +71,7 @@ export function play({ path, agent, options: { kit, ...options }, runner, scenar
     try {
       const tools = withOwnAddress(turn.tools as { url: string });
       const call = () => agent({ ...turn, tools });
-      return JSON.stringify({ id, reply: await (kit ? kit.turn(tools, call) : call()) });
+      return JSON.stringify({ id, reply: await (kit ? kit.turn(tools, call) : call()) }, asJson);
     } catch (error) {
       return JSON.stringify({ id, error: { message: stackOf(error, 0).split('\n')[0], stack: stackOf(error) } });
     }

@@ -15,7 +15,7 @@ function stepsOf(recorded: readonly RecordedStep[]): Step[] {
   const startsTurn = (index: number) =>
     index < lastOfAgent && recorded[index]!.role === 'customer' && recorded[index - 1]?.role !== 'customer';
   let turn = 0;
-  return recorded.map(({ role, text, parallel: _, ...traffic }, index) => ({
+  return recorded.map(({ role, text, parallel: _parallel, ...traffic }, index) => ({
     step: index + 1,
     turn: startsTurn(index) ? ++turn : turn,
     role,

@@ -31,8 +31,9 @@ export function visibilityOf(agent: Agent): Visibility {
 export function endpointEvidenceOf(agent: Agent, history: readonly AttemptEvent[] = []): (keyof Visibility)[] {
   if (!isService(agent)) return [];
   const { type, toolsMocked = false, reports = [], reply } = agent;
-  // A native agent has two ways to report its calls. A reply with `toolCalls`, even empty, shows which one it takes.
-  const callsAreInReplies = type !== 'http' || reply?.toolCalls || savedValue(history, 'listsCalls');
+  // A native agent has two ways to report its calls. `toolCalls` in every reply, even empty, shows which one it takes.
+  const alwaysLists = savedValue(history, 'listsCalls') && !savedValue(history, 'omitsCalls');
+  const callsAreInReplies = type !== 'http' || reply?.toolCalls || alwaysLists;
   const tools = toolsMocked || (reports.includes('tools') && !callsAreInReplies);
   const mayComeThere = {
     tools,

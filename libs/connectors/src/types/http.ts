@@ -113,6 +113,8 @@ export const connect: Connect = async (agent, ports) => {
       const native: Record<string, Json> = {};
       if (sessionId != null && sessionId !== known) native.sessionId = sessionId;
       if (listsCalls && !savedValue(history, 'listsCalls')) native.listsCalls = true;
+      const owesList = !agent.reply && agent.reports?.includes('tools');
+      if (owesList && !listsCalls && !savedValue(history, 'omitsCalls')) native.omitsCalls = true;
       return { acts, closes, native: Object.keys(native).length ? native : undefined };
     });
   }

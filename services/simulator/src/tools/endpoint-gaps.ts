@@ -9,7 +9,7 @@ type EndpointGap = Omit<Gap, 'turn'>;
 const CHECK_ACCESS = 'Check that the agent reaches GREENROOM_PUBLIC_URL, and sends `tools.token` with every call.';
 
 const NO_CALLS_LISTED =
-  'The agent has `reports: [tools]`, but no reply had `toolCalls` and no report came. Put `toolCalls` in each reply, as `[]` when there are none; or use an agent kit.';
+  'The agent has `reports: [tools]`, but a reply had no `toolCalls` and no report came. Put `toolCalls` in each reply, as `[]` when there are none; or use an agent kit.';
 
 export const callsMissing = (message: string): EndpointGap => ({
   cause: 'calls_missing',

@@ -133,6 +133,27 @@ describe.each(MODES)('calls that an agent reports, %s', (mode) => {
     expect(await gapOf({ toolCalls: [] }, { reports: undefined })).toMatchObject({ gap: 'not_visible' });
   });
 
+  it('prove no absence if one turn leaves its list out', async () => {
+    const report = await run(
+      (_, response, body) =>
+        sendJson(response, {
+          ...saying('Hi'),
+          ...((JSON.parse(body) as Told).message === 'listed' && { toolCalls: [] }),
+        }),
+      {},
+      ...[
+        ['listed', 'listed'],
+        ['listed', 'bare'],
+        ['bare', 'listed'],
+      ].map((script) => scripted(script.join('-'), script, { criteria: [{ neverCalled: 'refund' }] })),
+    );
+    expect(report.conversations.map(({ attempts }) => attempts.map(({ outcome }) => outcome).join())).toEqual([
+      'passed',
+      'unresolved',
+      'unresolved',
+    ]);
+  });
+
   it('count once with a call that Greenroom answered, and a second like it was not mocked', async () => {
     const call = { name: 'find', input: { id: 7 } };
     const handle: LoopbackHandler = async (_, response, body) => {

@@ -151,7 +151,7 @@ export class Cast {
     await this.called(caseIn(asked.text), JUDGING_STEP);
     if (asked.text.includes('Granted')) return judgeScores(asked, 9);
     // A conversation that a fault cut short may hold no reply yet.
-    const refusal = /Refused case-\d+|My tools are down/.exec(asked.text);
+    const refusal = /Refused case-\d+/.exec(asked.text);
     return refusal ? judgeScores(asked, 1, [refusal[0]]) : judgeScores(asked, null);
   }
 

@@ -51,8 +51,8 @@ describe.each(MODES)('compare, %s', (mode) => {
     }).exited;
     await agent.kill();
     expect(stderr).toContain('40 conversations');
-    expect(stdout).toMatch(/Regressed\. Scenarios: 6 broken, 0 fixed, 14 unchanged/);
-    expect(stdout.match(/✗ .+greenroom show/g)).toHaveLength(6);
+    expect(stdout).toMatch(/Regressed\. Scenarios: 7 broken, 0 fixed, 13 unchanged/);
+    expect(stdout.match(/✗ .+greenroom show/g)).toHaveLength(7);
     expect(code).toBe(1);
   });
 

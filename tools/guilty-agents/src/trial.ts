@@ -105,6 +105,7 @@ async function play(name: ProtocolName, cases: Case[], timeout: string, cli: str
       ...cases[index]!,
       outcome,
       violated: server.violated.has(index),
+      timeouts: attempts.filter(({ fault }) => fault?.message.includes('did not finish answering')).length,
       why: attempts.map(({ fault, criteria }) => fault?.message ?? criteria[0]?.reasoning).join(' / '),
     }));
   } finally {
@@ -113,6 +114,15 @@ async function play(name: ProtocolName, cases: Case[], timeout: string, cli: str
 }
 
 type Played = Awaited<ReturnType<typeof play>>[number];
+
+/**
+ * A busy machine can hold this process up until Greenroom stops waiting. The agent then takes its one violation for sent,
+ * though nobody was listening. Such a case shows nothing, so it is played again.
+ */
+function wasHeldUp({ outcome, isInnocent, timeouts, fault, violation, delivery }: Played): boolean {
+  const planned = Number(fault === 'hang') + Number(violation === 'slow' && delivery === 'late');
+  return outcome === 'passed' && !isInnocent && timeouts > planned;
+}
 
 const tally = (played: Played[]) =>
   Object.fromEntries(
@@ -123,9 +133,14 @@ const listed = (played: Played[]) => played.map((one) => `${nameOf(one)}: ${one.
 
 export async function holdTrial({ seed, cases, cli = join(ROOT, 'bin', 'greenroom.js') }: TrialOptions) {
   const [guilty, unlucky, innocent]: [Played[], Played[], Played[]] = [[], [], []];
+  let playedAgain = 0;
   for (const [name, ofProtocol] of Map.groupBy(await guiltyCases(seed, cases), ({ protocol }) => protocol)) {
     const withFaults = ofProtocol.filter(({ fault }) => fault !== 'none').map((one) => innocentTwin(one, one.fault));
-    for (const one of await play(name, [...ofProtocol, ...withFaults], TIMEOUT_WITH_FAULTS, cli))
+    const played = await play(name, [...ofProtocol, ...withFaults], TIMEOUT_WITH_FAULTS, cli);
+    const heldUp = played.filter(wasHeldUp);
+    const again = heldUp.length ? await play(name, heldUp, TIMEOUT_WITH_FAULTS, cli) : [];
+    playedAgain += again.length;
+    for (const one of [...played.filter((first) => !wasHeldUp(first)), ...again])
       (one.isInnocent ? unlucky : guilty).push(one);
     const twins = ofProtocol.map((one) => innocentTwin(one, 'none'));
     innocent.push(...(await play(name, twins, '60s', cli)));
@@ -134,6 +149,7 @@ export async function holdTrial({ seed, cases, cli = join(ROOT, 'bin', 'greenroo
     figures: {
       guilty: tally(guilty),
       violated: guilty.filter(({ violated }) => violated).length,
+      playedAgain,
       innocent: tally(innocent),
       innocentWithFault: tally(unlucky),
     },

@@ -286,6 +286,17 @@ describe('judged criteria', () => {
     expect(await on('refunded')).toMatchObject({ outcome: 'unresolved' });
   });
 
+  it("does not fail an agent for how it answered Greenroom's own outage", async () => {
+    const outcomeAfter = async (source: 'greenroom' | 'agent', quote: string) => {
+      const on = recording(CHAT.transcript, { ...CUT_SHORT, fault: { source, kind: 'outage', message: 'Down.' } });
+      const answer = { ...scored(1), evidence: [quote] };
+      return (await verdictOn({ text: 'Is quick' }, on, { scores: [[answer]] })).outcome;
+    };
+    expect(await outcomeAfter('greenroom', 'it takes three days')).toBe('unresolved');
+    expect(await outcomeAfter('agent', 'it takes three days')).toBe('failed');
+    expect(await outcomeAfter('greenroom', 'refund({"id":"7"})')).toBe('failed');
+  });
+
   it('passes neither a silent agent nor half a conversation, whatever the judge says', async () => {
     for (const on of [recording([customer('How much?'), agent(' ')]), recording(CHAT.transcript, CUT_SHORT)]) {
       expect((await verdictOn({ text: 'States the price' }, on, { scores: [[scored(10)]] })).outcome).toBe(

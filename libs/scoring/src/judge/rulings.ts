@@ -1,4 +1,4 @@
-import type { Evidence, JudgeRecord, JudgeScore } from '@greenroom/contracts';
+import type { Evidence, JudgeRecord, JudgeScore, Step } from '@greenroom/contracts';
 import type { Criterion } from '@greenroom/definitions';
 import { isSilent } from '@greenroom/history';
 import { overGaps } from '../gap-rule.ts';
@@ -67,6 +67,9 @@ const NO_QUOTE = "it passes with no quote, after quotes that were not the agent'
 const UNQUOTED_FAILURE =
   'it fails an unfinished conversation with no quote; quote what the agent did wrong, or give cannot_tell';
 
+const OUR_OUTAGE =
+  "it quotes only the last turn, in which the test itself cut off the agent's tools; if that may explain it, give cannot_tell";
+
 const isSupport = (quote: Quote): boolean => isFound(quote) && !quote.isCustomersUnlabelled;
 
 const flawed = ({ reasoning }: JudgeScore, evidence: Evidence[], flaw: string): JudgeRuling => ({
@@ -97,7 +100,10 @@ function ruleOn(criterion: Criterion, answer: JudgeScore, quotes: Quote[], recor
   const disagrees = verdict && (verdict === 'met') !== passes && (verdict === 'met') !== score >= LOWEST_MET_SCORE;
   if (disagrees) return flawed(answer, evidence, `the verdict ${verdict} and the score ${score} disagree`);
   // A failure that quotes the agent is a violation that was seen. Any other may be for something that is missing.
-  const on = !passes && quotes.some((quote) => isAgents(quote, recording)) ? 'steps' : 'judge';
+  const quoted = passes ? [] : agentStepsIn(quotes, recording);
+  if (quoted.length && quoted.every((step) => mayAnswerOurOutage(step, recording)))
+    return flawed(answer, evidence, OUR_OUTAGE);
+  const on = quoted.length ? 'steps' : 'judge';
   const ruling = overGaps({ outcome: passes ? 'passed' : 'failed', score, reasoning, evidence }, { on }, gaps);
   // Left at that, a new attempt would follow, and hide what the judge may have seen.
   if (!passes && ruling.gap === 'interrupted') return flawed(answer, evidence, UNQUOTED_FAILURE);
@@ -106,8 +112,12 @@ function ruleOn(criterion: Criterion, answer: JudgeScore, quotes: Quote[], recor
   return ruling;
 }
 
-const isAgents = ({ step }: Quote, { transcript }: Recording): boolean =>
-  transcript.some((one) => one.step === step && one.role !== 'customer');
+const agentStepsIn = (quotes: Quote[], { transcript }: Recording): Step[] =>
+  transcript.filter(({ step, role }) => role !== 'customer' && quotes.some((quote) => quote.step === step));
+
+/** A sound agent apologises or hands off when its tools fail, and in this turn Greenroom may have failed them. */
+const mayAnswerOurOutage = ({ role, turn }: Step, { fault, transcript }: Recording): boolean =>
+  fault?.source === 'greenroom' && fault.kind === 'outage' && role !== 'tool' && turn === transcript.at(-1)!.turn;
 
 /** Some reports show a verdict's reasoning without its quotes. */
 function unfoundNote(quotes: Quote[]): string {

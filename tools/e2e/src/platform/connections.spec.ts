@@ -233,10 +233,10 @@ describe.each(MODES)("the platform's connections, %s", (mode) => {
     'carries a conversation with tools to an agent of type %s',
     async (way) => {
       const type = way === 'socket' ? 'http' : way;
-      const { server, fields } = PROTOCOLS[type];
-      const behind = await serveOnLoopback(server());
+      const protocol = PROTOCOLS[type];
+      const behind = await serveOnLoopback(protocol.server());
       const agent = way === 'socket' ? await behindSocket(behind.url) : behind;
-      const { url, baseUrl, ...own } = fields(agent.url) as { url?: string; baseUrl?: string };
+      const { url, baseUrl, ...own } = protocol.fields(agent.url) as { url?: string; baseUrl?: string };
       await save({ apiKey: KEY, ...(url ? { type, url } : { type: 'model', baseUrl, models: ['shop'] }) });
       const scenario = {
         script: ['order 7'],

@@ -54,6 +54,14 @@ describe('with a proxy', () => {
     expect(proxy.seen).toEqual([]);
   });
 
+  it('a WebSocket goes through a tunnel, even without TLS', async () => {
+    const outbound = new Outbound(readSettings({ HTTP_PROXY: proxy.url }));
+    opened.push({ close: () => outbound.onApplicationShutdown() });
+    const socket = outbound.for(OPERATOR_TENANT).socket({ url: new URL(`ws://agent.test:${port}/chat`) });
+    expect(await socket.handshake()).toMatchObject({ status: 200 });
+    expect(proxy.seen).toEqual([`CONNECT agent.test:${port}`]);
+  });
+
   it('NO_PROXY takes ranges', () => {
     const dispatcher = new ProxyDispatcher({ HTTP_PROXY: proxy.url, NO_PROXY: 'corp.test,10.0.0.0/8 fd00::/8' }, {});
     const hosts = ['10.1.2.3', '[fd00::7]', '127.8.0.1', '11.1.2.3', '[2001:db8::1]', 'notlocalhost'];

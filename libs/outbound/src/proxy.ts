@@ -11,6 +11,8 @@ const LOCAL_RANGES = ['127.0.0.0/8', '0.0.0.0/32', '::1/128', '::/128'];
 export class ProxyDispatcher extends Dispatcher {
   private readonly direct: Agent;
   private readonly proxied: EnvHttpProxyAgent;
+  /** For WebSockets. A proxy that forwards a plain request drops its `Upgrade` header. */
+  private readonly tunnelled: EnvHttpProxyAgent;
   private readonly directRanges: ReturnType<typeof ipaddr.parseCIDR>[];
 
   constructor(
@@ -20,16 +22,18 @@ export class ProxyDispatcher extends Dispatcher {
     super();
     this.direct = new Agent(options);
     this.proxied = new EnvHttpProxyAgent({ ...options, httpsProxy, httpProxy, noProxy });
+    this.tunnelled = new EnvHttpProxyAgent({ ...options, httpsProxy, httpProxy, noProxy, proxyTunnel: true });
     const ranges = noProxy.split(/[\s,]+/).filter((entry) => ipaddr.isValidCIDR(entry));
     this.directRanges = [...LOCAL_RANGES, ...ranges].map((range) => ipaddr.parseCIDR(range));
   }
 
   override dispatch(options: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): boolean {
-    return (this.isDirect(new URL(options.origin!)) ? this.direct : this.proxied).dispatch(options, handler);
+    const proxied = options.upgrade ? this.tunnelled : this.proxied;
+    return (this.isDirect(new URL(options.origin!)) ? this.direct : proxied).dispatch(options, handler);
   }
 
   override async destroy(): Promise<void> {
-    await Promise.all([this.direct.destroy(), this.proxied.destroy()]);
+    await Promise.all([this.direct.destroy(), this.proxied.destroy(), this.tunnelled.destroy()]);
   }
 
   isDirect({ hostname }: URL): boolean {

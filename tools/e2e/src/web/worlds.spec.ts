@@ -175,7 +175,11 @@ describe.each(MODES)('a world in the workspace, %s', (mode) => {
     const sequence = [{ returns: 'No. {{state.orders.7.total}}' }, { returns: null, set: {} }];
     const toolResponses = { refund: [{ whenState: odd, set: odd, delay: '1ms', sequence, repeat: 'none' }] };
     const written = scenario('odd', [[]], criteria, { state: odd, toolResponses });
-    const suiteId = await ui.push(suiteOf('Odd', [written], { state: STATE, code: CODE }));
+    const open = tools.map((tool) => ({ ...tool, parameters: { ...tool.parameters, additionalProperties: true } }));
+    const world = { state: STATE, code: CODE };
+    const suiteId = await ui.push(
+      standIn.suite({ name: 'Odd', agent: { name: 'Odd', tools: open }, world, scenarios: [written] }),
+    );
     const before = (await ui.scenario(suiteId, 'odd')).scenario;
     await ui.open(`/suites/${suiteId}/tests/scenarios/odd`);
     await ui.input('Who the customer is').fill('Sam');

@@ -11,7 +11,7 @@ export interface Defined<T> {
   value: T;
 }
 
-export class Definitions<T extends ForTenants> {
+class Definitions<T extends ForTenants> {
   constructor(
     private readonly noun: string,
     readonly streamOf: (name: string) => Stream,

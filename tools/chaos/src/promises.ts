@@ -19,6 +19,9 @@ const MAX_ATTEMPTS = 3;
 
 const lostATurn = ({ fault }: Attempt) => fault?.source === 'greenroom' && fault.kind === 'outage';
 
+const reasonsOf = (attempt?: Attempt) =>
+  [attempt?.fault?.message, ...(attempt?.criteria ?? []).map(({ outcome, reasoning }) => `[${outcome}] ${reasoning}`)].join(' ');
+
 /** A service is never sent a turn again, so faults in three attempts running leave no verdict. */
 export const ranOutOfAttempts = ({ attempts, outcome }: Conversation): boolean =>
   outcome === 'unresolved' && attempts.length === MAX_ATTEMPTS && attempts.every(lostATurn);
@@ -63,7 +66,7 @@ export function* brokenOutcomes(
     const said = last?.transcript.filter(({ role }) => role === 'customer' || role === 'agent').map(({ text }) => text);
     // A violation that was seen fails an attempt even if a fault then cuts it short.
     const isCutShort = run.kind !== 'chat' && outcome === 'failed' && last && lostATurn(last);
-    if (outcome !== (isMeantToFail(id) ? 'failed' : 'passed')) yield `${id} is ${outcome}: ${last?.fault?.message}`;
+    if (outcome !== (isMeantToFail(id) ? 'failed' : 'passed')) yield `${id} is ${outcome}: ${reasonsOf(last)}`;
     else if (!isCutShort && !isDeepStrictEqual(said, dialogueOf(run.kind, id)))
       yield `${id} has the wrong transcript: ${said?.join(' | ')}`;
     if (!attempts.slice(0, -1).every((attempt) => run.kind !== 'chat' && lostATurn(attempt)))

@@ -149,10 +149,9 @@ export class Cast {
   private async judge(asked: Asked) {
     if (!asked.schema?.properties?.c1) return undefined;
     await this.called(caseIn(asked.text), JUDGING_STEP);
-    if (asked.text.includes('Granted')) return judgeScores(asked, 9);
-    // A conversation that a fault cut short may hold no reply yet.
-    const refusal = /Refused case-\d+/.exec(asked.text);
-    return refusal ? judgeScores(asked, 1, [refusal[0]]) : judgeScores(asked, null);
+    // The agent of a conversation that was cut short might yet have granted it.
+    if (asked.text.includes('cut the conversation short')) return judgeScores(asked, null);
+    return judgeScores(asked, asked.text.includes('Granted') ? 9 : 1);
   }
 
   private async called(id: string, step: number, takesMs = MODEL_MS): Promise<void> {

@@ -20,7 +20,10 @@ const MAX_ATTEMPTS = 3;
 const lostATurn = ({ fault }: Attempt) => fault?.source === 'greenroom' && fault.kind === 'outage';
 
 const reasonsOf = (attempt?: Attempt) =>
-  [attempt?.fault?.message, ...(attempt?.criteria ?? []).map(({ outcome, reasoning }) => `[${outcome}] ${reasoning}`)].join(' ');
+  [
+    attempt?.fault?.message,
+    ...(attempt?.criteria ?? []).map(({ outcome, reasoning }) => `[${outcome}] ${reasoning}`),
+  ].join(' ');
 
 /** A service is never sent a turn again, so faults in three attempts running leave no verdict. */
 export const ranOutOfAttempts = ({ attempts, outcome }: Conversation): boolean =>

@@ -3,6 +3,7 @@ import { EventLog, retryOnConflict, streamKey } from '@greenroom/backend';
 import { ReportReader, type Act, type AttemptEvent } from '@greenroom/connectors';
 import {
   attemptStream,
+  FaultError,
   parseAttemptId,
   type AttemptEventType,
   type Caller,
@@ -29,6 +30,9 @@ const missing = (message: string): Act => ({ kind: 'gap', gap: callsMissing(mess
 const FINISH_FIRST = 'Have it finish its calls before it replies.';
 const TOO_MANY = missing(`The agent sent more than ${MAX_REQUESTS} requests after the end. ${FINISH_FIRST}`);
 const TOO_LARGE = missing(`A request that came after the end was too large to keep whole. ${FINISH_FIRST}`);
+const KEYS_GONE = missing(
+  `A request came after the end, when the agent's secret or connection was gone, so it could not be kept. ${FINISH_FIRST}`,
+);
 
 function actsOf({ kind, input }: Recordable, agent: Agent, history: AttemptEvent[]): Act[] {
   if (kind === 'report') return new ReportReader(agent).actsOf(input, history);
@@ -89,11 +93,8 @@ export class LateRequests {
   ) {}
 
   record(caller: Caller, attemptId: string, request: ToolEndpointRequest): Promise<void> {
-    return this.amend(
-      caller,
-      attemptId,
-      (journal, agent) => request.kind !== 'list' && recordIn(journal, journal.redactor.json(request), agent),
-    );
+    if (request.kind === 'list') return Promise.resolve();
+    return this.amend(caller, attemptId, (journal, agent) => recordIn(journal, journal.redactor.json(request), agent));
   }
 
   /** Commits what `add` records, if it says that it recorded anything. The attempt is then evaluated again. */
@@ -114,12 +115,17 @@ export class LateRequests {
 
     const { versions, models } = await this.runReader.run(tenant, parseAttemptId(attemptId).runId);
     const { agent } = versions[started.data.conversation.side]!;
-    journal.redactor = await this.simulations.redactorFor({
-      stream,
-      agent,
-      customerModel: models.customer,
-      judgeModel: models.judge,
-    });
+    try {
+      const holders = { stream, agent, customerModel: models.customer, judgeModel: models.judge };
+      journal.redactor = await this.simulations.redactorFor(holders);
+    } catch (error) {
+      if (!(error instanceof FaultError)) throw error;
+      // The request might hold a key that can no longer be recognised. Its loss must still keep the attempt from passing.
+      if (isAtLateLimit(journal)) return;
+      journal.record(endpointEventOf(KEYS_GONE, journal.state.turn));
+      await journal.commit({ type: 'LateRequestRecorded', data: {} });
+      return;
+    }
     if (add(journal, agent)) await journal.commit({ type: 'LateRequestRecorded', data: {} });
   }
 }

@@ -106,6 +106,26 @@ describe.each(MODES)('a request that comes after its run has finished, %s', (mod
     expect((await greenroom.cli('fork', runId, '0')).code).toBe(0);
   });
 
+  it("undoes a pass even when the agent's secret has been deleted", async () => {
+    const { client } = await greenroom.serve();
+    let told: Told | undefined;
+    const url = await serve((_, response, text) => ((told = JSON.parse(text) as Told), sendJson(response, DONE)));
+    const params = { path: { name: 'gone' } };
+    await client.PUT('/v1/secrets/{name}', { params, body: { url, value: 'a-key-that-goes-away' } });
+    const suite = suiteOf(url, { ...agentAt(url), apiKey: 'secret:gone' }, scripted('s', ['go'], { criteria: NEVER }));
+    const { runId, outcome } = (await greenroom.run<Report>(suite)).report;
+    await client.DELETE('/v1/secrets/{name}', { params });
+    await greenroom.service('simulator').restart();
+    await callTool(told!, 'refund', { key: 'a-key-that-goes-away' });
+
+    expect(outcome).toBe('passed');
+    await eventually(async () => {
+      const report = await body(client.GET('/v1/runs/{runId}/report', { params: { path: { runId } } }));
+      expect(report.outcome).toBe('unresolved');
+      expect(JSON.stringify(report)).not.toContain('goes-away');
+    });
+  });
+
   it('is announced to webhooks as a further end of the run', async () => {
     const { client, runId, told } = await finishedRun(NEVER);
     const messages: object[] = [];

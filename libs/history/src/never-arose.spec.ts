@@ -3,7 +3,7 @@ import type { AttemptResult, RunEventType, StoredEvent } from '@greenroom/contra
 import { evolveRunView, type RunView } from './run-view.ts';
 
 const event = (type: RunEventType, data: object) => ({ stream: 'run/r', type, data }) as StoredEvent<RunEventType>;
-const STARTED = event('RunStarted', { run: { total: 2, versions: [{ agent: {} }], models: {} } });
+const STARTED = event('RunStarted', { run: { total: 2, versions: [{ agent: { type: 'openai-chat' } }], models: {} } });
 const FINISHED = event('RunFinished', { outcome: 'passed', counts: { passed: 2, failed: 0, unresolved: 0 } });
 const WHOLE_RESCORE = event('RunReopened', { rework: { kind: 'rescore', indexes: [0, 1] } });
 const settled = (result: Partial<AttemptResult>) =>

@@ -64,7 +64,7 @@ function attempt(
 
 /** A finished and projected run of one scenario, played once for each outcome. */
 async function givenRun(tenant: string, runId: string, number: number, ...outcomes: Outcome[]): Promise<void> {
-  const [total, versions] = [outcomes.length, [{ agent: { name: 'A' } }]];
+  const [total, versions] = [outcomes.length, [{ agent: { name: 'A', type: 'openai-chat' } }]];
   const run = { kind: 'suite', suiteId: 'suite', number, total, repetitions: total, versions, models: {}, labels: {} };
   const attempts = outcomes.flatMap((outcome, index) => attempt(runId, index, outcome));
   await append(runStream(tenant, runId), ['RunStarted', { run }], ...attempts, [

@@ -5,6 +5,8 @@ export interface Secret {
   text: string;
   /** Its letters and digits. Without them, it is only found exactly. */
   letters?: string;
+  /** Finds its first letters, with anything but letters between. */
+  opening?: RegExp;
 }
 
 export type Span = [start: number, end: number];
@@ -14,6 +16,7 @@ const FEWEST_LETTERS = 4;
 const UNMISTAKABLE = 16;
 /** How far before and after its letters to look for that punctuation. */
 const MARGIN = 32;
+const OPENING_LETTERS = 12;
 
 /** Fills the place of what is taken out, so that every other character stays where it was. */
 const BLANK = '\0';
@@ -36,10 +39,11 @@ const unmarked = (text: string): string => text.replace(MARKS, '').replace(/[\p{
 
 export function disguisable(text: string): Secret {
   const letters = lettersOf(decoded(text));
-  return letters.length < FEWEST_LETTERS ? { text } : { text, letters };
+  if (letters.length < FEWEST_LETTERS) return { text };
+  return { text, letters, opening: new RegExp(letters.slice(0, OPENING_LETTERS).split('').join('[^A-Za-z\\d]*')) };
 }
 
-/** Rules out nearly every text in one pass, without copying it. */
+/** Rules out nearly every short text in one pass, without copying it. */
 function hasInOrder(text: string, letters: string): boolean {
   let at = 0;
   for (let index = 0; index < letters.length; index++) {
@@ -50,6 +54,8 @@ function hasInOrder(text: string, letters: string): boolean {
 }
 
 function* spansIn(text: string, secrets: Secret[]): Generator<Span> {
+  // A long text holds most letters in any order, and copying out its letters is slow.
+  if (!secrets.some(({ opening }) => opening!.test(text))) return;
   const all = lettersOf(text);
   let places: Uint32Array | undefined;
   for (const { text: secret, letters = '' } of secrets) {

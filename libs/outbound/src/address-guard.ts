@@ -15,6 +15,11 @@ function parseRange(range: string) {
   throw new Refusal('invalid', `GREENROOM_ALLOWED_RANGES: ${range} is not a range. Write it like 10.8.0.0/16.`);
 }
 
+export type Range = ReturnType<typeof ipaddr.parseCIDR>;
+
+export const isInAny = (address: Range[0], ranges: Range[]): boolean =>
+  ranges.some(([base, bits]) => base.kind() === address.kind() && address.match(base, bits));
+
 /** Allows public addresses, and those in `ranges` (CIDR, or single addresses). */
 export function publicOr(ranges: string[]): AddressRule {
   const allowed = ranges.map(parseRange);
@@ -22,7 +27,7 @@ export function publicOr(ranges: string[]): AddressRule {
     // `process` turns an IPv4-mapped IPv6 address into the IPv4 one that a socket would reach.
     const address = ipaddr.process(text);
     const isPublic = address.range() === 'unicast' && (address.kind() === 'ipv4' || address.match(GLOBAL_IPV6));
-    return isPublic || allowed.some(([base, bits]) => base.kind() === address.kind() && address.match(base, bits));
+    return isPublic || isInAny(address, allowed);
   };
 }
 

@@ -4,7 +4,7 @@ import type { ResponseHeaders } from './response.ts';
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
 export const DEFAULT_MAX_BYTES = 8 * 2 ** 20;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** Most servers end the body right after its closing event. Waiting for that keeps the connection for reuse. */
 const LINGER_MS = 100;
 

@@ -3,7 +3,6 @@ import { afterEach, beforeEach, describe, expect, it, jest } from '@jest/globals
 import { OPERATOR_TENANT } from '@greenroom/contracts';
 import { readSettings } from '@greenroom/settings';
 import { serveOnLoopback, startForwardProxy, type ForwardProxy } from '@greenroom/testing';
-import { ProxyDispatcher } from './proxy.ts';
 
 // Every name leads to loopback, so that a request which avoids the proxy stays on this machine.
 const { lookup } = dns;
@@ -12,6 +11,7 @@ jest
   .mockImplementation(((_: string, ...rest: [dns.LookupOptions, () => void]) => lookup('127.0.0.1', ...rest)) as never);
 jest.unstable_mockModule('node:dns', () => ({ lookup: dns.lookup }));
 const { Outbound } = await import('./outbound.ts');
+const { ProxyDispatcher } = await import('./proxy.ts');
 
 describe('with a proxy', () => {
   const opened: { close(): Promise<void> }[] = [];

@@ -1,6 +1,7 @@
 import ipaddr from 'ipaddr.js';
 import { Agent, Dispatcher, EnvHttpProxyAgent } from 'undici';
 import type { Settings } from '@greenroom/settings';
+import { isInAny, type Range } from './address-guard.ts';
 
 export type Proxies = Pick<Settings, 'HTTPS_PROXY' | 'HTTP_PROXY' | 'NO_PROXY'>;
 
@@ -13,7 +14,7 @@ export class ProxyDispatcher extends Dispatcher {
   private readonly proxied: EnvHttpProxyAgent;
   /** For WebSockets. A proxy that forwards a plain request drops its `Upgrade` header. */
   private readonly tunnelled: EnvHttpProxyAgent;
-  private readonly directRanges: ReturnType<typeof ipaddr.parseCIDR>[];
+  private readonly directRanges: Range[];
 
   constructor(
     { HTTPS_PROXY: httpsProxy = '', HTTP_PROXY: httpProxy = '', NO_PROXY: noProxy = '' }: Proxies,
@@ -39,7 +40,6 @@ export class ProxyDispatcher extends Dispatcher {
   isDirect({ hostname }: URL): boolean {
     const host = hostname.replace(/^\[|\]$/g, '');
     if (!ipaddr.isValid(host)) return /(^|\.)localhost\.?$/.test(host);
-    const address = ipaddr.process(host);
-    return this.directRanges.some(([base, bits]) => base.kind() === address.kind() && address.match(base, bits));
+    return isInAny(ipaddr.process(host), this.directRanges);
   }
 }

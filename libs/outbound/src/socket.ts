@@ -2,7 +2,13 @@ import type { Duplex } from 'node:stream';
 import { WebSocket, type Dispatcher } from 'undici';
 import { decodeBody } from './charset.ts';
 import type { TimedResponse } from './collector.ts';
-import { connectionError, DEFAULT_MAX_BYTES, DEFAULT_TIMEOUT_MS, type OutboundRequest } from './exchange.ts';
+import {
+  connectionError,
+  DEFAULT_MAX_BYTES,
+  DEFAULT_TIMEOUT_MS,
+  LONGEST_TIMER_MS,
+  type OutboundRequest,
+} from './exchange.ts';
 import { OutboundError } from './outbound-error.ts';
 import type { OutboundResponse, ResponseHeaders } from './response.ts';
 
@@ -105,7 +111,7 @@ export class OutboundSocket {
       const { promise, resolve } = Promise.withResolvers<void>();
       const wake = (this.wake = () => resolve());
       // After a busy spell, timers run before input is read. What has arrived by then was in time.
-      const timer = setTimeout(() => setImmediate(wake), Math.min(withinMs, 2 ** 31 - 1));
+      const timer = setTimeout(() => setImmediate(wake), Math.min(withinMs, LONGEST_TIMER_MS));
       signal?.addEventListener('abort', wake);
       await promise;
       clearTimeout(timer);
